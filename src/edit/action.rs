@@ -1,0 +1,97 @@
+//! What a brush does to the ground that it covers.
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use super::{CellChoice, EditError, Planting, Region, Sculpt, plant_brushes};
+use crate::progress::Progress;
+use crate::world::World;
+
+/// The variants and their fields are the script's ops and keys.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Action {
+    Paint(Planting),
+    /// Erases from one layer, or with `all` from every visible one.
+    Erase {
+        layer: Option<String>,
+        #[serde(default)]
+        all: bool,
+    },
+    /// Removes `strength`, a share, of the plants.
+    Thin {
+        layer: String,
+        strength: f32,
+    },
+    SetCell {
+        layer: String,
+        cell: CellChoice,
+    },
+    Resize {
+        layer: String,
+        factor: f32,
+    },
+    /// Gives plants the layer's current variation, and removes those that its rules now forbid.
+    Reapply {
+        layer: String,
+    },
+    Sculpt(Sculpt),
+}
+
+impl Action {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Paint(_) => "Paint",
+            Self::Erase { .. } => "Erase",
+            Self::Thin { .. } => "Thin",
+            Self::SetCell { .. } => "Set Cell",
+            Self::Resize { .. } => "Resize",
+            Self::Reapply { .. } => "Reapply",
+            Self::Sculpt(sculpt) => sculpt.tool.label(),
+        }
+    }
+
+    /// Whether dabs build on one another. The other actions keep the stroke's strongest coverage.
+    pub fn accumulates(&self) -> bool {
+        matches!(self, Self::Sculpt(_))
+    }
+
+    /// Takes what the action needs from the place where its stroke begins.
+    pub(super) fn anchor(&mut self, world: &World, start: Vec2) {
+        if let Self::Sculpt(sculpt) = self {
+            sculpt.anchor(&world.terrain, start);
+        }
+    }
+
+    /// Applies `dabs[first_new..]`; the dabs before those are the stroke so far.
+    /// `seed` picks the plants that a partial effect takes; it is the same throughout a stroke.
+    pub(super) fn apply(
+        &self,
+        world: &mut World,
+        dabs: &[Region],
+        first_new: usize,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
+        if let Self::Paint(planting) = self {
+            planting.check_room(world, &dabs[first_new..])?;
+        }
+        // A lone dab reports its own progress; several count as one unit each.
+        let (unwatched, lone) = (Progress::default(), dabs.len() - first_new == 1);
+        progress.begin(if lone { 0 } else { dabs.len() - first_new });
+        for (index, dab) in dabs.iter().enumerate().skip(first_new) {
+            let earlier = &dabs[..index];
+            match self {
+                Self::Paint(planting) => planting.sow(world, dab, if lone { progress } else { &unwatched })?,
+                Self::Erase { layer, all } => plant_brushes::erase(world, layer.as_deref(), *all, dab, seed)?,
+                Self::Thin { layer, strength } => plant_brushes::thin(world, layer, *strength, dab, seed)?,
+                Self::SetCell { layer, cell } => plant_brushes::set_cell(world, layer, *cell, dab)?,
+                Self::Resize { layer, factor } => plant_brushes::resize(world, layer, *factor, dab, earlier)?,
+                Self::Reapply { layer } => plant_brushes::reapply(world, layer, dab)?,
+                Self::Sculpt(sculpt) => sculpt.dab(&mut world.terrain, dab)?,
+            }
+            progress.advance(usize::from(!lone))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,200 @@
+//! Every change to a world. The editor's tools and `sward edit` apply the same [`Edit`] values.
+
+mod action;
+mod biomes;
+mod brush;
+mod history;
+mod layers;
+mod plant_brushes;
+mod scatter;
+mod sculpt;
+mod selection;
+mod stroke;
+mod terrain;
+mod variation;
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec2};
+
+pub use action::Action;
+pub use biomes::BiomeKit;
+pub use brush::{Brush, Region};
+pub use history::History;
+pub use layers::layer_named;
+pub use scatter::Planting;
+pub use sculpt::{Sculpt, SculptTool};
+pub use selection::{Selection, Transform, Which, polygon_contains};
+pub use stroke::{PathPoint, Stroke};
+pub use variation::CellChoice;
+
+use crate::progress::{Cancelled, Progress};
+use crate::world::limits::Invalid;
+use crate::world::{Art, Attributes, LayerSettings, Picture, Terrain, World};
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum EditError {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// One step of work. Layers and biomes are given by name.
+#[derive(Debug, Clone)]
+pub enum Edit {
+    /// An action along the path of a brush.
+    Stroke {
+        action: Action,
+        brush: Brush,
+        path: Vec<PathPoint>,
+    },
+    /// An action over the whole terrain: painting fills, and erasing clears.
+    Everywhere(Action),
+
+    AddLayer {
+        art: Art,
+        settings: Box<LayerSettings>,
+    },
+    SetLayer {
+        layer: String,
+        settings: Box<LayerSettings>,
+    },
+    /// Replaces a layer's texture or mesh, and keeps its plants.
+    SetArt {
+        layer: String,
+        art: Art,
+    },
+    SetMask {
+        layer: String,
+        mask: Option<Arc<Picture>>,
+    },
+    DuplicateLayer {
+        layer: String,
+        name: Option<String>,
+    },
+    DeleteLayer {
+        layer: String,
+    },
+
+    /// One plant, exactly where it is asked for.
+    Place {
+        layer: String,
+        at: Vec2,
+        cell: CellChoice,
+    },
+    /// Plants from a file; those without attributes get the layer's variation.
+    AddPlants {
+        layer: String,
+        plants: Arc<[(DVec2, Option<Attributes>)]>,
+    },
+    /// Replants a layer so that white in `map` has `density`.
+    SetDensityMap {
+        layer: String,
+        map: Arc<Picture>,
+        density: f32,
+        cell: CellChoice,
+    },
+    TransformPlants {
+        selection: Selection,
+        transform: Transform,
+    },
+    DeletePlants {
+        selection: Selection,
+    },
+
+    /// Creates a biome, or replaces the members of the one with this name.
+    SetBiome {
+        name: String,
+        members: Vec<(String, f32)>,
+    },
+    RenameBiome {
+        biome: String,
+        name: String,
+    },
+    DeleteBiome {
+        biome: String,
+    },
+    AddBiomeKit(BiomeKit),
+
+    /// Replaces the ground; what stands on it keeps its place in proportion.
+    ReplaceTerrain(Terrain),
+}
+
+impl Edit {
+    /// What the user reads after "Undo".
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Everywhere(Action::Paint(_)) => "Fill",
+            Self::Everywhere(Action::Erase { .. }) => "Clear",
+            Self::Stroke { action, .. } | Self::Everywhere(action) => action.label(),
+            Self::AddLayer { .. } => "New Layer",
+            Self::SetLayer { .. } => "Layer Settings",
+            Self::SetArt { art: Art::Billboard(_), .. } => "Replace Texture",
+            Self::SetArt { art: Art::Mesh(_), .. } => "Replace Mesh",
+            Self::SetMask { .. } => "Layer Mask",
+            Self::DuplicateLayer { .. } => "Duplicate Layer",
+            Self::DeleteLayer { .. } => "Delete Layer",
+            Self::Place { .. } => "Place Plant",
+            Self::AddPlants { .. } => "Load Plants",
+            Self::SetDensityMap { .. } => "Import Density Map",
+            Self::TransformPlants { transform, .. } if transform.duplicate => "Duplicate Plants",
+            Self::TransformPlants { .. } => "Transform Plants",
+            Self::DeletePlants { .. } => "Delete Plants",
+            Self::SetBiome { .. } => "Biome",
+            Self::RenameBiome { .. } => "Rename Biome",
+            Self::DeleteBiome { .. } => "Delete Biome",
+            Self::AddBiomeKit(_) => "Load Biome",
+            Self::ReplaceTerrain(_) => "Import Heightmap",
+        }
+    }
+
+    /// The world after this edit. `before` is never touched, so a failure or a cancel changes nothing.
+    pub fn apply(&self, before: &World, progress: &Progress) -> Result<World, EditError> {
+        let mut after = before.clone();
+        let world = &mut after;
+        match self {
+            Self::Stroke { action, brush, path } => {
+                let mut stroke = Stroke::new(action.clone(), brush.clone())?;
+                stroke.extend(world, path, progress)?;
+                stroke.finish(world, progress)?;
+            }
+            Self::Everywhere(action) => {
+                action.apply(world, &[Region::Everywhere], 0, plant_brushes::stroke_seed(before), progress)?
+            }
+
+            Self::AddLayer { art, settings } => layers::add(world, art, settings)?,
+            Self::SetLayer { layer, settings } => layers::set(world, layer, settings)?,
+            Self::SetArt { layer, art } => layers::set_art(layers::named_mut(world, layer)?, art),
+            Self::SetMask { layer, mask } => layers::named_mut(world, layer)?.mask.clone_from(mask),
+            Self::DuplicateLayer { layer, name } => layers::duplicate(world, layer, name.as_deref())?,
+            Self::DeleteLayer { layer } => layers::delete(world, layer)?,
+
+            Self::Place { layer, at, cell } => variation::add_plants(world, layer, &[(at.as_dvec2(), None)], *cell)?,
+            Self::AddPlants { layer, plants } => variation::add_plants(world, layer, plants, CellChoice::Random)?,
+            Self::SetDensityMap { layer, map, density, cell } => {
+                scatter::replant_from_map(world, layer, map, *density, *cell, progress)?;
+            }
+            Self::TransformPlants { selection, transform } => selection.transform(world, transform)?,
+            Self::DeletePlants { selection } => selection.delete(world)?,
+
+            Self::SetBiome { name, members } => biomes::set(world, name, members)?,
+            Self::RenameBiome { biome, name } => biomes::rename(world, biome, name)?,
+            Self::DeleteBiome { biome } => drop(world.biomes.remove(biomes::position(before, biome)?)),
+            Self::AddBiomeKit(kit) => kit.add_to(world)?,
+
+            Self::ReplaceTerrain(terrain) => terrain::replace(world, terrain.clone()),
+        }
+        progress.check()?;
+        Ok(after)
+    }
+}
+
+/// The error for a name that nothing has, listing the names there are.
+fn no_such<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Invalid {
+    let known: Vec<String> = known.map(|name| format!("{name:?}")).collect();
+    Invalid(match known.as_slice() {
+        [] => format!("there is no {kind} named {name:?}; add it first"),
+        _ => format!("there is no {kind} named {name:?}; choose from {}", known.join(", ")),
+    })
+}

@@ -1,0 +1,128 @@
+//! The brushes that remove or alter plants that are already there.
+
+use std::collections::HashSet;
+
+use super::variation::Dice;
+use super::{CellChoice, Region, layers};
+use crate::world::limits::{self, Invalid};
+use crate::world::random::{hash_at, mix, unit};
+use crate::world::{Attributes, Plants, PointIndex, Spot, Suitability, Terrain, World};
+
+/// A seed for one stroke. It changes with the plants, so thinning twice removes twice.
+pub(super) fn stroke_seed(world: &World) -> u64 {
+    mix(!world.plant_count())
+}
+
+/// Passes the plants that `region` takes through `change`. Under a soft edge it takes some, chosen by `seed`.
+fn revise(
+    plants: &mut Plants,
+    terrain: &Terrain,
+    (region, strength, seed): (&Region, f32, u64),
+    change: impl Fn(Spot, Attributes) -> Option<Attributes> + Sync,
+) {
+    let spots = region.spots(terrain);
+    plants.revise(spots.coarsened(1 << 16), |spot, attributes| {
+        let inside = *region == Region::Everywhere || spots.contains(spot.0);
+        let taken = inside && unit(hash_at(seed, spot.0)) < region.coverage(spot.map()) * strength;
+        if taken { change(spot, attributes) } else { Some(attributes) }
+    });
+}
+
+pub(super) fn erase(world: &mut World, layer: Option<&str>, all: bool, dab: &Region, seed: u64) -> Result<(), Invalid> {
+    let only = match (layer, all) {
+        (Some(name), false) => Some(layers::position(world, name)?),
+        (None, true) => None,
+        _ => return Err(Invalid("give either a layer or \"all\": true".into())),
+    };
+    for (index, layer) in world.layers.iter_mut().enumerate() {
+        if only.map_or(layer.settings.visible, |only| only == index) {
+            revise(&mut layer.plants, &world.terrain, (dab, 1.0, seed), |_, _| None);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn thin(world: &mut World, layer: &str, share: f32, dab: &Region, seed: u64) -> Result<(), Invalid> {
+    limits::SHARE.named("strength").check(share)?;
+    let index = layers::position(world, layer)?;
+    revise(&mut world.layers[index].plants, &world.terrain, (dab, share, seed), |_, _| None);
+    Ok(())
+}
+
+pub(super) fn set_cell(world: &mut World, layer: &str, cell: CellChoice, dab: &Region) -> Result<(), Invalid> {
+    let index = layers::position(world, layer)?;
+    let (layer, terrain) = (&mut world.layers[index], &world.terrain);
+    let (dice, seed) = (Dice::new(layer, cell)?, mix(!layer.seed()));
+    revise(&mut layer.plants, terrain, (dab, 1.0, seed), |spot, attributes| {
+        Some(Attributes { atlas_cell: dice.roll(terrain, spot).atlas_cell, ..attributes })
+    });
+    Ok(())
+}
+
+/// Scales by `factor` where the stroke's coverage is full, however many dabs pass over a plant.
+pub(super) fn resize(
+    world: &mut World,
+    layer: &str,
+    factor: f32,
+    dab: &Region,
+    earlier: &[Region],
+) -> Result<(), Invalid> {
+    limits::PLANT_SCALE.named("factor").check(factor)?;
+    let index = layers::position(world, layer)?;
+    let (terrain, steps) = (&world.terrain, Attributes::scale_code(factor) - Attributes::scale_code(1.0));
+    let spots = dab.spots(terrain);
+    let overlapping: Vec<_> =
+        earlier.iter().filter(|other| !other.spots(terrain).intersect(spots).is_empty()).collect();
+    world.layers[index].plants.revise(spots.coarsened(1 << 16), |spot, attributes| {
+        let now = dab.coverage(spot.map());
+        if now == 0.0 {
+            return Some(attributes);
+        }
+        let before = overlapping.iter().map(|other| other.coverage(spot.map())).fold(0.0, f32::max);
+        let more = (steps * now.max(before)).round() - (steps * before).round();
+        Some(Attributes { scale: (f32::from(attributes.scale) + more) as u8, ..attributes })
+    });
+    Ok(())
+}
+
+pub(super) fn reapply(world: &mut World, layer: &str, dab: &Region) -> Result<(), Invalid> {
+    let index = layers::position(world, layer)?;
+    let (layer, terrain) = (&world.layers[index], &world.terrain);
+    let (min, max) = dab.bounds(terrain);
+    let suitability = Suitability::in_box(world, layer, &layer.settings.rules, min, max);
+    let (dice, taken) = (Dice::new(layer, CellChoice::default())?, (dab, 1.0, mix(!layer.seed())));
+
+    let mut plants = layer.plants.clone();
+    revise(&mut plants, terrain, taken, |spot, Attributes { atlas_cell, .. }| {
+        (dice.hardiness(spot) < suitability.at(spot.map()))
+            .then(|| Attributes { atlas_cell, ..dice.roll(terrain, spot) })
+    });
+    let crowded = crowded(&plants, terrain, dab, layer.settings.rules.spacing);
+    if !crowded.is_empty() {
+        revise(&mut plants, terrain, taken, |spot, attributes| (!crowded.contains(&spot)).then_some(attributes));
+    }
+    world.layers[index].plants = plants;
+    Ok(())
+}
+
+/// The covered plants that stand too near one outside the region, or one of earlier rank.
+fn crowded(plants: &Plants, terrain: &Terrain, region: &Region, spacing_m: f32) -> HashSet<Spot> {
+    let mut crowded = HashSet::new();
+    if spacing_m == 0.0 {
+        return crowded;
+    }
+    let (min, max) = region.bounds(terrain);
+    let (min, max) = (min - spacing_m, max + spacing_m);
+    let spots = plants.in_box(min, max).map(|(spot, _)| spot);
+    let (inside, outside): (Vec<Spot>, Vec<Spot>) = spots.partition(|spot| region.coverage(spot.map()) > 0.0);
+    let mut kept = PointIndex::new(min, max, spacing_m, inside.len() + outside.len());
+    outside.iter().for_each(|spot| kept.insert(spot.map()));
+    for spot in inside {
+        if kept.any_near(spot.map()) {
+            crowded.insert(spot);
+        } else {
+            kept.insert(spot.map());
+        }
+    }
+    crowded
+}

@@ -1,0 +1,145 @@
+//! Gives each new plant its yaw, scale, cell, tint and tilt, hashed from its layer and its spot.
+
+use std::f32::consts::TAU;
+
+use glam::{DVec2, Vec2};
+use serde::Deserialize;
+
+use super::layers;
+use crate::world::limits::{self, Invalid, require};
+use crate::world::random::{hash_at, mix, unit};
+use crate::world::{Attributes, Layer, Spot, Terrain, World};
+
+/// Which column of the atlas new plants show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub enum CellChoice {
+    Index(u32),
+    Random,
+}
+
+impl Default for CellChoice {
+    fn default() -> Self {
+        Self::Index(0)
+    }
+}
+
+impl TryFrom<serde_json::Value> for CellChoice {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        match value.as_u64().and_then(|index| index.try_into().ok()) {
+            Some(index) => Ok(Self::Index(index)),
+            None if value == "random" => Ok(Self::Random),
+            None => Err("expected a whole number from 0, or \"random\""),
+        }
+    }
+}
+
+const CELL_TABLE: usize = 1024;
+
+/// A layer's variation, ready to roll.
+pub(super) struct Dice {
+    seed: u64,
+    /// The first code of each range, and how many codes it has.
+    yaw: (u8, u32),
+    scale: (u8, u32),
+    cells: [u8; CELL_TABLE],
+    tilt_radians: f32,
+    lean: f32,
+    offset_mm: i16,
+}
+
+impl Dice {
+    pub fn new(layer: &Layer, cell: CellChoice) -> Result<Self, Invalid> {
+        let variation = &layer.settings.variation;
+        let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * 256.0).clamp(1.0, 256.0) as u32;
+        let [low, high] = variation.scale.map(Attributes::scale_code);
+        // Rounded inward, unless the range lies between two codes.
+        let [low, high] = if low.ceil() <= high.floor() { [low.ceil(), high.floor()] } else { [low.round(); 2] };
+        Ok(Self {
+            seed: layer.seed(),
+            yaw: (Attributes::yaw_code(variation.yaw[0]), yaw_codes),
+            scale: (low as u8, (high - low) as u32 + 1),
+            cells: cell_table(layer, cell)?,
+            tilt_radians: variation.tilt.to_radians(),
+            lean: variation.lean,
+            offset_mm: (-variation.sink * 1000.0).round() as i16,
+        })
+    }
+
+    /// A number in `[0, 1)` that a soft rule must exceed for a plant to stand here. It never changes, so
+    /// applying the rules again removes nothing more.
+    #[inline]
+    pub fn hardiness(&self, spot: Spot) -> f32 {
+        unit(hash_at(self.seed, spot.0) >> 48)
+    }
+
+    #[inline]
+    pub fn roll(&self, terrain: &Terrain, spot: Spot) -> Attributes {
+        let bits = hash_at(self.seed, spot.0);
+        let pick =
+            |(first, count): (u8, u32), bits: u64| first.wrapping_add(((u32::from(bits as u16) * count) >> 16) as u8);
+        Attributes {
+            yaw: pick(self.yaw, bits << 8),
+            scale: pick(self.scale, bits >> 8),
+            atlas_cell: self.cells[(bits >> 32) as usize % CELL_TABLE],
+            tint: (bits >> 24) as u8,
+            tilt: if self.tilt_radians > 0.0 || self.lean > 0.0 { self.tilt(terrain, spot, mix(bits)) } else { [0; 2] },
+            offset_mm: self.offset_mm,
+        }
+    }
+
+    fn tilt(&self, terrain: &Terrain, spot: Spot, bits: u64) -> [i8; 2] {
+        let random = Vec2::from_angle(unit(bits) * TAU) * unit(bits >> 16).sqrt() * self.tilt_radians;
+        let (uphill, steepness) = terrain.surface(spot.map()).gradient.normalize_and_length();
+        Attributes::tilt_code(random - uphill * steepness.atan() * self.lean)
+    }
+}
+
+/// Each cell as often as its weight asks.
+fn cell_table(layer: &Layer, choice: CellChoice) -> Result<[u8; CELL_TABLE], Invalid> {
+    let count = layer.cell_count();
+    if let CellChoice::Index(index) = choice {
+        require(index < count, || {
+            format!(
+                "cell {index} is past the last cell of {:?}, which is {}; cells count from 0",
+                layer.name(),
+                count - 1
+            )
+        })?;
+        return Ok([index as u8; CELL_TABLE]);
+    }
+    let weight = |cell: u32| layer.settings.variation.cell_weight(cell);
+    let total: f32 = (0..count).map(weight).sum();
+    let (mut cell, mut reached) = (0, weight(0));
+    Ok(std::array::from_fn(|entry| {
+        while (entry as f32 + 0.5) / CELL_TABLE as f32 * total > reached && cell + 1 < count {
+            cell += 1;
+            reached += weight(cell);
+        }
+        cell as u8
+    }))
+}
+
+/// Adds plants at the given points, whatever the layer's rules say.
+pub(super) fn add_plants(
+    world: &mut World,
+    layer: &str,
+    plants: &[(DVec2, Option<Attributes>)],
+    cell: CellChoice,
+) -> Result<(), Invalid> {
+    limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
+    let terrain = world.terrain.clone();
+    if let Some((outside, _)) = plants.iter().find(|(map, _)| !terrain.contains(map.as_vec2())) {
+        let Vec2 { x, y: z } = terrain.extent_m();
+        return Err(Invalid(format!("the plant at {outside} is off the terrain, which is {x} by {z} m")));
+    }
+    let layer = layers::named_mut(world, layer)?;
+    let dice = Dice::new(layer, cell)?;
+    layer.plants.insert(plants.iter().map(|&(map, attributes)| {
+        let spot = Spot::nearest(map.min(terrain.extent_m().as_dvec2()));
+        (spot, attributes.unwrap_or_else(|| dice.roll(&terrain, spot)))
+    }));
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Sward, a terrain and vegetation editor. `docs/architecture.md` shows how these modules fit together.
+
+pub mod edit;
+pub mod progress;
+pub mod world;

@@ -1,0 +1,109 @@
+//! A plain rectangle of numbers, for work that needs a whole area at once: blurring, resampling, erosion.
+
+use glam::{UVec2, Vec2, uvec2};
+use rayon::prelude::*;
+
+use super::GridRect;
+
+/// Rows per parallel task are chosen to hold about this many values.
+const TASK_VALUES: usize = 1 << 15;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Field {
+    pub size: UVec2,
+    /// Row by row.
+    pub values: Vec<f32>,
+}
+
+impl Field {
+    /// `fill` is given each row's number and its values, in parallel.
+    pub fn from_rows(size: UVec2, fill: impl Fn(u32, &mut [f32]) + Sync) -> Self {
+        let (mut values, width) = (vec![0.0; GridRect::from_size(size).area()], size.x as usize);
+        let rows = values.par_chunks_exact_mut(width).enumerate().with_min_len(TASK_VALUES.div_ceil(width));
+        rows.for_each(|(y, row)| fill(y as u32, row));
+        Self { size, values }
+    }
+
+    pub fn from_fn(size: UVec2, value: impl Fn(UVec2) -> f32 + Sync) -> Self {
+        Self::from_rows(size, |y, row| row.iter_mut().zip(0..).for_each(|(slot, x)| *slot = value(uvec2(x, y))))
+    }
+
+    #[inline]
+    pub fn get(&self, at: UVec2) -> f32 {
+        self.values[at.y as usize * self.size.x as usize + at.x as usize]
+    }
+
+    pub fn row(&self, y: u32) -> &[f32] {
+        &self.values[y as usize * self.size.x as usize..][..self.size.x as usize]
+    }
+
+    /// Bilinear, between samples; beyond the edge it repeats the edge.
+    #[inline]
+    pub fn interpolate(&self, at: Vec2) -> f32 {
+        let at = at.clamp(Vec2::ZERO, (self.size - 1).as_vec2());
+        let (near, t) = (at.as_uvec2(), at - at.as_uvec2().as_vec2());
+        let far = (near + 1).min(self.size - 1);
+        let row = |y: u32| self.get(uvec2(near.x, y)) * (1.0 - t.x) + self.get(uvec2(far.x, y)) * t.x;
+        row(near.y) * (1.0 - t.y) + row(far.y) * t.y
+    }
+
+    /// The mean within `reach` samples. The box narrows evenly at the edges, so a plane stays a plane.
+    pub fn blurred(&self, reach: u32) -> Self {
+        let blur_rows = |field: &Self| {
+            Self::from_rows(field.size, |y, blurred| {
+                let running = field.row(y).iter().scan(0.0, |sum, &value| {
+                    *sum += f64::from(value);
+                    Some(*sum)
+                });
+                let sums: Vec<f64> = std::iter::once(0.0).chain(running).collect();
+                let last = blurred.len() - 1;
+                for (x, slot) in blurred.iter_mut().enumerate() {
+                    let half = (reach as usize).min(x).min(last - x);
+                    *slot = ((sums[x + half + 1] - sums[x - half]) / (2 * half + 1) as f64) as f32;
+                }
+            })
+        };
+        blur_rows(&blur_rows(self).transposed()).transposed()
+    }
+
+    /// Corner to corner: the corners keep their values, and a plane stays a plane.
+    pub fn resampled(self, size: UVec2) -> Self {
+        if size == self.size {
+            return self;
+        }
+        let step = (self.size - 1).as_dvec2() / (size - 1).as_dvec2();
+        let reach = (step.min_element() / 2.0) as u32;
+        let source = if reach > 0 { self.blurred(reach) } else { self };
+        Self::from_fn(size, |at| source.interpolate((at.as_dvec2() * step).as_vec2()))
+    }
+
+    /// Replaces each NaN with a smooth blend of its surroundings. There must be at least one number.
+    pub fn fill_gaps(&mut self) {
+        const RELAXING_PASSES: usize = 4;
+        if self.size == UVec2::ONE || !self.values.par_iter().any(|value| value.is_nan()) {
+            return;
+        }
+        let known_mean = |rect: GridRect, field: &Self| {
+            let known = rect.intersect(GridRect::from_size(field.size)).coords().map(|at| field.get(at));
+            let (sum, count) =
+                known.filter(|value| !value.is_nan()).fold((0.0, 0.0), |(sum, n), value| (sum + value, n + 1.0));
+            sum / count
+        };
+        let mut coarse =
+            Self::from_fn((self.size + 1) / 2, |at| known_mean(GridRect::from_corner(at * 2, UVec2::splat(2)), self));
+        coarse.fill_gaps();
+
+        let keep_or = |at: UVec2, guess: &dyn Fn() -> f32| if self.get(at).is_nan() { guess() } else { self.get(at) };
+        let mut filled = Self::from_fn(self.size, |at| keep_or(at, &|| coarse.interpolate((at.as_vec2() - 0.5) / 2.0)));
+        for _ in 0..RELAXING_PASSES {
+            filled = Self::from_fn(self.size, |at| {
+                keep_or(at, &|| known_mean(GridRect::from_corner(at, UVec2::ONE).grown(1), &filled))
+            });
+        }
+        *self = filled;
+    }
+
+    fn transposed(&self) -> Self {
+        Self::from_fn(uvec2(self.size.y, self.size.x), |at| self.get(uvec2(at.y, at.x)))
+    }
+}

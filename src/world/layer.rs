@@ -1,0 +1,246 @@
+//! Vegetation layers: one kind of plant, how it looks and where it grows.
+
+use std::sync::Arc;
+
+use glam::{Vec3, vec3};
+use serde::{Deserialize, Serialize};
+
+use super::limits::{self, Invalid, require};
+use super::{Attributes, Bounds, ContentHash, Cutout, Mesh, Picture, Plant, Plants, Rules, linear_from_srgb, random};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LayerId(pub u32);
+
+/// What a layer's plants are drawn as.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Art {
+    /// An atlas of equal columns.
+    Billboard(Arc<Picture>),
+    Mesh(Arc<Mesh>),
+}
+
+impl Art {
+    pub fn hash(&self) -> ContentHash {
+        match self {
+            Self::Billboard(picture) => picture.hash(),
+            Self::Mesh(mesh) => mesh.hash(),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Billboard(picture) => picture.bytes(),
+            Self::Mesh(mesh) => mesh.bytes(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BillboardStyle {
+    /// One quad that turns to the camera.
+    Facing,
+    /// Two fixed quads at right angles.
+    Crossed,
+}
+
+/// How new plants differ from one another. The keys are part of the script and project formats.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Variation {
+    pub scale: [f32; 2],
+    /// Degrees about +Y.
+    pub yaw: [f32; 2],
+    /// The most that a plant leans at random, in degrees.
+    pub tilt: f32,
+    /// 0 grows straight up, 1 square to the ground.
+    pub lean: f32,
+    /// Metres below the ground.
+    pub sink: f32,
+    /// Two sRGB colours; each plant is multiplied by one between them.
+    pub tint: [[u8; 3]; 2],
+    /// The relative chance of each atlas cell under Random Cell; cells past the end count 1.
+    pub cell_weights: Vec<f32>,
+}
+
+impl Default for Variation {
+    fn default() -> Self {
+        Self {
+            scale: [0.8, 1.2],
+            yaw: [0.0, 360.0],
+            tilt: 0.0,
+            lean: 0.0,
+            sink: 0.0,
+            tint: [[255; 3]; 2],
+            cell_weights: Vec::new(),
+        }
+    }
+}
+
+impl Variation {
+    pub fn cell_weight(&self, cell: u32) -> f32 {
+        self.cell_weights.get(cell as usize).copied().unwrap_or(1.0)
+    }
+
+    pub fn linear_tints(&self) -> [Vec3; 2] {
+        self.tint.map(|colour| colour.map(linear_from_srgb).into())
+    }
+
+    fn check(&self, cell_count: u32) -> Result<(), Invalid> {
+        limits::PLANT_SCALE.check_pair(self.scale)?;
+        limits::ANGLE.check_pair(self.yaw)?;
+        limits::SLOPE.named("tilt").check(self.tilt)?;
+        limits::SHARE.named("lean").check(self.lean)?;
+        limits::SINK.check(self.sink)?;
+        self.cell_weights.iter().try_for_each(|&weight| limits::CELL_WEIGHT.check(weight))?;
+        require((0..cell_count).any(|cell| self.cell_weight(cell) > 0.0), || "cell_weights cannot all be 0".into())
+    }
+}
+
+/// Everything about a layer but its assets and plants. The keys are part of the script and project formats.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LayerSettings {
+    pub name: String,
+    pub visible: bool,
+    /// Metres for a billboard; a scale factor for a mesh.
+    pub width: f32,
+    pub height: f32,
+    pub render_distance: f32,
+    pub cell_count: u32,
+    pub style: BillboardStyle,
+    pub alpha_threshold: f32,
+    pub soft_edges: bool,
+    pub colour_key: Option<[u8; 3]>,
+    pub flip: bool,
+    /// How much the wind moves the plants, from 0 to 1.
+    pub wind: f32,
+    pub rules: Rules,
+    pub variation: Variation,
+}
+
+impl Default for LayerSettings {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            visible: true,
+            width: 1.0,
+            height: 1.0,
+            render_distance: 300.0,
+            cell_count: 1,
+            style: BillboardStyle::Facing,
+            alpha_threshold: 0.5,
+            soft_edges: false,
+            colour_key: None,
+            flip: false,
+            wind: 0.5,
+            rules: Rules::default(),
+            variation: Variation::default(),
+        }
+    }
+}
+
+impl LayerSettings {
+    /// The settings that a new layer of `art` starts with.
+    pub fn for_art(name: &str, art: &Art) -> Self {
+        let settings = Self { name: name.to_owned(), ..Self::default() };
+        match art {
+            Art::Billboard(picture) => Self { colour_key: picture.background_key(), ..settings },
+            Art::Mesh(mesh) => {
+                // Leaves are cut out of textures; a mesh without any is as likely to be a rock.
+                let leafy = mesh.parts().iter().any(|part| part.material.cut_out);
+                Self { render_distance: 5000.0, wind: if leafy { settings.wind } else { 0.0 }, ..settings }
+            }
+        }
+    }
+
+    pub fn cutout(&self) -> Cutout {
+        Cutout { colour_key: self.colour_key, flip: self.flip }
+    }
+
+    pub fn check(&self) -> Result<(), Invalid> {
+        limits::check_name(&self.name)?;
+        limits::PLANT_SIZE.named("width").check(self.width)?;
+        limits::PLANT_SIZE.named("height").check(self.height)?;
+        limits::RENDER_DISTANCE.check(self.render_distance)?;
+        limits::CELL_COUNT.check(self.cell_count as f32)?;
+        limits::ALPHA_THRESHOLD.check(self.alpha_threshold)?;
+        limits::SHARE.named("wind").check(self.wind)?;
+        self.rules.check()?;
+        self.variation.check(self.cell_count)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Layer {
+    pub id: LayerId,
+    pub art: Art,
+    pub settings: Arc<LayerSettings>,
+    /// Stretched over the terrain; its brightness scales the density of new plants.
+    pub mask: Option<Arc<Picture>>,
+    pub plants: Plants,
+}
+
+impl Layer {
+    pub fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    /// Makes this layer's scatter and variation differ from every other's.
+    pub fn seed(&self) -> u64 {
+        random::mix(self.id.0.into())
+    }
+
+    /// Atlas columns; a mesh has one.
+    pub fn cell_count(&self) -> u32 {
+        match self.art {
+            Art::Billboard(_) => self.settings.cell_count,
+            Art::Mesh(_) => 1,
+        }
+    }
+
+    /// The column that a plant shows. The stored one is kept, so lowering Cell Count loses nothing.
+    #[inline]
+    pub fn shown_cell(&self, attributes: Attributes) -> u8 {
+        attributes.atlas_cell.min((self.cell_count() - 1) as u8)
+    }
+
+    /// How many plants show each atlas cell.
+    pub fn plants_per_cell(&self) -> Vec<u64> {
+        let mut counts = vec![0; self.cell_count() as usize];
+        self.plants.all().for_each(|(_, attributes)| counts[usize::from(self.shown_cell(attributes))] += 1);
+        counts
+    }
+
+    /// The factor on the art along each axis.
+    pub fn stretch(&self) -> Vec3 {
+        vec3(self.settings.width, self.settings.height, self.settings.width)
+    }
+
+    /// The box around an upright plant of scale 1, from its foot, in metres.
+    pub fn plant_bounds(&self) -> Bounds {
+        let unit = match &self.art {
+            Art::Billboard(_) => Bounds { min: vec3(-0.5, 0.0, -0.5), max: vec3(0.5, 1.0, 0.5) },
+            Art::Mesh(mesh) => mesh.bounds(),
+        };
+        Bounds { min: unit.min * self.stretch(), max: unit.max * self.stretch() }
+    }
+
+    /// Whether everything but the plants is the same.
+    pub fn has_setup_of(&self, other: &Self) -> bool {
+        (self.id, &self.art, &self.mask, &self.settings) == (other.id, &other.art, &other.mask, &other.settings)
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.has_setup_of(other) && self.plants.cells().changes(other.plants.cells()).is_empty()
+    }
+
+    pub(super) fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
+        const CELL_OVERHEAD: usize = 64;
+        let art = if other.is_some_and(|other| other.art == self.art) { 0 } else { self.art.bytes() };
+        let mask = self.mask.as_ref().filter(|_| other.is_none_or(|other| other.mask != self.mask));
+        let cell_bytes = |cell: &Vec<Plant>| CELL_OVERHEAD + size_of_val(cell.as_slice());
+        let plants = self.plants.cells().bytes_apart_from(other.map(|other| other.plants.cells()), cell_bytes);
+        size_of::<Self>() + size_of::<LayerSettings>() + art + mask.map_or(0, |mask| mask.bytes()) + plants
+    }
+}

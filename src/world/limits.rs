@@ -1,0 +1,121 @@
+//! Every limit on what a world holds, checked the same way for the editor, scripts and files.
+
+use std::ops::RangeInclusive;
+
+use glam::UVec2;
+
+/// A value that a world cannot hold, with the reason in words for the user.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub String);
+
+/// The allowed range of one named quantity.
+#[derive(Debug, Clone, Copy)]
+pub struct Limit {
+    pub name: &'static str,
+    pub min: f32,
+    pub max: f32,
+    /// With its leading space, if it takes one.
+    pub unit: &'static str,
+}
+
+impl Limit {
+    const fn new(name: &'static str, min: f32, max: f32, unit: &'static str) -> Self {
+        Self { name, min, max, unit }
+    }
+
+    /// The same range, for another quantity.
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub fn range(self) -> RangeInclusive<f32> {
+        self.min..=self.max
+    }
+
+    pub fn clamp(self, value: f32) -> f32 {
+        value.clamp(self.min, self.max)
+    }
+
+    pub fn check(self, value: f32) -> Result<(), Invalid> {
+        let Self { name, min, max, unit } = self;
+        require(self.range().contains(&value), || format!("{name} must be from {min} to {max}{unit}, not {value}"))
+    }
+
+    /// Checks both ends of a range, and their order.
+    pub fn check_pair(self, [low, high]: [f32; 2]) -> Result<(), Invalid> {
+        self.check(low)?;
+        self.check(high)?;
+        require(low <= high, || format!("{} must give its lower end first, not [{low}, {high}]", self.name))
+    }
+}
+
+pub const SAMPLES: Limit = Limit::new("terrain size", 2.0, 16_385.0, " samples a side");
+pub const SPACING: Limit = Limit::new("spacing", 0.01, 10_000.0, " m");
+pub const EXTENT: Limit = Limit::new("terrain extent (size times spacing)", 0.0, 500_000.0, " m");
+pub const HEIGHT: Limit = Limit::new("height", -100_000.0, 100_000.0, " m");
+pub const COORDINATE: Limit = Limit::new("coordinate", -1e6, 1e6, " m");
+
+pub const FIELD_OF_VIEW: Limit = Limit::new("fov", 1.0, 170.0, "°");
+
+pub const RADIUS: Limit = Limit::new("radius", 0.05, 20_000.0, " m");
+pub const SHARE: Limit = Limit::new("share", 0.0, 1.0, "");
+pub const RISE: Limit = Limit::new("strength", 0.0, 1000.0, " m");
+pub const DENSITY: Limit = Limit::new("density", 0.000_001, 250.0, " per m²");
+
+pub const PLANT_SIZE: Limit = Limit::new("size", 0.001, 1000.0, "");
+pub const PLANT_SCALE: Limit = Limit::new("scale", 0.0625, 15.0, "");
+pub const PLANT_SPACING: Limit = Limit::new("spacing", 0.0, 60.0, " m");
+pub const RENDER_DISTANCE: Limit = Limit::new("render_distance", 1.0, 100_000.0, " m");
+pub const CELL_COUNT: Limit = Limit::new("cell_count", 1.0, 64.0, "");
+pub const ALPHA_THRESHOLD: Limit = Limit::new("alpha_threshold", 0.01, 0.99, "");
+pub const SLOPE: Limit = Limit::new("slope", 0.0, 90.0, "°");
+pub const ANGLE: Limit = Limit::new("yaw", -360.0, 360.0, "°");
+pub const SINK: Limit = Limit::new("sink", -30.0, 30.0, " m");
+pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
+pub const CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
+
+pub const PICTURE_SIDE: Limit = Limit::new("texture size", 1.0, 16_384.0, " pixels a side");
+pub const MESH_SCALE: Limit = Limit::new("mesh_scale", 0.000_01, 100_000.0, "");
+
+pub const MAX_PLANTS: u64 = 250_000_000;
+pub const MAX_LAYERS: usize = 1024;
+pub const MAX_TRIANGLES: usize = 5_000_000;
+pub const MAX_NAME_CHARS: usize = 200;
+
+pub fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<(), Invalid> {
+    if holds { Ok(()) } else { Err(Invalid(reason())) }
+}
+
+pub fn check_samples(samples: UVec2) -> Result<(), Invalid> {
+    SAMPLES.check(samples.x as f32)?;
+    SAMPLES.check(samples.y as f32)
+}
+
+pub fn check_terrain(samples: UVec2, spacing_m: f32) -> Result<(), Invalid> {
+    check_samples(samples)?;
+    SPACING.check(spacing_m)?;
+    EXTENT.check((samples.max_element() - 1) as f32 * spacing_m)
+}
+
+pub fn check_name(name: &str) -> Result<(), Invalid> {
+    require(!name.trim().is_empty(), || "a name cannot be blank".into())?;
+    require(name.chars().count() <= MAX_NAME_CHARS, || format!("a name has at most {MAX_NAME_CHARS} characters"))?;
+    // XML can carry none of these.
+    let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    require(!name.contains(unprintable), || format!("the name {name:?} holds a control character"))
+}
+
+pub fn check_plant_count(count: u64) -> Result<(), Invalid> {
+    require(count <= MAX_PLANTS, || {
+        format!(
+            "that would make about {} million plants, and a world holds {} million; lower the density or the area",
+            count / 1_000_000,
+            MAX_PLANTS / 1_000_000
+        )
+    })
+}
+
+pub fn check_triangle_count(count: usize) -> Result<(), Invalid> {
+    require(count <= MAX_TRIANGLES, || format!("a mesh has at most {MAX_TRIANGLES} triangles; simplify it first"))
+}

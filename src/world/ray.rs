@@ -1,0 +1,74 @@
+//! Picking: where a ray meets the terrain.
+
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::{Bounds, GridRect, TILE, Terrain};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Ray {
+    pub origin: Vec3,
+    /// Of unit length.
+    pub direction: Vec3,
+}
+
+impl Ray {
+    pub fn at(self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// How far along the ray it enters `bounds`; 0 if it starts inside.
+    pub fn enters(self, bounds: Bounds) -> Option<f32> {
+        // A tiny component stands in for zero, which would give NaN on a face of the box.
+        let direction = Vec3::select(self.direction.cmpeq(Vec3::ZERO), Vec3::splat(1e-20), self.direction);
+        let (a, b) = ((bounds.min - self.origin) / direction, (bounds.max - self.origin) / direction);
+        let (near, far) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        (near <= far).then_some(near)
+    }
+}
+
+impl Terrain {
+    /// The first point at which `ray` meets the terrain's triangles.
+    pub fn pick(&self, ray: Ray) -> Option<Vec3> {
+        let side = self.quads().max_element().next_power_of_two();
+        self.pick_in(ray, UVec2::ZERO, side).map(|distance| ray.at(distance))
+    }
+
+    /// Descends a quadtree of squares of quads, nearest first.
+    fn pick_in(&self, ray: Ray, corner: UVec2, side: u32) -> Option<f32> {
+        if corner.cmpge(self.quads()).any() {
+            return None;
+        }
+        let slack = self.spacing_m() * 1e-3;
+        let (min, max) = (corner.as_vec2() * self.spacing_m(), (corner + side).as_vec2() * self.spacing_m());
+        let (low, high) = if side == TILE {
+            let range = self.range_in(GridRect::from_corner(corner, UVec2::splat(side + 1)));
+            (range.min, range.max)
+        } else {
+            (-1e9, 1e9)
+        };
+        ray.enters(Bounds { min: vec3(min.x, low, min.y) - slack, max: vec3(max.x, high, max.y) + slack })?;
+        if side == 1 {
+            return self.pick_quad(ray, corner);
+        }
+        let backwards = UVec2::from(ray.direction.xz().cmplt(Vec2::ZERO));
+        let children = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter();
+        children.map(|child| corner + (child ^ backwards) * (side / 2)).find_map(|at| self.pick_in(ray, at, side / 2))
+    }
+
+    fn pick_quad(&self, ray: Ray, quad: UVec2) -> Option<f32> {
+        const EDGE_SLACK: f32 = 2e-3;
+        let [h00, h10, h01, h11] = self.quad_corners(quad);
+        let start = ray.origin.xz() / self.spacing_m() - quad.as_vec2();
+        let step = ray.direction.xz() / self.spacing_m();
+        // Each triangle in coordinates that run from its right-angled corner along its two short sides.
+        let triangles =
+            [(h00, Vec2::new(h10, h01) - h00, start, step), (h11, Vec2::new(h01, h10) - h11, 1.0 - start, -step)];
+        let hits = triangles.into_iter().filter_map(|(base, rise, start, step)| {
+            let distance = (base + rise.dot(start) - ray.origin.y) / (ray.direction.y - rise.dot(step));
+            let at = start + step * distance;
+            (distance >= 0.0 && at.min_element() >= -EDGE_SLACK && at.element_sum() <= 1.0 + EDGE_SLACK)
+                .then_some(distance)
+        });
+        hits.min_by(f32::total_cmp)
+    }
+}

@@ -1,0 +1,273 @@
+//! The ground: a rectangle of height samples in tiles, and the triangles between them.
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use rayon::prelude::*;
+
+use super::limits::{self, Invalid};
+use super::{Bounds, Field, Grid, GridRect};
+
+/// Samples along a tile's side. Tiles on the far edges are smaller.
+pub const TILE: u32 = 128;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HeightRange {
+    pub min: f32,
+    pub max: f32,
+}
+
+impl HeightRange {
+    pub const EMPTY: Self = Self { min: f32::INFINITY, max: f32::NEG_INFINITY };
+    const SEA_LEVEL: Self = Self { min: 0.0, max: 0.0 };
+
+    /// The range of `heights`, passing over NaN.
+    pub fn of(heights: &[f32]) -> Self {
+        // Independent lanes let the compiler use vector instructions.
+        let (mut low, mut high) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
+        let (chunks, rest) = heights.as_chunks::<8>();
+        for chunk in chunks {
+            for lane in 0..8 {
+                low[lane] = if chunk[lane] < low[lane] { chunk[lane] } else { low[lane] };
+                high[lane] = if chunk[lane] > high[lane] { chunk[lane] } else { high[lane] };
+            }
+        }
+        Self {
+            min: low.iter().chain(rest).copied().fold(f32::INFINITY, f32::min),
+            max: high.iter().chain(rest).copied().fold(f32::NEG_INFINITY, f32::max),
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box with these heights over a box of the map.
+    pub fn over(self, (min, max): (Vec2, Vec2)) -> Bounds {
+        Bounds { min: vec3(min.x, self.min, min.y), max: vec3(max.x, self.max, max.y) }
+    }
+
+    pub fn span(self) -> f32 {
+        self.max - self.min
+    }
+}
+
+/// One tile's heights, row by row. They are always finite and within [`limits::HEIGHT`].
+#[derive(Debug)]
+pub struct HeightTile {
+    width: usize,
+    heights: Box<[f32]>,
+    range: HeightRange,
+}
+
+impl HeightTile {
+    pub fn new(width: u32, mut heights: Vec<f32>) -> Self {
+        for height in &mut heights {
+            *height = if height.is_nan() { 0.0 } else { limits::HEIGHT.clamp(*height) };
+        }
+        Self { width: width as usize, range: HeightRange::of(&heights), heights: heights.into() }
+    }
+
+    pub fn heights(&self) -> &[f32] {
+        &self.heights
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.heights())
+    }
+
+    #[inline]
+    fn index(&self, sample: UVec2) -> usize {
+        (sample.y % TILE) as usize * self.width + (sample.x % TILE) as usize
+    }
+}
+
+/// The triangle under a point of the map.
+#[derive(Debug, Clone, Copy)]
+pub struct Surface {
+    pub height: f32,
+    /// Rise per metre along X and Z.
+    pub gradient: Vec2,
+}
+
+impl Surface {
+    pub fn normal(self) -> Vec3 {
+        vec3(-self.gradient.x, 1.0, -self.gradient.y).normalize()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Terrain {
+    samples: UVec2,
+    spacing_m: f32,
+    /// An absent tile is flat at height 0.
+    tiles: Grid<HeightTile>,
+}
+
+impl Terrain {
+    pub const DEFAULT_SAMPLES: UVec2 = UVec2::splat(513);
+
+    pub fn flat(samples: UVec2, spacing_m: f32) -> Result<Self, Invalid> {
+        limits::check_terrain(samples, spacing_m)?;
+        Ok(Self { samples, spacing_m, tiles: Grid::new(GridRect::from_size(samples).coarsened(TILE).max) })
+    }
+
+    pub fn from_fn(samples: UVec2, spacing_m: f32, height: impl Fn(UVec2) -> f32 + Sync) -> Result<Self, Invalid> {
+        let mut terrain = Self::flat(samples, spacing_m)?;
+        terrain.rewrite(terrain.rect(), |first, row| {
+            row.iter_mut().zip(first.x..).for_each(|(sample, x)| *sample = height(uvec2(x, first.y)));
+        });
+        Ok(terrain)
+    }
+
+    /// Columns and rows.
+    pub fn samples(&self) -> UVec2 {
+        self.samples
+    }
+
+    pub fn rect(&self) -> GridRect {
+        GridRect::from_size(self.samples)
+    }
+
+    pub fn quads(&self) -> UVec2 {
+        self.samples - 1
+    }
+
+    pub fn spacing_m(&self) -> f32 {
+        self.spacing_m
+    }
+
+    pub fn extent_m(&self) -> Vec2 {
+        self.quads().as_vec2() * self.spacing_m
+    }
+
+    pub fn contains(&self, map: Vec2) -> bool {
+        map.cmpge(Vec2::ZERO).all() && map.cmple(self.extent_m()).all()
+    }
+
+    pub fn tiles(&self) -> &Grid<HeightTile> {
+        &self.tiles
+    }
+
+    /// The samples that the tile at `at` holds.
+    pub fn tile_rect(&self, at: UVec2) -> GridRect {
+        GridRect::from_corner(at * TILE, UVec2::splat(TILE)).intersect(self.rect())
+    }
+
+    /// Puts in a tile of the size that [`Self::tile_rect`] gives.
+    pub fn set_tile(&mut self, at: UVec2, tile: HeightTile) {
+        assert_eq!(tile.heights.len(), self.tile_rect(at).area(), "wrong size for tile {at}");
+        self.tiles.set(at, Some(Arc::new(tile)));
+    }
+
+    /// Whether both have the same samples at the same places.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        self.samples == other.samples && self.spacing_m == other.spacing_m
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.has_layout_of(other) && self.tiles.changes(&other.tiles).is_empty()
+    }
+
+    /// The height of a sample; those beyond the edge repeat the edge.
+    #[inline]
+    pub fn sample(&self, at: UVec2) -> f32 {
+        let at = at.min(self.quads());
+        self.tiles.get(at / TILE).map_or(0.0, |tile| tile.heights[tile.index(at)])
+    }
+
+    /// The heights at a quad's corners: its own, then +X, +Z and the opposite one.
+    #[inline]
+    pub fn quad_corners(&self, quad: UVec2) -> [f32; 4] {
+        if (quad % TILE).max_element() == TILE - 1 {
+            return [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| self.sample(quad + corner));
+        }
+        self.tiles.get(quad / TILE).map_or([0.0; 4], |tile| {
+            let corners = &tile.heights[tile.index(quad)..][..tile.width + 2];
+            [corners[0], corners[1], corners[tile.width], corners[tile.width + 1]]
+        })
+    }
+
+    /// The quad that holds a point of the map, or the nearest one.
+    #[inline]
+    pub fn quad_at(&self, map: Vec2) -> UVec2 {
+        (map / self.spacing_m).as_uvec2().min(self.quads() - 1)
+    }
+
+    /// The one height function: each quad is two triangles, split from its +X to its +Z corner.
+    #[inline]
+    pub fn surface(&self, map: Vec2) -> Surface {
+        let quad = self.quad_at(map);
+        let within = (map / self.spacing_m - quad.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
+        let [h00, h10, h01, h11] = self.quad_corners(quad);
+        // Indexing rather than branching: scattered plants fall in either triangle at random.
+        let far = usize::from(within.x + within.y >= 1.0);
+        let rise = [vec2(h10 - h00, h01 - h00), vec2(h11 - h01, h11 - h10)][far];
+        Surface { height: [h00, h11][far] + rise.dot(within - far as f32), gradient: rise / self.spacing_m }
+    }
+
+    #[inline]
+    pub fn height_at(&self, map: Vec2) -> f32 {
+        self.surface(map).height
+    }
+
+    /// The point of the ground above or below `map`.
+    pub fn point_at(&self, map: Vec2) -> Vec3 {
+        vec3(map.x, self.height_at(map), map.y)
+    }
+
+    /// A range that holds every height in `rect`; it is exact for whole tiles.
+    pub fn range_in(&self, rect: GridRect) -> HeightRange {
+        let tiles = rect.intersect(self.rect()).coarsened(TILE).coords();
+        let ranges = tiles.map(|at| self.tiles.get(at).map_or(HeightRange::SEA_LEVEL, |tile| tile.range));
+        ranges.fold(HeightRange::EMPTY, HeightRange::union)
+    }
+
+    pub fn range(&self) -> HeightRange {
+        self.range_in(self.rect())
+    }
+
+    /// Copies out the heights of `rect`, which must be inside the terrain, row by row.
+    pub fn read(&self, rect: GridRect) -> Vec<f32> {
+        let mut heights = vec![0.0; rect.area()];
+        for (at, tile) in self.tiles.tiles_in(rect.coarsened(TILE)) {
+            let shared = self.tile_rect(at).intersect(rect);
+            let width = shared.size().x as usize;
+            for first in (shared.min.y..shared.max.y).map(|y| uvec2(shared.min.x, y)) {
+                heights[rect.index_of(first)..][..width].copy_from_slice(&tile.heights[tile.index(first)..][..width]);
+            }
+        }
+        heights
+    }
+
+    /// A square of `side` heights, from every `stride`-th sample. Beyond the edge it repeats the edge.
+    pub fn read_lattice(&self, first: IVec2, stride: u32, side: u32) -> Field {
+        let size = UVec2::splat(side);
+        if stride == 1 && first.min_element() >= 0 && self.rect().contains(first.as_uvec2() + side - 1) {
+            return Field { size, values: self.read(GridRect::from_corner(first.as_uvec2(), size)) };
+        }
+        let sample = |at: UVec2| self.sample((first + (at * stride).as_ivec2()).max(IVec2::ZERO).as_uvec2());
+        Field { size, values: GridRect::from_size(size).coords().map(sample).collect() }
+    }
+
+    /// Lets `change` alter each run of heights in `rect`, given its first sample, in parallel.
+    /// Tiles that come out unchanged stay shared.
+    pub fn rewrite(&mut self, rect: GridRect, change: impl Fn(UVec2, &mut [f32]) + Sync) {
+        let coords: Vec<UVec2> = rect.intersect(self.rect()).coarsened(TILE).coords().collect();
+        let rewrite_tile = |&at: &UVec2| {
+            let whole = self.tile_rect(at);
+            let (part, mut heights) = (whole.intersect(rect), self.read(whole));
+            for first in (part.min.y..part.max.y).map(|y| uvec2(part.min.x, y)) {
+                change(first, &mut heights[whole.index_of(first)..][..part.size().x as usize]);
+            }
+            let tile = HeightTile::new(whole.size().x, heights);
+            let unchanged = match self.tiles.get(at) {
+                Some(old) => old.heights == tile.heights,
+                None => tile.range == HeightRange::SEA_LEVEL,
+            };
+            (!unchanged).then_some((at, tile))
+        };
+        let tiles: Vec<_> = coords.par_iter().with_min_len(4).filter_map(rewrite_tile).collect();
+        tiles.into_iter().for_each(|(at, tile)| self.set_tile(at, tile));
+    }
+}
