@@ -2,4 +2,5 @@
 
 pub mod edit;
 pub mod progress;
+pub mod project;
 pub mod world;

@@ -1,0 +1,46 @@
+//! The SQLite container: opening it safely, and knowing that it is ours.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::Problem;
+use super::manifest::FORMAT_VERSION;
+
+/// "SWRD".
+const APPLICATION_ID: i32 = 0x5357_5244;
+const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Opens an existing file for writing where that is allowed, which lets SQLite roll back a killed save.
+pub fn connect(path: &Path) -> Result<Connection, Problem> {
+    if !path.metadata()?.is_file() {
+        return Err(Problem::NotAProject);
+    }
+    let database =
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    database.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(database)
+}
+
+/// Lays out an empty file. It has no journal, because nobody sees it until it is complete.
+pub fn initialise(database: &Connection) -> Result<(), Problem> {
+    Ok(database.execute_batch(&format!(
+        "PRAGMA page_size = 32768; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+         PRAGMA application_id = {APPLICATION_ID};
+         CREATE TABLE blobs (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);"
+    ))?)
+}
+
+/// The file's format version, if this release can read it.
+pub fn version(database: &Connection) -> Result<i32, Problem> {
+    match (pragma(database, "application_id")?, pragma(database, "user_version")?) {
+        (APPLICATION_ID, version @ 1..=FORMAT_VERSION) => Ok(version),
+        (APPLICATION_ID, newer @ 1..) => Err(Problem::Newer(newer)),
+        _ => Err(Problem::NotAProject),
+    }
+}
+
+pub fn pragma<T: rusqlite::types::FromSql>(database: &Connection, name: &str) -> Result<T, Problem> {
+    Ok(database.pragma_query_value(None, name, |row| row.get(0))?)
+}

@@ -1,0 +1,86 @@
+//! What can go wrong with a project file, in words for the user.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rusqlite::ErrorCode;
+
+use super::manifest::FORMAT_VERSION;
+use crate::progress::Cancelled;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {problem}", path.display())]
+pub struct ProjectError {
+    action: &'static str,
+    pub path: PathBuf,
+    pub problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("it is not a Sward project")]
+    NotAProject,
+    #[error(
+        "it was saved by a newer Sward (format {0}; this one reads up to {FORMAT_VERSION}). Update Sward to open it"
+    )]
+    Newer(i32),
+    #[error(
+        "it is damaged: {0}. If it was copied or moved after a crash, put its \"-journal\" file back beside it. \
+         Otherwise `sward salvage` copies what is left to a new file"
+    )]
+    Damaged(String),
+    #[error("nothing can be salvaged: {0}")]
+    Unsalvageable(String),
+    #[error("it was changed by another program after it was opened here, so nothing was written")]
+    Conflict,
+    #[error("it already exists")]
+    Exists,
+    #[error("another program is using it; try again when that has finished")]
+    Busy,
+    #[error("it or its folder is read-only; save somewhere else")]
+    ReadOnly,
+    #[error("the disk is full or failing ({0}); free some space or save somewhere else")]
+    Disk(String),
+    #[error("there is no such file or folder")]
+    Missing,
+    #[error("{0}")]
+    Other(String),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl Problem {
+    pub(super) fn at(self, action: &'static str, path: &Path) -> ProjectError {
+        ProjectError { action, path: path.to_owned(), problem: self }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing,
+            io::ErrorKind::AlreadyExists => Self::Exists,
+            io::ErrorKind::ReadOnlyFilesystem => Self::ReadOnly,
+            io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => Self::Disk(error.kind().to_string()),
+            io::ErrorKind::PermissionDenied => Self::Other("permission denied; choose another file or folder".into()),
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<rusqlite::Error> for Problem {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::NotAProject,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
+            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
+            Some(ErrorCode::CannotOpen) => {
+                Self::Other("it cannot be opened; check its permissions and its folder's".into())
+            }
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged("it is cut short, or its index is corrupt".into()),
+            // Our statements are fixed, so any other failure means the table is not as we made it.
+            _ => Self::Damaged(format!("its table cannot be read ({error})")),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The `.sward` file: one SQLite database of checksummed blobs. `docs/project-format.md` describes it.
+
+mod blob;
+mod database;
+mod error;
+mod manifest;
+mod read;
+mod recovery;
+mod write;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use error::{Problem, ProjectError};
+pub use read::Salvage;
+pub use recovery::{Orphan, Recovery};
+use serde::{Deserialize, Serialize};
+
+use crate::progress::Progress;
+use crate::world::World;
+
+pub const EXTENSION: &str = "sward";
+/// A biome file is a project with no terrain to speak of.
+pub const BIOME_EXTENSION: &str = "biome";
+
+/// A digest of everything in a project file. It tells whether someone else has saved there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision(i64);
+
+/// What to do about a file that is already at the path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Refuse,
+    Replace,
+}
+
+/// A file on disk, as it was when last read or written. No handle stays open in between.
+#[derive(Debug, Clone)]
+pub struct Project {
+    path: PathBuf,
+    revision: Revision,
+    /// The world in the file, which a save compares tiles with. Unknown after a recovery.
+    saved: Option<Arc<World>>,
+}
+
+impl Project {
+    pub fn open(path: &Path, progress: &Progress) -> Result<(Self, Arc<World>), ProjectError> {
+        let opened = absolute(path).and_then(|path| Ok((read::whole(&path, progress)?, path)));
+        let ((world, revision), path) = opened.map_err(|problem| problem.at("open", path))?;
+        let world = Arc::new(world);
+        Ok((Self { path, revision, saved: Some(Arc::clone(&world)) }, world))
+    }
+
+    /// Reads all that is undamaged, and says what is not.
+    pub fn salvage(path: &Path, progress: &Progress) -> Result<Salvage, ProjectError> {
+        absolute(path).and_then(|path| read::salvage(&path, progress)).map_err(|problem| problem.at("salvage", path))
+    }
+
+    /// Writes a new file. Until it is whole and durable, whatever was at `path` is untouched.
+    pub fn create(
+        path: &Path,
+        world: &Arc<World>,
+        existing: Existing,
+        progress: &Progress,
+    ) -> Result<Self, ProjectError> {
+        let written = absolute(path).and_then(|path| Ok((write::whole(&path, world, existing, progress)?, path)));
+        let (revision, path) = written.map_err(|problem| problem.at("save", path))?;
+        Ok(Self { path, revision, saved: Some(Arc::clone(world)) })
+    }
+
+    /// Writes what changed, in one durable transaction. Refuses if someone else has saved in the meantime.
+    pub fn save(&mut self, world: &Arc<World>, progress: &Progress) -> Result<(), ProjectError> {
+        let written = if self.path.exists() {
+            write::changes(&self.path, self.revision, self.saved.as_deref(), world, progress)
+        } else {
+            write::whole(&self.path, world, Existing::Refuse, progress)
+        };
+        self.revision = written.map_err(|problem| problem.at("save", &self.path))?;
+        self.saved = Some(Arc::clone(world));
+        Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether this very snapshot is the one in the file.
+    pub fn holds(&self, world: &Arc<World>) -> bool {
+        self.saved.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, world))
+    }
+}
+
+/// Follows links, so that replacing a project replaces the file and not the link to it.
+fn absolute(path: &Path) -> Result<PathBuf, Problem> {
+    Ok(if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? })
+}
