@@ -1,6 +1,7 @@
 //! Sward, a terrain and vegetation editor. `docs/architecture.md` shows how these modules fit together.
 
 pub mod edit;
+pub mod export;
 pub mod progress;
 pub mod project;
 pub mod world;

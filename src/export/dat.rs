@@ -1,0 +1,140 @@
+//! A layer's `.dat` and `.attr` files, written in parallel bands of rows straight to their offsets.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use bytemuck::cast_slice;
+use glam::{UVec2, Vec2, vec2};
+use rayon::prelude::*;
+
+use super::Problem;
+use crate::progress::Progress;
+use crate::world::{Attributes, CELL_M, Layer, Plant, Terrain};
+
+const DAT_HEADER_BYTES: u64 = 8;
+const ATTR_HEADER_BYTES: u64 = 16;
+/// Bands stay under this many quads, which bounds their memory on fine terrains.
+const MAX_BAND_QUADS: u32 = 1 << 20;
+
+/// The size of the two files together.
+pub fn bytes(terrain: &Terrain, layer: &Layer) -> u64 {
+    DAT_HEADER_BYTES
+        + ATTR_HEADER_BYTES
+        + 4 * terrain.quads().as_u64vec2().element_product()
+        + 20 * layer.plants.count()
+}
+
+/// Writes the plants of `layer`, raised by `lift_m`, and advances `progress` by the bytes written.
+pub fn write(
+    terrain: &Terrain,
+    layer: &Layer,
+    lift_m: f32,
+    dat: &Path,
+    attr: &Path,
+    progress: &Progress,
+) -> Result<(), Problem> {
+    let quads = terrain.quads();
+    write_at(dat, 0, cast_slice(&quads.to_array()))?;
+    write_at(attr, 0, &[Attributes::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
+
+    let rows_per_band = ((CELL_M / terrain.spacing_m()) as u32).min(MAX_BAND_QUADS / quads.x).max(1);
+    let band = |first: u32| Band { terrain, layer, rows: first..(first + rows_per_band).min(quads.y) };
+    let bands: Vec<Band> = (0..quads.y).step_by(rows_per_band as usize).map(band).collect();
+    let counts: Vec<u64> = bands.par_iter().map(Band::count).collect();
+    let before: Vec<u64> =
+        counts.iter().scan(0, |total, count| Some(std::mem::replace(total, *total + count))).collect();
+
+    bands.par_iter().zip(before).try_for_each_init(Buffers::default, |buffers, (band, before)| {
+        band.encode(lift_m, buffers);
+        let quads_before = u64::from(band.rows.start) * u64::from(quads.x);
+        write_at(dat, DAT_HEADER_BYTES + 4 * quads_before + 12 * before, cast_slice(&buffers.dat))?;
+        write_at(attr, ATTR_HEADER_BYTES + 8 * before, cast_slice(&buffers.attr))?;
+        Ok(progress.advance(size_of_val(&*buffers.dat) + size_of_val(&*buffers.attr))?)
+    })
+}
+
+pub(super) fn write_at(path: &Path, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(bytes)
+}
+
+#[derive(Default)]
+struct Buffers {
+    /// For each quad, how many plants it has, and then where its next one goes.
+    cursors: Vec<u32>,
+    dat: Vec<u32>,
+    attr: Vec<Attributes>,
+}
+
+/// Whole rows of quads, which are one stretch of each file.
+struct Band<'a> {
+    terrain: &'a Terrain,
+    layer: &'a Layer,
+    rows: Range<u32>,
+}
+
+impl Band<'_> {
+    /// The cells that may reach into the band, and for each whether all of it does.
+    fn cells(&self) -> impl Iterator<Item = (UVec2, &[Plant], bool)> {
+        let z = |row: u32| row as f32 * self.terrain.spacing_m();
+        let around =
+            self.layer.plants.cells_around(vec2(0.0, z(self.rows.start) - 1.0), vec2(1e9, z(self.rows.end) + 1.0));
+        self.layer.plants.cells().tiles_in(around).filter_map(|(at, cell)| {
+            let row = |local: u16| self.terrain.quad_at(Plant { local: [0, local], ..cell[0] }.spot(at).map()).y;
+            let (first, last) = (row(0), row(u16::MAX));
+            let whole = self.rows.contains(&first) && self.rows.contains(&last);
+            (first < self.rows.end && last >= self.rows.start).then_some((at, cell.as_slice(), whole))
+        })
+    }
+
+    /// The number within the band of the quad that holds `map`.
+    #[inline]
+    fn quad_number(&self, map: Vec2) -> Option<usize> {
+        let quad = self.terrain.quad_at(map);
+        self.rows.contains(&quad.y).then(|| ((quad.y - self.rows.start) * self.terrain.quads().x + quad.x) as usize)
+    }
+
+    #[inline]
+    fn for_each(&self, mut visit: impl FnMut(usize, Vec2, Attributes)) {
+        for (at, cell, _) in self.cells() {
+            for plant in cell {
+                let map = plant.spot(at).map();
+                if let Some(quad) = self.quad_number(map) {
+                    visit(quad, map, plant.attributes);
+                }
+            }
+        }
+    }
+
+    fn count(&self) -> u64 {
+        let inside =
+            |at: UVec2, cell: &[Plant]| cell.iter().filter_map(|plant| self.quad_number(plant.spot(at).map())).count();
+        self.cells().map(|(at, cell, whole)| if whole { cell.len() } else { inside(at, cell) } as u64).sum()
+    }
+
+    /// A counting sort by quad, straight into the files' layout.
+    fn encode(&self, lift_m: f32, Buffers { cursors, dat, attr }: &mut Buffers) {
+        cursors.clear();
+        cursors.resize(self.rows.len() * self.terrain.quads().x as usize, 0);
+        self.for_each(|quad, _, _| cursors[quad] += 1);
+        let plants = cursors.iter().sum::<u32>() as usize;
+        dat.resize(cursors.len() + 3 * plants, 0);
+        attr.resize(plants, Attributes::UPRIGHT);
+
+        let mut before = 0;
+        for (quad, cursor) in cursors.iter_mut().enumerate() {
+            dat[quad + 3 * before as usize] = *cursor;
+            before += std::mem::replace(cursor, before);
+        }
+        self.for_each(|quad, map, attributes| {
+            let number = cursors[quad] as usize;
+            cursors[quad] += 1;
+            let y = self.terrain.height_at(map) + attributes.offset_m() + lift_m;
+            dat[quad + 1 + 3 * number..][..3].copy_from_slice(&[map.x, y, map.y].map(f32::to_bits));
+            attr[number] = Attributes { atlas_cell: self.layer.shown_cell(attributes), ..attributes };
+        });
+    }
+}

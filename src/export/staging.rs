@@ -1,0 +1,123 @@
+//! Writes an export out of sight, then swaps it in. A failure leaves the previous export whole.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use clap::ValueEnum;
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use super::Target;
+
+const STAGING_PREFIX: &str = ".sward-exporting-";
+
+pub struct Staging {
+    folder: PathBuf,
+    /// Lists this target's files, so that its next export removes those and no others.
+    list_name: String,
+    files: Mutex<BTreeSet<String>>,
+    _lock: File,
+    scratch: TempDir,
+    /// Dropped after `scratch`, when the folder is empty again.
+    made_folder: RemoveIfEmpty,
+}
+
+impl Staging {
+    pub fn begin(folder: &Path, target: Target) -> io::Result<Self> {
+        let made_folder = RemoveIfEmpty((!folder.exists()).then(|| folder.to_owned()));
+        fs::create_dir_all(folder)?;
+        remove_abandoned(folder);
+        let scratch = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder)?;
+        let lock = File::create(scratch.path().join("lock"))?;
+        lock.lock()?;
+        let target = target.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+        let list_name = format!(".sward-{target}-files");
+        Ok(Self { folder: folder.to_owned(), list_name, files: Mutex::default(), _lock: lock, scratch, made_folder })
+    }
+
+    /// Creates the empty file `name`, a relative path with forward slashes, and returns where it is for now.
+    pub fn create(&self, name: &str) -> io::Result<PathBuf> {
+        let path = self.scratch.path().join("new").join(name);
+        create_parent(&path)?;
+        File::create_new(&path)?;
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
+        Ok(path)
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        fs::write(self.create(name)?, bytes)
+    }
+
+    /// Moves the files into place, and returns their names.
+    pub fn commit(mut self) -> io::Result<Vec<String>> {
+        let files: Vec<String> = self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
+        self.write(&self.list_name, (files.join("\n") + "\n").as_bytes())?;
+        let incoming: Vec<&str> = files.iter().chain([&self.list_name]).map(String::as_str).collect();
+        let (new, old) = (self.scratch.path().join("new"), self.scratch.path().join("old"));
+
+        let listed = fs::read_to_string(self.folder.join(&self.list_name)).unwrap_or_default();
+        let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        let outgoing: BTreeSet<&str> = listed.lines().filter(is_inside).chain(incoming.iter().copied()).collect();
+        let outgoing: Vec<&str> = outgoing.into_iter().filter(|name| self.folder.join(name).is_file()).collect();
+        if !outgoing.is_empty() {
+            // A power cut must not leave empty files where a good export was.
+            incoming.par_iter().try_for_each(|name| File::options().write(true).open(new.join(name))?.sync_all())?;
+        }
+
+        let moves_out = outgoing.iter().map(|name| (self.folder.join(name), old.join(name)));
+        move_all(
+            &moves_out.chain(incoming.iter().map(|name| (new.join(name), self.folder.join(name)))).collect::<Vec<_>>(),
+        )?;
+        self.made_folder.0 = None;
+        Ok(files)
+    }
+}
+
+/// Writes one file, leaving any that is there as it was unless the new one is complete.
+pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().ok_or(io::ErrorKind::NotFound)?;
+    let mut file = tempfile::Builder::new().prefix(STAGING_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Makes every move, or takes back those that it made.
+fn move_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
+    for (index, (from, to)) in moves.iter().enumerate() {
+        // Where case is ignored, two names may be one file, which has then moved already.
+        if !from.exists() {
+            continue;
+        }
+        if let Err(error) = create_parent(to).and_then(|()| fs::rename(from, to)) {
+            moves[..index].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
+            return Err(io::Error::new(error.kind(), format!("{}: {error}", to.display())));
+        }
+    }
+    Ok(())
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Clears away the scratch folders of exports that were killed.
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let ours = entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX) && entry.path().join("new").exists();
+        if ours && File::open(entry.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            drop(fs::remove_dir_all(entry.path()));
+        }
+    }
+}
+
+struct RemoveIfEmpty(Option<PathBuf>);
+
+impl Drop for RemoveIfEmpty {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
