@@ -2,6 +2,7 @@
 
 pub mod edit;
 pub mod export;
+pub mod import;
 pub mod progress;
 pub mod project;
 pub mod world;

@@ -1,0 +1,147 @@
+//! Tells what a file is: by its signature where its format has one, and otherwise by its name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::bail;
+
+use super::{ImportError, file_length, lower_extension, reading, text};
+
+pub const PICTURE_EXTENSIONS: &[&str] = &["png", "tga", "bmp", "jpg", "jpeg", "webp", "dds", "pcx"];
+pub const HEIGHTMAP_EXTENSIONS: &[&str] =
+    &["png", "tga", "bmp", "jpg", "jpeg", "tif", "tiff", "exr", "raw", "r8", "r16", "r32", "hgt", "asc"];
+pub const MESH_EXTENSIONS: &[&str] = &["obj", "gltf", "glb", "fbx", "3ds", "ms3d", "dae"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Project,
+    /// May be a texture or a heightmap.
+    Picture,
+    /// Can only be a heightmap.
+    Elevation,
+    Mesh,
+    /// A `.dat` file.
+    Plants,
+    /// A Freeworld3D `world.xml`.
+    Freeworld,
+}
+
+impl FileKind {
+    pub fn of(path: &Path) -> Result<Self, ImportError> {
+        reading(path, || Ok(Format::of(path)?.kind()))
+    }
+
+    pub(super) fn described(self) -> &'static str {
+        match self {
+            Self::Project => "a Sward project",
+            Self::Picture => "a picture",
+            Self::Elevation => "an elevation file",
+            Self::Mesh => "a mesh",
+            Self::Plants => "a plant position file",
+            Self::Freeworld => "a Freeworld3D export",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    Project,
+    Picture,
+    Tiff,
+    Exr,
+    Raw,
+    Hgt,
+    Asc,
+    Obj,
+    Fbx,
+    Gltf,
+    ThreeDs,
+    Ms3d,
+    Collada,
+    Dat,
+    Freeworld,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> anyhow::Result<Self> {
+        let (length, mut head) = (file_length(path)?, Vec::new());
+        File::open(path)?.take(4096).read_to_end(&mut head)?;
+        let extension = lower_extension(path);
+        match Self::from_signature(&head, length, &extension)? {
+            Some(format) => Ok(format),
+            None => Self::from_extension(&extension),
+        }
+    }
+
+    pub fn kind(self) -> FileKind {
+        match self {
+            Self::Project => FileKind::Project,
+            Self::Picture => FileKind::Picture,
+            Self::Tiff | Self::Exr | Self::Raw | Self::Hgt | Self::Asc => FileKind::Elevation,
+            Self::Obj | Self::Fbx | Self::Gltf | Self::ThreeDs | Self::Ms3d | Self::Collada => FileKind::Mesh,
+            Self::Dat => FileKind::Plants,
+            Self::Freeworld => FileKind::Freeworld,
+        }
+    }
+
+    fn from_signature(head: &[u8], length: u64, extension: &str) -> anyhow::Result<Option<Self>> {
+        let text = text::decode(head).trim_start().to_lowercase();
+        // Samples with no header can begin with any two or three bytes, so short signatures need a second sign.
+        let headerless = matches!(Self::from_extension(extension), Ok(Self::Raw | Self::Hgt | Self::Dat));
+        Ok(Some(match head {
+            _ if head.starts_with(b"SQLite format 3\0") => Self::Project,
+            _ if head.starts_with(b"BLENDER") => return Self::from_extension("blend").map(Some),
+            _ if head.starts_with(b"xof 03") => return Self::from_extension("x").map(Some),
+            _ if head.starts_with(b"Kaydara FBX Binary") || text.starts_with("; fbx") => Self::Fbx,
+            _ if head.starts_with(b"MS3D000000") => Self::Ms3d,
+            _ if head.starts_with(b"glTF") || text.starts_with('{') && text.contains("\"asset\"") => Self::Gltf,
+            _ if head.starts_with(b"\x89PNG\r\n") || head.starts_with(b"DDS |") => Self::Picture,
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::Picture,
+            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, _, _, _, _, 12..=124, 0, 0, 0, ..] => Self::Picture,
+            [0xff, 0xd8, 0xff, ..] if !headerless => Self::Picture,
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] if !headerless => Self::Tiff,
+            [0x76, 0x2f, 0x31, 0x01, ..] => Self::Exr,
+            &[b'M', b'M', a, b, c, d, ..] if u64::from(u32::from_le_bytes([a, b, c, d])) == length => Self::ThreeDs,
+            _ if text.starts_with('<') && text.contains("<collada") => Self::Collada,
+            _ if text.starts_with('<') && text.contains("<freeworld3d") => Self::Freeworld,
+            _ if text.starts_with("ncols") => Self::Asc,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn from_extension(extension: &str) -> anyhow::Result<Self> {
+        Ok(match extension {
+            "sward" | "biome" => Self::Project,
+            _ if PICTURE_EXTENSIONS.contains(&extension) => Self::Picture,
+            "tif" | "tiff" => Self::Tiff,
+            "exr" => Self::Exr,
+            "raw" | "r8" | "r16" | "r32" => Self::Raw,
+            "hgt" => Self::Hgt,
+            "asc" => Self::Asc,
+            "obj" => Self::Obj,
+            "fbx" => Self::Fbx,
+            "gltf" | "glb" => Self::Gltf,
+            "3ds" => Self::ThreeDs,
+            "ms3d" => Self::Ms3d,
+            "dae" => Self::Collada,
+            "dat" => Self::Dat,
+            "xml" => Self::Freeworld,
+            "blend" => bail!("Sward does not read Blender (.blend) files; export glTF (.glb) from Blender"),
+            "x" => bail!("Sward does not read DirectX (.x) meshes; convert it to glTF, FBX or OBJ"),
+            "max" | "ma" | "mb" | "c4d" | "skp" => {
+                bail!(
+                    "Sward does not read a modelling program's own .{extension} files; export glTF, FBX or OBJ from it"
+                )
+            }
+            "psd" | "xcf" | "kra" | "gif" => bail!("Sward does not read .{extension} pictures; export a PNG"),
+            "zip" | "gz" | "7z" | "rar" => bail!("it is an archive; unpack it first"),
+            _ => bail!(
+                "Sward does not know this kind of file. It reads heightmaps ({}), textures ({}) and meshes ({})",
+                HEIGHTMAP_EXTENSIONS.join(", "),
+                PICTURE_EXTENSIONS.join(", "),
+                MESH_EXTENSIONS.join(", ")
+            ),
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! Meshes. Each format's reader makes a [`Draft`]; finishing it is the same for all.
+
+mod collada;
+mod draft;
+mod fbx;
+mod gltf;
+mod ms3d;
+mod normals;
+mod textures;
+mod three_ds;
+
+use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use glam::{Affine3A, Quat, Vec3};
+
+use self::draft::Draft;
+use super::kind::Format;
+use super::{ImportError, read_bytes, reading};
+use crate::world::limits::{self, Invalid};
+use crate::world::{Bounds, Mesh, Part, Vertex};
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct MeshOptions {
+    /// Skips the conversion of the file's units and up axis, as Freeworld3D does.
+    pub as_stored: bool,
+    /// Files to use for textures, by the names that the mesh gives them.
+    pub substitutes: BTreeMap<String, PathBuf>,
+    /// Used for each texture that is not found, and for a mesh that names none.
+    pub default_texture: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct ImportedMesh {
+    pub mesh: Mesh,
+    /// Each texture that could not be used: its name in the mesh, and why.
+    pub missing_textures: BTreeMap<String, String>,
+}
+
+impl ImportedMesh {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.missing_textures
+            .iter()
+            .map(|(name, why)| format!("the texture {name} {why}; its material's plain colour is used"))
+    }
+}
+
+pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, ImportError> {
+    reading(path, || {
+        let (format, folder) = (Format::of(path)?, path.parent().unwrap_or(Path::new("")));
+        let bytes = || read_bytes(path, MAX_FILE_BYTES);
+        let draft: Draft = match format {
+            Format::Obj => fbx::parse_obj(&bytes()?, path)?,
+            Format::Fbx => fbx::parse_fbx(&bytes()?)?,
+            Format::Gltf => gltf::parse(&bytes()?, folder)?,
+            Format::ThreeDs => three_ds::parse(&bytes()?)?,
+            Format::Ms3d => ms3d::parse(&bytes()?)?,
+            Format::Collada => collada::parse(&bytes()?)?,
+            other => bail!("it is {}, not a mesh", other.kind().described()),
+        };
+        draft.finish(folder, options)
+    })
+}
+
+/// Which of the mesh's axes, as it was read, is to point up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UpAxis {
+    X,
+    #[default]
+    Y,
+    Z,
+    #[serde(rename = "-z")]
+    NegativeZ,
+}
+
+impl UpAxis {
+    pub const ALL: [Self; 4] = [Self::Y, Self::Z, Self::NegativeZ, Self::X];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::X => "X",
+            Self::Y => "Y",
+            Self::Z => "Z",
+            Self::NegativeZ => "-Z",
+        }
+    }
+
+    fn to_y(self) -> Quat {
+        match self {
+            Self::X => Quat::from_rotation_z(FRAC_PI_2),
+            Self::Y => Quat::IDENTITY,
+            Self::Z => Quat::from_rotation_x(-FRAC_PI_2),
+            Self::NegativeZ => Quat::from_rotation_x(FRAC_PI_2),
+        }
+    }
+
+    fn conversion(self, metres_per_unit: f32) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(Vec3::splat(metres_per_unit), self.to_y(), Vec3::ZERO)
+    }
+}
+
+/// The user's corrections to a mesh's size, up axis and pivot.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Placement {
+    pub scale: f32,
+    pub up: UpAxis,
+    /// Moves the pivot to the middle of the mesh's foot.
+    pub pivot_to_base: bool,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { scale: 1.0, up: UpAxis::Y, pivot_to_base: false }
+    }
+}
+
+impl Placement {
+    pub fn apply(self, mesh: &Mesh) -> Result<Mesh, Invalid> {
+        limits::MESH_SCALE.check(self.scale)?;
+        let turn = self.up.to_y();
+        let placed = |vertex: &Vertex| turn * vertex.position * self.scale;
+        let positions = || mesh.parts().iter().flat_map(|part| &part.vertices).map(placed);
+        let mut pivot = Vec3::ZERO;
+        if self.pivot_to_base {
+            // A tree's foot is its trunk, which need not be under the middle of its crown.
+            let whole = Bounds::of(positions());
+            let foot = Bounds::of(positions().filter(|position| position.y <= whole.min.y + whole.size().y * 0.05));
+            pivot = foot.centre().with_y(whole.min.y);
+        }
+        let vertex =
+            |vertex: &Vertex| Vertex { position: placed(vertex) - pivot, normal: turn * vertex.normal, ..*vertex };
+        let part = |part: &Part| Part { vertices: part.vertices.iter().map(vertex).collect(), ..part.clone() };
+        Ok(Mesh::new(mesh.parts().iter().map(part).collect()))
+    }
+}

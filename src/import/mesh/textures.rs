@@ -1,0 +1,103 @@
+//! Finds and decodes the textures that a mesh's materials name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::MeshOptions;
+use super::draft::{Alpha, DraftMaterial};
+use crate::import::locate::locate;
+use crate::import::{PICTURE_EXTENSIONS, picture, read_picture};
+use crate::world::{Material, Picture};
+
+/// Less transparency than this is a stray pixel or two, not holes.
+const LEAST_HOLES: f32 = 0.002;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TextureSource {
+    /// As the mesh writes it.
+    pub name: String,
+    pub embedded: Option<Arc<[u8]>>,
+}
+
+impl TextureSource {
+    pub fn file(name: &str) -> Option<Self> {
+        (!name.trim().is_empty()).then(|| Self { name: name.to_owned(), embedded: None })
+    }
+
+    fn load(&self, folder: &Path, options: &MeshOptions) -> Result<Picture, String> {
+        let path = match (options.substitutes.get(&self.name), &self.embedded) {
+            (Some(substitute), _) => substitute.clone(),
+            (None, Some(bytes)) => {
+                return picture::decode_embedded(bytes).map_err(|error| format!("cannot be decoded ({error:#})"));
+            }
+            (None, None) => locate(folder, &self.name, PICTURE_EXTENSIONS)
+                .or(options.default_texture.clone())
+                .ok_or("was not found")?,
+        };
+        read_picture(&path).map_err(|error| format!("cannot be used ({error})"))
+    }
+}
+
+/// The finished materials, and why each missing texture is missing.
+pub fn resolve(
+    drafts: &[DraftMaterial],
+    folder: &Path,
+    options: &MeshOptions,
+) -> (Vec<Material>, BTreeMap<String, String>) {
+    let names_none = drafts.iter().all(|draft| draft.texture.is_none());
+    let default = options
+        .default_texture
+        .as_ref()
+        .filter(|_| names_none)
+        .and_then(|path| TextureSource::file(&std::path::absolute(path).ok()?.to_string_lossy()));
+    let sources: BTreeSet<&TextureSource> =
+        drafts.iter().flat_map(|draft| [&draft.texture, &draft.opacity]).chain([&default]).flatten().collect();
+    let loaded: BTreeMap<_, _> =
+        sources.into_par_iter().map(|source| (source, source.load(folder, options).map(Arc::new))).collect();
+
+    let picture = |source: Option<&TextureSource>| loaded[source?].as_ref().ok();
+    let finish = |draft: &DraftMaterial| {
+        material(draft, picture(draft.texture.as_ref().or(default.as_ref())), picture(draft.opacity.as_ref()))
+    };
+    let missing =
+        loaded.iter().filter_map(|(source, result)| Some((source.name.clone(), result.as_ref().err()?.clone())));
+    (drafts.iter().map(finish).collect(), missing.collect())
+}
+
+fn material(draft: &DraftMaterial, texture: Option<&Arc<Picture>>, opacity: Option<&Arc<Picture>>) -> Material {
+    let plain = draft
+        .colour
+        .filter(|colour| colour.is_finite())
+        .unwrap_or(Material::default().colour)
+        .clamp(Vec3::ZERO, Vec3::ONE);
+    let Some(mut texture) = texture.cloned() else { return Material { colour: plain, texture: None, cut_out: false } };
+
+    let with_alpha = |picture: &Picture, alpha: &dyn Fn(glam::UVec2, u8) -> f32| {
+        Arc::new(Picture::from_fn(picture.size(), |at| {
+            let [r, g, b, a] = picture.pixel(at);
+            [r, g, b, (alpha(at, a) * 255.0).round() as u8]
+        }))
+    };
+    if let Some(opacity) = opacity.filter(|opacity| **opacity != texture) {
+        let (size, has_alpha) = (texture.size(), opacity.transparent_share() > 0.0);
+        texture = with_alpha(&texture, &|at, _| match has_alpha {
+            true => f32::from(opacity.pixel(at * opacity.size() / size)[3]) / 255.0,
+            false => opacity.mask_value((at.as_vec2() + 0.5) / size.as_vec2()),
+        });
+    }
+    // A layer has one threshold for all its materials, so each one's own cutoff is moved to one half.
+    if let Alpha::Cutoff(cutoff @ 0.01..=0.99) = draft.alpha
+        && cutoff != 0.5
+    {
+        texture = with_alpha(&texture, &|_, alpha| match f32::from(alpha) / 255.0 {
+            low if low < cutoff => 0.5 * low / cutoff,
+            high => 0.5 + 0.5 * (high - cutoff) / (1.0 - cutoff),
+        });
+    }
+    let cut_out = draft.alpha != Alpha::Opaque && texture.transparent_share() > LEAST_HOLES;
+    Material { colour: if draft.tints_texture { plain } else { Vec3::ONE }, texture: Some(texture), cut_out }
+}

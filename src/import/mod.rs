@@ -1,0 +1,64 @@
+//! Other people's files into world types. `docs/formats.md` lists what is read, and the limits.
+
+mod binary;
+mod dat;
+mod freeworld;
+mod heightmap;
+mod kind;
+mod locate;
+mod mesh;
+mod picture;
+mod raster;
+mod text;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+pub use dat::{PlantFile, read_plants};
+pub use freeworld::read_freeworld;
+pub use heightmap::{HeightmapOptions, Turn};
+pub use kind::{FileKind, HEIGHTMAP_EXTENSIONS, MESH_EXTENSIONS, PICTURE_EXTENSIONS};
+pub use locate::resolve;
+pub use mesh::{ImportedMesh, MeshOptions, Placement, UpAxis, read_mesh};
+pub use picture::read_picture;
+pub use raster::{Raster, RawEncoding, RawLayout, Units, parse_size, read_raster};
+pub use text::{parse_number, read_standard_input, read_text};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause:#}", path.display())]
+pub struct ImportError {
+    path: PathBuf,
+    cause: anyhow::Error,
+}
+
+/// Something that came in, with what the user should know about it.
+#[derive(Debug)]
+pub struct Imported<T> {
+    pub value: T,
+    pub warnings: Vec<String>,
+}
+
+/// Runs a reader and names the file in its error. A decoder that panics on a damaged file is an error too.
+fn reading<T>(path: &Path, read: impl FnOnce() -> anyhow::Result<T>) -> Result<T, ImportError> {
+    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+    let result = result.unwrap_or_else(|_| Err(anyhow::anyhow!("it is too damaged to decode")));
+    result.map_err(|cause| ImportError { path: path.to_owned(), cause })
+}
+
+/// The length of an ordinary file that is not empty.
+fn file_length(path: &Path) -> anyhow::Result<u64> {
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a file");
+    ensure!(metadata.len() > 0, "it is empty");
+    Ok(metadata.len())
+}
+
+fn read_bytes(path: &Path, max_bytes: u64) -> anyhow::Result<Vec<u8>> {
+    ensure!(file_length(path)? <= max_bytes, "it is over the limit of {} MiB for its kind", max_bytes >> 20);
+    Ok(fs::read(path)?)
+}
+
+fn lower_extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
