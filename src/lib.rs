@@ -5,4 +5,6 @@ pub mod export;
 pub mod import;
 pub mod progress;
 pub mod project;
+pub mod render;
+pub mod task;
 pub mod world;

@@ -1,0 +1,76 @@
+//! How much sky each part of a leafy mesh sees, and from which side. Lit by that, and not by each leaf's own
+//! normal, a crown reads as a volume.
+
+use glam::{IVec3, Vec3, Vec4, ivec3};
+
+use crate::world::{Bounds, Mesh, Vertex};
+
+const SIDE: i32 = 12;
+/// How far a leaf's normal is bent towards the open air.
+const BEND: f32 = 0.8;
+const DARKEST: f32 = 0.25;
+
+pub struct Canopy {
+    bounds: Bounds,
+    /// For each voxel, the mean direction of the light that reaches it, and how much does.
+    light: Vec<Vec4>,
+}
+
+fn cube(side: i32) -> impl Iterator<Item = IVec3> {
+    (0..side.pow(3)).map(move |index| ivec3(index % side, index / side % side, index / side / side))
+}
+
+fn index(voxel: IVec3) -> usize {
+    voxel.clamp(IVec3::ZERO, IVec3::splat(SIDE - 1)).dot(ivec3(1, SIDE, SIDE * SIDE)) as usize
+}
+
+impl Canopy {
+    /// `None` for a mesh without leaves.
+    pub fn of(mesh: &Mesh) -> Option<Self> {
+        let bounds = mesh.bounds().grown(mesh.bounds().size().max_element() * 0.05);
+        let voxel_size = bounds.size() / SIDE as f32;
+        let mut leaf_area = vec![0.0; SIDE.pow(3) as usize];
+        for part in mesh.parts().iter().filter(|part| part.material.cut_out) {
+            let solid = 1.0 - part.material.texture.as_ref()?.transparent_share();
+            for triangle in part.indices.as_chunks::<3>().0 {
+                let [a, b, c] = triangle.map(|corner| part.vertices[corner as usize].position);
+                let (area, middle) = ((b - a).cross(c - a).length() / 2.0 * solid, (a + b + c) / 3.0);
+                for point in [middle, a.midpoint(middle), b.midpoint(middle), c.midpoint(middle)] {
+                    leaf_area[index(((point - bounds.min) / voxel_size).as_ivec3())] += area / 4.0;
+                }
+            }
+        }
+
+        let light_at = |voxel: IVec3| {
+            let steps = cube(3).map(|step| step - 1).filter(|&step| step != IVec3::ZERO);
+            let (mut light, mut total) = (Vec4::ZERO, 0.0);
+            for step in steps {
+                let path =
+                    (1..).map(|n| voxel + step * n).take_while(|at| at.min_element() >= 0 && at.max_element() < SIDE);
+                let (direction, step_length) = (step.as_vec3() * voxel_size).normalize_and_length();
+                // Leaves at random angles show half their area.
+                let depth =
+                    path.map(|at| leaf_area[index(at)]).sum::<f32>() * 0.5 * step_length / voxel_size.element_product();
+                let weight = 1.0 + 0.7 * direction.y;
+                (light, total) = (light + direction.extend(1.0) * weight * (-depth).exp(), total + weight);
+            }
+            light / total
+        };
+        leaf_area.iter().any(|&area| area > 0.0).then(|| Self { bounds, light: cube(SIDE).map(light_at).collect() })
+    }
+
+    pub fn shade(&self, mut vertex: Vertex, is_leaf: bool) -> Vertex {
+        let at = (vertex.position - self.bounds.min) / self.bounds.size() * SIDE as f32 - 0.5;
+        let corners = cube(2).map(|step| at.floor().as_ivec3() + step);
+        let light: Vec4 = corners
+            .map(|corner| self.light[index(corner)] * (1.0 - (at - corner.as_vec3()).abs()).element_product())
+            .sum();
+        vertex.colour[3] = ((DARKEST + (1.0 - DARKEST) * light.w) * 255.0) as u8;
+        if is_leaf {
+            let outward = (vertex.position - self.bounds.centre()) / self.bounds.size();
+            let open = (light.truncate().normalize_or(Vec3::Y) + outward * 1.5).normalize_or(Vec3::Y);
+            vertex.normal = (vertex.normal * vertex.normal.dot(open).signum()).lerp(open, BEND).normalize_or(open);
+        }
+        vertex
+    }
+}

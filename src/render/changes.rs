@@ -1,0 +1,68 @@
+//! Where two worlds differ, found by comparing the identity of their tiles.
+
+use std::collections::HashMap;
+
+use glam::{UVec2, Vec2};
+
+use crate::world::{CELL_M, LayerId, TILE, World};
+
+/// More boxes than this are merged into one, which keeps each test against them cheap.
+const MAX_BOXES: usize = 128;
+
+/// Boxes of the map, as their least and greatest corners.
+#[derive(Debug, Default)]
+pub struct Area(Vec<(Vec2, Vec2)>);
+
+impl Area {
+    const EVERYWHERE: (Vec2, Vec2) = (Vec2::MIN, Vec2::MAX);
+
+    fn of_tiles(tiles: &[UVec2], side_m: f32) -> Self {
+        let boxes = tiles.iter().map(|at| (at.as_vec2() * side_m, (at + 1).as_vec2() * side_m));
+        if tiles.len() <= MAX_BOXES {
+            return Self(boxes.collect());
+        }
+        Self(boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).into_iter().collect())
+    }
+
+    pub fn boxes(&self) -> &[(Vec2, Vec2)] {
+        &self.0
+    }
+
+    pub fn overlaps(&self, (min, max): (Vec2, Vec2), margin_m: f32) -> bool {
+        self.0.iter().any(|(low, high)| low.cmplt(max + margin_m).all() && high.cmpgt(min - margin_m).all())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Whether the terrain has another size or spacing, so that nothing cached is of use.
+    pub layout: bool,
+    pub heights: Area,
+    /// Only for layers whose plants changed.
+    pub plants: HashMap<LayerId, Area>,
+}
+
+impl Changes {
+    pub fn between(old: Option<&World>, new: &World) -> Self {
+        let Some(old) = old.filter(|old| old.terrain.has_layout_of(&new.terrain)) else {
+            let everywhere = || Area(vec![Area::EVERYWHERE]);
+            return Self {
+                layout: true,
+                heights: everywhere(),
+                plants: new.layers.iter().map(|layer| (layer.id, everywhere())).collect(),
+            };
+        };
+        let plants = new.layers.iter().map(|layer| match old.layer(layer.id) {
+            Some(before) => (layer.id, Area::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M)),
+            None => (layer.id, Area(vec![Area::EVERYWHERE])),
+        });
+        Self {
+            layout: false,
+            heights: Area::of_tiles(
+                &new.terrain.tiles().changes(old.terrain.tiles()),
+                TILE as f32 * new.terrain.spacing_m(),
+            ),
+            plants: plants.filter(|(_, area)| !area.0.is_empty()).collect(),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The graphics device, described once for the editor, the command line and the tests.
+
+use bytemuck::Pod;
+use glam::UVec2;
+use wgpu::util::DeviceExt;
+
+use crate::world::Picture;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    #[error(
+        "no graphics adapter was found. Install a Vulkan, Metal or DirectX 12 driver; on Debian and Ubuntu, mesa-vulkan-drivers has one that needs no GPU"
+    )]
+    NoAdapter,
+    #[error(
+        "the graphics adapter {0} is too limited: it has no storage buffers in vertex shaders. Install a Vulkan driver; on Debian and Ubuntu, mesa-vulkan-drivers"
+    )]
+    TooLimited(String),
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    #[error("no frame has been drawn")]
+    NothingDrawn,
+}
+
+/// Asks for no optional feature, and for whatever limits the adapter has.
+pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+    wgpu::DeviceDescriptor { label: Some("Sward"), required_limits: adapter.limits(), ..Default::default() }
+}
+
+#[derive(Debug, Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub adapter: wgpu::AdapterInfo,
+}
+
+impl Gpu {
+    pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Self, RenderError> {
+        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            return Err(RenderError::TooLimited(adapter.get_info().name));
+        }
+        Ok(Self { device, queue, adapter: adapter.get_info() })
+    }
+
+    /// A device that needs no display.
+    pub fn headless() -> Result<Self, RenderError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let wish = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&wish)).map_err(|_| RenderError::NoAdapter)?;
+        let requested = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
+        let (device, queue) = requested.map_err(|error| RenderError::Device(error.to_string()))?;
+        Self::new(&adapter, device, queue)
+    }
+
+    /// The longest side of a frame.
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn finish(&self) -> Result<(), RenderError> {
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map(drop)
+            .map_err(|error| RenderError::Device(error.to_string()))
+    }
+
+    pub(super) fn buffer<T: Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::cast_slice(items),
+            usage,
+        })
+    }
+
+    pub(super) fn uniform<T: Pod>(&self, value: T) -> wgpu::Buffer {
+        self.buffer(wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST, &[value])
+    }
+
+    /// An array texture from each layer's mip levels. Colours stay gamma-encoded, and shaders square them:
+    /// software renderers filter plain bytes several times faster than sRGB.
+    pub(super) fn texture_array(&self, layers: &[impl AsRef<[Picture]>]) -> wgpu::TextureView {
+        let levels = layers[0].as_ref();
+        // OpenGL takes a texture of one layer for a plain one.
+        let count = layers.len().max(if self.adapter.backend == wgpu::Backend::Gl { 2 } else { 1 }) as u32;
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let mut descriptor = texture_descriptor(levels[0].size(), wgpu::TextureFormat::Rgba8Unorm, usage);
+        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (count, levels.len() as u32);
+        let texture = self.device.create_texture(&descriptor);
+        for (layer, z) in layers.iter().zip(0..) {
+            for (level, mip_level) in layer.as_ref().iter().zip(0..) {
+                let origin = wgpu::Origin3d { x: 0, y: 0, z };
+                let layout =
+                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * level.size().x), ..Default::default() };
+                let place = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
+                self.queue.write_texture(place, level.pixels().as_flattened(), layout, extent(level.size()));
+            }
+        }
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2Array),
+            ..Default::default()
+        })
+    }
+
+    /// Binds `resources` at 0, 1, 2 and so on.
+    pub(super) fn bind_group(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = resources
+            .iter()
+            .cloned()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(super) fn texture_descriptor(
+    size: UVec2,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: extent(size),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}

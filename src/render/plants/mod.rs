@@ -1,0 +1,202 @@
+//! Decides which plants a frame draws: squares are culled, thinned with distance, and paged to the GPU.
+
+mod batch;
+mod census;
+mod draw;
+mod model;
+mod near;
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use self::batch::{Batch, Square};
+use self::census::{Census, Stand};
+use self::draw::{GpuLayer, LayerDraw, PlantDraw, QuadDraw};
+use self::model::{Model, Models};
+use self::near::Near;
+use super::Gpu;
+use super::cache::Cache;
+use super::frame::{PassSet, Scene};
+use super::terrain::Tree;
+use crate::world::{Layer, LayerId};
+
+/// Lower plants cast no shadow: they are lit like the ground that they stand on.
+const SHORTEST_CASTER_M: f32 = 1.0;
+const FEWEST_SHADOW_TEXELS: f32 = 2.0;
+/// How much wider than its own a survivor of thinning may be drawn; see `shaders/plant.wgsl`.
+const MAX_WIDENING: f32 = 3.0;
+
+/// What a layer looks like from afar.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Look {
+    pub layer: LayerId,
+    /// Gamma-encoded.
+    pub colour: Vec3,
+    /// How much ground one plant hides, seen at a slant.
+    pub area_m2: f32,
+    pub width_m: f32,
+}
+
+struct LayerState {
+    census: Census,
+    batches: Cache<Square, Batch>,
+    uniform: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
+    /// The largest scale and offset met so far, which decide how far plants reach out of their square.
+    largest_scale: f32,
+    largest_offset_m: f32,
+}
+
+pub struct PlantRenderer {
+    models: Models,
+    layers: HashMap<LayerId, LayerState>,
+    quad_indices: wgpu::Buffer,
+    /// Plants of at least this size on screen were all kept in the last frame.
+    whole_px: f32,
+}
+
+impl PlantRenderer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { models: Models::default(), layers: HashMap::new(), quad_indices: draw::quad_indices(gpu), whole_px: 1.0 }
+    }
+
+    pub fn prepare(&mut self, scene: &Scene, tree: &Tree) -> PlantDraw<'_> {
+        self.models.update(scene);
+        let is_drawn = |layer: &Layer| layer.settings.visible && layer.plants.count() > 0;
+        self.layers.retain(|&id, _| !scene.changes.layout && scene.world.layer(id).is_some_and(is_drawn));
+        let drawn = scene.world.layers.iter().filter(|layer| is_drawn(layer));
+        drawn.clone().for_each(|layer| {
+            self.layers.entry(layer.id).or_insert_with(|| LayerState::new(scene)).catch_up(scene, layer)
+        });
+        let mut drawn: Vec<(&Layer, &Model)> =
+            drawn.filter_map(|layer| Some((layer, self.models.get(layer.id)?))).collect();
+        // Large plants first, since they hide the small.
+        drawn.sort_by(|a, b| size_m(b.0).total_cmp(&size_m(a.0)));
+
+        let census = |&(layer, _): &(&Layer, &Model)| {
+            let state = self.layers.get_mut(&layer.id);
+            state.map(|state| state.census.stands(scene, tree, layer, size_m(layer), self.whole_px)).unwrap_or_default()
+        };
+        let stands: Vec<Vec<Stand>> = drawn.iter().map(census).collect();
+        self.whole_px = census::whole_px(stands.iter().flatten(), scene.options.quality.budget().plants);
+
+        let page_in = |(&(layer, model), stands): (&(&Layer, &Model), &Vec<Stand>)| {
+            let state = self.layers.get_mut(&layer.id);
+            state.map(|state| state.page_in(scene, layer, model, stands, self.whole_px)).unwrap_or_default()
+        };
+        let mut paged: Vec<(Vec<QuadDraw>, Option<Near>)> = drawn.iter().zip(&stands).map(page_in).collect();
+        let reach = Near::affordable_reach(paged.iter().filter_map(|(_, near)| near.as_ref()), scene);
+        paged.iter_mut().filter_map(|(_, near)| near.as_mut()).for_each(|near| near.shorten(reach));
+
+        let looks = drawn.iter().map(|&(layer, model)| look(layer, model)).collect();
+        let layers = drawn.into_iter().zip(paged).map(|((layer, model), (quads, near))| {
+            let (state, whole_m) = (&self.layers[&layer.id], size_m(layer) * scene.view.focal_px() / self.whole_px);
+            let uniform = GpuLayer::new(layer, model, whole_m, near.as_ref().map_or(0.0, |near| near.range_m));
+            scene.gpu.queue.write_buffer(&state.uniform, 0, bytemuck::bytes_of(&uniform));
+            LayerDraw {
+                settings: layer.settings.clone(),
+                model,
+                bind_group: &state.bind_group,
+                quads,
+                meshes: near.and_then(|near| near.upload(scene)),
+            }
+        });
+        PlantDraw {
+            layers: layers.collect(),
+            looks,
+            quad_indices: &self.quad_indices,
+            incomplete: self.models.is_preparing(),
+        }
+    }
+}
+
+impl LayerState {
+    fn new(scene: &Scene) -> Self {
+        let uniform = scene.gpu.uniform(<GpuLayer as bytemuck::Zeroable>::zeroed());
+        let bind_group = scene.gpu.bind_group(&scene.layouts.layer, &[uniform.as_entire_binding()]);
+        Self {
+            census: Census::default(),
+            batches: Cache::default(),
+            uniform,
+            bind_group,
+            largest_scale: 1.0,
+            largest_offset_m: 0.0,
+        }
+    }
+
+    fn catch_up(&mut self, Scene { world, changes, .. }: &Scene, layer: &Layer) {
+        self.largest_scale = self.largest_scale.max(layer.settings.variation.scale[1]);
+        self.batches.forget(|square, _| changes.heights.overlaps(square.map_box(), world.terrain.spacing_m()));
+        if let Some(changed) = changes.plants.get(&layer.id) {
+            self.census.forget(changed);
+            self.batches.forget(|square, _| changed.overlaps(square.map_box(), 0.0));
+        }
+    }
+
+    fn page_in(
+        &mut self,
+        scene: &Scene,
+        layer: &Layer,
+        model: &Model,
+        stands: &[Stand],
+        whole_px: f32,
+    ) -> (Vec<QuadDraw>, Option<Near>) {
+        let plant = layer.plant_bounds();
+        let radius_m = plant.min.abs().max(plant.max.abs()).length();
+        let casts = |texel_m: f32| plant.size().y >= SHORTEST_CASTER_M.max(FEWEST_SHADOW_TEXELS * texel_m);
+        let passes = PassSet(
+            scene
+                .cascades
+                .iter()
+                .zip(1..)
+                .fold(1, |bits, (cascade, pass)| bits | u8::from(casts(cascade.texel_m)) << pass),
+        );
+        let mut near = model.mesh.as_ref().map(|mesh| (mesh, Near::new(scene, mesh, plant.size().max_element())));
+        let near_m = near.as_ref().map_or(0.0, |(_, near)| near.range_m * self.largest_scale);
+
+        let wish = |stand: &Stand| {
+            let widening = stand.share(whole_px).recip().min(MAX_WIDENING);
+            let passes = scene
+                .seeing(stand.bounds.grown(radius_m * self.largest_scale * widening + self.largest_offset_m), passes);
+            (stand.square, (stand.share(whole_px), passes, stand.distance_m < near_m))
+        };
+        let wanted: Vec<_> =
+            stands.iter().map(wish).filter(|(_, (_, passes, is_near))| !passes.is_empty() || *is_near).collect();
+        // A batch holds more than it needs now, so that it lasts while the camera comes nearer.
+        self.batches.provide(
+            &wanted,
+            |batch, &(share, ..)| (share..=share * 16.0).contains(&batch.share),
+            |square, &(share, ..)| Batch::build(scene, layer, square, (share * 2.0).min(1.0)),
+        );
+
+        let mut quads = Vec::new();
+        for (square, (share, passes, is_near)) in wanted {
+            let batch = self.batches.get(&square);
+            self.largest_scale = self.largest_scale.max(batch.largest_scale);
+            self.largest_offset_m = self.largest_offset_m.max(batch.largest_offset_m);
+            if let Some((mesh, near)) = near.as_mut().filter(|_| is_near) {
+                near.gather(scene, mesh, radius_m, batch.kept(share), passes);
+            }
+            quads.extend(batch.bind_group.clone().map(|instances| QuadDraw {
+                instances,
+                count: batch.kept(share).len() as u32,
+                passes,
+            }));
+        }
+        (quads, near.map(|(_, near)| near))
+    }
+}
+
+/// One number for how large a layer's plants look.
+fn size_m(layer: &Layer) -> f32 {
+    let size = layer.plant_bounds().size();
+    (size.x.max(size.z) * size.y.max(size.max_element() / 4.0)).sqrt()
+}
+
+fn look(layer: &Layer, model: &Model) -> Look {
+    let ([from, to], size) = (layer.settings.variation.linear_tints(), layer.plant_bounds().size());
+    let width_m = size.x.max(size.z);
+    let area_m2 = width_m * (width_m + 2.0 * size.y) * model.mean_colour.w;
+    Look { layer: layer.id, colour: model.mean_colour.truncate() * from.midpoint(to).sqrt(), area_m2, width_m }
+}

@@ -1,0 +1,98 @@
+//! The textures that a frame is drawn into.
+
+use glam::UVec2;
+use wgpu::TextureUsages as Usage;
+
+use super::gpu::{extent, texture_descriptor};
+use super::{Gpu, Quality, RenderError};
+use crate::world::Picture;
+
+pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Reverse Z: 1 is near and 0 is infinitely far.
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+pub struct Target {
+    size: UVec2,
+    samples: u32,
+    output: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
+    depth: wgpu::TextureView,
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
+        let samples = quality.budget().samples_per_pixel;
+        let texture = |format: wgpu::TextureFormat, sample_count: u32, usage: Usage| {
+            let descriptor = texture_descriptor(size, format, usage | Usage::RENDER_ATTACHMENT);
+            gpu.device
+                .create_texture(&wgpu::TextureDescriptor { sample_count, ..descriptor })
+                .create_view(&Default::default())
+        };
+        Self {
+            size,
+            samples,
+            output: texture(COLOUR_FORMAT, 1, Usage::TEXTURE_BINDING | Usage::COPY_SRC),
+            multisampled: (samples > 1).then(|| texture(COLOUR_FORMAT, samples, Usage::empty())),
+            depth: texture(DEPTH_FORMAT, samples, Usage::empty()),
+        }
+    }
+
+    pub fn fits(&self, size: UVec2, quality: Quality) -> bool {
+        self.size == size && self.samples == quality.budget().samples_per_pixel
+    }
+
+    pub fn output(&self) -> &wgpu::TextureView {
+        &self.output
+    }
+
+    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let (view, resolve_target, store) = match &self.multisampled {
+            Some(multisampled) => (multisampled, Some(&self.output), wgpu::StoreOp::Discard),
+            None => (&self.output, None, wgpu::StoreOp::Store),
+        };
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("camera"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target,
+                ops,
+            })],
+            depth_stencil_attachment: Some(depth_attachment(&self.depth, wgpu::StoreOp::Discard)),
+            ..Default::default()
+        })
+    }
+
+    pub fn read_back(&self, gpu: &Gpu) -> Result<Picture, RenderError> {
+        let row_bytes = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read-back"),
+            size: u64::from(row_bytes) * u64::from(self.size.y),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            self.output.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            extent(self.size),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.finish()?;
+
+        let bytes = buffer.get_mapped_range(..).map_err(|error| RenderError::Device(error.to_string()))?;
+        let rows = bytes.chunks_exact(row_bytes as usize).flat_map(|row| &row.as_chunks().0[..self.size.x as usize]);
+        Ok(Picture::new(self.size, rows.copied().collect()))
+    }
+}
+
+pub fn depth_attachment(view: &wgpu::TextureView, store: wgpu::StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    wgpu::RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+        stencil_ops: None,
+    }
+}
