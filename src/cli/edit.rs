@@ -1,0 +1,81 @@
+//! `sward edit`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::keys::Keys;
+use super::script::Script;
+use super::terminal::{print, with_progress};
+use crate::edit::History;
+use crate::import;
+use crate::progress::Progress;
+
+#[derive(Args)]
+pub struct Edit {
+    project: PathBuf,
+    /// A JSON array of edits, or "-" for standard input; see docs/scripts.md
+    script: PathBuf,
+    /// Report as JSON, with timings
+    #[arg(long)]
+    json: bool,
+}
+
+impl Edit {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (name, text) = match self.script.to_str() {
+            Some("-") => ("the script".to_owned(), import::read_standard_input()?),
+            _ => (self.script.display().to_string(), import::read_text(&self.script)?),
+        };
+        let steps: Vec<Value> =
+            serde_json::from_str(&text).with_context(|| format!("{name} is not a JSON array of edits"))?;
+        let script = Script { folder: self.script.parent().unwrap_or(Path::new("")) };
+
+        let start = Instant::now();
+        let (mut project, world) = super::open(&self.project)?;
+        let open_seconds = start.elapsed().as_secs_f64();
+
+        // Undo reaches back to the script's start, but a script that never undoes need keep nothing.
+        let undoes = steps.iter().any(|step| step["op"] == "undo");
+        let (mut history, mut ops) = (History::new(world, if undoes { usize::MAX } else { 0 }), Vec::new());
+        for (step, number) in steps.into_iter().zip(1..) {
+            let (start, op) = (Instant::now(), step["op"].as_str().unwrap_or("with no op").to_owned());
+            let applied =
+                with_progress(&format!("{number}. {op}"), |progress| apply(&script, step, &mut history, progress));
+            applied
+                .with_context(|| format!("{} is unchanged: in {name}, edit {number} ({op})", self.project.display()))?;
+            ops.push(json!({"op": op, "seconds": start.elapsed().as_secs_f64()}));
+        }
+
+        let start = Instant::now();
+        with_progress("Saving", |progress| project.save(history.world(), progress))?;
+        let words =
+            format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), history.world().plant_count());
+        print(
+            self.json,
+            &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": start.elapsed().as_secs_f64()}),
+            &words,
+        )
+    }
+}
+
+fn apply(script: &Script, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<()> {
+    let mut keys = Keys::of(step)?;
+    match keys.required::<String>("op")?.as_str() {
+        "undo" => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
+        "redo" => ensure!(history.redo(), "there is nothing to redo"),
+        op => {
+            let edits = script.edits(op, &mut keys, history.world(), progress)?;
+            keys.finish()?;
+            let world = edits
+                .iter()
+                .try_fold(Arc::clone(history.world()), |world, edit| edit.apply(&world, progress).map(Arc::new))?;
+            history.commit(edits.first().map_or("Edit", |edit| edit.label()), world);
+        }
+    }
+    keys.finish()
+}

@@ -1,0 +1,174 @@
+//! The `sward` command. Results go to stdout; progress, warnings and errors go to stderr.
+
+mod edit;
+mod info;
+mod keys;
+mod new;
+mod render;
+mod script;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand};
+use serde_json::json;
+
+use self::terminal::{print, warn, with_progress};
+use crate::edit::BiomeKit;
+use crate::export::{self, Target};
+use crate::project::{Existing, Problem, Project};
+use crate::world::World;
+
+/// A terrain and vegetation editor. With no command, it opens the editor.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = "Example:\n  sward meadow.sward")]
+struct Cli {
+    /// A project to open in the editor
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Create a project: flat, from a heightmap, or from a Freeworld3D export
+    #[command(after_help = "Example:\n  sward new hills.sward --heightmap hills.png --heights 0:120 --spacing 2")]
+    New(new::New),
+    /// Apply a script of edits and save: all of it, or none
+    #[command(after_help = "Example:\n  sward edit hills.sward plant.json")]
+    Edit(edit::Edit),
+    /// Write the world out for a game
+    #[command(after_help = "Example:\n  sward export hills.sward game/level1")]
+    Export(Export),
+    /// Draw the world into a PNG file, with no window
+    #[command(after_help = "Example:\n  sward render hills.sward view.png --eye 100,40,180 --at 100,10,100")]
+    Render(render::Render),
+    /// Describe a project, heightmap, texture, mesh or .dat file
+    #[command(after_help = "Example:\n  sward info pine.glb --json")]
+    Info(info::Info),
+    /// Copy what can still be read of a damaged project to a new file
+    #[command(after_help = "Example:\n  sward salvage broken.sward rescued.sward")]
+    Salvage(Salvage),
+    /// Save a biome, with its layers, to a file that other projects can load
+    #[command(after_help = "Example:\n  sward save-biome hills.sward Meadow meadow.biome")]
+    SaveBiome(SaveBiome),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => crate::app::run(cli.project),
+        Some(Command::New(command)) => command.run(),
+        Some(Command::Edit(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Info(command)) => command.run(),
+        Some(Command::Salvage(command)) => command.run(),
+        Some(Command::SaveBiome(command)) => command.run(),
+    };
+    result.map_or_else(|error| terminal::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn open(path: &std::path::Path) -> anyhow::Result<(Project, Arc<World>)> {
+    Ok(with_progress("Opening", |progress| Project::open(path, progress))?)
+}
+
+/// The file that a command creates.
+#[derive(Args)]
+struct Output {
+    /// The file to create
+    #[arg(value_name = "PROJECT")]
+    file: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Output {
+    const EXISTS: &str = "already exists; choose another name, or pass --force to replace it";
+
+    /// Fails before any long work if the file could not be written anyway.
+    fn check(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(self.force || !self.file.exists(), "{} {}", self.file.display(), Self::EXISTS);
+        Ok(())
+    }
+
+    fn save(&self, world: &Arc<World>) -> anyhow::Result<()> {
+        let existing = if self.force { Existing::Replace } else { Existing::Refuse };
+        match with_progress("Saving", |progress| Project::create(&self.file, world, existing, progress)) {
+            Err(error) if matches!(error.problem, Problem::Exists) => {
+                anyhow::bail!("{} {}", self.file.display(), Self::EXISTS)
+            }
+            result => Ok(result.map(drop)?),
+        }
+    }
+}
+
+#[derive(Args)]
+struct Export {
+    project: PathBuf,
+    /// The folder to write into. Files of an earlier export are replaced, and others are left alone
+    dir: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    target: Target,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Export {
+    fn run(self) -> anyhow::Result<()> {
+        let (_, world) = open(&self.project)?;
+        let start = Instant::now();
+        let files = with_progress("Exporting", |progress| export::export(&world, self.target, &self.dir, progress))?;
+        let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files});
+        print(self.json, &report, &format!("Exported {} files to {}", files.len(), self.dir.display()))
+    }
+}
+
+#[derive(Args)]
+struct Salvage {
+    /// The damaged project, which is left as it is
+    damaged: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Salvage {
+    fn run(self) -> anyhow::Result<()> {
+        self.output.check()?;
+        let salvage = with_progress("Salvaging", |progress| Project::salvage(&self.damaged, progress))?;
+        salvage.losses.iter().for_each(|loss| warn(loss));
+        let world = Arc::new(salvage.world);
+        self.output.save(&world)?;
+        terminal::line(&format!(
+            "Salvaged {} plants in {} layers to {}",
+            world.plant_count(),
+            world.layers.len(),
+            self.output.file.display()
+        ))
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("file", |file| file.value_name("FILE")))]
+struct SaveBiome {
+    project: PathBuf,
+    /// The biome's name
+    biome: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl SaveBiome {
+    fn run(self) -> anyhow::Result<()> {
+        let kit = BiomeKit::of(&open(&self.project)?.1, &self.biome)
+            .with_context(|| format!("in {}", self.project.display()))?;
+        self.output.save(kit.world())?;
+        terminal::line(&format!("Saved {} to {}", self.biome, self.output.file.display()))
+    }
+}

@@ -1,0 +1,100 @@
+//! `sward new`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+use clap::Args;
+use glam::UVec2;
+
+use super::Output;
+use super::terminal::{self, warn, with_progress};
+use crate::import::{self, HeightmapOptions, RawLayout, Turn, parse_size};
+use crate::progress::Progress;
+use crate::world::{Terrain, World};
+
+#[derive(Args)]
+pub struct New {
+    #[command(flatten)]
+    output: Output,
+    /// Samples a side, as N or WxH [default: 513]. With --heightmap, resamples to this size
+    #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Metres between samples [default: 1, or an elevation file's own]
+    #[arg(long, value_name = "M", value_parser = import::parse_number)]
+    spacing: Option<f32>,
+    /// Import a Freeworld3D Custom Export
+    #[arg(long, value_name = "FILE.xml", conflicts_with_all = ["size", "spacing", "heightmap"])]
+    freeworld: Option<PathBuf>,
+    /// A picture or elevation file; one pixel is one sample
+    #[arg(long, value_name = "FILE", help_heading = "Heightmap")]
+    heightmap: Option<PathBuf>,
+    #[command(flatten)]
+    heightmap_flags: HeightmapFlags,
+}
+
+#[derive(Args)]
+#[group(multiple = true, requires = "heightmap")]
+#[command(next_help_heading = "Heightmap")]
+struct HeightmapFlags {
+    /// The metres for black and white [default: 0 to an eighth of the longer side]. An elevation file is
+    /// already in metres; this stretches its lowest and highest points
+    #[arg(long, value_name = "MIN:MAX", allow_hyphen_values = true, value_parser = parse_range)]
+    heights: Option<[f32; 2]>,
+    /// The layout of a file with no header: u8, u16le, u16be, f32le or f32be [default: worked out]
+    #[arg(long, value_name = "WxH:TYPE")]
+    raw: Option<RawLayout>,
+    /// Keep only these pixels
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_crop)]
+    crop: Option<[u32; 4]>,
+    /// Mirror east and west
+    #[arg(long)]
+    flip_x: bool,
+    /// Mirror north and south
+    #[arg(long)]
+    flip_z: bool,
+    /// Turn clockwise
+    #[arg(long, value_name = "DEGREES", value_enum)]
+    rotate: Option<Turn>,
+    /// Even out the terraces of an 8-bit file
+    #[arg(long)]
+    smooth_steps: bool,
+}
+
+impl New {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.output.check()?;
+        let world = Arc::new(with_progress("Creating", |progress| self.world(progress))?);
+        self.output.save(&world)?;
+        let (file, UVec2 { x, y }, spacing) =
+            (self.output.file.display(), world.terrain.samples(), world.terrain.spacing_m());
+        terminal::line(&format!("Created {file}: {x} x {y} samples, {spacing} m apart"))
+    }
+
+    fn world(&self, progress: &Progress) -> anyhow::Result<World> {
+        if let Some(xml) = &self.freeworld {
+            let imported = import::read_freeworld(xml, progress)?;
+            imported.warnings.iter().for_each(|warning| warn(warning));
+            return Ok(imported.value);
+        }
+        let Some(heightmap) = &self.heightmap else {
+            let flat = Terrain::flat(self.size.unwrap_or(Terrain::DEFAULT_SAMPLES), self.spacing.unwrap_or(1.0));
+            return Ok(World::new(flat.with_context(|| format!("cannot create {}", self.output.file.display()))?));
+        };
+        let HeightmapFlags { heights, raw, crop, flip_x, flip_z, rotate, smooth_steps } = self.heightmap_flags;
+        let (spacing, resample, rotate) = (self.spacing, self.size, rotate.unwrap_or_default());
+        let options = HeightmapOptions { heights, spacing, crop, flip_x, flip_z, rotate, resample, smooth_steps };
+        let terrain = options.terrain(&import::read_raster(heightmap, raw)?, progress);
+        Ok(World::new(terrain.with_context(|| format!("cannot make a terrain from {}", heightmap.display()))?))
+    }
+}
+
+fn parse_range(text: &str) -> Result<[f32; 2], String> {
+    let (low, high) = text.split_once(':').ok_or("expected MIN:MAX, such as 0:120")?;
+    Ok([import::parse_number(low)?, import::parse_number(high)?])
+}
+
+fn parse_crop(text: &str) -> Result<[u32; 4], &'static str> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected four whole numbers, such as 0,0,513,513")
+}

@@ -1,0 +1,93 @@
+//! `sward render`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use glam::{UVec2, Vec3};
+use serde_json::json;
+
+use super::terminal::print;
+use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
+use crate::world::limits;
+use crate::{export, import};
+
+#[derive(Args)]
+pub struct Render {
+    project: PathBuf,
+    #[arg(value_name = "OUT.png")]
+    picture: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = import::parse_size)]
+    size: UVec2,
+    /// Where the camera is, in metres [default: where it sees the whole world]
+    #[arg(long, value_name = "X,Y,Z", requires = "at", allow_hyphen_values = true, value_parser = parse_point)]
+    eye: Option<Vec3>,
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = parse_point)]
+    at: Option<Vec3>,
+    /// The vertical field of view, in degrees
+    #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV_DEGREES, value_parser = import::parse_number)]
+    fov: f32,
+    #[arg(long, value_enum, default_value = "high")]
+    quality: Quality,
+    /// Draw this many frames, to time them
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// Report as JSON, with the median frame time
+    #[arg(long)]
+    json: bool,
+}
+
+impl Render {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.render().with_context(|| format!("cannot render {}", self.picture.display()))
+    }
+
+    fn render(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.picture.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
+            "its name must end in .png"
+        );
+        limits::FIELD_OF_VIEW.check(self.fov)?;
+        ensure!(self.eye.is_none() || self.eye != self.at, "--eye and --at must differ");
+        let (_, world) = super::open(&self.project)?;
+        let gpu = Gpu::headless()?;
+        let longest = gpu.max_side().min(8192);
+        ensure!(
+            self.size.min_element() >= 1 && self.size.max_element() <= longest,
+            "--size must be from 1 to {longest} pixels a side"
+        );
+
+        let camera = match self.eye.zip(self.at) {
+            Some((eye, at)) => Camera::looking_at(eye, at, self.fov.to_radians()),
+            None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, self.fov.to_radians()),
+        };
+        let (mut renderer, mut stats, mut times_ms) = (Renderer::new(gpu.clone()), Stats::default(), Vec::new());
+        for _ in 0..self.frames {
+            let start = Instant::now();
+            stats = renderer.render(&world, &camera, self.size, &Options::new(self.quality));
+            gpu.finish()?;
+            times_ms.push(start.elapsed().as_secs_f64() * 1000.0);
+        }
+        export::write_file(&self.picture, &export::png(&renderer.read_back()?)?)?;
+
+        times_ms.sort_by(f64::total_cmp);
+        let report = json!({
+            "median_ms": times_ms[times_ms.len() / 2],
+            "adapter": gpu.adapter.name,
+            "triangles": stats.triangles,
+            "plants_drawn": stats.plants_drawn,
+        });
+        print(self.json, &report, &format!("Rendered {}", self.picture.display()))
+    }
+}
+
+fn parse_point(text: &str) -> Result<Vec3, String> {
+    let numbers: Vec<f32> = text.split(',').map(import::parse_number).collect::<Result<_, _>>()?;
+    numbers.iter().try_for_each(|&number| limits::COORDINATE.check(number)).map_err(|error| error.to_string())?;
+    <[f32; 3]>::try_from(numbers)
+        .map(Vec3::from)
+        .map_err(|_| "expected three numbers with decimal points, such as 64,12.5,80".into())
+}
