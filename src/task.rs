@@ -55,7 +55,7 @@ impl<T> Task<T> {
         self.wait(Duration::ZERO)
     }
 
-    pub fn progress(&self) -> &Progress {
+    pub fn progress(&self) -> &Arc<Progress> {
         &self.progress
     }
 

@@ -1,3 +1,86 @@
-pub fn run(_p: Option<std::path::PathBuf>) -> anyhow::Result<()> {
-    anyhow::bail!("the editor is not built yet")
+//! The editor. Panels, tools and dialogs read the world and return [`Request`]s; only the [`Editor`] acts.
+
+mod command;
+mod derived;
+mod desk;
+mod dialogs;
+mod dispatch;
+mod document;
+mod editor;
+mod files;
+mod messages;
+mod panels;
+mod picker;
+mod preferences;
+mod previews;
+mod tools;
+mod ui;
+mod viewport;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+pub use command::Command;
+pub use editor::Editor;
+use eframe::{egui, egui_wgpu};
+
+use self::desk::{Desk, Request};
+use self::preferences::Preferences;
+
+const HEADLESS_HINT: &str = "These commands need no window: sward new, edit, export, info and salvage; sward render needs \
+    only an adapter. See sward --help";
+
+/// What the editor takes from the machine that it runs on.
+#[derive(Debug, Clone)]
+pub struct Environment {
+    /// Holds the preferences and the recovery files.
+    pub home: PathBuf,
+    /// Whether to try the system's file dialogs before the built-in one.
+    pub system_dialogs: bool,
+}
+
+impl Environment {
+    /// `SWARD_HOME`, or the user's data folder.
+    fn of_user() -> Self {
+        let standard =
+            || directories::ProjectDirs::from("", "", "Sward").map(|folders| folders.data_local_dir().to_owned());
+        let home = std::env::var_os("SWARD_HOME").map(PathBuf::from).or_else(standard);
+        Self { home: home.unwrap_or_else(|| std::env::temp_dir().join("sward")), system_dialogs: true }
+    }
+}
+
+/// How the window and the tests get their graphics device.
+pub fn wgpu_setup() -> egui_wgpu::WgpuSetup {
+    let device_descriptor = Arc::new(crate::render::device_descriptor);
+    egui_wgpu::WgpuSetupCreateNew { device_descriptor, ..egui_wgpu::WgpuSetupCreateNew::without_display_handle() }
+        .into()
+}
+
+/// Opens the window, and returns when it closes.
+pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
+    let environment = Environment::of_user();
+    let window = Preferences::load(&environment.home).window;
+    let mut options = eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default()
+            .with_app_id("sward")
+            .with_icon(ui::icons::window_icon())
+            .with_inner_size(window.size)
+            .with_maximized(window.maximised)
+            .with_min_inner_size([800.0, 500.0]),
+        ..Default::default()
+    };
+    options.wgpu_options.wgpu_setup = wgpu_setup();
+    let result = eframe::run_native(
+        "Sward",
+        options,
+        Box::new(|context| Ok(Box::new(Editor::new(context, environment, file)?))),
+    );
+    result.map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_) => {
+            anyhow!("the editor needs a display, and none could be opened (is DISPLAY or WAYLAND_DISPLAY set?). {HEADLESS_HINT}")
+        }
+        eframe::Error::Wgpu(_) => anyhow!("{}. {HEADLESS_HINT}", crate::render::RenderError::NoAdapter),
+        other => anyhow!("the editor cannot start: {other}. {HEADLESS_HINT}"),
+    })
 }

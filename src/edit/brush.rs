@@ -25,6 +25,11 @@ impl Brush {
         limits::SHARE.named("hardness").check(self.hardness)
     }
 
+    /// The point of its rim in a direction, from its centre.
+    pub fn rim(&self, radians: f32) -> Vec2 {
+        Vec2::from_angle(radians) * self.radius_m
+    }
+
     /// The effect at `offset` from the centre, from 0 to 1.
     #[inline]
     fn coverage(&self, offset: Vec2) -> f32 {

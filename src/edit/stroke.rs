@@ -97,8 +97,9 @@ impl Stroke {
         if self.action.accumulates() || self.metres_since_dab < 1e-4 {
             return Ok(());
         }
+        let first_new = self.dabs.len();
         self.dab(last);
-        self.action.apply(world, &self.dabs, self.dabs.len() - 1, self.seed, progress)
+        self.action.apply(world, &self.dabs, first_new, self.seed, progress)
     }
 
     /// Places a dab after every quarter radius, or after the rest time if that comes first.
@@ -125,11 +126,8 @@ impl Stroke {
     }
 
     fn dab(&mut self, point: DVec4) {
-        self.dabs.push(Region::Dab {
-            brush: self.brush.clone(),
-            centre: point.xy().as_vec2(),
-            pressure: point.z as f32,
-        });
+        let dab = Region::Dab { brush: self.brush.clone(), centre: point.xy().as_vec2(), pressure: point.z as f32 };
+        self.dabs.extend((point.z > 0.0).then_some(dab));
         (self.metres_since_dab, self.seconds_since_dab) = (0.0, 0.0);
     }
 }

@@ -44,6 +44,11 @@ impl FileKind {
     }
 }
 
+/// Whether a file is named like a heightmap that has no header, and so may need its layout given.
+pub fn is_headerless(path: &Path) -> bool {
+    matches!(Format::from_extension(&lower_extension(path)), Ok(Format::Raw))
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     Project,

@@ -18,7 +18,7 @@ use anyhow::ensure;
 pub use dat::{PlantFile, read_plants};
 pub use freeworld::read_freeworld;
 pub use heightmap::{HeightmapOptions, Turn};
-pub use kind::{FileKind, HEIGHTMAP_EXTENSIONS, MESH_EXTENSIONS, PICTURE_EXTENSIONS};
+pub use kind::{FileKind, HEIGHTMAP_EXTENSIONS, MESH_EXTENSIONS, PICTURE_EXTENSIONS, is_headerless};
 pub use locate::resolve;
 pub use mesh::{ImportedMesh, MeshOptions, Placement, UpAxis, read_mesh};
 pub use picture::read_picture;

@@ -89,9 +89,9 @@ impl Recovery {
         self.send(Message::Supersede(orphan));
     }
 
-    /// Why the last write failed, if it did.
-    pub fn failure(&self) -> Option<String> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Why a write has failed since this was last asked.
+    pub fn take_failure(&self) -> Option<String> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     /// Ends recovery and removes its files: the work is saved, or the user chose to lose it.

@@ -1,7 +1,7 @@
 //! The camera, and what follows from it for one frame size.
 
 use glam::camera::rh::proj::directx as projection;
-use glam::{EulerRot, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::world::{Bounds, Ray, Terrain};
 
@@ -52,8 +52,7 @@ impl Camera {
         self.rotation() * Vec3::NEG_Z
     }
 
-    pub fn view(&self, size: UVec2) -> View {
-        let size = size.as_vec2();
+    pub fn view(&self, size: Vec2) -> View {
         let slopes = vec2(size.x / size.y, 1.0) * (self.fov / 2.0).tan();
         let clip_from_camera = match self.orthographic_at_m {
             None => projection::perspective_infinite_reverse(self.fov, size.x / size.y, NEAR_M),

@@ -97,7 +97,7 @@ impl Renderer {
     /// Submits one frame of `size` pixels, which must be within the device's limit.
     pub fn render(&mut self, world: &World, camera: &Camera, size: UVec2, options: &Options) -> Stats {
         let changes = Changes::between(self.drawn.replace(world.clone()).as_ref(), world);
-        let view = camera.view(size);
+        let view = camera.view(size.as_vec2());
         let cascades = shadows::cascades(&view, &world.terrain, options);
         let scene = Scene {
             gpu: &self.gpu,

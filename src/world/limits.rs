@@ -29,6 +29,11 @@ impl Limit {
         Self { name, ..self }
     }
 
+    /// The same range, shown with another unit.
+    pub const fn in_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
     pub fn range(self) -> RangeInclusive<f32> {
         self.min..=self.max
     }

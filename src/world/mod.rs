@@ -89,6 +89,11 @@ impl World {
             && self.layers.iter().zip(&other.layers).all(|(ours, theirs)| ours.is_same(theirs))
     }
 
+    /// The memory that its heights and plants take.
+    pub fn bytes(&self) -> usize {
+        self.terrain.rect().area() * size_of::<f32>() + self.plant_count() as usize * size_of::<Plant>()
+    }
+
     /// The memory that this world holds and `other` does not share.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
         let heights = self.terrain.tiles().bytes_apart_from(Some(other.terrain.tiles()), HeightTile::bytes);

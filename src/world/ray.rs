@@ -1,8 +1,10 @@
-//! Picking: where a ray meets the terrain.
+//! Picking: where a ray meets the terrain, or a plant.
+
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::{Bounds, GridRect, TILE, Terrain};
+use super::{Bounds, CELL_M, GridRect, Layer, Plant, Spot, TILE, Terrain};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ray {
@@ -14,6 +16,13 @@ pub struct Ray {
 impl Ray {
     pub fn at(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
+    }
+
+    /// Where it crosses the horizontal plane at `height`.
+    pub fn meets_level(self, height: f32) -> Option<Vec3> {
+        Some((height - self.origin.y) / self.direction.y)
+            .filter(|distance| (0.0..1e7).contains(distance))
+            .map(|distance| self.at(distance))
     }
 
     /// How far along the ray it enters `bounds`; 0 if it starts inside.
@@ -70,5 +79,35 @@ impl Terrain {
                 .then_some(distance)
         });
         hits.min_by(f32::total_cmp)
+    }
+}
+
+impl Layer {
+    /// The cells that may be within the render distance of `eye`.
+    pub fn cells_in_range(&self, eye: Vec3) -> impl Iterator<Item = (UVec2, &Arc<Vec<Plant>>)> {
+        let reach_m = self.settings.render_distance;
+        self.plants.cells().tiles_in(self.plants.cells_around(eye.xz() - reach_m, eye.xz() + reach_m))
+    }
+
+    /// The first plant that `ray` meets before the ground, and how far along the ray it is.
+    pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(Spot, f32)> {
+        let (shape, ground) =
+            (self.plant_bounds(), terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin)));
+        // Narrower than the plant's box, whose corners are mostly air.
+        let half = Vec3::new(1.0, 0.0, 1.0) * shape.size().xz().max_element() * 0.35;
+        let shape = Bounds { min: Vec3::Y * shape.min.y - half, max: Vec3::Y * shape.max.y + half };
+        let is_crossed = |at: UVec2| {
+            let bounds = terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M);
+            ray.enters(bounds.grown(shape.size().max_element() * 4.0)).is_some_and(|distance| distance < ground)
+        };
+        let cells = self.plants.cells().tiles().filter(|&(at, _)| is_crossed(at));
+        let hits = cells
+            .flat_map(|(at, cell)| cell.iter().map(move |plant| (plant.spot(at), plant.attributes)))
+            .filter_map(|(spot, attributes)| {
+                let (foot, scale) =
+                    (terrain.point_at(spot.map()) + Vec3::Y * attributes.offset_m(), attributes.scale_factor());
+                Some((spot, ray.enters(Bounds { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
+            });
+        hits.filter(|hit| hit.1 < ground).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

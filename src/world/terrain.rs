@@ -104,6 +104,12 @@ pub struct Terrain {
     tiles: Grid<HeightTile>,
 }
 
+impl Default for Terrain {
+    fn default() -> Self {
+        Self::flat(Self::DEFAULT_SAMPLES, 1.0).expect("the default size is within the limits")
+    }
+}
+
 impl Terrain {
     pub const DEFAULT_SAMPLES: UVec2 = UVec2::splat(513);
 
@@ -221,6 +227,11 @@ impl Terrain {
         let tiles = rect.intersect(self.rect()).coarsened(TILE).coords();
         let ranges = tiles.map(|at| self.tiles.get(at).map_or(HeightRange::SEA_LEVEL, |tile| tile.range));
         ranges.fold(HeightRange::EMPTY, HeightRange::union)
+    }
+
+    /// A box that holds the ground over a box of the map.
+    pub fn bounds_over(&self, min: Vec2, max: Vec2) -> Bounds {
+        self.range_in(GridRect { min: self.quad_at(min), max: self.quad_at(max) + 2 }).over((min, max))
     }
 
     pub fn range(&self) -> HeightRange {

@@ -1,0 +1,130 @@
+//! The built-in file dialog, for machines that have no other.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Ui, vec2};
+
+use super::{Dialog, Flow, confirm};
+use crate::app::Desk;
+use crate::app::derived::Derived;
+use crate::app::picker::{FileQuery, Purpose, Then};
+use crate::app::ui::icons::Icon;
+use crate::app::ui::{fields, widgets};
+
+/// A name, and whether it is a folder's.
+type Entry = (String, bool);
+
+pub struct FileBrowser {
+    query: FileQuery,
+    then: Option<Then>,
+    path: String,
+    listing: Derived<PathBuf, Vec<Entry>>,
+    is_new: bool,
+}
+
+impl FileBrowser {
+    pub fn new(query: FileQuery, folder: &Path, then: Then) -> Self {
+        let name = if let Purpose::Save(name) = &query.purpose { name.as_str() } else { "" };
+        Self {
+            path: folder.join(name).display().to_string(),
+            query,
+            then: Some(then),
+            listing: Derived::default(),
+            is_new: true,
+        }
+    }
+
+    /// Moves to another folder, keeping the name that is being saved.
+    fn enter(&mut self, folder: &Path) {
+        let path = Path::new(&self.path);
+        let name = path.file_name().filter(|_| matches!(self.query.purpose, Purpose::Save(_)) && !path.is_dir());
+        self.path = folder.join(name.unwrap_or_default()).display().to_string();
+    }
+
+    /// Returns whether a file was double-clicked.
+    fn show_listing(&mut self, ui: &mut Ui, folder: &Path) -> bool {
+        let query = self.query.clone();
+        self.listing.update(ui.ctx(), &folder.to_owned(), move |folder, _| list(&folder, &query));
+        let (entries, mut clicked) = (self.listing.latest().map_or(&[][..], Vec::as_slice), None);
+        egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(4).show(ui, |ui| {
+            let area = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false);
+            area.show_rows(ui, widgets::ROW_HEIGHT, entries.len(), |ui, rows| {
+                for (name, is_folder) in &entries[rows] {
+                    let size = vec2(ui.available_width(), widgets::ROW_HEIGHT);
+                    let (response, colour) =
+                        widgets::plate(ui, size, name, Some(Path::new(&self.path) == folder.join(name)));
+                    let (icon, text) = response.rect.split_left_right_at_x(response.rect.left() + 28.0);
+                    if *is_folder { Icon::Folder } else { Icon::File }.paint(ui.painter(), icon.shrink(4.0), colour);
+                    ui.painter().text(
+                        text.left_center(),
+                        egui::Align2::LEFT_CENTER,
+                        name,
+                        egui::TextStyle::Body.resolve(ui.style()),
+                        colour,
+                    );
+                    clicked = clicked
+                        .take()
+                        .or(response.clicked().then(|| (folder.join(name), *is_folder, response.double_clicked())));
+                }
+            });
+        });
+        match &clicked {
+            Some((path, true, _)) => self.enter(path),
+            Some((path, false, _)) => self.path = path.display().to_string(),
+            None => {}
+        }
+        matches!(clicked, Some((_, false, true)))
+    }
+}
+
+impl Dialog for FileBrowser {
+    fn title(&self) -> &str {
+        self.query.title
+    }
+
+    fn width(&self) -> f32 {
+        600.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let typed = PathBuf::from(self.path.trim().trim_matches('"'));
+        let folder = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")).to_owned();
+        let mut accepted = ui
+            .horizontal(|ui| {
+                if widgets::icon_button(ui, Icon::Up, "Parent Folder").clicked() {
+                    self.enter(folder.parent().unwrap_or(&folder));
+                }
+                let field = fields::text_box(ui, ui.available_width(), "Path", &mut self.path, "");
+                if std::mem::take(&mut self.is_new) {
+                    field.request_focus();
+                }
+                field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+            })
+            .inner;
+        accepted |= self.show_listing(ui, &folder);
+
+        let path = PathBuf::from(self.path.trim().trim_matches('"'));
+        let is_usable = match self.query.purpose {
+            Purpose::Open => path.is_file(),
+            Purpose::Save(_) => path.file_name().is_some() && !path.is_dir(),
+            Purpose::Folder => !self.path.trim().is_empty() && !path.is_file(),
+        };
+        let flow = confirm(ui, "Choose", is_usable.then_some(()), |()| accepted = true);
+        match self.then.take_if(|_| accepted && is_usable) {
+            Some(then) => desk.requests.extend(then(self.query.picked(path, false))),
+            None => return flow,
+        }
+        Flow::Close
+    }
+}
+
+/// Folders first, then the files that the query accepts.
+fn list(folder: &Path, query: &FileQuery) -> Vec<Entry> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let entry = |path: PathBuf| {
+        Some((path.file_name()?.to_str()?.to_owned(), path.is_dir())).filter(|entry| entry.1 || query.accepts(&path))
+    };
+    let mut entries: Vec<Entry> = paths.filter_map(entry).filter(|(name, _)| !name.starts_with('.')).collect();
+    entries.sort_by_cached_key(|(name, is_folder)| (!is_folder, name.to_lowercase()));
+    entries
+}

@@ -1,0 +1,85 @@
+//! Chooses an export's target and folder, and remembers them for each project.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+use eframe::egui::Ui;
+
+use super::{Dialog, Flow, confirm};
+use crate::app::picker::{FileQuery, Purpose};
+use crate::app::preferences::ExportChoice;
+use crate::app::ui::fields::{self, FileField};
+use crate::app::ui::widgets;
+use crate::app::{Desk, Request, files};
+use crate::export::Target;
+
+pub struct ExportDialog {
+    target: Target,
+    folder: FileField,
+}
+
+fn project_key(desk: &Desk) -> String {
+    desk.document.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
+}
+
+impl ExportDialog {
+    pub fn new(desk: &Desk) -> Self {
+        let remembered = desk.preferences.exports.get(&project_key(desk));
+        let beside = desk.document.project.as_ref().and_then(|project| project.path().parent()).map(Path::to_owned);
+        let suggested =
+            beside.unwrap_or_else(|| desk.preferences.start_folder()).join(format!("{}-export", desk.document.name()));
+        let folder = remembered.map_or(suggested, |choice| choice.folder.clone().into());
+        Self {
+            target: remembered.map(|choice| choice.target).unwrap_or_default(),
+            folder: FileField::new(Some(&folder)),
+        }
+    }
+
+    /// Repeats the project's last export, or asks if it has had none.
+    pub fn again(desk: &Desk) -> Request {
+        match desk.preferences.exports.get(&project_key(desk)) {
+            Some(choice) => files::export(desk.world, choice.target, choice.folder.clone().into()),
+            None => Request::dialog(Self::new(desk)),
+        }
+    }
+}
+
+impl Dialog for ExportDialog {
+    fn title(&self) -> &str {
+        "Export World"
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let targets: Vec<(Target, &str)> =
+            Target::value_variants().iter().map(|&target| (target, target.label())).collect();
+        fields::list(ui, "Target", &mut self.target, &targets);
+        self.folder.show(
+            ui,
+            desk,
+            "Folder",
+            FileQuery { title: "Export Folder", purpose: Purpose::Folder, extensions: &[] },
+        );
+        fields::row(ui, "Size", |ui| {
+            ui.label(format!("About {}", indicatif::DecimalBytes(self.target.estimated_bytes(desk.world))))
+        });
+        ui.add_space(4.0);
+        let help = self
+            .target
+            .to_possible_value()
+            .and_then(|value| value.get_help().map(ToString::to_string))
+            .unwrap_or_default();
+        widgets::note(
+            ui,
+            &format!("{help}. An earlier export in the folder is replaced, and other files are left alone."),
+        );
+        confirm(ui, "Export", self.folder.path(), |folder| {
+            let choice = ExportChoice { target: self.target, folder: folder.display().to_string() };
+            desk.preferences.exports.insert(project_key(desk), choice);
+            desk.command(crate::app::Command::ExportAgain);
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Creates a vegetation layer, or replaces the texture or mesh of one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::{self, Ui, vec2};
+
+use super::mesh_form::MeshForm;
+use super::{Dialog, Flow, PREVIEW_SIDE, beside_preview, confirm, preview_frame};
+use crate::app::Desk;
+use crate::app::derived::Derived;
+use crate::app::panels::cutout_fields;
+use crate::app::picker::FileQuery;
+use crate::app::ui::fields::{self, FileField};
+use crate::app::ui::{theme, widgets};
+use crate::edit::Edit;
+use crate::import::{self, FileKind};
+use crate::world::{Art, ContentHash, Layer, LayerSettings, Picture, limits};
+
+pub struct LayerDialog {
+    /// The layer whose art is being replaced.
+    replacing: Option<String>,
+    is_mesh: bool,
+    name: String,
+    texture_file: FileField,
+    texture: Derived<PathBuf, Result<Arc<Picture>, String>>,
+    mesh: MeshForm,
+    /// The new layer's settings, and the art that they were made for.
+    settings: Option<(ContentHash, LayerSettings)>,
+}
+
+impl LayerDialog {
+    pub fn new_layer(file: Option<(&Path, FileKind)>) -> Self {
+        let of_kind = |wanted: FileKind| file.filter(|&(_, kind)| kind == wanted).map(|(path, _)| path);
+        Self {
+            replacing: None,
+            is_mesh: of_kind(FileKind::Mesh).is_some(),
+            name: String::new(),
+            texture_file: FileField::new(of_kind(FileKind::Picture)),
+            texture: Derived::default(),
+            mesh: MeshForm::new(of_kind(FileKind::Mesh)),
+            settings: None,
+        }
+    }
+
+    pub fn replace_art(layer: &Layer) -> Self {
+        Self {
+            replacing: Some(layer.name().to_owned()),
+            is_mesh: matches!(layer.art, Art::Mesh(_)),
+            ..Self::new_layer(None)
+        }
+    }
+
+    fn settings_for(&mut self, art: &Art) -> &mut LayerSettings {
+        self.settings.take_if(|(made_for, _)| *made_for != art.hash());
+        &mut self.settings.get_or_insert_with(|| (art.hash(), LayerSettings::for_art("", art))).1
+    }
+
+    fn suggested_name(&self, desk: &Desk) -> String {
+        let path = if self.is_mesh { self.mesh.file.path() } else { self.texture_file.path() };
+        let stem = path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
+        desk.world.unused_layer_name(stem.as_deref().unwrap_or("Layer"))
+    }
+
+    fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, desk: &mut Desk) -> Option<Art> {
+        self.texture_file.show(ui, desk, "Texture", FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS));
+        let path = self.texture_file.path();
+        let frame = preview_frame(
+            preview,
+            vec2(PREVIEW_SIDE, PREVIEW_SIDE),
+            if path.is_none() { "No texture yet" } else { "" },
+        )
+        .rect;
+        let Some(path) = path else {
+            widgets::note(
+                ui,
+                &format!(
+                    "One plant, or several side by side, in any of these: {}.",
+                    import::PICTURE_EXTENSIONS.join(", ")
+                ),
+            );
+            return None;
+        };
+        let is_current = self.texture.update(ui.ctx(), &path, |path, _| {
+            import::read_picture(&path).map(Arc::new).map_err(|error| error.to_string())
+        });
+        let picture = self
+            .texture
+            .latest()
+            .filter(|_| is_current)?
+            .as_ref()
+            .inspect_err(|error| widgets::problem(ui, error))
+            .ok()?;
+        let (size, art, is_new) = (picture.size(), Art::Billboard(Arc::clone(picture)), self.replacing.is_none());
+        fields::row(ui, "Size", |ui| ui.label(format!("{} × {} pixels", size.x, size.y)));
+
+        let settings = self.settings_for(&art);
+        if is_new {
+            fields::number(ui, "Cell Count", &mut settings.cell_count, limits::CELL_COUNT)
+                .on_hover_text("How many plants stand side by side in the texture");
+            cutout_fields(ui, settings);
+        }
+        if let Some(texture) = desk.thumbnails.get(ui.ctx(), &art, settings.cutout()) {
+            let fitted = egui::Rect::from_center_size(
+                frame.center(),
+                texture.resolution_vec2() * ((frame.size() - vec2(12.0, 12.0)) / texture.resolution_vec2()).min_elem(),
+            );
+            widgets::chequer(preview, fitted);
+            widgets::picture(preview, fitted, &texture, 0, 1);
+            for border in 1..settings.cell_count {
+                let x = fitted.left() + fitted.width() * border as f32 / settings.cell_count as f32;
+                preview.painter().vline(x, fitted.y_range(), egui::Stroke::new(1.0, theme::HIGHLIGHT));
+            }
+        }
+        Some(art)
+    }
+}
+
+impl Dialog for LayerDialog {
+    fn title(&self) -> &str {
+        if self.replacing.is_some() { "Replace Texture or Mesh" } else { "New Vegetation Layer" }
+    }
+
+    fn width(&self) -> f32 {
+        760.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let (mut art, suggested) = (None, self.suggested_name(desk));
+        beside_preview(ui, |ui, preview| {
+            fields::choice(ui, "Type", &mut self.is_mesh, &[(false, "Billboards"), (true, "Custom Mesh")]);
+            if self.replacing.is_none() {
+                fields::text(ui, "Name", &mut self.name, &suggested);
+            }
+            art = if self.is_mesh {
+                self.mesh.show(ui, preview, desk).map(Art::Mesh)
+            } else {
+                self.show_billboard(ui, preview, desk)
+            };
+        });
+        confirm(ui, "OK", art, |art| {
+            let name =
+                if self.name.trim().is_empty() { suggested } else { desk.world.unused_layer_name(self.name.trim()) };
+            desk.edit(match self.replacing.clone() {
+                Some(layer) => Edit::SetArt { layer, art },
+                None => Edit::AddLayer {
+                    settings: Box::new(LayerSettings { name, ..self.settings_for(&art).clone() }),
+                    art,
+                },
+            });
+        })
+    }
+}

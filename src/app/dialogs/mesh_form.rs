@@ -1,0 +1,137 @@
+//! A mesh's file and corrections, beside a preview that turns when it is dragged.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::{TextureHandle, Ui, vec2};
+
+use super::{PREVIEW_SIDE, preview_frame};
+use crate::app::derived::{Derived, Shared};
+use crate::app::picker::FileQuery;
+use crate::app::ui::fields::{self, FileField};
+use crate::app::ui::widgets;
+use crate::app::{Desk, previews};
+use crate::import::{self, ImportedMesh, MeshOptions, Placement, UpAxis};
+use crate::render::Portraitist;
+use crate::world::{Mesh, limits};
+
+struct Placed {
+    mesh: Arc<Mesh>,
+    portraitist: Portraitist,
+}
+
+pub struct MeshForm {
+    pub file: FileField,
+    placement: Placement,
+    /// For each texture that was missing, the file to use.
+    substitutes: BTreeMap<String, FileField>,
+    yaw: f32,
+    read: Derived<(PathBuf, MeshOptions), Result<Arc<ImportedMesh>, String>>,
+    placed: Derived<(Shared<ImportedMesh>, Placement), Result<Arc<Placed>, String>>,
+    portrait: Derived<(Shared<Placed>, f32), TextureHandle>,
+}
+
+impl MeshForm {
+    pub fn new(path: Option<&Path>) -> Self {
+        let (read, placed, portrait) = Default::default();
+        Self {
+            file: FileField::new(path),
+            placement: Placement::default(),
+            substitutes: BTreeMap::new(),
+            yaw: 0.6,
+            read,
+            placed,
+            portrait,
+        }
+    }
+
+    /// The mesh, once it is ready for the options as they stand.
+    pub fn show(&mut self, ui: &mut Ui, preview: &mut Ui, desk: &mut Desk) -> Option<Arc<Mesh>> {
+        let before = self.file.path();
+        self.file.show(ui, desk, "Mesh", FileQuery::open("Choose a Mesh", import::MESH_EXTENSIONS));
+        if self.file.path() != before {
+            self.substitutes.clear();
+        }
+        let frame = preview_frame(
+            preview,
+            vec2(PREVIEW_SIDE, PREVIEW_SIDE),
+            if self.file.path().is_none() { "No mesh yet" } else { "" },
+        );
+        let Some(path) = self.file.path() else {
+            widgets::note(
+                ui,
+                &format!(
+                    "Any of these, with any number of parts and textures: {}.",
+                    import::MESH_EXTENSIONS.join(", ")
+                ),
+            );
+            return None;
+        };
+        let substitutes =
+            self.substitutes.iter().filter_map(|(name, field)| Some((name.clone(), field.path()?))).collect();
+        let is_read = self.read.update(
+            ui.ctx(),
+            &(path, MeshOptions { substitutes, ..MeshOptions::default() }),
+            |(path, options), _| import::read_mesh(&path, &options).map(Arc::new).map_err(|error| error.to_string()),
+        );
+        if !is_read {
+            preview.put(frame.rect.shrink(PREVIEW_SIDE / 2.0 - 12.0), eframe::egui::Spinner::new());
+        }
+        let imported = Arc::clone(self.read.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);
+
+        fields::number(ui, "Scale", &mut self.placement.scale, limits::MESH_SCALE);
+        fields::choice(ui, "Up Axis", &mut self.placement.up, &UpAxis::ALL.map(|axis| (axis, axis.label())));
+        fields::toggle(ui, "Pivot to Base", &mut self.placement.pivot_to_base)
+            .on_hover_text("Stands the mesh on the middle of its lowest part");
+        let is_placed = self.placed.update(
+            ui.ctx(),
+            &(Shared(Arc::clone(&imported)), self.placement),
+            |(imported, placement), _| {
+                let mesh = placement.apply(&imported.0.mesh).map_err(|invalid| invalid.0)?;
+                Ok(Arc::new(Placed { portraitist: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
+            },
+        );
+        let placed = Arc::clone(self.placed.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);
+        let bounds = placed.mesh.bounds();
+        let size = bounds.size();
+        fields::row(ui, "Size", |ui| ui.label(format!("{:.2} × {:.2} m, and {:.2} m tall", size.x, size.z, size.y)));
+        fields::row(ui, "Lowest Point", |ui| ui.label(format!("{:.2} m from the ground", bounds.min.y)));
+        fields::row(ui, "Triangles", |ui| ui.label(widgets::grouped(placed.mesh.triangle_count() as u64)));
+        self.show_missing_textures(ui, desk, &imported);
+
+        self.yaw -= frame.drag_delta().x * 0.012;
+        let context = ui.ctx().clone();
+        self.portrait.update(ui.ctx(), &(Shared(Arc::clone(&placed)), self.yaw), move |(placed, yaw), _| {
+            previews::texture(
+                &context,
+                &placed.0.portraitist.picture((PREVIEW_SIDE * context.pixels_per_point()) as u32, yaw),
+            )
+        });
+        preview.painter().rect_filled(frame.rect, 6.0, eframe::egui::Color32::from_rgb(120, 134, 148));
+        self.portrait.latest().into_iter().for_each(|portrait| widgets::picture(preview, frame.rect, portrait, 0, 1));
+        frame.on_hover_text("Drag to turn");
+        (is_read && is_placed).then(|| Arc::clone(&placed.mesh))
+    }
+
+    fn show_missing_textures(&mut self, ui: &mut Ui, desk: &mut Desk, imported: &ImportedMesh) {
+        for name in imported.missing_textures.keys() {
+            self.substitutes.entry(name.clone()).or_insert_with(|| FileField::new(None));
+        }
+        for ((name, field), number) in self.substitutes.iter_mut().zip(1..) {
+            match imported.missing_textures.get(name) {
+                Some(why) => drop(ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("The texture {name} {why}. Choose one, or go on without it."),
+                )),
+                None => widgets::note(ui, &format!("In place of {name}:")),
+            }
+            field.show(
+                ui,
+                desk,
+                &format!("Texture {number}"),
+                FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS),
+            );
+        }
+    }
+}

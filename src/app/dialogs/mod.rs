@@ -1,0 +1,110 @@
+//! Modal dialogs. Like panels, they read the world and make requests.
+
+mod browser;
+mod export;
+mod heightmap_form;
+mod help;
+mod layer;
+mod mesh_form;
+mod question;
+mod recovery;
+mod terrain;
+
+pub use browser::FileBrowser;
+use eframe::egui::{self, Ui};
+pub use export::ExportDialog;
+pub use help::{Palette, ShortcutSheet};
+pub use layer::LayerDialog;
+pub use question::Question;
+pub use recovery::RecoveryDialog;
+pub use terrain::TerrainDialog;
+
+use super::Desk;
+use super::ui::widgets;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Stay,
+    Close,
+}
+
+pub trait Dialog: Send {
+    fn title(&self) -> &str;
+
+    fn width(&self) -> f32 {
+        460.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow;
+}
+
+/// Shows the dialog in front; those behind it wait.
+pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &mut Desk) {
+    let Some(dialog) = dialogs.last_mut() else { return };
+    let frame = egui::Frame::window(&context.global_style()).inner_margin(18);
+    let is_escaping = !context.text_edit_focused()
+        && !context.any_popup_open()
+        && context.input(|input| input.key_pressed(egui::Key::Escape));
+    let shown = egui::Modal::new(egui::Id::unique(("dialog", dialog.title()))).frame(frame).show(context, |ui| {
+        ui.set_width(dialog.width());
+        ui.label(egui::RichText::new(dialog.title()).heading().strong());
+        ui.add_space(8.0);
+        let room = context.content_rect().height() - 110.0;
+        egui::ScrollArea::vertical()
+            .max_height(room)
+            .min_scrolled_height(room)
+            .show(ui, |ui| dialog.show(ui, desk))
+            .inner
+    });
+    if shown.inner == Flow::Close || is_escaping {
+        dialogs.pop();
+        context.request_repaint();
+    }
+}
+
+/// A row of buttons at a dialog's foot, laid out from the right.
+fn foot<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.add_space(12.0);
+    let layout = egui::Layout::right_to_left(egui::Align::Center);
+    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), widgets::ROW_HEIGHT), layout, buttons).inner
+}
+
+fn plain_button(ui: &mut Ui, label: &str) -> bool {
+    ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, widgets::ROW_HEIGHT))).clicked()
+}
+
+/// Cancel, and a button that goes on with `ready` if there is one.
+fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Flow {
+    let (confirmed, cancelled) =
+        foot(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
+    match ready.filter(|_| confirmed) {
+        Some(ready) => go_on(ready),
+        None if !cancelled => return Flow::Stay,
+        None => {}
+    }
+    Flow::Close
+}
+
+/// A sunken box for a preview.
+fn preview_frame(ui: &mut Ui, size: egui::Vec2, placeholder: &str) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::drag());
+    ui.painter().rect_filled(rect, 6.0, ui.visuals().extreme_bg_color);
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, placeholder, font, ui.visuals().weak_text_color());
+    response
+}
+
+/// The width of the previews beside a dialog's controls.
+const PREVIEW_SIDE: f32 = 260.0;
+
+/// Two columns: a wide one for controls, and one for a preview.
+fn beside_preview(ui: &mut Ui, contents: impl FnOnce(&mut Ui, &mut Ui)) {
+    let whole = ui.available_rect_before_wrap();
+    let (left, right) = whole.split_left_right_at_x(whole.right() - PREVIEW_SIDE);
+    let column =
+        |ui: &mut Ui, name: &str, rect: egui::Rect| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+    let (mut controls, mut preview) =
+        (column(ui, "controls", left.with_max_x(left.right() - 18.0)), column(ui, "preview", right));
+    contents(&mut controls, &mut preview);
+    ui.advance_cursor_after_rect(whole.with_max_y(controls.min_rect().bottom().max(preview.min_rect().bottom())));
+}

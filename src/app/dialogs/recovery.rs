@@ -1,0 +1,50 @@
+//! Offers back the work that an earlier run left unsaved.
+
+use eframe::egui::Ui;
+
+use super::{Dialog, Flow, foot, plain_button};
+use crate::app::ui::widgets;
+use crate::app::{Desk, files};
+use crate::project::Orphan;
+
+/// Offers the newest first.
+pub struct RecoveryDialog(Vec<Orphan>);
+
+impl RecoveryDialog {
+    pub fn new(orphans: Vec<Orphan>) -> Self {
+        Self(orphans)
+    }
+}
+
+impl Dialog for RecoveryDialog {
+    fn title(&self) -> &str {
+        "Recover Unsaved Work"
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let Some(orphan) = self.0.first() else { return Flow::Close };
+        let name = orphan.project().map_or("an untitled world".into(), |project| project.path().display().to_string());
+        let age = indicatif::HumanDuration(orphan.modified.elapsed().unwrap_or_default());
+        ui.label(format!("Sward closed with unsaved changes to {name}, last edited {age} ago."));
+        widgets::note(
+            ui,
+            "Recovering opens that work, and changes no file until you save. With Later, it is offered again at the next start.",
+        );
+        foot(ui, |ui| {
+            let recover = widgets::primary_button(ui, true, "Recover");
+            if ui.memory(|memory| memory.focused().is_none()) {
+                recover.request_focus();
+            }
+            match (recover.clicked(), plain_button(ui, "Later"), plain_button(ui, "Discard")) {
+                (true, ..) => {
+                    desk.request(files::recover(self.0.remove(0)));
+                    return Flow::Close;
+                }
+                (_, true, _) => drop(self.0.remove(0)),
+                (.., true) => self.0.remove(0).discard(),
+                _ => {}
+            }
+            if self.0.is_empty() { Flow::Close } else { Flow::Stay }
+        })
+    }
+}

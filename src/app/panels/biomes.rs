@@ -1,0 +1,81 @@
+//! Biomes: mixes of layers that are painted as one.
+
+use eframe::egui::Ui;
+
+use super::button_row;
+use crate::app::tools::PlantTool;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Command, Desk, files};
+use crate::edit::Edit;
+use crate::world::{Biome, limits, unused_name};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let world = desk.world;
+    match button_row(
+        ui,
+        &[
+            ("New Biome", "A mix of the visible layers, at their brush densities"),
+            ("Load Biome…", "Add a biome and its layers from a file"),
+        ],
+    ) {
+        Some("New Biome") => {
+            let visible = world.layers.iter().filter(|layer| layer.settings.visible);
+            let members = visible.map(|layer| (layer.name().to_owned(), desk.bench.plants.density(layer))).collect();
+            desk.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
+            desk.bench.plants.tool = PlantTool::Paint;
+        }
+        Some(_) => desk.command(Command::LoadBiome),
+        None => {}
+    }
+    if world.biomes.is_empty() {
+        return widgets::note(ui, "A biome paints or fills several layers in one stroke, each at its own density.");
+    }
+    let biomes = world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
+    fields::list(
+        ui,
+        "Active Biome",
+        &mut desk.bench.plants.biome,
+        &[(None, "None")].into_iter().chain(biomes).collect::<Vec<_>>(),
+    );
+    if let Some(biome) = desk.bench.plants.biome.as_ref().and_then(|name| world.biome_named(name)) {
+        members(ui, desk, biome);
+    }
+}
+
+fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
+    let (_, renamed) =
+        fields::row(ui, "Name", |ui| fields::committed_text(ui, ui.available_width(), "Biome Name", &biome.name));
+    renamed.into_iter().for_each(|name| desk.edit(Edit::RenameBiome { biome: biome.name.clone(), name }));
+
+    let (mut members, mut is_changed) = (Vec::new(), false);
+    for layer in &desk.world.layers {
+        let before = biome.members.iter().find(|member| member.0 == layer.id).map(|member| member.1);
+        let (mut density, name) = (before, layer.name());
+        fields::optional_named(
+            ui,
+            name,
+            &format!("Include {name}"),
+            &mut density,
+            desk.bench.plants.density(layer),
+            |ui, density| {
+                fields::number_box(ui, ui.available_width(), &format!("Density of {name}"), density, limits::DENSITY);
+            },
+        );
+        is_changed |= density != before;
+        members.extend(density.map(|density| (name.to_owned(), density)));
+    }
+    if is_changed {
+        desk.adjust(Edit::SetBiome { name: biome.name.clone(), members });
+    }
+    match button_row(
+        ui,
+        &[
+            ("Save Biome…", "Save it with its layers, for other projects"),
+            ("Delete Biome", "Its layers and plants stay"),
+        ],
+    ) {
+        Some("Delete Biome") => desk.edit(Edit::DeleteBiome { biome: biome.name.clone() }),
+        Some(_) => desk.request(files::save_biome(desk.world, &biome.name)),
+        None => {}
+    }
+}

@@ -1,0 +1,89 @@
+//! A layer's size, appearance and variation.
+
+use eframe::egui::Ui;
+
+use super::button_row;
+use crate::app::dialogs::LayerDialog;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Desk, Request};
+use crate::world::limits::{self, Limit};
+use crate::world::{Art, BillboardStyle, Layer, LayerSettings, Variation};
+
+pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
+    let (is_billboard, size) = (matches!(layer.art, Art::Billboard(_)), layer.plant_bounds().size());
+    let limit = limits::PLANT_SIZE.in_unit(if is_billboard { " m" } else { " ×" });
+    fields::number(ui, "Width", &mut settings.width, limit)
+        .on_hover_text(format!("A plant is {:.2} m wide", size.x.max(size.z)));
+    fields::number(ui, "Height", &mut settings.height, limit).on_hover_text(format!("A plant is {:.2} m tall", size.y));
+    if is_billboard {
+        fields::number(ui, "Cell Count", &mut settings.cell_count, limits::CELL_COUNT)
+            .on_hover_text("How many plants stand side by side in the texture");
+    }
+    fields::number(ui, "Render Distance", &mut settings.render_distance, limits::RENDER_DISTANCE);
+}
+
+pub fn appearance(ui: &mut Ui, desk: &mut Desk, layer: &Layer, settings: &mut LayerSettings) {
+    let is_billboard = matches!(layer.art, Art::Billboard(_));
+    if is_billboard {
+        fields::choice(
+            ui,
+            "Style",
+            &mut settings.style,
+            &[(BillboardStyle::Facing, "Facing"), (BillboardStyle::Crossed, "Crossed")],
+        );
+        fields::choice(ui, "Edges", &mut settings.soft_edges, &[(false, "Cut Out"), (true, "Soft")]);
+        cutout_fields(ui, settings);
+    }
+    if !(is_billboard && settings.soft_edges) {
+        fields::number(ui, "Alpha Threshold", &mut settings.alpha_threshold, limits::ALPHA_THRESHOLD)
+            .on_hover_text("Texture that is less opaque than this is cut away");
+    }
+    fields::number(ui, "Wind Sway", &mut settings.wind, limits::SHARE).on_hover_text("Shows while View > Wind is on");
+    if button_row(
+        ui,
+        &[(if is_billboard { "Replace Texture…" } else { "Replace Mesh…" }, "The plants stay where they are")],
+    )
+    .is_some()
+    {
+        desk.request(Request::dialog(LayerDialog::replace_art(layer)));
+    }
+}
+
+pub fn cutout_fields(ui: &mut Ui, settings: &mut LayerSettings) {
+    fields::optional(ui, "Colour Key", &mut settings.colour_key, [0; 3], |ui, key| {
+        fields::colour_box(ui, ui.available_width(), "Key Colour", key)
+    });
+    fields::toggle(ui, "Flip Vertically", &mut settings.flip);
+}
+
+pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {
+    fields::range(ui, "Scale", &mut variation.scale, limits::PLANT_SCALE.in_unit(" ×"));
+    fields::range(ui, "Yaw", &mut variation.yaw, limits::ANGLE);
+    fields::number(ui, "Tilt", &mut variation.tilt, limits::SLOPE)
+        .on_hover_text("The most that a plant leans at random");
+    fields::number(ui, "Lean with Slope", &mut variation.lean, limits::SHARE)
+        .on_hover_text("0 grows straight up, and 1 square to the ground");
+    fields::number(ui, "Sink", &mut variation.sink, limits::SINK)
+        .on_hover_text("How far a plant's foot is below the ground");
+    fields::row(ui, "Tint", |ui| {
+        let width = fields::share(ui, 2);
+        ["Tint from", "Tint to"]
+            .into_iter()
+            .zip(&mut variation.tint)
+            .for_each(|(name, colour)| fields::colour_box(ui, width, name, colour));
+    });
+    for cell in (0..layer.cell_count()).filter(|_| layer.cell_count() > 1) {
+        let mut weight = variation.cell_weight(cell);
+        let field = fields::number(
+            ui,
+            &format!("Cell {cell} Weight"),
+            &mut weight,
+            Limit { max: 100.0, ..limits::CELL_WEIGHT },
+        );
+        if field.on_hover_text("How often Random Cell picks it").changed() {
+            variation.cell_weights.resize(variation.cell_weights.len().max(cell as usize + 1), 1.0);
+            variation.cell_weights[cell as usize] = weight;
+        }
+    }
+    widgets::note(ui, "Tints change at once. The rest is for new plants; Reapply gives it to those already there.");
+}

@@ -1,0 +1,80 @@
+//! The menu bar, and the toolbar beside it.
+
+use std::path::Path;
+
+use eframe::egui::{self, Ui};
+
+use crate::app::Command::{self, *};
+use crate::app::ui::widgets;
+use crate::app::{Desk, files};
+
+const MENU_WIDTH: f32 = 290.0;
+/// Each menu's groups of commands.
+const MENUS: [(&str, &[&[Command]]); 5] = [
+    ("File", &[&[New, Open], &[Save, SaveAs], &[ImportHeightmap, ImportFreeworld], &[Export, ExportAgain], &[Quit]]),
+    ("Edit", &[&[Undo, Redo], &[DuplicateSelection, DeleteSelection], &[SmallerBrush, LargerBrush]]),
+    ("Layer", &[&[NewLayer, LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]]),
+    ("View", &[&[FrameAll], &[Wireframe, Lighting, Wind], &[Statistics, History, Messages], &[LightTheme]]),
+    ("Help", &[&[Palette, Shortcuts]]),
+];
+const TOOLBAR: [&[Command]; 4] =
+    [&[New, Open, Save, Export], &[Undo, Redo, History], &[FrameAll, Wireframe, Lighting, Wind], &[Palette]];
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.set_min_height(28.0);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        for (title, groups) in MENUS {
+            ui.menu_button(title, |ui| menu(ui, desk, groups));
+        }
+        for group in TOOLBAR {
+            ui.add(egui::Separator::default().spacing(16.0).shrink(4.0));
+            group.iter().for_each(|&command| widgets::toolbar_button(ui, desk, command));
+        }
+    });
+}
+
+fn menu(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
+    ui.set_width(MENU_WIDTH);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for &command in *group {
+            let history = desk.document.history();
+            let step = match command {
+                Undo => history.undo_labels().next_back(),
+                Redo => history.redo_labels().next(),
+                _ => None,
+            };
+            let label = [Some(command.label()), step].into_iter().flatten().collect::<Vec<_>>().join(" ");
+            if widgets::command_row(ui, desk, command, &label, false).clicked() {
+                desk.command(command);
+            }
+            if command == Open {
+                recent(ui, desk);
+            }
+        }
+    }
+}
+
+fn recent(ui: &mut Ui, desk: &mut Desk) {
+    ui.add_enabled_ui(!desk.preferences.recent.is_empty(), |ui| {
+        let indent = egui::Atom::custom(egui::IdSalt::new("indent"), egui::vec2(24.0, 1.0));
+        ui.menu_button((indent, "Open Recent"), |ui| {
+            for path in &desk.preferences.recent {
+                let path = Path::new(path);
+                let (name, folder) =
+                    (path.file_name().unwrap_or_default().to_string_lossy(), path.parent().unwrap_or(path));
+                let row = egui::Button::new(&*name)
+                    .shortcut_text(folder.display().to_string())
+                    .wrap_mode(egui::TextWrapMode::Extend);
+                if ui.add(row).accessible_name(name).clicked() {
+                    desk.requests.push(files::open(path.to_owned()));
+                }
+            }
+        });
+    });
+}

@@ -1,0 +1,179 @@
+//! The Vegetation tab's tools, and the settings of the one that is chosen.
+
+use eframe::egui::{self, Ui, vec2};
+
+use super::{brush_fields, button_row};
+use crate::app::tools::{DEFAULT_SNAP, PlantOverlay, PlantTool, transform_chosen};
+use crate::app::ui::fields;
+use crate::app::ui::icons::Icon;
+use crate::app::ui::widgets::{self, Tile};
+use crate::app::{Command, Desk};
+use crate::edit::{Action, Edit, Transform};
+use crate::world::Layer;
+use crate::world::limits::{self, Limit};
+
+const CELLS_PER_ROW: u32 = 8;
+
+impl Tile for PlantTool {
+    fn describe(self) -> (Icon, &'static str, &'static str) {
+        match self {
+            Self::Paint => (Icon::Brush, "Paint", "Top the ground up to the density; it never piles up"),
+            Self::Erase => (Icon::Eraser, "Erase", "Remove plants"),
+            Self::Thin => (Icon::Thin, "Thin", "Remove a share of the plants"),
+            Self::Single => (Icon::Single, "Single", "Place one plant, whatever the rules"),
+            Self::SetCell => (Icon::Cells, "Set Cell", "Change the texture cell of plants that are there"),
+            Self::Resize => (Icon::Resize, "Resize", "Make plants larger or smaller"),
+            Self::Reapply => {
+                (Icon::Reapply, "Reapply", "Give plants the current variation, and remove those that the rules forbid")
+            }
+            Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, duplicate or delete plants"),
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    use PlantTool::*;
+    widgets::tiles(ui, &mut desk.bench.plants.tool, &[Paint, Erase, Thin, Single, SetCell, Resize, Reapply, Select], 4);
+    let settings = &mut desk.bench.plants;
+    let tool = settings.tool;
+    match tool {
+        Paint => what_to_paint(ui, desk, layer),
+        Erase | Select => drop(
+            fields::toggle(ui, "All Layers", &mut settings.all_layers).on_hover_text("Every layer that is visible"),
+        ),
+        Thin => drop(fields::number(ui, "Share to Remove", &mut settings.thinning, limits::SHARE)),
+        Resize => drop(fields::number(ui, "Factor", &mut settings.resize_factor, limits::PLANT_SCALE.in_unit(" ×"))),
+        SetCell if layer.cell_count() == 1 => widgets::note(ui, "This layer has only one cell."),
+        Single | SetCell | Reapply => {}
+    }
+    if !matches!(tool, Single | Select) {
+        brush_fields(ui, &mut desk.bench.plants.brush);
+    }
+    if matches!(tool, Single | SetCell) || tool == Paint && desk.bench.plants.biome.is_none() {
+        cell_fields(ui, desk, layer);
+    }
+    if tool == Select {
+        return selection(ui, desk);
+    }
+
+    let layer_name = layer.name().to_owned();
+    let buttons = [
+        ("Fill", "Paint the whole terrain"),
+        ("Reapply All", "Reapply variation and rules to the whole layer"),
+        ("Clear", "Erase the whole layer"),
+    ];
+    match button_row(ui, &buttons) {
+        Some("Fill") => desk.edit(Edit::Everywhere(Action::Paint(desk.bench.plants.planting(layer)))),
+        Some("Clear") => desk.edit(Edit::Everywhere(Action::Erase { layer: Some(layer_name), all: false })),
+        Some(_) => desk.edit(Edit::Everywhere(Action::Reapply { layer: layer_name })),
+        None => {}
+    }
+    let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat Map")];
+    fields::choice(ui, "Overlay", &mut desk.bench.plants.overlay, &overlays);
+    if desk.bench.plants.overlay == PlantOverlay::Density {
+        widgets::note(
+            ui,
+            &format!(
+                "Blue is sparse, yellow is the brush's {} per m², and red is more.",
+                desk.bench.plants.density(layer)
+            ),
+        );
+    }
+}
+
+fn what_to_paint(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    let settings = &mut desk.bench.plants;
+    if !desk.world.biomes.is_empty() {
+        let biomes = desk.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
+        fields::list(
+            ui,
+            "Paint With",
+            &mut settings.biome,
+            &[(None, "The selected layer")].into_iter().chain(biomes).collect::<Vec<_>>(),
+        );
+    }
+    let mut density = settings.density(layer);
+    if settings.biome.is_some() {
+        let field = fields::number(
+            ui,
+            "Density",
+            &mut settings.biome_factor,
+            Limit { min: 0.01, max: 10.0, unit: " ×", name: "density" },
+        );
+        field.on_hover_text("A factor on each of the biome's own densities");
+    } else if fields::number(ui, "Density", &mut density, limits::DENSITY).changed() {
+        settings.densities.insert(layer.id, density);
+    }
+}
+
+fn cell_fields(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    let (settings, count) = (&mut desk.bench.plants, layer.cell_count());
+    if count == 1 {
+        return;
+    }
+    settings.cell_index = settings.cell_index.min(count - 1);
+    let field = fields::number(
+        ui,
+        "Texture Cell Index",
+        &mut settings.cell_index,
+        Limit { min: 0.0, max: (count - 1) as f32, ..limits::CELL_COUNT },
+    );
+    settings.random_cell &= !field.changed();
+    fields::toggle(ui, "Random Cell", &mut settings.random_cell);
+
+    let atlas = desk.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout());
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        let width = fields::share(ui, count.min(CELLS_PER_ROW) as usize);
+        for cell in 0..count {
+            let is_used = settings.random_cell || settings.cell_index == cell;
+            let (response, _) =
+                widgets::plate(ui, vec2(width, width.min(52.0)), &format!("Cell {cell}"), Some(is_used));
+            widgets::chequer(ui, response.rect.shrink(3.0));
+            atlas.iter().for_each(|atlas| widgets::picture(ui, response.rect.shrink(4.0), atlas, cell, count));
+            if is_used {
+                ui.painter().rect_stroke(
+                    response.rect,
+                    4.0,
+                    egui::Stroke::new(1.5, crate::app::ui::theme::accent(ui)),
+                    egui::StrokeKind::Inside,
+                );
+            }
+            if response.on_hover_text(format!("Cell {cell}")).clicked() {
+                (settings.cell_index, settings.random_cell) = (cell, false);
+            }
+        }
+    });
+}
+
+fn selection(ui: &mut Ui, desk: &mut Desk) {
+    fields::choice(ui, "Outline", &mut desk.bench.plants.lasso, &[(false, "Box"), (true, "Lasso")]);
+    fields::optional(ui, "Snap", &mut desk.bench.snap, DEFAULT_SNAP, |ui, [metres, degrees]| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Snap Distance", metres, limits::SPACING);
+        fields::number_box(ui, width, "Snap Angle", degrees, Limit { min: 1.0, ..limits::SLOPE });
+    });
+    if desk.bench.chosen.is_empty() {
+        return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+    }
+    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(desk.bench.chosen.count() as u64)));
+
+    // The typed transform is kept until it is applied.
+    let id = ui.scope_id().with("typed transform");
+    let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut shift = [typed.shift.x, typed.lift, typed.shift.y];
+    fields::numbers(ui, "Move", ["X", "Y", "Z"], &mut shift, limits::COORDINATE);
+    (typed.shift, typed.lift) = (glam::vec2(shift[0], shift[2]), shift[1]);
+    fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
+    fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
+    match button_row(
+        ui,
+        &[("Apply", "Move, rotate and scale by these numbers"), ("Duplicate", "Ctrl+D"), ("Delete", "Delete")],
+    ) {
+        Some("Apply") => transform_chosen(desk, std::mem::take(&mut typed)),
+        Some("Duplicate") => desk.command(Command::DuplicateSelection),
+        Some(_) => desk.command(Command::DeleteSelection),
+        None => {}
+    }
+    ui.data_mut(|data| data.insert_temp(id, typed));
+}

@@ -1,0 +1,76 @@
+//! Where a layer may be planted.
+
+use eframe::egui::Ui;
+
+use super::button_row;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Desk, files};
+use crate::edit::Edit;
+use crate::world::{Clumps, KeepAway, Layer, Rules, limits};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
+    let heights = desk.world.terrain.range();
+    fields::optional_range(ui, "Slope", &mut rules.slope, [0.0, 30.0], limits::SLOPE);
+    if rules.slope.is_some() {
+        fields::number(ui, "Slope Softness", &mut rules.slope_softness, limits::SLOPE)
+            .on_hover_text("Plants thin out over this much, inside the range");
+    }
+    fields::optional_range(
+        ui,
+        "Altitude",
+        &mut rules.altitude,
+        [heights.min.floor(), heights.max.ceil()],
+        limits::HEIGHT,
+    );
+    if rules.altitude.is_some() {
+        fields::number(ui, "Altitude Softness", &mut rules.altitude_softness, limits::RISE)
+            .on_hover_text("Plants thin out over this much, inside the range");
+    }
+    fields::optional(ui, "Clumps", &mut rules.clumps, Clumps::default(), |ui, clumps| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Clump Size", &mut clumps.size, limits::CLUMP_SIZE)
+            .on_hover_text("How wide a clump is");
+        fields::number_box(ui, width, "Clump Cover", &mut clumps.cover, limits::SHARE)
+            .on_hover_text("The share of the ground that clumps take");
+    });
+    fields::number(ui, "Least Spacing", &mut rules.spacing, limits::PLANT_SPACING)
+        .on_hover_text("No two plants of this layer stand nearer than this");
+    mask(ui, desk, layer);
+
+    if desk.world.layers.len() > 1 {
+        widgets::note(ui, "Keep away from");
+    }
+    for other in desk.world.layers.iter().filter(|other| other.id != layer.id) {
+        let place = rules.keep_away.iter().position(|rule| rule.layer == other.id);
+        let before = place.map(|place| rules.keep_away[place].distance);
+        let (mut distance, name) = (before, format!("Keep Away from {}", other.name()));
+        let usual = limits::PLANT_SPACING.clamp((other.plant_bounds().size().x / 2.0).ceil());
+        fields::optional_named(ui, other.name(), &name, &mut distance, usual, |ui, distance| {
+            fields::number_box(
+                ui,
+                ui.available_width(),
+                &format!("Distance from {}", other.name()),
+                distance,
+                limits::PLANT_SPACING,
+            );
+        });
+        if distance != before {
+            rules.keep_away.retain(|rule| rule.layer != other.id);
+            rules.keep_away.extend(distance.map(|distance| KeepAway { layer: other.id, distance }));
+        }
+    }
+}
+
+fn mask(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    const TIP: &str = "A picture stretched over the terrain; plants grow where it is bright";
+    let buttons: &[_] =
+        if layer.mask.is_some() { &[("Replace…", TIP), ("Remove Mask", TIP)] } else { &[("Choose a Mask…", TIP)] };
+    let layer = layer.name().to_owned();
+    match fields::row(ui, "Mask", |ui| button_row(ui, buttons)) {
+        Some("Remove Mask") => desk.edit(Edit::SetMask { layer, mask: None }),
+        Some(_) => {
+            desk.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }))
+        }
+        None => {}
+    }
+}

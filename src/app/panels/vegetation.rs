@@ -1,0 +1,24 @@
+//! The Vegetation tab.
+
+use eframe::egui::Ui;
+
+use super::{biomes, layer_list, layer_settings, plant_tools, rules};
+use crate::app::Desk;
+use crate::app::ui::widgets::section;
+use crate::edit::Edit;
+use crate::world::LayerSettings;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    layer_list::show(ui, desk);
+    let Some(layer) = desk.bench.layer(desk.world) else { return };
+    let mut settings = LayerSettings::clone(&layer.settings);
+    layer_settings::size(ui, layer, &mut settings);
+    section(ui, "Tool", true, |ui| plant_tools::show(ui, desk, layer));
+    section(ui, "Appearance", false, |ui| layer_settings::appearance(ui, desk, layer, &mut settings));
+    section(ui, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
+    section(ui, "Rules", false, |ui| rules::show(ui, desk, layer, &mut settings.rules));
+    section(ui, "Biomes", false, |ui| biomes::show(ui, desk));
+    if settings != *layer.settings {
+        desk.adjust(Edit::SetLayer { layer: layer.name().to_owned(), settings: Box::new(settings) });
+    }
+}

@@ -1,0 +1,61 @@
+//! The small windows that float over the viewport: the history, and the message log.
+
+use eframe::egui::{self, Ui};
+
+use crate::app::messages::Messages;
+use crate::app::ui::widgets;
+use crate::app::{Command, Desk};
+
+pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
+    let area = ui.available_rect_before_wrap().shrink(12.0);
+    let window = |title: &str, size: [f32; 2]| {
+        egui::Window::new(egui::RichText::new(title).size(14.0))
+            .default_size(size)
+            .collapsible(false)
+            .vscroll(true)
+            .constrain_to(area)
+    };
+    let mut switches = desk.preferences.switches.clone();
+    window("Undo History", [200.0, 260.0])
+        .default_pos(area.min)
+        .open(&mut switches.history)
+        .show(ui.ctx(), |ui| history(ui, desk));
+    window("Messages", [420.0, 200.0])
+        .default_pos(area.center_top())
+        .open(&mut switches.messages)
+        .show(ui.ctx(), |ui| messages.show_log(ui));
+    desk.preferences.switches = switches;
+}
+
+/// Each row is the world after one step; a click goes back or forward to it.
+fn history(ui: &mut Ui, desk: &mut Desk) {
+    let history = desk.document.history();
+    let present = history.undo_labels().len();
+    let rows: Vec<&str> = ["Start"].into_iter().chain(history.undo_labels()).chain(history.redo_labels()).collect();
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, label) in rows.into_iter().enumerate().rev() {
+        let (response, colour) = widgets::plate(
+            ui,
+            egui::vec2(ui.available_width(), 22.0),
+            &format!("Step {index}: {label}"),
+            Some(index == present),
+        );
+        if ui.is_rect_visible(response.rect) {
+            let (font, colour) = (
+                egui::TextStyle::Body.resolve(ui.style()),
+                if index > present { ui.visuals().weak_text_color() } else { colour },
+            );
+            ui.painter().text(
+                response.rect.left_center() + egui::vec2(8.0, 0.0),
+                egui::Align2::LEFT_CENTER,
+                label,
+                font,
+                colour,
+            );
+        }
+        if response.clicked() {
+            (0..index.abs_diff(present))
+                .for_each(|_| desk.command(if index < present { Command::Undo } else { Command::Redo }));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Small pictures of art and terrain, for panels and dialogs.
+
+use std::collections::HashMap;
+
+use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
+use glam::{UVec2, Vec2, Vec3, vec3};
+
+use super::derived::POLL;
+use crate::render::{Portraitist, shrunk};
+use crate::task::{Task, Workers};
+use crate::world::{Art, ContentHash, Cutout, Picture, Terrain};
+
+const ATLAS_SIDE: u32 = 512;
+const PORTRAIT_SIDE: u32 = 128;
+const KEPT_THUMBNAILS: usize = 2048;
+
+pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
+    let image =
+        ColorImage::from_rgba_unmultiplied(picture.size().as_usizevec2().into(), picture.pixels().as_flattened());
+    context.load_texture("preview", image, TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)))
+}
+
+enum Thumbnail {
+    Drawing(Task<Picture>),
+    Ready(TextureHandle),
+}
+
+/// Pictures of art, drawn in the background when first asked for.
+#[derive(Default)]
+pub struct Thumbnails {
+    known: HashMap<(ContentHash, Cutout), Thumbnail>,
+    workers: Workers,
+}
+
+impl Thumbnails {
+    /// A whole atlas, or a portrait of a mesh.
+    pub fn get(&mut self, context: &egui::Context, art: &Art, cutout: Cutout) -> Option<TextureHandle> {
+        if self.known.len() > KEPT_THUMBNAILS {
+            self.known.clear();
+        }
+        let thumbnail = self.known.entry((art.hash(), cutout)).or_insert_with(|| {
+            let art = art.clone();
+            Thumbnail::Drawing(self.workers.spawn(move |_| match art {
+                Art::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
+                Art::Mesh(mesh) => Portraitist::new(&mesh).picture(PORTRAIT_SIDE, 0.6),
+            }))
+        });
+        if let Thumbnail::Drawing(task) = thumbnail {
+            context.request_repaint_after(POLL);
+            *thumbnail = Thumbnail::Ready(texture(context, &task.poll()?));
+        }
+        if let Thumbnail::Ready(texture) = thumbnail { Some(texture.clone()) } else { None }
+    }
+}
+
+/// The terrain from above, coloured by height and lit from the north-west.
+pub fn relief_map(terrain: &Terrain, longer_side: u32) -> Picture {
+    const RAMP: [Vec3; 4] = [vec3(0.3, 0.45, 0.3), vec3(0.55, 0.6, 0.36), vec3(0.62, 0.52, 0.4), vec3(0.93, 0.92, 0.9)];
+    let (extent, range) = (terrain.extent_m(), terrain.range());
+    let pixel_m = extent.max_element() / longer_side as f32;
+    let reach_m = pixel_m.max(terrain.spacing_m()) / 2.0;
+    // Gentle ground is steepened, so that its shape shows.
+    let steepening = (extent.max_element() * 0.12 / range.span().max(1e-3)).clamp(1.0, 8.0);
+    Picture::from_fn((extent / pixel_m).round().as_uvec2().max(UVec2::ONE), |at| {
+        let map = (at.as_vec2() + 0.5) * pixel_m;
+        let fall = |axis: Vec2| {
+            (terrain.height_at(map - axis * reach_m) - terrain.height_at(map + axis * reach_m)) * steepening
+        };
+        let light = vec3(fall(Vec2::X), 2.0 * reach_m, fall(Vec2::Y)).normalize().dot(vec3(-0.5, 0.707, -0.5));
+        let along = ((terrain.height_at(map) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
+        let colour = RAMP[along as usize].lerp(RAMP[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
+        (colour.extend(1.0) * 255.0).to_array().map(|channel| channel as u8)
+    })
+}

@@ -1,0 +1,129 @@
+//! The Vegetation tab's tools.
+
+use std::collections::HashMap;
+
+use eframe::egui::Modifiers;
+
+use super::Tool;
+use crate::edit::{Action, Brush, CellChoice, Planting};
+use crate::world::{Art, Layer, LayerId, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PlantTool {
+    Paint,
+    Erase,
+    Thin,
+    Single,
+    SetCell,
+    Resize,
+    Reapply,
+    Select,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PlantOverlay {
+    Off,
+    Rules,
+    Density,
+}
+
+pub struct PlantSettings {
+    pub tool: PlantTool,
+    pub brush: Brush,
+    /// Painted in place of the selected layer.
+    pub biome: Option<String>,
+    pub biome_factor: f32,
+    /// Each layer keeps its own, since what suits grass would bury a map in trees.
+    pub densities: HashMap<LayerId, f32>,
+    pub cell_index: u32,
+    pub random_cell: bool,
+    pub all_layers: bool,
+    pub thinning: f32,
+    pub resize_factor: f32,
+    pub lasso: bool,
+    pub overlay: PlantOverlay,
+}
+
+impl PlantSettings {
+    pub fn new(radius_m: f32) -> Self {
+        Self {
+            tool: PlantTool::Paint,
+            brush: Brush::round(radius_m, Brush::DEFAULT_HARDNESS),
+            biome: None,
+            biome_factor: 1.0,
+            densities: HashMap::new(),
+            cell_index: 0,
+            random_cell: false,
+            all_layers: false,
+            thinning: 0.3,
+            resize_factor: 1.25,
+            lasso: false,
+            overlay: PlantOverlay::Off,
+        }
+    }
+
+    /// Until one is set, a density at which the layer's plants about cover the ground, to one digit.
+    pub fn density(&self, layer: &Layer) -> f32 {
+        let size = layer.plant_bounds().size();
+        let covering = if matches!(layer.art, Art::Mesh(_)) { 0.6 } else { 2.0 } / size.x.max(size.z).powi(2);
+        let rounded = format!("{:.0e}", covering.min(5.0)).parse().unwrap_or(covering);
+        self.densities.get(&layer.id).copied().unwrap_or(limits::DENSITY.clamp(rounded))
+    }
+
+    pub fn cell(&self, layer: &Layer) -> CellChoice {
+        if self.random_cell {
+            CellChoice::Random
+        } else {
+            CellChoice::Index(self.cell_index.min(layer.cell_count() - 1))
+        }
+    }
+
+    pub fn planting(&self, layer: &Layer) -> Planting {
+        match &self.biome {
+            Some(biome) => Planting::of_biome(biome, self.biome_factor),
+            None => Planting::of_layer(layer.name(), self.density(layer), self.cell(layer)),
+        }
+    }
+
+    /// The tool, or a hint that says why there is none.
+    pub fn tool(&self, selected: &Layer, modifiers: Modifiers) -> Result<Tool, &'static str> {
+        let (layer, cell) = (selected.name().to_owned(), self.cell(selected));
+        let (tool, all) = match self.tool {
+            PlantTool::Paint if modifiers.command => (PlantTool::Erase, self.biome.is_some()),
+            PlantTool::Paint => (PlantTool::Paint, self.biome.is_some()),
+            tool => (tool, self.all_layers && matches!(tool, PlantTool::Erase | PlantTool::Select)),
+        };
+        if !selected.settings.visible && !all {
+            return Err("This layer is hidden. Show it to work on it");
+        }
+        let action = match tool {
+            PlantTool::Single => return Ok(Tool::Place { layer, cell }),
+            PlantTool::Select => return Ok(Tool::Select { lasso: self.lasso }),
+            PlantTool::Paint => Action::Paint(self.planting(selected)),
+            PlantTool::Erase => Action::Erase { layer: (!all).then_some(layer), all },
+            PlantTool::Thin => Action::Thin { layer, strength: self.thinning },
+            PlantTool::SetCell => Action::SetCell { layer, cell },
+            PlantTool::Resize => {
+                let factor = if modifiers.command { self.resize_factor.recip() } else { self.resize_factor };
+                Action::Resize { layer, factor: limits::PLANT_SCALE.clamp(factor) }
+            }
+            PlantTool::Reapply => Action::Reapply { layer },
+        };
+        Ok(Tool::Brush(action, self.brush.clone()))
+    }
+
+    pub fn hint(&self) -> &'static str {
+        match self.tool {
+            PlantTool::Paint => "Drag to paint  ·  Ctrl erases  ·  [ and ] size the brush",
+            PlantTool::Erase => "Drag to erase  ·  [ and ] size the brush",
+            PlantTool::Thin => "Drag to remove a share of the plants  ·  [ and ] size the brush",
+            PlantTool::Single => "Click to place one plant",
+            PlantTool::SetCell => "Drag to give plants the chosen texture cell",
+            PlantTool::Resize => "Drag to resize plants  ·  Ctrl does the opposite",
+            PlantTool::Reapply => "Drag to give plants the layer's current variation and rules",
+            PlantTool::Select => {
+                "Click or drag to select  ·  Shift adds  ·  Ctrl removes  ·  Drag the gizmo to move, turn or scale"
+            }
+        }
+    }
+}

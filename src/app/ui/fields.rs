@@ -1,0 +1,259 @@
+//! Property rows: a name on the left, and controls of one width on the right.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, emath::Numeric, vec2};
+
+use super::theme;
+use super::widgets::ROW_HEIGHT;
+use crate::app::picker::{FileQuery, Picked};
+use crate::app::{Desk, Request};
+use crate::world::limits::Limit;
+
+const NAME_WIDTH: f32 = 122.0;
+
+/// `controls` must give themselves accessible names; the name here is only drawn.
+pub fn row<T>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    let contents = |ui: &mut Ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(NAME_WIDTH, ROW_HEIGHT), Sense::hover());
+        let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
+        painter.text(
+            rect.left_center() + vec2(2.0, 0.0),
+            Align2::LEFT_CENTER,
+            name,
+            TextStyle::Body.resolve(ui.style()),
+            ui.visuals().text_color(),
+        );
+        controls(ui)
+    };
+    ui.push_id(name, |ui| ui.horizontal(contents).inner).inner
+}
+
+/// The width of each of `count` controls that share the rest of a row.
+pub fn share(ui: &Ui, count: usize) -> f32 {
+    ((ui.available_width() - ui.spacing().item_spacing.x * (count - 1) as f32) / count as f32).floor()
+}
+
+/// A number to drag or type, within a limit.
+pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N, limit: Limit) -> Response {
+    let (current, span) = (value.to_f64(), f64::from(limit.max - limit.min));
+    let speed = match span {
+        _ if N::INTEGRAL => (current * 0.004).max(0.1),
+        _ if span <= 2.0 || limit.unit == "°" => span / 250.0,
+        // A wide range is dragged in proportion to its value.
+        _ => (current.abs() * 0.008).max(if limit.min > 0.0 { 1e-7 } else { 0.02 }),
+    };
+    let digits = |value: f64, _| {
+        let decimals =
+            if N::INTEGRAL { 0 } else { (3.0 - value.abs().max(1e-6).log10().floor()).clamp(2.0, 7.0) as usize };
+        let text = format!("{value:.decimals$}");
+        if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    };
+    let drag = egui::DragValue::new(value)
+        .range(f64::from(limit.min)..=f64::from(limit.max))
+        .clamp_existing_to_range(false)
+        .speed(speed)
+        .max_decimals(7)
+        .suffix(limit.unit)
+        .update_while_editing(false)
+        .custom_formatter(digits)
+        .custom_parser(|text| {
+            crate::import::parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from)
+        });
+    let response = ui.add_sized([width, ROW_HEIGHT], drag).accessible_name(name);
+    if span <= 2.0 && !response.has_focus() {
+        let track = response.rect.shrink2(vec2(4.0, 1.5));
+        let end = track.left() + track.width() * ((current - f64::from(limit.min)) / span) as f32;
+        ui.painter().hline(track.left()..=end, track.bottom(), egui::Stroke::new(2.0, theme::accent(ui)));
+    }
+    response
+}
+
+pub fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, limit: Limit) -> Response {
+    row(ui, name, |ui| number_box(ui, ui.available_width(), name, value, limit))
+}
+
+/// Several numbers in one row, named by `parts`.
+pub fn numbers<N: Numeric, const COUNT: usize>(
+    ui: &mut Ui,
+    name: &str,
+    parts: [&str; COUNT],
+    values: &mut [N; COUNT],
+    limit: Limit,
+) -> bool {
+    row(ui, name, |ui| boxes(ui, name, parts, values, limit))
+}
+
+pub fn boxes<N: Numeric, const COUNT: usize>(
+    ui: &mut Ui,
+    name: &str,
+    parts: [&str; COUNT],
+    values: &mut [N; COUNT],
+    limit: Limit,
+) -> bool {
+    ui.spacing_mut().button_padding.x = 2.0;
+    let (width, mut changed) = (share(ui, COUNT), false);
+    for (value, part) in values.iter_mut().zip(parts) {
+        let name = format!("{name} {part}");
+        changed |= number_box(ui, width, &name, value, limit).on_hover_text(&name).changed();
+    }
+    changed
+}
+
+/// Two numbers that stay in order: moving one past the other takes it along.
+pub fn range(ui: &mut Ui, name: &str, ends: &mut [f32; 2], limit: Limit) {
+    row(ui, name, |ui| range_boxes(ui, name, ends, limit));
+}
+
+fn range_boxes(ui: &mut Ui, name: &str, ends: &mut [f32; 2], limit: Limit) {
+    let low = ends[0];
+    if boxes(ui, name, ["from", "to"], ends, limit) && ends[0] > ends[1] {
+        *ends = [ends[usize::from(ends[0] == low)]; 2];
+    }
+}
+
+/// A row whose name is a checkbox, for a value that may be absent. Ticking it gives `default`.
+pub fn optional<T>(ui: &mut Ui, name: &str, value: &mut Option<T>, default: T, controls: impl FnOnce(&mut Ui, &mut T)) {
+    optional_named(ui, name, name, value, default, controls);
+}
+
+/// The same, where what is `shown` needs its surroundings to make sense, and `name` does not.
+pub fn optional_named<T>(
+    ui: &mut Ui,
+    shown: &str,
+    name: &str,
+    value: &mut Option<T>,
+    default: T,
+    controls: impl FnOnce(&mut Ui, &mut T),
+) {
+    ui.horizontal(|ui| {
+        let (mut present, layout) = (value.is_some(), egui::Layout::left_to_right(egui::Align::Center));
+        ui.allocate_ui_with_layout(vec2(NAME_WIDTH, ROW_HEIGHT), layout, |ui| {
+            ui.set_min_width(NAME_WIDTH);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.checkbox(&mut present, shown).accessible_name(name);
+        });
+        let mut shown = value.take().unwrap_or(default);
+        ui.add_enabled_ui(present, |ui| controls(ui, &mut shown));
+        *value = present.then_some(shown);
+    });
+}
+
+pub fn optional_range(ui: &mut Ui, name: &str, value: &mut Option<[f32; 2]>, default: [f32; 2], limit: Limit) {
+    optional(ui, name, value, default, |ui, ends| range_boxes(ui, name, ends, limit));
+}
+
+pub fn toggle(ui: &mut Ui, name: &str, value: &mut bool) -> Response {
+    row(ui, name, |ui| ui.add(egui::Checkbox::without_text(value)).accessible_name(name))
+}
+
+/// A few choices, side by side.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) -> bool {
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
+    let (width, before) = (share(ui, choices.len()), *chosen);
+    for &(choice, label) in choices {
+        if ui.add_sized([width, ROW_HEIGHT], egui::Button::new(label).selected(*chosen == choice).truncate()).clicked()
+        {
+            *chosen = choice;
+        }
+    }
+    *chosen != before
+}
+
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T, choices: &[(T, &str)]) -> bool {
+    row(ui, name, |ui| segments(ui, chosen, choices))
+}
+
+/// Many choices, in a list that drops down.
+pub fn list<T: Clone + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T, choices: &[(T, &str)]) {
+    row(ui, name, |ui| {
+        let shown = choices.iter().find(|choice| choice.0 == *chosen).map_or("", |choice| choice.1);
+        let list = egui::ComboBox::from_id_salt(name)
+            .width(ui.available_width())
+            .height(400.0)
+            .truncate()
+            .selected_text(shown);
+        let opened = list.show_ui(ui, |ui| {
+            choices.iter().for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice.clone(), *label)))
+        });
+        opened.response.accessible_name(name);
+    });
+}
+
+pub fn colour_box(ui: &mut Ui, width: f32, name: &str, colour: &mut [u8; 3]) {
+    ui.spacing_mut().interact_size.x = width;
+    ui.color_edit_button_srgb(colour).accessible_name(name);
+}
+
+pub fn text_box(ui: &mut Ui, width: f32, name: &str, text: &mut String, hint: &str) -> Response {
+    let edit = egui::TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER);
+    ui.add_sized([width, ROW_HEIGHT], edit).accessible_name(name)
+}
+
+pub fn text(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
+    row(ui, name, |ui| text_box(ui, ui.available_width(), name, text, hint))
+}
+
+/// Text that belongs to the world. Returns the new text once typing has ended, unless Escape ended it.
+pub fn committed_text(ui: &mut Ui, width: f32, name: &str, current: &str) -> (Response, Option<String>) {
+    let id = ui.scope_id().with(("typed", name));
+    let mut text = ui
+        .data_mut(|data| data.remove_temp::<(String, String)>(id))
+        .filter(|kept| kept.0 == current)
+        .map_or_else(|| current.to_owned(), |kept| kept.1);
+    let response = text_box(ui, width, name, &mut text, "");
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, (current.to_owned(), text.clone())));
+    }
+    let ended = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (response, Some(text.trim().to_owned()).filter(|text| ended && text != current))
+}
+
+/// A path to type, drop or browse for.
+pub struct FileField {
+    text: String,
+    picks: (Sender<PathBuf>, Receiver<PathBuf>),
+}
+
+impl FileField {
+    pub fn new(path: Option<&std::path::Path>) -> Self {
+        Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), picks: mpsc::channel() }
+    }
+
+    /// Quotes, which file managers put around copied paths, are not part of it.
+    pub fn path(&self) -> Option<PathBuf> {
+        Some(self.text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(PathBuf::from)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, query: FileQuery) {
+        let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
+        if let Some(path) = self.picks.1.try_recv().ok().or(dropped) {
+            self.text = path.display().to_string();
+        }
+        row(ui, name, |ui| {
+            text_box(ui, ui.available_width() - 84.0, name, &mut self.text, "Type a path, or drop a file");
+            if ui
+                .add_sized([78.0, ROW_HEIGHT], egui::Button::new("Browse…"))
+                .accessible_name(format!("Browse for {name}"))
+                .clicked()
+            {
+                let sender = self.picks.0.clone();
+                let deliver = move |picked: Picked| {
+                    drop(sender.send(picked.path));
+                    Vec::new()
+                };
+                desk.request(Request::Pick(query, Box::new(deliver)));
+            }
+        });
+    }
+}
+
+/// Gives a text field the keyboard, with all of `text` selected so that typing replaces it.
+pub fn focus_and_select(ui: &Ui, field: &Response, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    field.request_focus();
+    let mut state = egui::TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), field.id);
+}

@@ -1,0 +1,107 @@
+//! Colours, type and spacing, dark and light.
+
+use eframe::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
+
+use super::widgets::ROW_HEIGHT;
+
+/// Drawn over the viewport, where the theme makes no difference.
+pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 92);
+
+struct Palette {
+    panel: u32,
+    sunken: u32,
+    raised: u32,
+    hovered: u32,
+    line: u32,
+    text: u32,
+    strong_text: u32,
+    weak_text: u32,
+    accent: u32,
+    selected: u32,
+}
+
+const DARK: Palette = Palette {
+    panel: 0x22_2629,
+    sunken: 0x17_1a1c,
+    raised: 0x32_383c,
+    hovered: 0x40_484d,
+    line: 0x36_3c40,
+    text: 0xd3_d8d6,
+    strong_text: 0xf5_f8f6,
+    weak_text: 0x92_9b99,
+    accent: 0x8f_d06e,
+    selected: 0x39_5a35,
+};
+
+const LIGHT: Palette = Palette {
+    panel: 0xf3_f4f1,
+    sunken: 0xff_ffff,
+    raised: 0xe0_e3de,
+    hovered: 0xd0_d5ce,
+    line: 0xd2_d6d0,
+    text: 0x2b_302c,
+    strong_text: 0x0e_110f,
+    weak_text: 0x64_6c65,
+    accent: 0x33_7a22,
+    selected: 0xc3_e3b3,
+};
+
+fn colour(rgb: u32) -> Color32 {
+    let [_, r, g, b] = rgb.to_be_bytes();
+    Color32::from_rgb(r, g, b)
+}
+
+pub fn accent(ui: &egui::Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
+
+pub fn install(context: &egui::Context) {
+    for (theme, palette) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
+        context.style_mut_of(theme, |style| {
+            colour_in(&mut style.visuals, &palette);
+            let sizes = [
+                (TextStyle::Body, 13.5),
+                (TextStyle::Button, 13.5),
+                (TextStyle::Small, 11.5),
+                (TextStyle::Heading, 18.0),
+            ];
+            style.text_styles.extend(sizes.map(|(text_style, size)| (text_style, FontId::proportional(size))));
+            style.spacing.item_spacing = vec2(6.0, 4.0);
+            style.spacing.button_padding = vec2(9.0, 3.0);
+            style.spacing.interact_size.y = ROW_HEIGHT;
+            style.spacing.menu_margin = 6.into();
+            style.spacing.icon_width = 16.0;
+            style.interaction.selectable_labels = false;
+        });
+    }
+}
+
+fn colour_in(visuals: &mut egui::Visuals, palette: &Palette) {
+    let line = Stroke::new(1.0, colour(palette.line));
+    (visuals.panel_fill, visuals.window_fill) = (colour(palette.panel), colour(palette.panel));
+    (visuals.extreme_bg_color, visuals.faint_bg_color) =
+        (colour(palette.sunken), colour(palette.raised).gamma_multiply(0.5));
+    (visuals.hyperlink_color, visuals.weak_text_color) = (colour(palette.accent), Some(colour(palette.weak_text)));
+    (visuals.window_stroke, visuals.window_corner_radius) = (line, CornerRadius::same(8));
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (colour(palette.selected), Stroke::new(1.0, colour(palette.strong_text)));
+    if visuals.dark_mode {
+        (visuals.warn_fg_color, visuals.error_fg_color) = (colour(0xf0_be5a), colour(0xff_8578));
+    }
+
+    let widgets = &mut visuals.widgets;
+    let states = [
+        (&mut widgets.noninteractive, palette.panel, palette.text),
+        (&mut widgets.inactive, palette.raised, palette.text),
+        (&mut widgets.hovered, palette.hovered, palette.strong_text),
+        (&mut widgets.active, palette.hovered, palette.strong_text),
+        (&mut widgets.open, palette.hovered, palette.strong_text),
+    ];
+    for (state, fill, text) in states {
+        (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (colour(fill), colour(fill), Stroke::NONE);
+        (state.fg_stroke, state.corner_radius, state.expansion) =
+            (Stroke::new(1.5, colour(text)), CornerRadius::same(4), 0.0);
+    }
+    widgets.noninteractive.bg_stroke = line;
+    widgets.active.bg_stroke = Stroke::new(1.0, colour(palette.accent));
+}

@@ -1,0 +1,197 @@
+//! Buttons, sections and pictures in the editor's style. Every one has an accessible name.
+
+use eframe::egui::{
+    self, Align2, Color32, Rect, Response, Role, Sense, TextStyle, TextureHandle, Ui, WidgetInfo, vec2,
+};
+
+use super::icons::Icon;
+use super::theme;
+use crate::app::{Command, Desk};
+
+pub const ROW_HEIGHT: f32 = 24.0;
+
+/// Starts a message with a capital and ends it with a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    let stop = if text.ends_with(['.', '?', '!']) { "" } else { "." };
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()
+}
+
+/// 1234567 as "1,234,567".
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// A flat button with nothing on it yet, and the colour to draw on it with.
+pub fn plate(ui: &mut Ui, size: egui::Vec2, name: &str, selected: Option<bool>) -> (Response, Color32) {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let enabled = ui.is_enabled();
+    response.widget_info(|| match selected {
+        Some(selected) => WidgetInfo::selected(Role::Button, enabled, selected, name),
+        None => WidgetInfo::labeled(Role::Button, enabled, name),
+    });
+    let look = ui.style().interact_selectable(&response, selected == Some(true));
+    if selected == Some(true) || response.hovered() || response.has_focus() {
+        ui.painter().rect(rect, look.corner_radius, look.weak_bg_fill, look.bg_stroke, egui::StrokeKind::Inside);
+    }
+    (response, look.text_color())
+}
+
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    let (response, colour) = plate(ui, vec2(ROW_HEIGHT, ROW_HEIGHT), name, None);
+    icon.paint(ui.painter(), response.rect.shrink(4.0), colour);
+    response.on_hover_text(name)
+}
+
+pub fn shortcut_text(ui: &Ui, command: Command) -> String {
+    command
+        .shortcut()
+        .map(|shortcut| ui.ctx().format_shortcut(&shortcut))
+        .unwrap_or_default()
+        .replace("OpenBracket", "[")
+        .replace("CloseBracket", "]")
+}
+
+pub fn toolbar_button(ui: &mut Ui, desk: &mut Desk, command: Command) {
+    let response = ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
+        let (response, colour) = plate(ui, vec2(30.0, 28.0), command.label(), desk.is_on(command));
+        command.icon().iter().for_each(|icon| icon.paint(ui.painter(), response.rect, colour));
+        response
+    });
+    if response.on_hover_text(format!("{}   {}", command.label(), shortcut_text(ui, command)).trim_end()).clicked() {
+        desk.command(command);
+    }
+}
+
+/// A command as a row of a menu or of the palette.
+pub fn command_row(ui: &mut Ui, desk: &Desk, command: Command, label: &str, highlighted: bool) -> Response {
+    ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
+        let (response, colour) = plate(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
+        let (rect, font) = (response.rect, TextStyle::Button.resolve(ui.style()));
+        let icon_rect = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(15.0, 15.0));
+        match (desk.is_on(command), command.icon()) {
+            (Some(true), _) => Icon::Tick.paint(ui.painter(), icon_rect, theme::accent(ui)),
+            (None, Some(icon)) => icon.paint(ui.painter(), icon_rect, colour),
+            _ => {}
+        }
+        ui.painter().text(rect.left_center() + vec2(30.0, 0.0), Align2::LEFT_CENTER, label, font.clone(), colour);
+        ui.painter().text(
+            rect.right_center() - vec2(8.0, 0.0),
+            Align2::RIGHT_CENTER,
+            shortcut_text(ui, command),
+            font,
+            ui.visuals().weak_text_color(),
+        );
+        response
+    })
+}
+
+/// The button that a dialog or a panel is for.
+pub fn primary_button(ui: &mut Ui, enabled: bool, label: &str) -> Response {
+    let button = egui::Button::new(egui::RichText::new(label).strong()).fill(ui.visuals().selection.bg_fill);
+    ui.add_enabled(enabled, button.min_size(vec2(84.0, ROW_HEIGHT)))
+}
+
+/// One of several, shown as an icon over its name.
+pub trait Tile: Copy + PartialEq {
+    /// The icon, the name, and a tooltip.
+    fn describe(self) -> (Icon, &'static str, &'static str);
+}
+
+pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, all: &[T], columns: usize) {
+    let width = (ui.available_width() - 2.0 * (columns - 1) as f32) / columns as f32;
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        for row in all.chunks(columns) {
+            ui.horizontal(|ui| {
+                for &tile in row {
+                    let (icon, name, tip) = tile.describe();
+                    let (response, colour) = plate(ui, vec2(width, 42.0), name, Some(*chosen == tile));
+                    let (top, bottom) = response.rect.shrink(3.0).split_top_bottom_at_fraction(0.6);
+                    icon.paint(ui.painter(), top, colour);
+                    ui.painter().text(
+                        bottom.center(),
+                        Align2::CENTER_CENTER,
+                        name,
+                        TextStyle::Small.resolve(ui.style()),
+                        colour,
+                    );
+                    if response.on_hover_text(tip).clicked() {
+                        *chosen = tile;
+                    }
+                }
+            });
+        }
+    });
+}
+
+/// A part of a panel that folds away. Returns whether it is open.
+pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) -> bool {
+    let mut state = egui::collapsing_header::CollapsingState::load_with_default_open(
+        ui.ctx(),
+        egui::Id::unique(("section", title)),
+        starts_open,
+    );
+    ui.add(egui::Separator::default().spacing(4.0));
+    let (response, _) = plate(ui, vec2(ui.available_width(), 22.0), title, None);
+    if response.clicked() {
+        state.toggle(ui);
+    }
+    let (tip, weak) = (response.rect.right_center() - vec2(12.0, 0.0), ui.visuals().weak_text_color());
+    let chevron = [vec2(-4.0, -2.0), vec2(0.0, 2.0), vec2(4.0, -2.0)]
+        .map(|arm| tip + if state.is_open() { arm } else { arm.yx() });
+    ui.painter().line(chevron.into(), egui::Stroke::new(1.3, weak));
+    let font = TextStyle::Body.resolve(ui.style());
+    ui.painter().text(
+        response.rect.left_center() + vec2(2.0, 0.0),
+        Align2::LEFT_CENTER,
+        title,
+        font,
+        theme::accent(ui),
+    );
+    state.store(ui.ctx());
+    if state.is_open() {
+        ui.push_id(title, contents);
+    }
+    state.is_open()
+}
+
+pub fn note(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
+}
+
+pub fn problem(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(sentence(text)).color(ui.visuals().error_fg_color)).wrap());
+}
+
+/// A backdrop on which transparency shows.
+pub fn chequer(ui: &Ui, rect: Rect) {
+    const SQUARE: f32 = 8.0;
+    let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
+    painter.rect_filled(rect, 0.0, Color32::from_gray(92));
+    let squares =
+        crate::world::GridRect::from_size(glam::vec2(rect.width() / SQUARE, rect.height() / SQUARE).ceil().as_uvec2());
+    for at in squares.coords().filter(|at| (at.x + at.y) % 2 == 0) {
+        painter.rect_filled(
+            Rect::from_min_size(rect.min + vec2(at.x as f32, at.y as f32) * SQUARE, vec2(SQUARE, SQUARE)),
+            0.0,
+            Color32::from_gray(108),
+        );
+    }
+}
+
+/// Draws one of a texture's `columns`, as large as fits `rect`.
+pub fn picture(ui: &Ui, rect: Rect, texture: &TextureHandle, column: u32, columns: u32) {
+    let size = texture.resolution_vec2() / vec2(columns as f32, 1.0);
+    let fitted = Rect::from_center_size(rect.center(), size * (rect.size() / size).min_elem());
+    let uv = Rect::from_x_y_ranges(column as f32 / columns as f32..=(column + 1) as f32 / columns as f32, 0.0..=1.0);
+    ui.painter().image(texture.id(), fitted, uv, Color32::WHITE);
+}
+
+/// A terrain's size on the map, in metres or kilometres.
+pub fn extent(terrain: &crate::world::Terrain) -> String {
+    match terrain.extent_m() {
+        large if large.max_element() >= 10_000.0 => format!("{:.1} × {:.1} km", large.x / 1000.0, large.y / 1000.0),
+        small => format!("{:.0} × {:.0} m", small.x, small.y),
+    }
+}

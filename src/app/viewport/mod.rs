@@ -1,0 +1,206 @@
+//! The 3D view: it takes the pointer for the camera and the tools, and shows the renderer's frame.
+
+mod navigation;
+mod pointer;
+mod screen;
+
+use std::sync::{Arc, Weak};
+use std::time::Instant;
+
+use eframe::egui::{self, Rect, Sense, Ui, pos2};
+use eframe::egui_wgpu::RenderState;
+use glam::{UVec2, Vec3};
+pub use navigation::Navigator;
+pub use pointer::{Phase, PointerEvent};
+pub use screen::Screen;
+
+use self::pointer::PointerReader;
+use super::derived::POLL;
+use super::tools::{self, Gesture};
+use super::ui::widgets::grouped;
+use super::{Desk, document::Work};
+use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
+use crate::world::World;
+
+/// What the texture shows. While nothing in it changes, nothing is drawn.
+struct Shown {
+    world: Weak<World>,
+    settings: (Camera, UVec2, Options),
+    stats: Stats,
+    /// The time it took to prepare and submit.
+    cpu_ms: f32,
+}
+
+pub struct Viewport {
+    state: RenderState,
+    renderer: Renderer,
+    texture: Option<(egui::TextureId, wgpu::TextureView)>,
+    shown: Option<Shown>,
+    rect: Rect,
+    pub navigator: Navigator,
+    pointer: PointerReader,
+    gesture: Gesture,
+    /// The ground under the pointer.
+    pub hovered: Option<Vec3>,
+}
+
+impl Viewport {
+    pub fn new(state: RenderState, gpu: Gpu) -> Self {
+        Self {
+            state,
+            renderer: Renderer::new(gpu),
+            texture: None,
+            shown: None,
+            rect: Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            navigator: Navigator::default(),
+            pointer: PointerReader::default(),
+            gesture: Gesture::Idle,
+            hovered: None,
+        }
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.navigator.camera
+    }
+
+    pub fn screen(&self) -> Screen {
+        Screen::new(self.rect, self.camera())
+    }
+
+    pub fn gesture(&self) -> &Gesture {
+        &self.gesture
+    }
+
+    pub fn is_in_gesture(&self) -> bool {
+        !matches!(self.gesture, Gesture::Idle)
+    }
+
+    /// Lets go of the gesture; what it has done is the document's to keep.
+    pub fn end_gesture(&mut self) {
+        self.gesture = Gesture::Idle;
+    }
+
+    pub fn frame_all(&mut self) {
+        self.navigator.frame_all();
+    }
+
+    /// Starts afresh, for another world.
+    pub fn reset(&mut self) {
+        (self.navigator, self.gesture) = (Navigator::default(), Gesture::Idle);
+    }
+
+    /// Takes the rest of `ui`, and the input that falls on it.
+    pub fn interact(&mut self, ui: &mut Ui, desk: &mut Desk, is_blocked: bool) {
+        self.rect = ui.available_rect_before_wrap();
+        self.rect.max = self.rect.max.max(self.rect.min + egui::vec2(16.0, 16.0));
+        let response = ui.interact(self.rect, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+
+        let input = self.pointer.read(ui, self.rect, is_blocked);
+        let tool = desk.bench.tool(desk.world, input.modifiers);
+        self.navigator.steer(ui, &input, self.rect, &desk.world.terrain, tool.is_none());
+        let screen = self.screen();
+        for event in &input.tool_events {
+            self.gesture = std::mem::take(&mut self.gesture).next(event, &screen, desk);
+        }
+        if input.is_escaping && !self.is_in_gesture() && desk.document.running().is_some() {
+            desk.work(Work::Abort);
+        }
+        if self.is_in_gesture() {
+            ui.ctx().request_repaint();
+        }
+        // A stroke is aimed at the ground as it was when it began, so that it does not climb what it raises.
+        let aimed_at = &desk.document.history().world().terrain;
+        let picked = input.hover.and_then(|position| aimed_at.pick(screen.ray(position)));
+        self.hovered = picked.map(|point| desk.world.terrain.point_at(glam::Vec3Swizzles::xz(point)));
+    }
+
+    pub fn paint(&mut self, ui: &Ui, desk: &mut Desk) {
+        self.render(ui.ctx(), desk);
+        let painter = ui.painter().with_clip_rect(self.rect);
+        if let Some((texture, _)) = self.texture {
+            painter.image(texture, self.rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), egui::Color32::WHITE);
+        }
+        let hovered = self.hovered.filter(|_| !self.navigator.is_moving());
+        tools::paint_overlay(&painter, &self.screen(), desk, &self.gesture, hovered);
+        if let Some(shown) = self.shown.as_ref().filter(|_| desk.preferences.switches.statistics) {
+            self.paint_statistics(&painter, shown, desk);
+        }
+    }
+
+    fn render(&mut self, context: &egui::Context, desk: &Desk) {
+        let (switches, size) = (&desk.preferences.switches, self.rect.size() * context.pixels_per_point());
+        let size = glam::vec2(size.x, size.y).round().as_uvec2().min(UVec2::splat(self.renderer.gpu().max_side()));
+        let still = Options {
+            lighting: switches.lighting,
+            wireframe: switches.wireframe,
+            overlay: desk.bench.overlay(desk.world),
+            wind_seconds: switches.wind.then_some(0.0),
+            wait_for_art: false,
+            ..Options::new(desk.preferences.quality.unwrap_or(Quality::Low))
+        };
+        let settings = (self.camera(), size, still);
+        let is_lively = |stats: Stats| stats.incomplete || stats.animated && switches.wind;
+        let is_current =
+            |shown: &Shown| shown.settings == settings && std::ptr::eq(shown.world.as_ptr(), Arc::as_ptr(desk.world));
+        if self.shown.as_ref().is_some_and(|shown| is_current(shown) && !is_lively(shown.stats)) {
+            return;
+        }
+
+        let (start, seconds) = (Instant::now(), (context.input(|input| input.time) % 3600.0) as f32);
+        let stats = self.renderer.render(
+            desk.world,
+            &settings.0,
+            size,
+            &Options { wind_seconds: still.wind_seconds.map(|_| seconds), ..still },
+        );
+        self.shown = Some(Shown {
+            world: Arc::downgrade(desk.world),
+            settings,
+            stats,
+            cpu_ms: start.elapsed().as_secs_f32() * 1000.0,
+        });
+        self.hand_to_egui();
+        if stats.incomplete {
+            context.request_repaint_after(POLL * 4);
+        } else if is_lively(stats) && context.input(|input| input.focused) {
+            context.request_repaint();
+        }
+    }
+
+    fn hand_to_egui(&mut self) {
+        let Some(output) =
+            self.renderer.output().filter(|&output| self.texture.as_ref().is_none_or(|(_, known)| known != output))
+        else {
+            return;
+        };
+        let mut egui_renderer = self.state.renderer.write();
+        self.texture.take().into_iter().for_each(|(old, _)| egui_renderer.free_texture(&old));
+        self.texture = Some((
+            egui_renderer.register_native_texture(&self.state.device, output, wgpu::FilterMode::Nearest),
+            output.clone(),
+        ));
+    }
+
+    fn paint_statistics(&self, painter: &egui::Painter, shown: &Shown, desk: &Desk) {
+        let megabytes = |bytes: usize| grouped((bytes >> 20) as u64);
+        let text = format!(
+            "Frame      {:.1} ms\nPreparing  {:.1} ms\nTriangles  {}\nPlants     {}\nWorld      {} MB\nUndo       {} MB\n{}",
+            painter.ctx().input(|input| input.stable_dt) * 1000.0,
+            shown.cpu_ms,
+            grouped(shown.stats.triangles),
+            grouped(shown.stats.plants_drawn),
+            megabytes(desk.world.bytes()),
+            megabytes(desk.document.history().bytes()),
+            self.renderer.gpu().adapter.name,
+        );
+        let galley = painter.layout_no_wrap(text, egui::FontId::monospace(12.0), egui::Color32::WHITE);
+        let corner = self.rect.min + egui::vec2(16.0, 14.0);
+        painter.rect_filled(
+            galley.rect.translate(corner.to_vec2()).expand(7.0),
+            5.0,
+            egui::Color32::from_black_alpha(170),
+        );
+        painter.galley(corner, galley, egui::Color32::WHITE);
+    }
+}

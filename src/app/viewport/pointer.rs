@@ -1,0 +1,154 @@
+//! Reads the pointer event by event, so that a whole stroke inside one slow frame is not lost.
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2};
+
+/// Presses this near the viewport's edge belong to the handle that resizes the panel.
+const EDGE_MARGIN: f32 = 5.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Press,
+    /// Also sent in every frame while the button is held.
+    Move,
+    Release,
+    Escape,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct PointerEvent {
+    pub phase: Phase,
+    pub position: Pos2,
+    pub pressure: f32,
+    pub seconds: f64,
+    pub modifiers: Modifiers,
+}
+
+/// What a held button is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Drag {
+    Tool,
+    Orbit,
+    Pan,
+    Look,
+}
+
+/// One frame's input to the viewport.
+#[derive(Default)]
+pub struct Input {
+    pub tool_events: Vec<PointerEvent>,
+    /// Each drag's kind, where it began, and how far it moved in this frame.
+    pub drags: Vec<(Drag, Pos2, Vec2)>,
+    pub held: Option<Drag>,
+    pub hover: Option<Pos2>,
+    pub modifiers: Modifiers,
+    pub is_escaping: bool,
+    /// Whether no control or dialog wants the keyboard.
+    pub has_keyboard: bool,
+}
+
+#[derive(Default)]
+pub struct PointerReader {
+    /// The button, what it does, and where it was pressed.
+    held: Option<(PointerButton, Drag, Pos2)>,
+    position: Pos2,
+    pressure: Option<f32>,
+    seconds: f64,
+    /// A press that closes a menu does nothing else.
+    had_popup: bool,
+}
+
+impl PointerReader {
+    pub fn read(&mut self, ui: &Ui, rect: Rect, is_blocked: bool) -> Input {
+        let context = ui.ctx();
+        let (events, now, modifiers, is_space_down) =
+            ui.input(|input| (input.events.clone(), input.time, input.modifiers, input.key_down(Key::Space)));
+        let is_blocked = is_blocked || std::mem::replace(&mut self.had_popup, context.any_popup_open());
+        let is_ours = |at: Pos2| {
+            !is_blocked
+                && rect.shrink(EDGE_MARGIN).contains(at)
+                && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+        };
+        let mut input = Input {
+            modifiers,
+            has_keyboard: !is_blocked && context.memory(|memory| memory.focused().is_none()),
+            ..Input::default()
+        };
+
+        for event in events {
+            match event {
+                Event::PointerButton { pos, button, pressed: true, modifiers }
+                    if self.held.is_none() && is_ours(pos) =>
+                {
+                    (self.held, self.position) =
+                        (drag_for(button, modifiers, is_space_down).map(|drag| (button, drag, pos)), pos);
+                    self.emit(&mut input, Phase::Press, modifiers);
+                }
+                Event::PointerButton { pos, button, pressed: false, modifiers }
+                    if self.held.is_some_and(|held| held.0 == button) =>
+                {
+                    self.move_to(&mut input, pos);
+                    self.emit(&mut input, Phase::Release, modifiers);
+                    (self.held, self.pressure) = (None, None);
+                }
+                Event::PointerMoved(position) => self.move_to(&mut input, position),
+                Event::Touch { force, .. } => self.pressure = force,
+                Event::Key { key: Key::Escape, pressed: true, .. } if !is_blocked && !context.text_edit_focused() => {
+                    input.is_escaping = true;
+                    input.tool_events.push(self.event(Phase::Escape, modifiers));
+                }
+                _ => {}
+            }
+        }
+        // A release can go missing, as when another window takes the pointer.
+        let is_still_down = self.held.is_some_and(|(button, ..)| ui.input(|input| input.pointer.button_down(button)));
+        self.emit(&mut input, if is_still_down { Phase::Move } else { Phase::Release }, modifiers);
+        self.held.take_if(|_| !is_still_down);
+
+        // Events carry no time, so they are spread over the frame; a press starts the clock.
+        let start = if input.tool_events.iter().any(|event| event.phase == Phase::Press) { now } else { self.seconds };
+        let count = input.tool_events.len() as f64;
+        input
+            .tool_events
+            .iter_mut()
+            .zip(1..)
+            .for_each(|(event, number)| event.seconds = start + (now - start) * f64::from(number) / count);
+        self.seconds = now;
+        input.held = self.held.map(|held| held.1);
+        input.hover = context.pointer_hover_pos().filter(|&at| is_ours(at) || self.held.is_some());
+        input
+    }
+
+    fn move_to(&mut self, input: &mut Input, position: Pos2) {
+        let moved = position - std::mem::replace(&mut self.position, position);
+        input.drags.extend(self.held.map(|(_, drag, origin)| (drag, origin, moved)));
+        self.emit(input, Phase::Move, input.modifiers);
+    }
+
+    fn emit(&self, input: &mut Input, phase: Phase, modifiers: Modifiers) {
+        if self.held.is_some_and(|held| held.1 == Drag::Tool) {
+            input.tool_events.push(self.event(phase, modifiers));
+        }
+    }
+
+    fn event(&self, phase: Phase, modifiers: Modifiers) -> PointerEvent {
+        PointerEvent {
+            phase,
+            position: self.position,
+            pressure: self.pressure.unwrap_or(1.0).clamp(0.0, 1.0),
+            seconds: 0.0,
+            modifiers,
+        }
+    }
+}
+
+fn drag_for(button: PointerButton, modifiers: Modifiers, is_space_down: bool) -> Option<Drag> {
+    let turn_or_slide = if modifiers.shift { Drag::Pan } else { Drag::Orbit };
+    match button {
+        PointerButton::Primary if is_space_down => Some(Drag::Pan),
+        PointerButton::Primary if modifiers.alt => Some(turn_or_slide),
+        PointerButton::Primary => Some(Drag::Tool),
+        PointerButton::Middle => Some(turn_or_slide),
+        PointerButton::Secondary => Some(Drag::Look),
+        _ => None,
+    }
+}

@@ -1,0 +1,47 @@
+//! Between the window's points and the world.
+
+use eframe::egui::{self, Pos2, Rect};
+use glam::{Vec2, Vec3};
+
+use crate::render::{Camera, View};
+use crate::world::{Ray, Terrain};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Screen {
+    pub rect: Rect,
+    /// In points, not pixels.
+    view: View,
+}
+
+impl Screen {
+    pub fn new(rect: Rect, camera: Camera) -> Self {
+        Self { rect, view: camera.view(Vec2::new(rect.width(), rect.height())) }
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.view.camera.eye
+    }
+
+    pub fn ray(&self, position: Pos2) -> Ray {
+        self.view.ray(Vec2::new(position.x - self.rect.left(), position.y - self.rect.top()))
+    }
+
+    /// `None` behind the camera.
+    pub fn position_of(&self, point: Vec3) -> Option<Pos2> {
+        self.view.project(point).map(|point| self.rect.min + egui::vec2(point.x, point.y))
+    }
+
+    /// How long one point on screen is at `place`.
+    pub fn metres_per_point(&self, place: Vec3) -> f32 {
+        let camera = self.view.camera;
+        camera.orthographic_at_m.unwrap_or_else(|| (place - camera.eye).dot(camera.forward()).abs())
+            / self.view.focal_px()
+    }
+
+    /// Whether the ground stands between the eye and `point`.
+    pub fn is_hidden(&self, terrain: &Terrain, point: Vec3) -> bool {
+        let Some(ray) = self.position_of(point).map(|position| self.ray(position)) else { return true };
+        let slack_m = self.metres_per_point(point) * 12.0;
+        terrain.pick(ray).is_some_and(|hit| (point - hit).dot(ray.direction) > slack_m)
+    }
+}
