@@ -29,17 +29,24 @@ pub fn encode_png(size: UVec2, bytes: &[u8], colour: ExtendedColorType) -> io::R
 
 /// A layer's density as a 16-bit grey PNG file, and the plants per square metre that white stands for.
 pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
-    let (extent, cells) = (world.terrain.extent_m(), layer.plants.cells());
-    let densest = cells.tiles().map(|(at, _)| layer.plants.density_near(at.as_vec2() * crate::world::CELL_M));
-    let densest = densest.fold(layer.plants.count() as f32 / extent.element_product(), f32::max);
-    let pixel_m = (PLANTS_PER_PIXEL / densest).sqrt().max(extent.max_element() / MAX_DENSITY_SIDE);
-    let rect = GridRect::from_size((extent / pixel_m).round().as_uvec2().max(UVec2::ONE));
-
-    let mut counts = vec![0_u32; rect.area()];
-    for (spot, _) in layer.plants.all() {
-        counts[rect.index_of((spot.map() / extent * rect.max.as_vec2()).as_uvec2().min(rect.max - 1))] += 1;
+    let extent = world.terrain.extent_m();
+    let count = |density: f32| {
+        let pixel_m = (PLANTS_PER_PIXEL / density).sqrt().max(extent.max_element() / MAX_DENSITY_SIDE);
+        let rect = GridRect::from_size((extent / pixel_m).round().as_uvec2().max(UVec2::ONE));
+        let mut counts = vec![0_u32; rect.area()];
+        for (spot, _) in layer.plants.all() {
+            counts[rect.index_of((spot.map() / extent * rect.max.as_vec2()).as_uvec2().min(rect.max - 1))] += 1;
+        }
+        (rect, counts.iter().copied().max().unwrap_or(0).max(1) as f32, counts)
+    };
+    // Each count shows how dense the densest place is, and so how fine the next can be.
+    let mut counted = count(layer.plants.count() as f32 / extent.element_product());
+    for _ in 0..3 {
+        if counted.1 > 2.0 * PLANTS_PER_PIXEL {
+            counted = count(counted.1 * counted.0.area() as f32 / extent.element_product());
+        }
     }
-    let peak = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
+    let (rect, peak, counts) = counted;
     let levels: Vec<u16> = counts.iter().map(|&count| (count as f32 / peak * 65_535.0).round() as u16).collect();
     let file = encode_png(rect.size(), bytemuck::cast_slice(&levels), ExtendedColorType::L16)?;
     Ok((file, peak * rect.area() as f32 / extent.element_product()))

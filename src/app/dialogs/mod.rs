@@ -45,11 +45,15 @@ pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &
     let is_escaping = !context.text_edit_focused()
         && !context.any_popup_open()
         && context.input(|input| input.key_pressed(egui::Key::Escape));
-    let shown = egui::Modal::new(egui::Id::unique(("dialog", dialog.title()))).frame(frame).show(context, |ui| {
+    // Hung from the top, a dialog's controls stay put as it grows.
+    let id = egui::Id::unique(("dialog", dialog.title()));
+    let area =
+        egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, context.content_rect().height() * 0.12]);
+    let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
         ui.set_width(dialog.width());
         ui.label(egui::RichText::new(dialog.title()).heading().strong());
         ui.add_space(8.0);
-        let room = context.content_rect().height() - 110.0;
+        let room = context.content_rect().height() * 0.88 - 90.0;
         egui::ScrollArea::vertical()
             .max_height(room)
             .min_scrolled_height(room)

@@ -52,6 +52,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
             let label = [Some(command.label()), step].into_iter().flatten().collect::<Vec<_>>().join(" ");
             if widgets::command_row(ui, desk, command, &label, false).clicked() {
                 desk.command(command);
+                ui.close();
             }
             if command == Open {
                 recent(ui, desk);
@@ -73,6 +74,7 @@ fn recent(ui: &mut Ui, desk: &mut Desk) {
                     .wrap_mode(egui::TextWrapMode::Extend);
                 if ui.add(row).accessible_name(name).clicked() {
                     desk.requests.push(files::open(path.to_owned()));
+                    ui.close();
                 }
             }
         });

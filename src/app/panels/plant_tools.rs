@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         Some(_) => desk.edit(Edit::Everywhere(Action::Reapply { layer: layer_name })),
         None => {}
     }
-    let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat Map")];
+    let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat")];
     fields::choice(ui, "Overlay", &mut desk.bench.plants.overlay, &overlays);
     if desk.bench.plants.overlay == PlantOverlay::Density {
         widgets::note(

@@ -64,7 +64,7 @@ impl Navigator {
         }
         self.anchor.take_if(|_| input.held.is_none());
 
-        let closeness = ui.input(|input| (input.smooth_scroll_delta.y * 0.004).exp() * input.zoom_delta());
+        let closeness = ui.input(|input| (input.smooth_scroll_delta.y * 0.002).exp() * input.zoom_delta());
         if let Some(pointer) = input.hover.filter(|_| closeness != 1.0) {
             let target = aim(&Screen::new(rect, self.camera), pointer, terrain);
             let (away, distance) = (self.camera.eye - target).normalize_and_length();

@@ -22,6 +22,9 @@ const SQUARE_BONUS: f32 = 2.0;
 /// A rectangle is only believed if neighbours differ by less than this share of what any two samples do.
 const ROUGHEST_RECTANGLE: f32 = 0.35;
 
+/// Any file is smooth as a strip two samples wide, so longer shapes than this must be asked for.
+const LONGEST_STRIP: u32 = 32;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RawEncoding {
     U8,
@@ -162,7 +165,9 @@ fn layouts(length: usize, encoding: RawEncoding) -> impl Iterator<Item = RawLayo
     let samples = if length.is_multiple_of(encoding.bytes()) { length / encoding.bytes() } else { 0 };
     let widths = (2..=limits::SAMPLES.max as usize).filter(move |width| samples.is_multiple_of(*width));
     let sizes = widths.map(move |width| uvec2(width as u32, (samples / width) as u32));
-    sizes.filter(|&size| limits::check_samples(size).is_ok()).map(move |size| RawLayout { size, encoding })
+    let is_plausible =
+        |size: &UVec2| limits::check_samples(*size).is_ok() && size.max_element() <= size.min_element() * LONGEST_STRIP;
+    sizes.filter(is_plausible).map(move |size| RawLayout { size, encoding })
 }
 
 /// How much neighbours differ, as a share of how much any two samples do. `None` if these cannot be heights.

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Runs every test. On Debian and Ubuntu it first installs what is missing of Mesa's software Vulkan driver
+# and the tools that drive a real window. Arguments go to `cargo test`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(mesa-vulkan-drivers xvfb xdotool libxcursor1 libxi6 libxkbcommon-x11-0)
+if command -v dpkg-query >/dev/null; then
+    missing=()
+    for package in "${packages[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    if ((${#missing[@]})); then
+        as_root=()
+        ((EUID == 0)) || as_root=(sudo)
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    fi
+fi
+
+[[ $OSTYPE != linux* ]] || export WGPU_BACKEND=vulkan
+cargo test --locked "$@"

@@ -1,0 +1,181 @@
+//! What the renderer puts on screen, judged by counting pixels, which holds across drivers.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec3, uvec2, vec2, vec3};
+use sward::edit::{Action, CellChoice, Edit, Planting, SculptTool};
+use sward::import::{MeshOptions, read_mesh};
+use sward::render::{Camera, Gpu, Options, Overlay, Quality, Renderer, Stats};
+use sward::world::random::{hash_at, unit};
+use sward::world::{Art, BillboardStyle, LayerSettings, Picture, Terrain, World};
+
+use crate::support::sandbox::Sandbox;
+use crate::support::*;
+
+const SIZE: UVec2 = uvec2(320, 200);
+
+pub struct Studio {
+    renderer: Renderer,
+    pub options: Options,
+    pub stats: Stats,
+}
+
+impl Studio {
+    pub fn new(quality: Quality) -> Self {
+        Self {
+            renderer: Renderer::new(Gpu::headless().unwrap()),
+            options: Options::new(quality),
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn shoot(&mut self, world: &World, eye: Vec3, at: Vec3) -> Picture {
+        self.stats = self.renderer.render(world, &Camera::looking_at(eye, at, 1.0), SIZE, &self.options);
+        self.renderer.read_back().unwrap()
+    }
+}
+
+pub fn share(picture: &Picture, is_counted: impl Fn([f32; 3]) -> bool) -> f32 {
+    picture.pixels().iter().filter(|&&[r, g, b, _]| is_counted([r, g, b].map(f32::from))).count() as f32
+        / picture.pixels().len() as f32
+}
+
+pub fn differing(a: &Picture, b: &Picture) -> f32 {
+    let differs = |(a, b): &(&[u8; 4], &[u8; 4])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 12);
+    a.pixels().iter().zip(b.pixels()).filter(differs).count() as f32 / a.pixels().len() as f32
+}
+
+pub fn is_red([r, g, b]: [f32; 3]) -> bool {
+    r > 2.0 * g + 20.0 && r > 2.0 * b
+}
+
+pub fn is_green([r, g, b]: [f32; 3]) -> bool {
+    g > 1.6 * r.max(b) + 10.0
+}
+
+fn red_meadow(terrain: Terrain, density: f32) -> World {
+    apply(
+        &meadow(terrain),
+        [Edit::Everywhere(Action::Paint(Planting::of_layer("Grass", density, CellChoice::Index(0))))],
+    )
+}
+
+fn one_spike(side: u32) -> World {
+    let art = Art::Mesh(Arc::new(read_mesh(&Sandbox::new().path("spike.obj"), &MeshOptions::default()).unwrap().mesh));
+    let mut settings = LayerSettings::for_art("Spike", &art);
+    settings.variation.scale = [1.0, 1.0];
+    let place = Edit::Place { layer: "Spike".into(), at: vec2(32.0, 32.0), cell: CellChoice::Random };
+    apply(&World::new(flat(side)), [Edit::AddLayer { art, settings: Box::new(settings) }, place])
+}
+
+#[test]
+fn billboards_show_their_own_cell_in_every_style_and_quality() {
+    let (world, eye, at) = (red_meadow(flat(33), 4.0), vec3(16.0, 1.5, 28.0), vec3(16.0, 0.0, 20.0));
+    for quality in [Quality::Low, Quality::High] {
+        let mut studio = Studio::new(quality);
+        for (style, soft_edges) in [(BillboardStyle::Facing, false), (BillboardStyle::Crossed, true)] {
+            let picture = studio.shoot(
+                &with_settings(&world, "Grass", |settings| (settings.style, settings.soft_edges) = (style, soft_edges)),
+                eye,
+                at,
+            );
+            assert!(share(&picture, is_red) > 0.2, "{style:?} at {quality:?}");
+            assert_eq!(share(&picture, |[r, g, b]| r.min(b) > 2.0 * g + 20.0), 0.0, "the next cell bled in");
+            assert!(picture.pixels().iter().all(|pixel| pixel[3] == 255));
+        }
+        assert_eq!(
+            share(&studio.shoot(&with_settings(&world, "Grass", |settings| settings.visible = false), eye, at), is_red),
+            0.0
+        );
+    }
+}
+
+#[test]
+fn no_sky_shows_through_a_cliff_between_levels_of_detail() {
+    let cliff = |at: UVec2| ((at.x + at.y / 3) as f32 - 600.0).clamp(0.0, 4.0) * 250.0 + 6.0 * unit(hash_at(1, at / 5));
+    let (world, mut studio) =
+        (World::new(Terrain::from_fn(uvec2(1025, 1025), 2.0, cliff).unwrap()), Studio::new(Quality::Low));
+    studio.options.lighting = false;
+    for (eye, at) in [
+        (vec3(500.0, 300.0, 900.0), vec3(900.0, 250.0, 1000.0)),
+        (vec3(800.0, 20.0, 1000.0), vec3(870.0, 0.0, 1020.0)),
+        (vec3(700.0, 700.0, 1000.0), vec3(800.0, 0.0, 1030.0)),
+    ] {
+        assert_eq!(share(&studio.shoot(&world, eye, at), |[r, _, b]| b > r * 1.1), 0.0, "from {eye}");
+    }
+}
+
+#[test]
+fn a_mesh_has_its_true_size_at_every_distance() {
+    let world = one_spike(129);
+    for quality in [Quality::Low, Quality::Medium] {
+        let mut studio = Studio::new(quality);
+        let areas: Vec<f32> = (0..14)
+            .map(|step| 4.0 * 1.17_f32.powi(step))
+            .map(|distance| {
+                share(&studio.shoot(&world, vec3(32.0, 1.5, 32.0 + distance), vec3(32.0, 1.5, 32.0)), is_green)
+                    * distance
+                    * distance
+            })
+            .collect();
+        assert!(areas.iter().all(|area| (0.7..1.3).contains(&(area / areas[3]))), "{areas:?} at {quality:?}");
+        assert!(studio.stats.plants_drawn == 1);
+    }
+}
+
+#[test]
+fn trees_cast_shadows_and_wind_moves_them() {
+    let (world, eye, at) = (one_spike(65), vec3(32.0, 9.0, 33.0), vec3(32.0, 0.0, 32.0));
+    let mut studio = Studio::new(Quality::Medium);
+    let [with_tree, without] = [&world, &World::new(flat(65))].map(|world| studio.shoot(world, eye, at));
+    assert!(differing(&with_tree, &without) > share(&with_tree, is_green) + 0.004);
+
+    let windy = with_settings(&world, "Spike", |settings| settings.wind = 1.0);
+    let [first, second] = [1.0, 3.0].map(|seconds| {
+        studio.options.wind_seconds = Some(seconds);
+        studio.shoot(&windy, vec3(32.0, 1.5, 36.0), vec3(32.0, 0.9, 32.0))
+    });
+    assert!(studio.stats.animated && differing(&first, &second) > 0.003);
+}
+
+#[test]
+fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
+    let (eye, at, mut studio) = (vec3(100.0, 32.0, 170.0), vec3(128.0, 15.0, 128.0), Studio::new(Quality::Low));
+    let before = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.05), "Grass", |settings| {
+        (settings.width, settings.height) = (2.0, 2.0)
+    });
+    let first = studio.shoot(&before, eye, at);
+    let after = apply(
+        &before,
+        [
+            stroke(sculpt(SculptTool::Raise, 4.0), 12.0, &[[128.0, 128.0]]),
+            stroke(paint("Grass", 0.4), 9.0, &[[112.0, 140.0]]),
+        ],
+    );
+    let second = studio.shoot(&after, eye, at);
+    assert!(differing(&first, &second) > 0.03);
+    assert!(second == Studio::new(Quality::Low).shoot(&after, eye, at));
+    assert!(first == studio.shoot(&before, eye, at));
+}
+
+#[test]
+fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
+    let (world, mut studio) = (red_meadow(flat(385), 12.0), Studio::new(Quality::Low));
+    assert!(share(&studio.shoot(&world, vec3(192.0, 1.5, 192.0), vec3(192.0, 1.0, 100.0)), is_red) > 0.4);
+    assert!(world.plant_count() > 1_700_000 && studio.stats.plants_drawn < 30_000);
+    let from_afar = studio.shoot(&world, vec3(192.0, 340.0, 200.0), vec3(192.0, 0.0, 192.0));
+    assert!(studio.stats.plants_drawn == 0 && share(&from_afar, |[r, g, _]| r > 1.5 * g) > 0.6);
+}
+
+#[test]
+fn the_overlay_shows_where_the_rules_allow_planting() {
+    let step = Terrain::from_fn(uvec2(129, 129), 1.0, |at| if at.x < 64 { 0.0 } else { 1.0 }).unwrap();
+    let (world, mut studio) = (
+        with_settings(&meadow(step), "Grass", |settings| settings.rules.altitude = Some([0.5, 9.0])),
+        Studio::new(Quality::Low),
+    );
+    studio.options.overlay = Overlay::Rules(world.layers[0].id);
+    let picture = studio.shoot(&world, vec3(64.0, 40.0, 70.0), vec3(64.0, 0.0, 64.0));
+    let [west, east] = [60, 260].map(|x| picture.pixel(uvec2(x, 100)));
+    assert!(west[0] > west[1] + 30 && east[1] > east[0] + 30, "{west:?} and {east:?}");
+}

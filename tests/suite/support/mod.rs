@@ -1,0 +1,130 @@
+//! What the tests share: small worlds and art, the real binary, and a game's view of an export.
+
+pub mod exported;
+pub mod sandbox;
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, uvec2};
+use proptest::test_runner::{Config, RngSeed};
+use sward::edit::{Action, Brush, CellChoice, Edit, PathPoint, Planting, Sculpt, SculptTool};
+use sward::progress::Progress;
+use sward::world::{Art, Attributes, LayerSettings, Picture, Terrain, World};
+
+pub const CELL_COLOURS: [[u8; 4]; 4] = [[255, 0, 0, 255], [255, 0, 255, 255], [0, 0, 255, 255], [255, 255, 0, 255]];
+
+/// Four cells, each a solid block of its colour with a clear margin.
+pub fn atlas() -> Picture {
+    Picture::from_fn(uvec2(128, 32), |at| {
+        if (4..28).contains(&(at.x % 32)) && at.y >= 4 { CELL_COLOURS[at.x as usize / 32] } else { [0; 4] }
+    })
+}
+
+/// A slope whose four corners all differ, with ripples that make each quad's two triangles differ too.
+pub fn hillside(samples: UVec2, spacing_m: f32) -> Terrain {
+    Terrain::from_fn(samples, spacing_m, |at| {
+        let share = at.as_vec2() / (samples - 1).as_vec2();
+        5.0 + 6.0 * share.x + 18.0 * share.y + 0.2 * (at.x as f32 * 0.9).sin() * (at.y as f32 * 0.7).sin()
+    })
+    .unwrap()
+}
+
+pub fn flat(side: u32) -> Terrain {
+    Terrain::flat(UVec2::splat(side), 1.0).unwrap()
+}
+
+/// A world with one empty billboard layer, "Grass".
+pub fn meadow(terrain: Terrain) -> World {
+    apply(&World::new(terrain), [add_layer("Grass")])
+}
+
+pub fn apply(world: &World, edits: impl IntoIterator<Item = Edit>) -> World {
+    edits.into_iter().fold(world.clone(), |world, edit| edit.apply(&world, &Progress::default()).unwrap())
+}
+
+pub fn refusal(world: &World, edit: Edit) -> String {
+    edit.apply(world, &Progress::default()).expect_err("the edit should be refused").to_string()
+}
+
+pub fn add_layer(name: &str) -> Edit {
+    let settings = LayerSettings { name: name.into(), cell_count: 4, width: 0.4, height: 0.4, ..Default::default() };
+    Edit::AddLayer { art: Art::Billboard(Arc::new(atlas())), settings: Box::new(settings) }
+}
+
+pub fn with_settings(world: &World, layer: &str, change: impl FnOnce(&mut LayerSettings)) -> World {
+    let mut settings = LayerSettings::clone(&world.layer_named(layer).unwrap().settings);
+    change(&mut settings);
+    apply(world, [Edit::SetLayer { layer: layer.into(), settings: Box::new(settings) }])
+}
+
+/// With a hard round brush.
+pub fn stroke(action: Action, radius_m: f32, path: &[[f32; 2]]) -> Edit {
+    Edit::Stroke {
+        action,
+        brush: Brush::round(radius_m, 1.0),
+        path: path.iter().map(|&map| PathPoint::at(map.into())).collect(),
+    }
+}
+
+pub fn paint(layer: &str, density: f32) -> Action {
+    Action::Paint(Planting::of_layer(layer, density, CellChoice::Random))
+}
+
+pub fn fill(layer: &str, density: f32) -> Edit {
+    Edit::Everywhere(paint(layer, density))
+}
+
+pub fn sculpt(tool: SculptTool, strength: f32) -> Action {
+    Action::Sculpt(Sculpt::new(tool, strength))
+}
+
+pub fn plants(world: &World, layer: &str) -> Vec<(Vec2, Attributes)> {
+    world.layer_named(layer).unwrap().plants.all().map(|(spot, attributes)| (spot.map(), attributes)).collect()
+}
+
+pub fn places(world: &World, layer: &str) -> Vec<Vec2> {
+    plants(world, layer).into_iter().map(|(map, _)| map).collect()
+}
+
+pub fn heights(world: &World) -> Vec<f32> {
+    world.terrain.read(world.terrain.rect())
+}
+
+/// Everything in a world as plain values that share nothing with it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contents {
+    layout: (UVec2, f32, u32),
+    heights: Vec<f32>,
+    plants: Vec<Vec<(Vec2, Attributes)>>,
+    settings: String,
+}
+
+pub fn contents(world: &World) -> Contents {
+    let layers = world
+        .layers
+        .iter()
+        .map(|layer| (layer.id, layer.art.hash(), layer.mask.as_ref().map(|mask| mask.hash()), &layer.settings));
+    Contents {
+        layout: (world.terrain.samples(), world.terrain.spacing_m(), world.next_id),
+        heights: heights(world),
+        plants: world.layers.iter().map(|layer| plants(world, layer.name())).collect(),
+        settings: format!("{:?}", (layers.collect::<Vec<_>>(), &world.biomes)),
+    }
+}
+
+#[track_caller]
+pub fn assert_near(got: impl Into<f64>, want: impl Into<f64>, within: impl Into<f64>) {
+    let (got, want, within) = (got.into(), want.into(), within.into());
+    assert!((got - want).abs() <= within, "got {got}, want {want} within {within}");
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| text.contains(word)), "{text:?} should mention {words:?}");
+}
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+pub fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
