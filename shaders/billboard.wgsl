@@ -36,9 +36,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varying {
 
     // Lit like the ground beneath, and darker at the root.
     let normal = normalize(plant.ground_normal + vec3f(0.0, 0.25, 0.0));
-    let albedo = plant.tint * (0.62 + 0.5 * corner.y);
+    let albedo = plant.tint * (0.42 + 0.55 * corner.y);
     let relative = plant.relative + offset;
-    let sun = select(vec3f(0.0), albedo * SUN_LIGHT * max(dot(normal, frame.sun), 0.0), LIT);
+    let sun = select(vec3f(0.0), albedo * frame.sun_light * max(dot(normal, frame.sun), 0.0), LIT);
     let light = shade(albedo, normal, 0.0, 1.0) + select(sun, vec3f(0.0), CASCADES > 0);
     // The shadow is looked up clear of the plant's own.
     let clear = relative + frame.sun * plant.size.x * select(0.0, 0.6, layer.height_m >= 1.0);
@@ -55,7 +55,7 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     // With soft edges, the solid core is drawn first and the fringe is blended over it.
     let threshold = select(layer.alpha_threshold, max(layer.alpha_threshold, 0.8), layer.soft_edges == 1u);
     let alpha = select(coverage(texel.a, threshold), saturate(texel.a / threshold), SOFT_EDGE);
-    if alpha < 0.02 {
+    if alpha < 0.02 || is_sunken(in.relative) {
         discard;
     }
     var light = in.light;

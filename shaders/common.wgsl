@@ -15,10 +15,24 @@ struct Frame {
     skirt_slope: f32,
     sun: vec3f,
     haze_per_m: f32,
+    sun_light: vec3f,
     wind: f32,
+    ambient_light: vec3f,
     overlay: f32,
+    horizon: vec3f,
     impostors_only: f32,
+    zenith: vec3f,
     spacing_m: f32,
+    water_colour: vec3f,
+    water_level: f32,
+    water_clarity_m: f32,
+    water_ripples: f32,
+    water_endless: f32,
+    water_mirrors: f32,
+    wireframe: f32,
+    contour_m: f32,
+    grid_m: f32,
+    clouds: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -27,11 +41,8 @@ struct Frame {
 @group(0) @binding(3) var comparing: sampler_comparison;
 @group(0) @binding(4) var shadow_maps: texture_depth_2d_array;
 @group(0) @binding(5) var noise_texture: texture_2d_array<f32>;
-
-const SUN_LIGHT = vec3f(1.75, 1.58, 1.3);
-const SKY_LIGHT = vec3f(0.36, 0.44, 0.58);
-const GROUND_LIGHT = vec3f(0.2, 0.2, 0.15);
-const HORIZON = vec3f(0.62, 0.8, 1.08);
+@group(0) @binding(6) var skybox_texture: texture_2d_array<f32>;
+@group(0) @binding(7) var mirror_texture: texture_2d<f32>;
 
 fn clip(relative: vec3f) -> vec4f {
     return frame.clip_from_relative * vec4f(relative, 1.0);
@@ -63,8 +74,9 @@ fn sunlight(relative: vec3f, normal: vec3f) -> f32 {
     return 1.0;
 }
 
-fn ambient_light(normal: vec3f) -> vec3f {
-    return mix(GROUND_LIGHT, SKY_LIGHT, normal.y * 0.5 + 0.5);
+// Whether the mirror pass must leave a point out.
+fn is_sunken(relative: vec3f) -> bool {
+    return MIRROR_PASS && relative.y + frame.eye.y < frame.water_level;
 }
 
 // `direct` is the share of the sun's light that counts, and `openness` that of the sky's.
@@ -72,15 +84,15 @@ fn shade(albedo: vec3f, normal: vec3f, direct: f32, openness: f32) -> vec3f {
     if !LIT {
         return albedo * 1.2;
     }
-    return albedo * (SUN_LIGHT * direct + ambient_light(normal) * openness);
+    return albedo * (frame.sun_light * direct + frame.ambient_light * (0.7 + 0.3 * normal.y) * openness);
 }
 
 fn haze(relative: vec3f) -> f32 {
-    return select(0.0, 1.0 - exp(-length(relative) * frame.haze_per_m), LIT);
+    return 1.0 - exp(-length(relative) * frame.haze_per_m);
 }
 
 // From light to the screen's values: a soft shoulder, then a gamma of 2.
 fn display(light: vec3f, haze: f32) -> vec3f {
-    let hazy = mix(light, HORIZON, haze);
+    let hazy = mix(light, frame.horizon, haze);
     return sqrt(hazy * inverseSqrt(1.0 + hazy * hazy));
 }

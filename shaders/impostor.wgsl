@@ -14,6 +14,7 @@ struct Varying {
     @location(5) @interpolate(flat) tint: vec4f,
     // The haze, and the plant's radius.
     @location(6) @interpolate(flat) extra: vec2f,
+    @location(7) @interpolate(flat) slope: vec3f,
 }
 
 // The axes of a view's picture, each as long as half of what it shows.
@@ -41,7 +42,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varying {
     // The quad is laid out in the mesh's own space, so that it is turned and stretched as the mesh would be.
     let centre = plant.relative + rotate(plant.rotation, layer.impostor_centre * plant.size);
     let unturned = rotate(plant.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), select(-centre, frame.sun, SHADOW_PASS));
-    let towards_eye = normalize(unturned / max(plant.size, vec3f(1e-6)));
+    let towards_eye = normalize(unturned / (plant.size + 1e-9));
     let point = picture_axes(towards_eye) * corner * sign(shown);
     var offset = rotate(plant.rotation, (layer.impostor_centre + point) * plant.size);
     if frame.wind > 0.0 {
@@ -65,7 +66,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varying {
         view_of(nearest + step, min(away.x, away.y), point),
         plant.rotation,
         vec4f(plant.tint, shown),
-        vec2f(haze(relative), layer.impostor_reach.x * plant.size.x),
+        vec2f(haze(relative), layer.impostor_reach.x * abs(plant.size.x)),
+        (plant.ground_normal - vec3f(0.0, 0.7, 0.0)) * smoothstep(20.0, 120.0, length(relative) / layer.height_m) * 1.6,
     );
 }
 
@@ -84,10 +86,12 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let shape = blend(normal_texture, in);
     // Views that disagree about a leaf halve its alpha, so blending needs a lower threshold.
     let alpha = coverage(texel.a, layer.alpha_threshold * select(1.0, 0.8, DETAILED));
-    if alpha < 0.02 || dither(in.position.xy) >= in.tint.w {
+    if alpha < 0.02 || is_sunken(in.relative) || dither(in.position.xy) >= in.tint.w {
         discard;
     }
-    let normal = normalize(rotate(in.rotation, (shape.xyz * 2.0 - 1.0) / layer.stretch));
+    let own = normalize(rotate(in.rotation, (shape.xyz * 2.0 - 1.0) / layer.stretch));
+    // From far away a forest is lit like the slope that it stands on.
+    let normal = normalize(own + in.slope);
     // The quad passes through the plant's middle; its surface is further out, along the normal.
     let sun = sunlight(in.relative + (normal * 0.5 + frame.sun * 0.15) * in.extra.y, normal);
     return vec4f(display(shade_mesh(texel.rgb * texel.rgb * in.tint.rgb, normal, in.relative, sun, shape.a), in.extra.x), alpha);

@@ -26,20 +26,22 @@ fn vertex(
         offset += sway + normal * flutter * material.foliage * min(length(sway) * 0.3, 0.04);
     }
     let relative = plant.relative + offset;
-    let turned = rotate(plant.rotation, normal / layer.stretch);
+    let turned = rotate(plant.rotation, normal * sign(plant.size) / (abs(plant.size) + 1e-6));
     let tinted = vec4f(colour.rgb * material.colour * plant.tint, colour.a);
     return Varying(clip(relative), relative, turned, vec4f(uv, haze(relative), plant.impostor), tinted);
 }
 
 @fragment
-fn fragment(in: Varying, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn fragment(in: Varying) -> @location(0) vec4f {
     let texel = textureSample(albedo_texture, repeating, in.texel.xy, 0);
+    let face = cross(dpdx(in.relative), dpdy(in.relative));
     let alpha = coverage(texel.a, layer.alpha_threshold);
     if alpha < 0.02 || dither(in.position.xy) < in.texel.w {
         discard;
     }
     // A leaf's normal belongs to the crown, and is the same from both sides.
-    let normal = normalize(in.normal) * select(-1.0, 1.0, is_front || material.foliage > 0.0);
+    let is_turned_away = dot(in.normal, face) * dot(in.relative, face) > 0.0;
+    let normal = normalize(in.normal) * select(1.0, -1.0, is_turned_away && material.foliage == 0.0);
     let light = shade_mesh(texel.rgb * texel.rgb * in.colour.rgb, normal, in.relative, sunlight(in.relative, normal), in.colour.a);
     return vec4f(display(light, in.texel.z), alpha);
 }

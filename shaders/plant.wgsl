@@ -20,6 +20,7 @@ struct Layer {
     quads_per_plant: u32,
     last_cell: u32,
     soft_edges: u32,
+    is_objects: u32,
 }
 
 struct Instance {
@@ -61,10 +62,14 @@ fn plant(index: u32) -> Plant {
     let share = layer.whole_m * layer.whole_m / max(distance * distance, 1e-6);
     let presence = saturate((1.0 - instance.rank / share) * 5.0) * saturate((1.0 - distance / layer.render_distance_m) * 8.0);
     let widening = clamp(inverseSqrt(share), 1.0, MAX_WIDENING);
-    let size = layer.stretch * instance.scale * presence * vec3f(widening, sqrt(sqrt(widening)), widening);
-
+    var stretch = layer.stretch * vec3f(widening, sqrt(sqrt(widening)), widening);
     let look = unpack4x8unorm(instance.look);
-    let slope = look.xy * 2.0 - 1.0;
+    var slope = look.xy * 2.0 - 1.0;
+    if layer.is_objects == 1u {
+        stretch = vec3f((vec3i(i32(instance.look)) << vec3u(22u, 12u, 2u)) >> vec3u(22u)) / 511.0;
+        slope = vec2f(0.0);
+    }
+    let size = stretch * instance.scale * presence;
     return Plant(
         relative,
         vec4f(unpack2x16snorm(instance.rotation.x), unpack2x16snorm(instance.rotation.y)),

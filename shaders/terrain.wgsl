@@ -1,25 +1,12 @@
-// The ground. Triangles give the shape; a page of textures gives normals and the wash.
-
-struct Page {
-    // The map position of texture coordinate 0, and texture coordinates per metre.
-    placement: vec4f,
-}
-
-@group(1) @binding(0) var<uniform> page: Page;
-@group(1) @binding(1) var relief_texture: texture_2d_array<f32>;
-@group(1) @binding(2) var wash_texture: texture_2d_array<f32>;
+// The ground. Triangles give the shape; a page gives colour, normals and the wash.
 
 struct Varying {
     @builtin(position) position: vec4f,
-    @location(0) relative: vec3f,
     // The page's texture coordinates, the haze, and how much of the wash shows.
-    @location(1) page: vec4f,
+    @location(0) page: vec4f,
+    @location(1) relative: vec3f,
     @location(2) @interpolate(flat) stride: f32,
 }
-
-const TURF = vec3f(0.15, 0.165, 0.07);
-const SOIL = vec3f(0.22, 0.18, 0.105);
-const ROCK = vec3f(0.2, 0.185, 0.17);
 
 // `w` is the node's stride, negated on the hem of its skirt.
 @vertex
@@ -28,45 +15,63 @@ fn vertex(@location(0) point: vec4f) -> Varying {
     let distance = length(relative);
     relative.y -= select(0.0, frame.skirt_slope * distance, point.w < 0.0);
     let uv = (point.xz - page.placement.xy) * page.placement.z;
-    let wash = max(frame.overlay, 0.55 + 0.45 * smoothstep(10.0, 90.0, distance));
-    return Varying(clip(relative), relative, vec4f(uv, haze(relative), wash), abs(point.w));
+    let wash = max(frame.overlay, 0.3 + 0.7 * smoothstep(15.0, 140.0, distance));
+    return Varying(clip(relative), vec4f(uv, haze(relative), wash), relative, abs(point.w));
 }
 
-// Turf on the flat and rock on the steep.
-fn bare_ground(world: vec3f, normal: vec3f, bulge: f32) -> vec3f {
-    var patches = 0.5 + bulge * 0.6;
-    var grain = 1.0;
-    var strata = 1.0;
-    if DETAILED {
-        let broad = noise(world.xz / (230.0 * frame.spacing_m));
-        patches += broad.g - 0.5;
-        grain = 0.35 + 0.6 * noise(world.xz / 19.0).g + 0.7 * noise(world.xz / 2.3).b;
-        strata = 0.5 + noise(vec2f(world.x + world.z, world.y * 5.0) / 90.0).g;
+fn detailed_colour(in: Varying, world: vec3f) -> vec3f {
+    let relief = page_texel(in.page.xy, RELIEF) * 2.0 - 1.0;
+    let wash = page_texel(in.page.xy, WASH) * in.page.w;
+    let broad = noise(world.xz / 173.0);
+    let fine = noise(world.xz / 11.0);
+    var ground = Ground(page_texel(in.page.xy, COLOUR).rgb * (0.62 + 0.3 * fine.g + 0.46 * fine.b), vec3f(0.0));
+    if TEXTURED {
+        let variety = saturate(0.12 + smoothstep(8.0, 90.0, length(in.relative)) * 0.5 + (broad.g - 0.5) * 0.7);
+        ground = textured_ground(in.page.xy, Spot(world, dpdx(in.relative), dpdy(in.relative), relief.xyz, variety), (fine.g - 0.5) * 1.1);
     }
-    let rocky = smoothstep(0.84, 0.7, normal.y - (patches - 0.5) * 0.12);
-    return mix(mix(TURF, SOIL, saturate(patches)), ROCK * strata, rocky) * grain;
+    let albedo = ground.albedo * (0.86 + 0.28 * broad.r + 0.08 * relief.w) * (1.0 - wash.a) + wash.rgb;
+    let normal = normalize(relief.xyz + ground.bump * (1.0 - wash.a));
+    let direct = max(dot(normal, frame.sun), 0.0) * sunlight(in.relative, relief.xyz);
+    return display(shade(albedo * albedo, normal, direct, 1.0 + 0.5 * min(relief.w, 0.0)), in.page.z);
 }
 
-// 1 on the edges of the triangles as drawn, fading over a pixel.
-fn wire(quad: vec2f) -> f32 {
-    let lines = vec3f(quad, quad.x + quad.y);
-    let pixels = abs(fract(lines + 0.5) - 0.5) / fwidth(lines);
-    return 1.0 - saturate(min(pixels.x, min(pixels.y, pixels.z)));
+// 1 where `value` is a whole number, fading over a pixel, and away altogether where such lines would crowd.
+fn line(value: f32) -> f32 {
+    let per_pixel = max(fwidth(value), 1e-6);
+    return (1.0 - saturate(abs(fract(value + 0.5) - 0.5) / per_pixel)) * smoothstep(0.5, 0.2, per_pixel) * step(2e-6, per_pixel);
+}
+
+fn with_lines(ground: vec3f, world: vec3f, stride: f32) -> vec3f {
+    let quad = world.xz / (frame.spacing_m * stride);
+    let wire = max(max(line(quad.x), line(quad.y)), line(quad.x + quad.y));
+    let square = world.xz / max(frame.grid_m, 1e-3);
+    let grid = max(line(square.x), line(square.y)) * sign(frame.grid_m);
+    let level = world.y / max(frame.contour_m, 1e-3);
+    let contour = max(line(level) * 0.5, line(level / 5.0)) * sign(frame.contour_m);
+    let wired = mix(ground, mix(ground * 0.55, vec3f(0.9, 0.95, 0.9), 0.75 * wire), frame.wireframe);
+    return mix(mix(wired, vec3f(0.16, 0.09, 0.04), contour * 0.8), vec3f(1.0), grid * 0.45);
 }
 
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4f {
     let world = in.relative + frame.eye;
-    let relief = textureSampleLevel(relief_texture, clamped, in.page.xy, 0, 0.0) * 2.0 - 1.0;
-    let wash = textureSampleLevel(wash_texture, clamped, in.page.xy, 0, 0.0) * in.page.w;
-    let normal = relief.xyz;
-
-    // The wash is gamma-encoded, and multiplied by its own strength.
-    let washed = sqrt(bare_ground(world, normal, relief.w)) * (1.0 - wash.a) + wash.rgb * mix(0.85, 1.0, frame.overlay);
-    let direct = max(dot(normal, frame.sun), 0.0) * sunlight(in.relative, normal);
-    var colour = display(shade(washed * washed, normal, direct, 1.0 + 0.5 * min(relief.w, 0.0)), in.page.z);
-    if WIREFRAME {
-        colour = mix(colour * 0.55, vec3f(0.9, 0.95, 0.9), 0.75 * wire(world.xz / (frame.spacing_m * in.stride)));
+    var colour: vec3f;
+    if DETAILED {
+        colour = detailed_colour(in, world);
+    } else {
+        colour = page_texel(in.page.xy, COLOUR).rgb;
+        if TEXTURED {
+            colour *= ground_detail(in.page.xy, world.xz);
+        }
+        colour = mix(colour, frame.horizon * 0.3 + sqrt(frame.horizon) * 0.58, in.page.z);
+    }
+    if LINES {
+        colour = with_lines(colour, world, in.stride);
+    }
+    if HOLED || MIRROR_PASS {
+        if is_sunken(in.relative) || (HOLED && is_hole(in.page.xy)) {
+            discard;
+        }
     }
     return vec4f(colour, 1.0);
 }

@@ -8,5 +8,6 @@ pub mod import;
 pub mod progress;
 pub mod project;
 pub mod render;
+pub mod starter;
 pub mod task;
 pub mod world;

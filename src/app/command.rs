@@ -57,15 +57,30 @@ commands! {
     SmallerBrush: "Smaller Brush", None, key(Key::OpenBracket);
     LargerBrush: "Larger Brush", None, key(Key::CloseBracket);
 
+    Generate: "Generate…", Icon::Mountain, control(Key::G);
+    Erode: "Erode…", Icon::Drop, None;
+    Resize: "Resize…", Icon::Resize, None;
+
     NewLayer: "New Vegetation Layer…", None, control(Key::L);
+    NewGround: "New Ground Layer…", None, None;
+    NewModel: "Add Library Mesh…", None, None;
     LoadPlants: "Load Plants into Layer…", None, None;
     ImportDensityMap: "Import Density Map…", None, None;
     ExportDensityMap: "Export Density Map…", None, None;
     LoadBiome: "Load Biome…", None, None;
 
     TerrainTab: "Go to Terrain", None, key(Key::Num1);
+    GroundTab: "Go to Ground", None, key(Key::Num2);
     VegetationTab: "Go to Vegetation", None, key(Key::Num3);
-    ViewTab: "Go to Camera", None, key(Key::Num5);
+    SceneTab: "Go to Scene", None, key(Key::Num4);
+    SkyTab: "Go to Sky", None, key(Key::Num5);
+    CameraTab: "Go to Camera", None, key(Key::Num6);
+    TopDown: "Top-down", Icon::Down, key(Key::T);
+    Walk: "Walk", Icon::Walker, key(Key::V);
+    Screenshot: "Screenshot…", Icon::Camera, key(Key::F12);
+    Minimap: "Minimap", Icon::Map, key(Key::M);
+    Contours: "Contours", Icon::Contours, key(Key::C);
+    Grid: "Grid", None, key(Key::G);
     FrameAll: "Frame All", Icon::Frame, key(Key::F);
     Wireframe: "Wireframe", Icon::Wireframe, key(Key::X);
     Lighting: "Lighting", Icon::Sun, key(Key::L);

@@ -12,6 +12,7 @@ use super::picker::{FileQuery, Picked};
 use super::preferences::Preferences;
 use super::previews::Thumbnails;
 use super::tools::Workbench;
+use super::viewport::Stance;
 use crate::edit::Edit;
 use crate::progress::Progress;
 use crate::project::Existing;
@@ -30,6 +31,8 @@ pub enum Request {
     RememberFolder(PathBuf),
     /// Runs in the background with a progress bar, and goes on with what it returns.
     Job(&'static str, Box<dyn FnOnce(&Progress) -> JobResult + Send>),
+    /// Gives the open tab's brush a shape.
+    BrushShape(crate::edit::Shape),
     /// Opens, imports or adds a file, whichever suits it.
     Take(PathBuf),
     /// Saves, to `path` if one is given, and then goes on.
@@ -80,6 +83,7 @@ pub struct Desk<'a> {
     /// As it is shown, with any gesture in progress.
     pub world: &'a Arc<World>,
     pub document: &'a Document,
+    pub stance: Stance,
     pub bench: &'a mut Workbench,
     pub preferences: &'a mut Preferences,
     pub thumbnails: &'a mut Thumbnails,
@@ -124,6 +128,10 @@ impl Desk<'_> {
 
     /// For a command that is a switch, whether it is on.
     pub fn is_on(&self, command: Command) -> Option<bool> {
-        self.preferences.switches.clone().of(command).copied()
+        match command {
+            Command::Walk => Some(self.stance == Stance::Walking),
+            Command::TopDown => Some(self.stance == Stance::TopDown),
+            _ => self.preferences.switches.clone().of(command).copied(),
+        }
     }
 }

@@ -5,7 +5,10 @@ use std::sync::{Arc, Weak};
 
 use eframe::egui;
 
-use super::dialogs::{ExportDialog, LayerDialog, Palette, Question, ShortcutSheet, TerrainDialog};
+use super::dialogs::{
+    ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, Palette, Question, ResizeDialog,
+    ShortcutSheet, TerrainDialog,
+};
 use super::document::{Document, Work};
 use super::editor::Saving;
 use super::files::{self, Opened};
@@ -13,7 +16,7 @@ use super::messages::Level;
 use super::picker::FileQuery;
 use super::tools::{Tab, Workbench};
 use super::ui::widgets::sentence;
-use super::viewport::Viewport;
+use super::viewport::{Stance, Viewport};
 use super::{Command, Desk, Editor, Request};
 use crate::project::{self, Existing, Problem, Project, ProjectError};
 use crate::task::Task;
@@ -93,6 +96,7 @@ impl Editor {
             }
             Request::RememberFolder(path) => self.preferences.remember_folder_of(&path),
             Request::Job(label, work) => self.jobs.push((label, Task::spawn(work))),
+            Request::BrushShape(shape) => self.bench.brush_mut().shape = shape,
             Request::Take(path) => {
                 let taken = self.with_desk(|desk, _, _| files::take(path, desk));
                 self.requests.push(taken.unwrap_or_else(|error| Request::Message(Level::Error, format!("{error:#}"))));
@@ -160,6 +164,7 @@ impl Editor {
         self.preferences.exports.remove("");
         self.bench = Workbench::new(&world);
         self.viewport.reset();
+        world.environment.viewpoints.iter().take(1).for_each(|first| self.viewport.navigator.go_to(first));
         let old = std::mem::replace(&mut self.document, Document::new(world, project, is_effortless));
         // Freeing a large world and its history takes longer than a frame.
         std::thread::spawn(move || drop(old));
@@ -190,6 +195,18 @@ fn run(command: Command, desk: &mut Desk, viewport: &mut Viewport) {
         (Command::Export, _) => Request::dialog(ExportDialog::new(desk)),
         (Command::ExportAgain, _) => ExportDialog::again(desk),
         (Command::Quit, _) => Request::Guard(vec![Request::Close]),
+        (Command::Generate, _) => Request::dialog(GenerateDialog::default()),
+        (Command::Erode, _) => Request::dialog(ErodeDialog::default()),
+        (Command::Resize, _) => Request::dialog(ResizeDialog::new(&world.terrain)),
+        (Command::NewGround, _) => {
+            desk.bench.go_to(Tab::Ground);
+            Request::dialog(GroundDialog::default())
+        }
+        (Command::NewModel, _) => {
+            desk.bench.go_to(Tab::Scene);
+            Request::dialog(ModelDialog::new(None))
+        }
+        (Command::Screenshot, _) => Request::dialog(viewport.screenshot(desk)),
         (Command::NewLayer, _) => Request::dialog(LayerDialog::new_layer(None)),
         (Command::LoadPlants, Some(layer)) => {
             let (world, layer) = (Arc::clone(world), layer.clone());
@@ -222,9 +239,17 @@ fn run_at_once(command: Command, desk: &mut Desk, viewport: &mut Viewport) {
         Command::DeleteSelection => super::tools::delete_chosen(desk),
         Command::SmallerBrush => desk.bench.scale_brush(0.8),
         Command::LargerBrush => desk.bench.scale_brush(1.25),
-        Command::TerrainTab => desk.bench.tab = Tab::Terrain,
-        Command::VegetationTab => desk.bench.tab = Tab::Vegetation,
-        Command::ViewTab => desk.bench.tab = Tab::Camera,
+        Command::TerrainTab => desk.bench.go_to(Tab::Terrain),
+        Command::GroundTab => desk.bench.go_to(Tab::Ground),
+        Command::VegetationTab => desk.bench.go_to(Tab::Vegetation),
+        Command::SceneTab => desk.bench.go_to(Tab::Scene),
+        Command::SkyTab => desk.bench.go_to(Tab::Sky),
+        Command::CameraTab => desk.bench.go_to(Tab::Camera),
+        Command::Walk | Command::TopDown => {
+            let (stance, screen) =
+                (if command == Command::Walk { Stance::Walking } else { Stance::TopDown }, viewport.screen());
+            viewport.navigator.toggle(stance, &screen, &desk.world.terrain);
+        }
         Command::FrameAll => viewport.frame_all(),
         _ => {}
     }

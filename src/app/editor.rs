@@ -7,7 +7,7 @@ use eframe::egui;
 
 use super::derived::POLL;
 use super::desk::JobResult;
-use super::dialogs::{self, Dialog, RecoveryDialog};
+use super::dialogs::{self, Dialog, RecoveryDialog, StartScreen};
 use super::document::{Document, Work};
 use super::messages::{Level, Messages};
 use super::panels::{self, Activity};
@@ -81,7 +81,9 @@ impl Editor {
 
         let recovery_folder = environment.home.join("recovery");
         let orphans = Orphan::find(&recovery_folder);
-        let mut requests: Vec<Request> = file.map(Request::Take).into_iter().collect();
+        let greeting = (environment.start_screen && file.is_none() && orphans.is_empty())
+            .then(|| Request::dialog(StartScreen::new()));
+        let mut requests: Vec<Request> = file.map(Request::Take).into_iter().chain(greeting).collect();
         requests.extend((!orphans.is_empty()).then(|| Request::dialog(RecoveryDialog::new(orphans))));
         let recovery = Recovery::start(&recovery_folder).map_err(|error| {
             let text = format!("there is no crash recovery: cannot write to {} ({error})", recovery_folder.display());
@@ -91,7 +93,7 @@ impl Editor {
         let world = Arc::new(World::new(Terrain::default()));
         Ok(Self {
             bench: Workbench::new(&world),
-            viewport: Viewport::new(state, gpu),
+            viewport: Viewport::new(&context, state, gpu),
             document: Document::new(world, None, true),
             picker: Picker::new(environment.system_dialogs),
             recovery: recovery.ok(),
@@ -148,7 +150,15 @@ impl Editor {
     ) -> T {
         let Self { document, bench, preferences, thumbnails, requests, .. } = self;
         act(
-            &mut Desk { world: document.world(), document, bench, preferences, thumbnails, requests },
+            &mut Desk {
+                world: document.world(),
+                stance: self.viewport.navigator.stance(),
+                document,
+                bench,
+                preferences,
+                thumbnails,
+                requests,
+            },
             &mut self.viewport,
             &mut self.dialogs,
         )

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::dialogs::{LayerDialog, Question, TerrainDialog};
+use super::dialogs::{LayerDialog, ModelDialog, Question, TerrainDialog};
 use super::picker::FileQuery;
 use super::{Desk, Request};
-use crate::edit::{BiomeKit, CellChoice, Edit};
+use crate::edit::{BiomeKit, CellChoice, Edit, Shape};
 use crate::export::{self, Target};
 use crate::import::{self, FileKind};
 use crate::project::{self, Existing, Orphan, Problem, Project};
@@ -38,6 +38,7 @@ pub fn take(path: PathBuf, desk: &Desk) -> anyhow::Result<Request> {
         FileKind::Project => open(path),
         FileKind::Freeworld => import_freeworld(path),
         FileKind::Elevation => Request::dialog(TerrainDialog::import(Some(&path))),
+        FileKind::Mesh if desk.bench.tab == super::tools::Tab::Scene => Request::dialog(ModelDialog::of_file(&path)),
         FileKind::Mesh => Request::dialog(LayerDialog::new_layer(Some((&path, FileKind::Mesh)))),
         FileKind::Picture => Request::job("Reading", move |_| {
             // Plants are in colour, or cut out; a heightmap is grey all over, or too large to be a texture.
@@ -145,6 +146,14 @@ pub fn edit_with_picture(
 ) -> Request {
     Request::pick(FileQuery::open(title, import::PICTURE_EXTENSIONS), |path| {
         Request::job("Reading", move |_| Ok(vec![Request::edit(edit(Arc::new(import::read_picture(&path)?)))]))
+    })
+}
+
+pub fn choose_brush_shape() -> Request {
+    Request::pick(FileQuery::open("Choose a Brush Picture or Heightmap", import::HEIGHTMAP_EXTENSIONS), |path| {
+        Request::job("Reading", move |_| {
+            Ok(vec![Request::BrushShape(Shape::Picture(Arc::new(import::read_brush_shape(&path)?)))])
+        })
     })
 }
 

@@ -38,6 +38,8 @@ pub struct Environment {
     pub home: PathBuf,
     /// Whether to try the system's file dialogs before the built-in one.
     pub system_dialogs: bool,
+    /// Whether to show the start screen when there is no file to open and no work to recover.
+    pub start_screen: bool,
 }
 
 impl Environment {
@@ -46,7 +48,11 @@ impl Environment {
         let standard =
             || directories::ProjectDirs::from("", "", "Sward").map(|folders| folders.data_local_dir().to_owned());
         let home = std::env::var_os("SWARD_HOME").map(PathBuf::from).or_else(standard);
-        Self { home: home.unwrap_or_else(|| std::env::temp_dir().join("sward")), system_dialogs: true }
+        Self {
+            home: home.unwrap_or_else(|| std::env::temp_dir().join("sward")),
+            system_dialogs: true,
+            start_screen: true,
+        }
     }
 }
 

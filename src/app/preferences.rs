@@ -23,7 +23,7 @@ pub struct Window {
 
 impl Default for Window {
     fn default() -> Self {
-        Self { size: [1280.0, 720.0], maximised: false, panel_width: 340.0, zoom: 1.0 }
+        Self { size: [1280.0, 720.0], maximised: false, panel_width: 366.0, zoom: 1.0 }
     }
 }
 
@@ -32,6 +32,9 @@ impl Default for Window {
 #[serde(default)]
 pub struct Switches {
     pub wireframe: bool,
+    pub contours: bool,
+    pub grid: bool,
+    pub minimap: bool,
     pub lighting: bool,
     pub wind: bool,
     pub statistics: bool,
@@ -44,6 +47,9 @@ impl Default for Switches {
     fn default() -> Self {
         Self {
             wireframe: false,
+            contours: false,
+            grid: false,
+            minimap: false,
             lighting: true,
             wind: false,
             statistics: false,
@@ -58,6 +64,9 @@ impl Switches {
     pub fn of(&mut self, command: Command) -> Option<&mut bool> {
         Some(match command {
             Command::Wireframe => &mut self.wireframe,
+            Command::Contours => &mut self.contours,
+            Command::Grid => &mut self.grid,
+            Command::Minimap => &mut self.minimap,
             Command::Lighting => &mut self.lighting,
             Command::Wind => &mut self.wind,
             Command::Statistics => &mut self.statistics,

@@ -1,6 +1,7 @@
 //! Small pictures of art and terrain, for panels and dialogs.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
 use glam::{UVec2, Vec2, Vec3, vec3};
@@ -25,26 +26,67 @@ enum Thumbnail {
     Ready(TextureHandle),
 }
 
+#[derive(PartialEq, Eq, Hash)]
+enum Subject {
+    Art(ContentHash, Cutout),
+    Picture(ContentHash),
+    /// Something that is built in, by its kind and name.
+    Named((&'static str, &'static str)),
+}
+
+fn portrait(art: &Art, cutout: Cutout) -> Picture {
+    match art {
+        Art::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
+        Art::Mesh(mesh) => Portraitist::new(mesh).picture(PORTRAIT_SIDE, 0.6),
+    }
+}
+
+pub fn first_cell(art: &Art, cell_count: u32) -> Picture {
+    let whole = portrait(art, Cutout::default());
+    Picture::from_fn(whole.size() / UVec2::new(cell_count, 1), |at| {
+        whole.pixels()[(at.y * whole.size().x + at.x) as usize]
+    })
+}
+
 /// Pictures of art, drawn in the background when first asked for.
 #[derive(Default)]
 pub struct Thumbnails {
-    known: HashMap<(ContentHash, Cutout), Thumbnail>,
+    known: HashMap<Subject, Thumbnail>,
     workers: Workers,
 }
 
 impl Thumbnails {
     /// A whole atlas, or a portrait of a mesh.
     pub fn get(&mut self, context: &egui::Context, art: &Art, cutout: Cutout) -> Option<TextureHandle> {
+        let copy = art.clone();
+        self.drawn(context, Subject::Art(art.hash(), cutout), move || portrait(&copy, cutout))
+    }
+
+    pub fn of_picture(&mut self, context: &egui::Context, picture: &Arc<Picture>) -> Option<TextureHandle> {
+        let copy = Arc::clone(picture);
+        self.drawn(context, Subject::Picture(picture.hash()), move || shrunk(&copy, PORTRAIT_SIDE))
+    }
+
+    pub fn named(
+        &mut self,
+        context: &egui::Context,
+        name: (&'static str, &'static str),
+        draw: impl FnOnce() -> Picture + Send + 'static,
+    ) -> Option<TextureHandle> {
+        self.drawn(context, Subject::Named(name), draw)
+    }
+
+    fn drawn(
+        &mut self,
+        context: &egui::Context,
+        subject: Subject,
+        draw: impl FnOnce() -> Picture + Send + 'static,
+    ) -> Option<TextureHandle> {
         if self.known.len() > KEPT_THUMBNAILS {
             self.known.clear();
         }
-        let thumbnail = self.known.entry((art.hash(), cutout)).or_insert_with(|| {
-            let art = art.clone();
-            Thumbnail::Drawing(self.workers.spawn(move |_| match art {
-                Art::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
-                Art::Mesh(mesh) => Portraitist::new(&mesh).picture(PORTRAIT_SIDE, 0.6),
-            }))
-        });
+        let thumbnail =
+            self.known.entry(subject).or_insert_with(|| Thumbnail::Drawing(self.workers.spawn(move |_| draw())));
         if let Thumbnail::Drawing(task) = thumbnail {
             context.request_repaint_after(POLL);
             *thumbnail = Thumbnail::Ready(texture(context, &task.poll()?));
@@ -54,7 +96,7 @@ impl Thumbnails {
 }
 
 /// The terrain from above, coloured by height and lit from the north-west.
-pub fn relief_map(terrain: &Terrain, longer_side: u32) -> Picture {
+pub fn relief_map(terrain: &Terrain, water_level: Option<f32>, longer_side: u32) -> Picture {
     const RAMP: [Vec3; 4] = [vec3(0.3, 0.45, 0.3), vec3(0.55, 0.6, 0.36), vec3(0.62, 0.52, 0.4), vec3(0.93, 0.92, 0.9)];
     let (extent, range) = (terrain.extent_m(), terrain.range());
     let pixel_m = extent.max_element() / longer_side as f32;
@@ -69,6 +111,9 @@ pub fn relief_map(terrain: &Terrain, longer_side: u32) -> Picture {
         let light = vec3(fall(Vec2::X), 2.0 * reach_m, fall(Vec2::Y)).normalize().dot(vec3(-0.5, 0.707, -0.5));
         let along = ((terrain.height_at(map) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
         let colour = RAMP[along as usize].lerp(RAMP[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
-        (colour.extend(1.0) * 255.0).to_array().map(|channel| channel as u8)
+        let is_wet = water_level.is_some_and(|level| terrain.height_at(map) < level);
+        (if is_wet { vec3(0.25, 0.42, 0.55) } else { colour }.extend(1.0) * 255.0)
+            .to_array()
+            .map(|channel| channel as u8)
     })
 }

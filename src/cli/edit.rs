@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::keys::Keys;
-use super::script::Script;
+use super::script::Entry;
 use super::terminal::{print, with_progress};
 use crate::edit::History;
 use crate::import;
@@ -33,7 +33,7 @@ impl Edit {
         };
         let steps: Vec<Value> =
             serde_json::from_str(&text).with_context(|| format!("{name} is not a JSON array of edits"))?;
-        let script = Script { folder: self.script.parent().unwrap_or(Path::new("")) };
+        let folder = self.script.parent().unwrap_or(Path::new(""));
 
         let start = Instant::now();
         let (mut project, world) = super::open(&self.project)?;
@@ -45,7 +45,7 @@ impl Edit {
         for (step, number) in steps.into_iter().zip(1..) {
             let (start, op) = (Instant::now(), step["op"].as_str().unwrap_or("with no op").to_owned());
             let applied =
-                with_progress(&format!("{number}. {op}"), |progress| apply(&script, step, &mut history, progress));
+                with_progress(&format!("{number}. {op}"), |progress| apply(folder, step, &mut history, progress));
             applied
                 .with_context(|| format!("{} is unchanged: in {name}, edit {number} ({op})", self.project.display()))?;
             ops.push(json!({"op": op, "seconds": start.elapsed().as_secs_f64()}));
@@ -63,13 +63,13 @@ impl Edit {
     }
 }
 
-fn apply(script: &Script, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<()> {
+fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<()> {
     let mut keys = Keys::of(step)?;
     match keys.required::<String>("op")?.as_str() {
         "undo" => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
         "redo" => ensure!(history.redo(), "there is nothing to redo"),
         op => {
-            let edits = script.edits(op, &mut keys, history.world(), progress)?;
+            let edits = Entry { keys: &mut keys, world: history.world(), folder, progress }.edits(op)?;
             keys.finish()?;
             let world = edits
                 .iter()

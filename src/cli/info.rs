@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::terminal::{print, warn, with_progress};
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Art, Layer, World};
+use crate::world::{Art, Layer, Object, World};
 
 #[derive(Args)]
 pub struct Info {
@@ -15,6 +15,9 @@ pub struct Info {
     /// The layout of a heightmap with no header, such as 513x257:u16le [default: worked out]
     #[arg(long, value_name = "WxH:TYPE")]
     raw: Option<RawLayout>,
+    /// List a project's objects, with their ids
+    #[arg(long)]
+    objects: bool,
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -28,11 +31,11 @@ impl Info {
 
     fn report(&self) -> anyhow::Result<Value> {
         Ok(match if self.raw.is_some() { FileKind::Elevation } else { FileKind::of(&self.file)? } {
-            FileKind::Project => describe_world("project", &super::open(&self.file)?.1),
+            FileKind::Project => describe_world("project", &super::open(&self.file)?.1, self.objects),
             FileKind::Freeworld => {
                 let imported = with_progress("Reading", |progress| import::read_freeworld(&self.file, progress))?;
                 imported.warnings.iter().for_each(|warning| warn(warning));
-                describe_world("freeworld", &imported.value)
+                describe_world("freeworld", &imported.value, self.objects)
             }
             FileKind::Picture | FileKind::Elevation => {
                 let raster = import::read_raster(&self.file, self.raw)?;
@@ -71,7 +74,14 @@ impl Info {
     }
 }
 
-fn describe_world(kind: &str, world: &World) -> Value {
+/// Layers count the plants that an export has; those under roads and in holes are counted apart.
+fn describe_world(kind: &str, whole: &World, list_objects: bool) -> Value {
+    let (world, scene) = (whole.without_hidden_plants(), &whole.scene);
+    let object = |object: &Object| {
+        let (model, layer) =
+            (scene.model(object.model).map(|model| &model.name), scene.layer(object.layer).map(|layer| &layer.name));
+        json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose()})
+    };
     let layer = |layer: &Layer| {
         let art = if matches!(layer.art, Art::Mesh(_)) { "mesh" } else { "billboard" };
         json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_cell()})
@@ -82,8 +92,16 @@ fn describe_world(kind: &str, world: &World) -> Value {
         "samples": world.terrain.samples(),
         "spacing": world.terrain.spacing_m(),
         "heights": [range.min, range.max],
-        "objects": 0,
-        "ground_layers": 0,
+        "objects": world.scene.objects.count(),
+        "ground_layers": world.ground.len(),
+        "ground": world.ground.iter().map(|layer| layer.name()).collect::<Vec<_>>(),
+        "models": world.scene.library.iter().map(|model| &model.name).collect::<Vec<_>>(),
+        "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
+        "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
+        "water": world.environment.water.as_ref().map(|water| water.level),
+        "viewpoints": world.environment.viewpoints,
+        "object_list": list_objects.then(|| world.scene.objects.all().map(object).collect::<Vec<_>>()),
+        "hidden_plants": whole.plant_count() - world.plant_count(),
         "biomes": world.biomes.iter().map(|biome| &biome.name).collect::<Vec<_>>(),
         "layers": world.layers.iter().map(layer).collect::<Vec<_>>(),
     })

@@ -35,7 +35,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Create a project: flat, from a heightmap, or from a Freeworld3D export
+    /// Create a project: flat, or from a preset, a heightmap or a Freeworld3D export
     #[command(after_help = "Example:\n  sward new hills.sward --heightmap hills.png --heights 0:120 --spacing 2")]
     New(new::New),
     /// Apply a script of edits and save: all of it, or none

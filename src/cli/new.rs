@@ -11,6 +11,7 @@ use super::Output;
 use super::terminal::{self, warn, with_progress};
 use crate::import::{self, HeightmapOptions, RawLayout, Turn, parse_size};
 use crate::progress::Progress;
+use crate::starter::Preset;
 use crate::world::{Terrain, World};
 
 #[derive(Args)]
@@ -23,6 +24,12 @@ pub struct New {
     /// Metres between samples [default: 1, or an elevation file's own]
     #[arg(long, value_name = "M", value_parser = import::parse_number)]
     spacing: Option<f32>,
+    /// A finished world: generated, eroded, textured and planted [default size: 1025, at 2 m]
+    #[arg(long, value_enum, value_name = "NAME", conflicts_with_all = ["freeworld", "heightmap"])]
+    preset: Option<Preset>,
+    /// Gives another world of the same kind [default: 1]
+    #[arg(long, value_name = "N", requires = "preset")]
+    seed: Option<u32>,
     /// Import a Freeworld3D Custom Export
     #[arg(long, value_name = "FILE.xml", conflicts_with_all = ["size", "spacing", "heightmap"])]
     freeworld: Option<PathBuf>,
@@ -76,6 +83,12 @@ impl New {
             let imported = import::read_freeworld(xml, progress)?;
             imported.warnings.iter().for_each(|warning| warn(warning));
             return Ok(imported.value);
+        }
+        if let Some(preset) = self.preset {
+            let (samples, spacing_m) =
+                (self.size.unwrap_or(Preset::DEFAULT_SAMPLES), self.spacing.unwrap_or(Preset::DEFAULT_SPACING_M));
+            let world = preset.world(samples, spacing_m, self.seed.unwrap_or(Preset::DEFAULT_SEED), progress);
+            return world.with_context(|| format!("cannot create {}", self.output.file.display()));
         }
         let Some(heightmap) = &self.heightmap else {
             let flat = Terrain::flat(self.size.unwrap_or(Terrain::DEFAULT_SAMPLES), self.spacing.unwrap_or(1.0));

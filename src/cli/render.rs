@@ -9,6 +9,7 @@ use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::terminal::print;
+use crate::edit::viewpoint_index;
 use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
 use crate::world::limits;
 use crate::{export, import};
@@ -27,6 +28,9 @@ pub struct Render {
     /// What the camera looks at
     #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = parse_point)]
     at: Option<Vec3>,
+    /// Use one of the project's saved viewpoints
+    #[arg(long, value_name = "NAME", conflicts_with = "eye")]
+    viewpoint: Option<String>,
     /// The vertical field of view, in degrees
     #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV_DEGREES, value_parser = import::parse_number)]
     fov: f32,
@@ -60,7 +64,13 @@ impl Render {
             "--size must be from 1 to {longest} pixels a side"
         );
 
-        let camera = match self.eye.zip(self.at) {
+        let saved = self
+            .viewpoint
+            .as_ref()
+            .map(|name| viewpoint_index(&world, name))
+            .transpose()?
+            .map(|index| &world.environment.viewpoints[index]);
+        let camera = match self.eye.zip(self.at).or(saved.map(|viewpoint| (viewpoint.eye, viewpoint.at))) {
             Some((eye, at)) => Camera::looking_at(eye, at, self.fov.to_radians()),
             None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, self.fov.to_radians()),
         };

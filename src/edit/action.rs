@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::Deserialize;
 
-use super::{CellChoice, EditError, Planting, Region, Sculpt, plant_brushes};
+use super::{CellChoice, EditError, Planting, Region, Sculpt, ground, plant_brushes};
 use crate::progress::Progress;
 use crate::world::World;
 
@@ -36,6 +36,13 @@ pub enum Action {
         layer: String,
     },
     Sculpt(Sculpt),
+    /// Each dab goes `strength` of the way to full cover, or with `erase`, to none.
+    PaintGround {
+        ground: String,
+        strength: f32,
+        #[serde(default)]
+        erase: bool,
+    },
 }
 
 impl Action {
@@ -48,12 +55,13 @@ impl Action {
             Self::Resize { .. } => "Resize",
             Self::Reapply { .. } => "Reapply",
             Self::Sculpt(sculpt) => sculpt.tool.label(),
+            Self::PaintGround { .. } => "Paint Ground",
         }
     }
 
     /// Whether dabs build on one another. The other actions keep the stroke's strongest coverage.
     pub fn accumulates(&self) -> bool {
-        matches!(self, Self::Sculpt(_))
+        matches!(self, Self::Sculpt(_) | Self::PaintGround { .. })
     }
 
     /// Takes what the action needs from the place where its stroke begins.
@@ -80,18 +88,20 @@ impl Action {
         let (unwatched, lone) = (Progress::default(), dabs.len() - first_new == 1);
         progress.begin(if lone { 0 } else { dabs.len() - first_new });
         for (index, dab) in dabs.iter().enumerate().skip(first_new) {
-            let earlier = &dabs[..index];
+            let (earlier, own_progress) = (&dabs[..index], if lone { progress } else { &unwatched });
             match self {
-                Self::Paint(planting) => planting.sow(world, dab, if lone { progress } else { &unwatched })?,
+                Self::Paint(planting) => planting.sow(world, dab, own_progress)?,
                 Self::Erase { layer, all } => plant_brushes::erase(world, layer.as_deref(), *all, dab, seed)?,
                 Self::Thin { layer, strength } => plant_brushes::thin(world, layer, *strength, dab, seed)?,
                 Self::SetCell { layer, cell } => plant_brushes::set_cell(world, layer, *cell, dab)?,
                 Self::Resize { layer, factor } => plant_brushes::resize(world, layer, *factor, dab, earlier)?,
                 Self::Reapply { layer } => plant_brushes::reapply(world, layer, dab)?,
-                Self::Sculpt(sculpt) => sculpt.dab(&mut world.terrain, dab)?,
+                Self::Sculpt(sculpt) => sculpt.dab(world, dab, own_progress)?,
+                Self::PaintGround { ground, strength, erase } => ground::paint(world, ground, *strength, *erase, dab)?,
             }
             progress.advance(usize::from(!lone))?;
         }
+        world.derive();
         Ok(())
     }
 }

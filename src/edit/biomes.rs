@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{layers, no_such};
+use super::{check_name_is_free, layers, position_of};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{Biome, KeepAway, Layer, LayerId, LayerSettings, Terrain, World, unused_name};
 
 pub(super) fn position(world: &World, name: &str) -> Result<usize, Invalid> {
-    let names = || world.biomes.iter().map(|biome| biome.name.as_str());
-    names().position(|known| known == name).ok_or_else(|| no_such("biome", name, names()))
+    position_of("biome", name, world.biomes.iter().map(|biome| biome.name.as_str()))
 }
 
 pub(super) fn set(world: &mut World, name: &str, members: &[(String, f32)]) -> Result<(), Invalid> {
@@ -30,7 +29,7 @@ pub(super) fn set(world: &mut World, name: &str, members: &[(String, f32)]) -> R
 pub(super) fn rename(world: &mut World, biome: &str, name: &str) -> Result<(), Invalid> {
     limits::check_name(name)?;
     let index = position(world, biome)?;
-    require(biome == name || world.biome_named(name).is_none(), || format!("there is already a biome named {name:?}"))?;
+    check_name_is_free("biome", name, Some(index), world.biomes.iter().map(|biome| biome.name.as_str()))?;
     name.clone_into(&mut world.biomes[index].name);
     Ok(())
 }
@@ -40,7 +39,7 @@ pub(super) fn rename(world: &mut World, biome: &str, name: &str) -> Result<(), I
 pub struct BiomeKit(Arc<World>);
 
 impl BiomeKit {
-    /// One biome of `world`, without plants and without masks, which belong to their terrain.
+    /// One biome of `world`, without plants, masks and ground rules, which belong to their terrain.
     pub fn of(world: &World, biome: &str) -> Result<Self, Invalid> {
         let biome = &world.biomes[position(world, biome)?];
         let mut kit = World::new(Terrain::flat(glam::UVec2::splat(2), 1.0)?);
@@ -73,7 +72,7 @@ impl BiomeKit {
             }
             let mut settings = LayerSettings::clone(&layer.settings);
             settings.name = to.unused_layer_name(layer.name());
-            settings.rules.keep_away.clear();
+            (settings.rules.keep_away, settings.rules.ground) = (Vec::new(), None);
             new_ids.push((layer.id, LayerId(to.next_id)));
             added.push((to.layers.len(), layer));
             layers::add(to, &layer.art, &settings)?;

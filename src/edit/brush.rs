@@ -1,39 +1,82 @@
 //! The shape of a brush, and the ground that one dab of it covers.
 
+use std::sync::Arc;
+
 use glam::{DVec2, Vec2};
 
-use crate::world::limits::{self, Invalid};
+use crate::world::limits::{self, Invalid, require};
 use crate::world::random::smoothstep;
-use crate::world::{GridRect, Spot, Terrain};
+use crate::world::{Field, GridRect, Spot, Terrain};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape {
+    Round,
+    /// Its sides are one radius from its centre.
+    Square,
+    /// Values from 0 to 1 over that square, inside the round brush's falloff.
+    Picture(Arc<Field>),
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Brush {
     pub radius_m: f32,
     /// The share of the radius at full effect.
     pub hardness: f32,
+    pub shape: Shape,
+    /// Its own +X on the map.
+    axis: Vec2,
 }
 
 impl Brush {
     pub const DEFAULT_HARDNESS: f32 = 0.5;
 
     pub fn round(radius_m: f32, hardness: f32) -> Self {
-        Self { radius_m, hardness }
+        Self { radius_m, hardness, shape: Shape::Round, axis: Vec2::X }
+    }
+
+    /// Turned about +Y.
+    pub fn turned_to(self, degrees: f32) -> Self {
+        Self { axis: Vec2::from_angle(-degrees.to_radians()), ..self }
+    }
+
+    /// The turn about +Y, in degrees.
+    pub fn turn(&self) -> f32 {
+        0.0 - self.axis.to_angle().to_degrees()
     }
 
     pub fn check(&self) -> Result<(), Invalid> {
         limits::RADIUS.check(self.radius_m)?;
+        require(self.axis.is_finite(), || "rotation must be a number".into())?;
         limits::SHARE.named("hardness").check(self.hardness)
     }
 
     /// The point of its rim in a direction, from its centre.
     pub fn rim(&self, radians: f32) -> Vec2 {
-        Vec2::from_angle(radians) * self.radius_m
+        let direction = Vec2::from_angle(radians);
+        self.axis.rotate(direction) * self.radius_m
+            / if self.shape == Shape::Square { direction.abs().max_element() } else { 1.0 }
+    }
+
+    /// How far it reaches along X and Z.
+    fn reach_m(&self) -> f32 {
+        self.radius_m * if self.shape == Shape::Square { self.axis.abs().element_sum() } else { 1.0 }
     }
 
     /// The effect at `offset` from the centre, from 0 to 1.
     #[inline]
-    fn coverage(&self, offset: Vec2) -> f32 {
-        let distance = offset.length() / self.radius_m;
+    pub(super) fn coverage(&self, offset: Vec2) -> f32 {
+        let own = || Vec2::new(self.axis.x, -self.axis.y).rotate(offset) / self.radius_m;
+        match &self.shape {
+            Shape::Round => self.falloff(offset.length() / self.radius_m),
+            Shape::Square => self.falloff(own().abs().max_element()),
+            Shape::Picture(field) => {
+                self.falloff(own().length()) * field.interpolate((own() + 1.0) / 2.0 * (field.size - 1).as_vec2())
+            }
+        }
+    }
+
+    #[inline]
+    fn falloff(&self, distance: f32) -> f32 {
         match distance {
             _ if distance <= self.hardness => 1.0,
             1.0.. => 0.0,
@@ -63,7 +106,7 @@ impl Region {
         match self {
             Self::Everywhere => (Vec2::ZERO, terrain.extent_m()),
             Self::Dab { brush, centre, .. } => {
-                ((*centre - brush.radius_m).max(Vec2::ZERO), (*centre + brush.radius_m).min(terrain.extent_m()))
+                ((*centre - brush.reach_m()).max(Vec2::ZERO), (*centre + brush.reach_m()).min(terrain.extent_m()))
             }
         }
     }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::no_such;
+use super::{check_name_is_free, position_of};
 use crate::world::limits::{self, Invalid, MAX_LAYERS, require};
 use crate::world::{Art, Layer, LayerId, LayerSettings, World};
 
 pub(super) fn position(world: &World, name: &str) -> Result<usize, Invalid> {
-    let names = || world.layers.iter().map(Layer::name);
-    names().position(|known| known == name).ok_or_else(|| no_such("layer", name, names()))
+    position_of("layer", name, world.layers.iter().map(Layer::name))
 }
 
 /// The layer with this name, or an error that lists the layers there are.
@@ -74,9 +73,11 @@ pub(super) fn delete(world: &mut World, name: &str) -> Result<(), Invalid> {
 
 fn check_settings(world: &World, own: Option<LayerId>, settings: &LayerSettings) -> Result<(), Invalid> {
     settings.check()?;
-    let name = &settings.name;
-    let free = world.layer_named(name).is_none_or(|layer| Some(layer.id) == own);
-    require(free, || format!("there is already a layer named {name:?}; choose another name"))?;
+    let names = world.layers.iter().map(Layer::name);
+    check_name_is_free("layer", &settings.name, world.layers.iter().position(|layer| Some(layer.id) == own), names)?;
+    require(settings.rules.ground.is_none_or(|rule| world.ground_layer(rule.layer).is_some()), || {
+        "ground must name a ground layer".into()
+    })?;
     let known = |id: LayerId| Some(id) != own && world.layer(id).is_some();
     require(settings.rules.keep_away.iter().all(|rule| known(rule.layer)), || {
         "keep_away must name another layer; spacing keeps a layer's own plants apart".into()

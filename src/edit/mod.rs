@@ -3,10 +3,15 @@
 mod action;
 mod biomes;
 mod brush;
+mod erosion;
+mod generate;
+mod ground;
 mod history;
 mod layers;
+mod lightmap;
 mod plant_brushes;
 mod scatter;
+mod scene;
 mod sculpt;
 mod selection;
 mod stroke;
@@ -19,18 +24,23 @@ use glam::{DVec2, Vec2};
 
 pub use action::Action;
 pub use biomes::BiomeKit;
-pub use brush::{Brush, Region};
+pub use brush::{Brush, Region, Shape};
+pub use erosion::{Erode, Erosion};
+pub use generate::{Generate, Landform};
+pub use ground::{GroundEdit, ground_named};
 pub use history::History;
 pub use layers::layer_named;
 pub use scatter::Planting;
+pub use scene::{SceneEdit, marker_index, model_index, road_index, scene_layer_index, viewpoint_index};
 pub use sculpt::{Sculpt, SculptTool};
 pub use selection::{Selection, Transform, Which, polygon_contains};
 pub use stroke::{PathPoint, Stroke};
+pub use terrain::TerrainEdit;
 pub use variation::CellChoice;
 
 use crate::progress::{Cancelled, Progress};
-use crate::world::limits::Invalid;
-use crate::world::{Art, Attributes, LayerSettings, Picture, Terrain, World};
+use crate::world::limits::{Invalid, require};
+use crate::world::{Art, Attributes, LayerSettings, Picture, World};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum EditError {
@@ -95,11 +105,11 @@ pub enum Edit {
         density: f32,
         cell: CellChoice,
     },
-    TransformPlants {
+    Transform {
         selection: Selection,
         transform: Transform,
     },
-    DeletePlants {
+    Delete {
         selection: Selection,
     },
 
@@ -117,8 +127,9 @@ pub enum Edit {
     },
     AddBiomeKit(BiomeKit),
 
-    /// Replaces the ground; what stands on it keeps its place in proportion.
-    ReplaceTerrain(Terrain),
+    Terrain(TerrainEdit),
+    Ground(GroundEdit),
+    Scene(SceneEdit),
 }
 
 impl Edit {
@@ -138,14 +149,16 @@ impl Edit {
             Self::Place { .. } => "Place Plant",
             Self::AddPlants { .. } => "Load Plants",
             Self::SetDensityMap { .. } => "Import Density Map",
-            Self::TransformPlants { transform, .. } if transform.duplicate => "Duplicate Plants",
-            Self::TransformPlants { .. } => "Transform Plants",
-            Self::DeletePlants { .. } => "Delete Plants",
+            Self::Transform { transform, .. } if transform.duplicate => "Duplicate",
+            Self::Transform { .. } => "Transform",
+            Self::Delete { .. } => "Delete",
             Self::SetBiome { .. } => "Biome",
             Self::RenameBiome { .. } => "Rename Biome",
             Self::DeleteBiome { .. } => "Delete Biome",
             Self::AddBiomeKit(_) => "Load Biome",
-            Self::ReplaceTerrain(_) => "Import Heightmap",
+            Self::Terrain(edit) => edit.label(),
+            Self::Ground(edit) => edit.label(),
+            Self::Scene(edit) => edit.label(),
         }
     }
 
@@ -154,6 +167,9 @@ impl Edit {
         let mut after = before.clone();
         let world = &mut after;
         match self {
+            Self::Stroke { action: Action::Sculpt(sculpt), brush, path } if sculpt.tool.is_placed() => {
+                sculpt.place(world, brush, path)?
+            }
             Self::Stroke { action, brush, path } => {
                 let mut stroke = Stroke::new(action.clone(), brush.clone())?;
                 stroke.extend(world, path, progress)?;
@@ -175,26 +191,44 @@ impl Edit {
             Self::SetDensityMap { layer, map, density, cell } => {
                 scatter::replant_from_map(world, layer, map, *density, *cell, progress)?;
             }
-            Self::TransformPlants { selection, transform } => selection.transform(world, transform)?,
-            Self::DeletePlants { selection } => selection.delete(world)?,
+            Self::Transform { selection, transform } => selection.transform(world, transform)?,
+            Self::Delete { selection } => selection.delete(world)?,
 
             Self::SetBiome { name, members } => biomes::set(world, name, members)?,
             Self::RenameBiome { biome, name } => biomes::rename(world, biome, name)?,
             Self::DeleteBiome { biome } => drop(world.biomes.remove(biomes::position(before, biome)?)),
             Self::AddBiomeKit(kit) => kit.add_to(world)?,
 
-            Self::ReplaceTerrain(terrain) => terrain::replace(world, terrain.clone()),
+            Self::Terrain(edit) => edit.apply(world, progress)?,
+            Self::Ground(edit) => edit.apply(world)?,
+            Self::Scene(edit) => edit.apply(world, progress)?,
         }
         progress.check()?;
+        after.derive();
         Ok(after)
     }
 }
 
-/// The error for a name that nothing has, listing the names there are.
-fn no_such<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Invalid {
-    let known: Vec<String> = known.map(|name| format!("{name:?}")).collect();
-    Invalid(match known.as_slice() {
-        [] => format!("there is no {kind} named {name:?}; add it first"),
-        _ => format!("there is no {kind} named {name:?}; choose from {}", known.join(", ")),
+/// Where `name` is among `names`, or an error that lists some of those there are.
+fn position_of<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Invalid> {
+    names.clone().position(|known| known == name).ok_or_else(|| {
+        let known: Vec<String> = names.take(20).map(|name| format!("{name:?}")).collect();
+        Invalid(match known.as_slice() {
+            [] => format!("there is no {kind} named {name:?}; add it first"),
+            _ => format!("there is no {kind} named {name:?}; choose from {}", known.join(", ")),
+        })
+    })
+}
+
+/// `own` is the place among `names` of the one that is to have the name.
+fn check_name_is_free<'a>(
+    kind: &str,
+    name: &str,
+    own: Option<usize>,
+    mut names: impl Iterator<Item = &'a str>,
+) -> Result<(), Invalid> {
+    let holder = names.position(|known| known == name);
+    require(holder.is_none() || holder == own, || {
+        format!("there is already a {kind} named {name:?}; choose another name")
     })
 }

@@ -1,11 +1,14 @@
-//! The brushes that change heights.
+//! The brushes that change heights, and the one that cuts holes.
 
 use glam::{UVec2, Vec2, uvec2};
 use serde::Deserialize;
 
-use super::Region;
-use crate::world::limits::{self, Invalid, Limit};
-use crate::world::{Field, Terrain};
+use super::generate::Fractal;
+use super::{Brush, EditError, Erode, Erosion, PathPoint, Region};
+use crate::progress::Progress;
+use crate::world::limits::{self, Invalid, Limit, require};
+use crate::world::random::smoothstep;
+use crate::world::{Field, GridRect, Terrain, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,6 +18,16 @@ pub enum SculptTool {
     Smooth,
     /// Levels to the height at which the stroke begins.
     Flatten,
+    SetHeight,
+    /// A straight slope from the path's first point to its last.
+    Ramp,
+    Terrace,
+    Noise,
+    /// One dab, at the path's first point, of a brush that has a heightmap for its shape.
+    Stamp,
+    Erode,
+    Hole,
+    FillHole,
 }
 
 impl SculptTool {
@@ -24,59 +37,154 @@ impl SculptTool {
             Self::Lower => "Lower",
             Self::Smooth => "Smooth",
             Self::Flatten => "Flatten",
+            Self::SetHeight => "Set Height",
+            Self::Ramp => "Ramp",
+            Self::Terrace => "Terrace",
+            Self::Noise => "Noise",
+            Self::Stamp => "Stamp",
+            Self::Erode => "Erode",
+            Self::Hole => "Hole",
+            Self::FillHole => "Fill Hole",
         }
     }
 
     /// Whether strength is in metres a dab, and not a share of the way.
     pub fn strength_is_metres(self) -> bool {
-        matches!(self, Self::Raise | Self::Lower)
+        matches!(self, Self::Raise | Self::Lower | Self::Stamp)
     }
 
     pub fn strength_limit(self) -> Limit {
-        if self.strength_is_metres() { limits::RISE } else { limits::SHARE.named("strength") }
+        match self {
+            Self::Stamp => Limit { min: -limits::RELIEF.max, ..limits::RELIEF.named("strength") },
+            Self::Raise | Self::Lower => limits::RISE,
+            _ => limits::SHARE.named("strength"),
+        }
+    }
+
+    /// Whether it acts once on its whole path, and not dab by dab.
+    pub fn is_placed(self) -> bool {
+        matches!(self, Self::Ramp | Self::Stamp)
     }
 }
 
+/// The fields are the script's keys.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sculpt {
     pub tool: SculptTool,
+    #[serde(default = "full_strength")]
     pub strength: f32,
-    /// The level to flatten to, in metres.
+    /// The level to set or flatten to, in metres.
     pub height: Option<f32>,
+    /// The height of a terrace, or the wavelength of the noise, in metres; by default a quarter of the radius.
+    pub step: Option<f32>,
+    /// Which erosion the erode tool does.
+    #[serde(default)]
+    pub kind: Erosion,
+}
+
+fn full_strength() -> f32 {
+    1.0
 }
 
 impl Sculpt {
     pub fn new(tool: SculptTool, strength: f32) -> Self {
-        Self { tool, strength, height: None }
+        Self { tool, strength, height: None, step: None, kind: Erosion::default() }
     }
 
     pub(super) fn anchor(&mut self, terrain: &Terrain, start: Vec2) {
-        self.height.get_or_insert_with(|| terrain.height_at(start));
+        if self.tool == SculptTool::Flatten {
+            self.height.get_or_insert_with(|| terrain.height_at(start));
+        }
     }
 
-    pub(super) fn dab(&self, terrain: &mut Terrain, region: &Region) -> Result<(), Invalid> {
+    pub(super) fn place(&self, world: &mut World, brush: &Brush, path: &[PathPoint]) -> Result<(), EditError> {
+        brush.check()?;
+        path.iter().try_for_each(|point| point.check())?;
+        let (Some(from), Some(to)) = (path.first(), path.last()) else {
+            return Err(Invalid("path needs at least one point".into()).into());
+        };
+        if self.tool == SculptTool::Stamp {
+            return self.dab(
+                world,
+                &Region::Dab { brush: brush.clone(), centre: from.map, pressure: 1.0 },
+                &Progress::default(),
+            );
+        }
         self.tool.strength_limit().check(self.strength)?;
-        let rect = region.samples(terrain);
+        require(from.map != to.map, || "a ramp needs a path of two different points".into())?;
+        let (terrain, (from, to), round) =
+            (&mut world.sculpted, (from.map, to.map), Brush::round(brush.radius_m, brush.hardness));
+        let (low, high, spacing_m) = (terrain.height_at(from), terrain.height_at(to), terrain.spacing_m());
+        terrain.rewrite(
+            GridRect::covering(
+                from.min(to) - brush.radius_m,
+                from.max(to) + brush.radius_m + spacing_m,
+                spacing_m,
+                terrain.samples(),
+            ),
+            |first, row| {
+                for (height, x) in row.iter_mut().zip(first.x..) {
+                    let map = uvec2(x, first.y).as_vec2() * spacing_m;
+                    let along = ((map - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+                    *height += (low + (high - low) * along - *height)
+                        * self.strength
+                        * round.coverage(map - from.lerp(to, along));
+                }
+            },
+        );
+        Ok(())
+    }
+
+    pub(super) fn dab(&self, world: &mut World, region: &Region, progress: &Progress) -> Result<(), EditError> {
+        self.tool.strength_limit().check(self.strength)?;
+        let terrain = &mut world.sculpted;
+        let (rect, spacing_m) = (region.samples(terrain), terrain.spacing_m());
+        let radius_m = if let Region::Dab { brush, .. } = region { brush.radius_m } else { 10.0 * spacing_m };
+        let step_m = self.step.unwrap_or(limits::WAVELENGTH.clamp(radius_m / 4.0));
+        limits::WAVELENGTH.named("step").check(step_m)?;
+        // The ground under the brush and `margin` samples around it, as `work` leaves it.
+        let reworked = |terrain: &mut Terrain, margin: u32, work: &dyn Fn(Field) -> Result<Field, EditError>| {
+            let window = rect.grown(margin).intersect(terrain.rect());
+            let worked = work(Field { size: window.size(), values: terrain.read(window) })?;
+            self.shift(terrain, region, |at, height| worked.get(at - window.min) - height);
+            Ok::<(), EditError>(())
+        };
         match self.tool {
-            SculptTool::Raise => self.shift(terrain, region, |_, _| 1.0),
+            _ if rect.is_empty() => {}
+            SculptTool::Raise | SculptTool::Stamp => self.shift(terrain, region, |_, _| 1.0),
             SculptTool::Lower => self.shift(terrain, region, |_, _| -1.0),
-            SculptTool::Smooth if rect.is_empty() => {}
             SculptTool::Smooth => {
                 // A wide brush smooths wide bumps.
-                let reach = match region {
-                    Region::Dab { brush, .. } => (brush.radius_m / terrain.spacing_m() / 10.0).max(1.0) as u32,
-                    Region::Everywhere => 1,
-                };
-                let window = rect.grown(reach).intersect(terrain.rect());
-                let blurred = Field { size: window.size(), values: terrain.read(window) }.blurred(reach);
-                self.shift(terrain, region, |at, height| blurred.get(at - window.min) - height);
+                let reach = (radius_m / spacing_m / 10.0).max(1.0) as u32;
+                reworked(terrain, reach, &|field| Ok(field.blurred(reach)))?;
             }
-            SculptTool::Flatten => {
-                let level = self.height.ok_or_else(|| Invalid("flatten needs a path or a height".into()))?;
+            SculptTool::Flatten | SculptTool::SetHeight => {
+                let level = self.height.ok_or_else(|| Invalid("height is missing; give the level in metres".into()))?;
                 limits::HEIGHT.check(level)?;
                 self.shift(terrain, region, |_, height| level - height);
             }
+            SculptTool::Terrace => self.shift(terrain, region, |_, height| {
+                let (tread, rest) = ((height / step_m).floor(), (height / step_m).rem_euclid(1.0));
+                (tread + smoothstep((rest - 0.5) * 2.5 + 0.5)) * step_m - height
+            }),
+            SculptTool::Noise => {
+                let noise = Fractal::new(0, step_m, 4).block(Vec2::ZERO, rect, spacing_m);
+                self.shift(terrain, region, |at, _| (noise[rect.index_of(at)] - 0.5) * step_m * 0.15);
+            }
+            SculptTool::Erode => reworked(terrain, 2, &|mut field| {
+                progress.begin(3);
+                Erode { kind: self.kind, steps: 3, strength: 1.0, ..Erode::default() }
+                    .run_on(&mut field, spacing_m, progress)?;
+                Ok(field)
+            })?,
+            SculptTool::Hole | SculptTool::FillHole => {
+                let value = if self.tool == SculptTool::Hole { u8::MAX } else { 0 };
+                world.holes.rewrite(rect, |quad, old| {
+                    if region.coverage((quad.as_vec2() + 0.5) * spacing_m) > 0.0 { value } else { old }
+                });
+            }
+            SculptTool::Ramp => return Err(Invalid("a ramp needs a path of two different points".into()).into()),
         }
         Ok(())
     }

@@ -1,13 +1,14 @@
-//! Moving, turning, scaling, copying and deleting chosen plants.
+//! Moving, turning, scaling, copying and deleting chosen plants, objects and markers.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 use serde::Deserialize;
 
-use super::layers;
+use super::{layers, scene};
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{Attributes, GridRect, Plants, Spot, World};
+use crate::world::{Attributes, GridRect, Marker, Object, Plants, Pose, Spot, World, unused_name};
 
 /// How far from a point a script's `at` looks for a plant.
 const REACH_M: f32 = 1.0;
@@ -44,9 +45,13 @@ impl Which {
     }
 }
 
-/// Plants, by the name of their layer.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Selection(pub Vec<(String, Which)>);
+pub struct Selection {
+    /// By the name of their layer.
+    pub plants: Vec<(String, Which)>,
+    pub objects: Vec<u32>,
+    pub markers: Vec<String>,
+}
 
 /// Scaling and turning are about the middle of the selection, and apply to each plant as well.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -71,10 +76,12 @@ impl Default for Transform {
 }
 
 impl Transform {
-    /// The middle of the box around `spots`.
-    pub fn pivot(spots: impl Iterator<Item = Spot>) -> DVec2 {
-        let bounds = bounds_of(spots);
-        (Spot(bounds.min).exact_map() + Spot(bounds.max.saturating_sub(glam::UVec2::ONE)).exact_map()) / 2.0
+    /// The middle of the box around `points`.
+    pub fn pivot(points: impl Iterator<Item = DVec2>) -> Option<DVec2> {
+        points
+            .map(|point| (point, point))
+            .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))
+            .map(|(min, max)| min.midpoint(max))
     }
 
     /// Where a point of the map ends up.
@@ -86,9 +93,22 @@ impl Transform {
 
     pub fn check(&self) -> Result<(), Invalid> {
         self.shift.to_array().into_iter().try_for_each(|metres| limits::COORDINATE.named("move").check(metres))?;
-        limits::SINK.named("lift").check(self.lift)?;
+        limits::COORDINATE.named("lift").check(self.lift)?;
         limits::ANGLE.named("rotate").check(self.rotate)?;
         limits::PLANT_SCALE.check(self.scale)
+    }
+
+    fn posed(&self, pose: Pose, pivot: DVec2) -> Result<Pose, Invalid> {
+        let yaw = (pose.rotation.y + self.rotate + 180.0).rem_euclid(360.0) - 180.0;
+        let at = self.moved(pose.at.as_dvec2(), pivot).as_vec2();
+        let pose = Pose {
+            at,
+            y: pose.y + self.lift,
+            rotation: pose.rotation.with_y(yaw),
+            scale: pose.scale * self.scale,
+            ..pose
+        };
+        pose.check().map(|()| pose)
     }
 
     fn changed(&self, mut attributes: Attributes) -> Attributes {
@@ -102,17 +122,29 @@ impl Transform {
 }
 
 impl Selection {
+    pub fn of_plants(plants: Vec<(String, Which)>) -> Self {
+        Self { plants, ..Self::default() }
+    }
+
+    fn marker_indices(&self, world: &World) -> Result<BTreeSet<usize>, Invalid> {
+        self.markers.iter().map(|name| scene::marker_index(world, name)).collect()
+    }
+
     fn resolve(&self, world: &World) -> Result<Vec<(usize, HashSet<Spot>)>, Invalid> {
         let resolve = |(layer, which): &(String, Which)| {
             let index = layers::position(world, layer)?;
             Ok((index, which.resolve(&world.layers[index].plants)?))
         };
-        self.0.iter().map(resolve).collect()
+        self.plants.iter().map(resolve).collect()
     }
 
     pub(super) fn delete(&self, world: &mut World) -> Result<(), Invalid> {
         for (index, spots) in self.resolve(world)? {
             remove(&mut world.layers[index].plants, &spots);
+        }
+        scene::take_objects(world, &self.objects)?;
+        for index in self.marker_indices(world)?.into_iter().rev() {
+            Arc::make_mut(&mut world.scene.markers).remove(index);
         }
         Ok(())
     }
@@ -125,7 +157,42 @@ impl Selection {
                 world.plant_count() + groups.iter().map(|group| group.1.len() as u64).sum::<u64>(),
             )?;
         }
-        let pivot = Transform::pivot(groups.iter().flat_map(|(_, spots)| spots).copied());
+        let (markers, mut remaining) = (self.marker_indices(world)?, world.clone());
+        let objects = scene::take_objects(&mut remaining, &self.objects)?;
+        let poses =
+            objects.iter().map(Object::pose).chain(markers.iter().map(|&index| world.scene.markers[index].pose));
+        let points = groups
+            .iter()
+            .flat_map(|(_, spots)| spots)
+            .map(|spot| spot.exact_map())
+            .chain(poses.map(|pose| pose.at.as_dvec2()));
+        let pivot = Transform::pivot(points).unwrap_or_default();
+
+        if transform.duplicate {
+            scene::check_object_room(world, objects.len())?;
+        } else {
+            world.scene.objects = remaining.scene.objects;
+        }
+        let moved = objects.into_iter().map(|object| {
+            let id = if transform.duplicate { world.fresh_id() } else { object.id };
+            Ok(Object::new(id, object.model, object.layer, transform.posed(object.pose(), pivot)?))
+        });
+        let moved = moved.collect::<Result<Vec<_>, Invalid>>()?;
+        world.scene.objects.insert(moved);
+        for index in markers {
+            let mut marker = Marker {
+                pose: transform.posed(world.scene.markers[index].pose, pivot)?,
+                ..world.scene.markers[index].clone()
+            };
+            if transform.duplicate {
+                marker.name = unused_name(&marker.name, |name| world.scene.marker(name).is_some());
+                marker.check()?;
+                Arc::make_mut(&mut world.scene.markers).push(marker);
+            } else {
+                Arc::make_mut(&mut world.scene.markers)[index] = marker;
+            }
+        }
+
         let extent = world.terrain.extent_m().as_dvec2();
         for (index, spots) in groups {
             let plants = &mut world.layers[index].plants;
@@ -146,13 +213,11 @@ impl Selection {
     }
 }
 
-fn bounds_of(spots: impl Iterator<Item = Spot>) -> GridRect {
-    let none = GridRect { min: glam::UVec2::MAX, max: glam::UVec2::ZERO };
-    spots.fold(none, |rect, spot| GridRect { min: rect.min.min(spot.0), max: rect.max.max(spot.0 + 1) })
-}
-
 fn cells_of(spots: &HashSet<Spot>) -> GridRect {
-    bounds_of(spots.iter().copied()).coarsened(1 << 16)
+    let none = GridRect { min: UVec2::MAX, max: UVec2::ZERO };
+    spots
+        .iter()
+        .fold(none, |rect, spot| GridRect { min: rect.min.min(spot.cell()), max: rect.max.max(spot.cell() + 1) })
 }
 
 fn remove(plants: &mut Plants, spots: &HashSet<Spot>) {

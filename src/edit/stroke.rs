@@ -26,7 +26,7 @@ impl PathPoint {
         Self { map, pressure: 1.0, seconds: 0.0 }
     }
 
-    fn check(self) -> Result<(), Invalid> {
+    pub(super) fn check(self) -> Result<(), Invalid> {
         limits::COORDINATE.named("a path's x").check(self.map.x)?;
         limits::COORDINATE.named("a path's z").check(self.map.y)?;
         limits::SHARE.named("pressure").check(self.pressure)?;

@@ -1,15 +1,151 @@
 //! Changes to the terrain as a whole, which carry along everything that stands on it.
 
-use crate::world::{Terrain, World};
+use std::sync::Arc;
 
-/// Swaps in new ground. Everything keeps its place in proportion to the new extent.
-pub(super) fn replace(world: &mut World, terrain: Terrain) {
-    let (old, new) = (world.terrain.extent_m(), terrain.extent_m());
-    if old != new {
-        let scale = new.as_dvec2() / old.as_dvec2();
-        for layer in &mut world.layers {
-            layer.plants = layer.plants.moved(new, |map| Some(map * scale));
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{EditError, Erode, Generate};
+use crate::progress::Progress;
+use crate::world::limits::{self, Invalid};
+use crate::world::{Mask, Objects, Picture, Pose, Rules, Terrain, World};
+
+#[derive(Debug, Clone)]
+pub enum TerrainEdit {
+    /// Swaps in new ground; what stands on it keeps its place in proportion.
+    Replace(Terrain),
+    Generate(Generate),
+    Erode(Erode),
+    /// To this many samples, over the same length along the longer side.
+    Resample(UVec2),
+    /// Moves the west, north, east and south edges outwards by this many samples; inwards crops.
+    MoveEdges([i32; 4]),
+    SetSpacing(f32),
+    /// Stretches the heights so that the lowest and highest are these.
+    Rescale([f32; 2]),
+}
+
+impl TerrainEdit {
+    pub(super) fn label(&self) -> &'static str {
+        match self {
+            Self::Replace(_) => "Import Heightmap",
+            Self::Generate(_) => "Generate",
+            Self::Erode(_) => "Erode",
+            Self::Resample(_) => "Resample",
+            Self::MoveEdges(_) => "Crop or Extend",
+            Self::SetSpacing(_) => "Change Spacing",
+            Self::Rescale(_) => "Rescale Heights",
         }
     }
-    world.terrain = terrain;
+
+    pub(super) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
+        let old = world.sculpted.clone();
+        match *self {
+            Self::Replace(ref terrain) => replace(world, terrain.clone()),
+            Self::Generate(generate) => replace(world, generate.terrain(old.samples(), old.spacing_m(), progress)?),
+            Self::Erode(erode) => erode.apply(world, progress)?,
+            Self::Resample(samples) => {
+                let spacing_m = old.extent_m().max_element() / (samples.max_element().max(2) - 1) as f32;
+                limits::check_terrain(samples, spacing_m)?;
+                stretch_to(world, Terrain::from_field(&old.to_field().resampled(samples), spacing_m)?);
+            }
+            Self::MoveEdges([west, north, east, south]) => {
+                let before = IVec2::new(west, north).as_i64vec2();
+                let samples = (old.samples().as_i64vec2() + before + IVec2::new(east, south).as_i64vec2())
+                    .clamp([0; 2].into(), [1 << 30; 2].into());
+                let terrain = Terrain::from_fn(samples.as_uvec2(), old.spacing_m(), |at| {
+                    old.sample((at.as_i64vec2() - before).max([0; 2].into()).as_uvec2())
+                })?;
+                carry(world, terrain, DVec2::ONE, before.as_dvec2() * f64::from(old.spacing_m()));
+            }
+            Self::SetSpacing(spacing_m) => stretch_to(world, old.with_spacing(spacing_m)?),
+            Self::Rescale(heights) => rescale(world, heights)?,
+        }
+        Ok(())
+    }
+}
+
+/// Erosion's maps belong to the ground that is going.
+fn replace(world: &mut World, terrain: Terrain) {
+    (world.flow, world.deposit) = (Mask::new(world.terrain.samples()), Mask::new(world.terrain.samples()));
+    stretch_to(world, terrain);
+}
+
+fn stretch_to(world: &mut World, terrain: Terrain) {
+    let scale = terrain.extent_m().as_dvec2() / world.sculpted.extent_m().as_dvec2();
+    carry(world, terrain, scale, DVec2::ZERO);
+}
+
+/// Puts in `terrain`, and moves each point of the map to `point * scale + shift`. What falls off is removed.
+fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
+    let old = std::mem::replace(&mut world.sculpted, terrain.clone());
+    if old.has_layout_of(&terrain) && shift == DVec2::ZERO {
+        return;
+    }
+    let forth = |map: Vec2| (map.as_dvec2() * scale + shift).as_vec2().map(|metres| limits::COORDINATE.clamp(metres));
+    let back = |map: Vec2| ((map.as_dvec2() - shift) / scale).as_vec2();
+    let (extent, is_stretch) =
+        (terrain.extent_m(), shift == DVec2::ZERO && forth(old.extent_m()).abs_diff_eq(terrain.extent_m(), 0.004));
+    let stays = |before: Vec2| is_stretch || terrain.contains(forth(before)) || !old.contains(before);
+
+    for (_, mask) in world.masks_mut() {
+        let old_mask = std::mem::replace(mask, Mask::new(terrain.samples()));
+        if !old_mask.is_empty() {
+            *mask = Mask::from_fn(terrain.samples(), |at| {
+                old_mask.between(back(at.as_vec2() * terrain.spacing_m()) / old.spacing_m())
+            });
+        }
+    }
+    // Pictures that are stretched over the terrain need to be cut or padded only when its edges move.
+    let refit = |picture: &mut Arc<Picture>| {
+        let size = (picture.size().as_vec2() * extent / old.extent_m())
+            .round()
+            .as_uvec2()
+            .clamp(UVec2::ONE, UVec2::splat(8192));
+        *picture = Arc::new(Picture::from_fn(size, |at| {
+            picture.pixel_at(back((at.as_vec2() + 0.5) / size.as_vec2() * extent) / old.extent_m())
+        }));
+    };
+    let pictures = world.layers.iter_mut().flat_map(|layer| &mut layer.mask).chain(&mut world.environment.lightmap);
+    pictures.filter(|_| !is_stretch).for_each(refit);
+
+    for layer in world.layers.iter_mut().filter(|_| old.extent_m() != extent || !is_stretch) {
+        layer.plants = layer.plants.moved(extent, |map| stays(map.as_vec2()).then(|| map * scale + shift));
+    }
+    let moved = |pose: Pose| stays(pose.at).then(|| Pose { at: forth(pose.at), ..pose });
+    let objects = std::mem::replace(&mut world.scene.objects, Objects::new(extent));
+    world.scene.objects.insert(objects.all().filter_map(|object| Some(object.with_pose(moved(object.pose())?))));
+    Arc::make_mut(&mut world.scene.markers)
+        .retain_mut(|marker| moved(marker.pose).map(|pose| marker.pose = pose).is_some());
+    world
+        .roads
+        .iter_mut()
+        .flat_map(|road| &mut Arc::make_mut(&mut road.settings).points)
+        .for_each(|point| *point = forth(*point));
+    for point in world.environment.viewpoints.iter_mut().flat_map(|viewpoint| [&mut viewpoint.eye, &mut viewpoint.at]) {
+        *point = forth(point.xz()).extend(point.y).xzy();
+    }
+}
+
+fn rescale(world: &mut World, heights: [f32; 2]) -> Result<(), Invalid> {
+    limits::HEIGHT.named("heights").check_pair(heights)?;
+    let (old, range) = (world.terrain.clone(), world.sculpted.range());
+    let scale = if range.span() > 0.0 { (heights[1] - heights[0]) / range.span() } else { 1.0 };
+    let rescaled = |height: f32| limits::HEIGHT.clamp(heights[0] + (height - range.min) * scale);
+    world.sculpted.rewrite(old.rect(), |_, row| row.iter_mut().for_each(|height| *height = rescaled(*height)));
+
+    // What does not follow the ground by itself keeps its height above it.
+    let rise = |map: Vec2| rescaled(old.height_at(map)) - old.height_at(map);
+    let lifted = |pose: Pose| Pose { y: pose.y + if pose.grounded { 0.0 } else { rise(pose.at) }, ..pose };
+    let floating = world.scene.objects.take(|object| !object.pose().grounded);
+    world.scene.objects.insert(floating.into_iter().map(|object| object.with_pose(lifted(object.pose()))));
+    Arc::make_mut(&mut world.scene.markers).iter_mut().for_each(|marker| marker.pose = lifted(marker.pose));
+    for viewpoint in &mut world.environment.viewpoints {
+        let lift = Vec3::Y * rise(viewpoint.eye.xz());
+        (viewpoint.eye, viewpoint.at) = (viewpoint.eye + lift, viewpoint.at + lift);
+    }
+    world.environment.water.iter_mut().for_each(|water| water.level = rescaled(water.level));
+    let rules = world.layers.iter_mut().map(|layer| &mut Arc::make_mut(&mut layer.settings).rules);
+    let rules = rules.chain(world.ground.iter_mut().map(|layer| &mut Arc::make_mut(&mut layer.settings).rules));
+    rules.for_each(|Rules { altitude, .. }| *altitude = altitude.map(|range| range.map(rescaled)));
+    Ok(())
 }

@@ -3,7 +3,9 @@
 use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
-use super::{Raster, Units};
+use std::path::Path;
+
+use super::{ImportError, Raster, Units, read_raster};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{Field, GridRect, HeightRange, Terrain};
@@ -157,4 +159,14 @@ fn smooth_steps(field: &mut Field) {
             .zip(&levels)
             .for_each(|(value, level)| *value = value.clamp(level - 0.5, level + 0.5));
     }
+}
+
+/// Any heightmap or picture as the shape of a brush or a stamp, from 0 at its lowest to 1 at its highest.
+pub fn read_brush_shape(path: &Path) -> Result<Field, ImportError> {
+    const LARGEST_SIDE: u32 = 2049;
+    let raster = read_raster(path, None)?;
+    let mut field = Field { size: raster.size, values: raster.values };
+    field.fill_gaps();
+    let size = field.size.min(UVec2::splat(LARGEST_SIDE));
+    Ok(field.resampled(size).normalised())
 }

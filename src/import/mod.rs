@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 pub use dat::{PlantFile, read_plants};
 pub use freeworld::read_freeworld;
-pub use heightmap::{HeightmapOptions, Turn};
+pub use heightmap::{HeightmapOptions, Turn, read_brush_shape};
 pub use kind::{FileKind, HEIGHTMAP_EXTENSIONS, MESH_EXTENSIONS, PICTURE_EXTENSIONS, is_headerless};
 pub use locate::resolve;
 pub use mesh::{ImportedMesh, MeshOptions, Placement, UpAxis, read_mesh};

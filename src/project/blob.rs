@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast_slice};
 use glam::{UVec2, uvec2};
 use twox_hash::XxHash3_64;
 
-use crate::world::{ContentHash, LayerId};
+use crate::world::{ContentHash, LayerId, MaskId};
 
 const _: () = assert!(cfg!(target_endian = "little"), "file formats are cast from memory as little-endian");
 
@@ -21,6 +21,8 @@ pub enum Key {
     Asset(ContentHash),
     Heights(UVec2),
     Plants(LayerId, UVec2),
+    Mask(MaskId, UVec2),
+    Objects(UVec2),
     /// A second manifest, far from the first: without one, nothing could be salvaged.
     SpareManifest,
 }
@@ -34,6 +36,11 @@ impl Key {
             Self::Asset(hash) => (2, hash.0 % (1 << PAYLOAD_BITS)),
             Self::Heights(at) => (3, tile(at)),
             Self::Plants(layer, at) => (4, u64::from(layer.0) << 32 | tile(at)),
+            Self::Objects(at) => (5, tile(at)),
+            Self::Mask(MaskId::Holes, at) => (6, tile(at)),
+            Self::Mask(MaskId::Flow, at) => (7, tile(at)),
+            Self::Mask(MaskId::Deposit, at) => (8, tile(at)),
+            Self::Mask(MaskId::Ground(layer), at) => (9, u64::from(layer.0) << 32 | tile(at)),
             Self::SpareManifest => (127, 0),
         };
         kind << PAYLOAD_BITS | payload as i64
@@ -49,6 +56,11 @@ impl Key {
             2 => Self::Asset(ContentHash(payload)),
             3 => Self::Heights(tile),
             4 => Self::Plants(LayerId((payload >> 32) as u32), tile),
+            5 => Self::Objects(tile),
+            6 => Self::Mask(MaskId::Holes, tile),
+            7 => Self::Mask(MaskId::Flow, tile),
+            8 => Self::Mask(MaskId::Deposit, tile),
+            9 => Self::Mask(MaskId::Ground(LayerId((payload >> 32) as u32)), tile),
             127 => Self::SpareManifest,
             _ => return None,
         })

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    Art, Biome, ContentHash, Layer, LayerId, LayerSettings, Material, Mesh, Part, Picture, Plants, Terrain, Vertex,
-    World,
+    Art, Assets, Biome, ContentHash, Environment, GroundLayer, GroundSettings, Layer, LayerId, LayerSettings, Marker,
+    Mask, Material, Mesh, Model, Part, Picture, Plants, Road, RoadSettings, SceneLayer, Sky, Terrain, Vertex,
+    Viewpoint, Water, World,
 };
 
 /// `MIGRATIONS[n]` turns the manifest of format `n + 1` into that of format `n + 2`.
@@ -27,6 +28,16 @@ pub struct Manifest {
     meshes: BTreeMap<ContentHash, Vec<PartRecord>>,
     layers: Vec<LayerRecord>,
     biomes: Vec<BiomeRecord>,
+    ground: Vec<GroundRecord>,
+    roads: Vec<RoadRecord>,
+    library: Vec<ModelRecord>,
+    scene_layers: Vec<SceneLayer>,
+    markers: Arc<Vec<Marker>>,
+    sky: Sky,
+    skybox: Option<[ContentHash; 6]>,
+    water: Option<Water>,
+    lightmap: Option<ContentHash>,
+    viewpoints: Vec<Viewpoint>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,43 +73,42 @@ struct BiomeRecord {
     members: Vec<(LayerId, f32)>,
 }
 
-/// Every picture and mesh that a world uses, once each.
-#[derive(Default)]
-pub struct Assets {
-    pub pictures: BTreeMap<ContentHash, Arc<Picture>>,
-    pub meshes: BTreeMap<ContentHash, Arc<Mesh>>,
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GroundRecord {
+    id: LayerId,
+    texture: ContentHash,
+    normal_map: Option<ContentHash>,
+    settings: Arc<GroundSettings>,
 }
 
-impl Assets {
-    pub fn of(world: &World) -> Self {
-        let mut assets = Self::default();
-        for layer in &world.layers {
-            match &layer.art {
-                Art::Billboard(picture) => assets.add_picture(picture),
-                Art::Mesh(mesh) => assets.add_mesh(mesh),
-            }
-            layer.mask.iter().for_each(|mask| assets.add_picture(mask));
-        }
-        assets
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RoadRecord {
+    texture: Option<ContentHash>,
+    settings: Arc<RoadSettings>,
+}
 
-    fn add_picture(&mut self, picture: &Arc<Picture>) {
-        self.pictures.insert(picture.hash(), Arc::clone(picture));
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ModelRecord {
+    id: u32,
+    name: String,
+    mesh: ContentHash,
+    missing_file: Option<String>,
+}
 
-    fn add_mesh(&mut self, mesh: &Arc<Mesh>) {
-        mesh.textures().into_iter().for_each(|texture| self.add_picture(texture));
-        self.meshes.insert(mesh.hash(), Arc::clone(mesh));
-    }
+/// An asset that was lost comes back as a placeholder.
+fn picture(assets: &Assets, hash: ContentHash) -> Arc<Picture> {
+    assets.pictures.get(&hash).map_or_else(|| Arc::new(Picture::placeholder()), Arc::clone)
+}
 
-    /// An asset that was lost comes back as a placeholder.
-    fn picture(&self, hash: ContentHash) -> Arc<Picture> {
-        self.pictures.get(&hash).map_or_else(|| Arc::new(Picture::placeholder()), Arc::clone)
-    }
+fn mesh(assets: &Assets, hash: ContentHash) -> Arc<Mesh> {
+    assets.meshes.get(&hash).map_or_else(|| Arc::new(Mesh::placeholder()), Arc::clone)
+}
 
-    fn mesh(&self, hash: ContentHash) -> Arc<Mesh> {
-        self.meshes.get(&hash).map_or_else(|| Arc::new(Mesh::placeholder()), Arc::clone)
-    }
+fn hash_of(picture: &Option<Arc<Picture>>) -> Option<ContentHash> {
+    picture.as_deref().map(Picture::hash)
 }
 
 /// A mesh's geometry as 32-bit words: each part's vertices, then its indices.
@@ -113,7 +123,7 @@ impl Manifest {
             vertices: part.vertices.len() as u32,
             indices: part.indices.len() as u32,
             colour: part.material.colour,
-            texture: part.material.texture.as_deref().map(Picture::hash),
+            texture: hash_of(&part.material.texture),
             cut_out: part.material.cut_out,
         };
         let layer = |layer: &Layer| LayerRecord {
@@ -122,10 +132,24 @@ impl Manifest {
                 Art::Billboard(picture) => ArtRecord::Billboard(picture.hash()),
                 Art::Mesh(mesh) => ArtRecord::Mesh(mesh.hash()),
             },
-            mask: layer.mask.as_deref().map(Picture::hash),
+            mask: hash_of(&layer.mask),
             settings: Arc::clone(&layer.settings),
         };
         let biome = |biome: &Biome| BiomeRecord { name: biome.name.clone(), members: biome.members.clone() };
+        let ground = |layer: &GroundLayer| GroundRecord {
+            id: layer.id,
+            texture: layer.texture.hash(),
+            normal_map: hash_of(&layer.normal_map),
+            settings: Arc::clone(&layer.settings),
+        };
+        let road = |road: &Road| RoadRecord { texture: hash_of(&road.texture), settings: Arc::clone(&road.settings) };
+        let model = |model: &Model| ModelRecord {
+            id: model.id,
+            name: model.name.clone(),
+            mesh: model.mesh.hash(),
+            missing_file: model.missing_file.clone(),
+        };
+        let Environment { sky, skybox, water, lightmap, viewpoints } = world.environment.clone();
         Self {
             samples: world.terrain.samples(),
             spacing: world.terrain.spacing_m(),
@@ -134,6 +158,16 @@ impl Manifest {
             meshes: assets.meshes.iter().map(|(&hash, mesh)| (hash, mesh.parts().iter().map(part).collect())).collect(),
             layers: world.layers.iter().map(layer).collect(),
             biomes: world.biomes.iter().map(biome).collect(),
+            ground: world.ground.iter().map(ground).collect(),
+            roads: world.roads.iter().map(road).collect(),
+            library: world.scene.library.iter().map(model).collect(),
+            scene_layers: world.scene.layers.clone(),
+            markers: Arc::clone(&world.scene.markers),
+            skybox: skybox.map(|faces| faces.map(|face| face.hash())),
+            lightmap: hash_of(&lightmap),
+            sky,
+            water,
+            viewpoints,
         }
     }
 
@@ -160,7 +194,7 @@ impl Manifest {
         (assets, lost)
     }
 
-    /// The world with flat ground and no plants.
+    /// The world with none of its bulk data.
     pub fn bare_world(self, assets: &Assets) -> Result<World, Invalid> {
         let mut world = World::new(Terrain::flat(self.samples, self.spacing)?);
         world.next_id = self.next_id;
@@ -168,16 +202,41 @@ impl Manifest {
             settings.check()?;
             require(id.0 < self.next_id && world.layer(id).is_none(), || "two layers share an id".into())?;
             let art = match art {
-                ArtRecord::Billboard(hash) => Art::Billboard(assets.picture(hash)),
-                ArtRecord::Mesh(hash) => Art::Mesh(assets.mesh(hash)),
+                ArtRecord::Billboard(hash) => Art::Billboard(picture(assets, hash)),
+                ArtRecord::Mesh(hash) => Art::Mesh(mesh(assets, hash)),
             };
-            let (mask, plants) = (mask.map(|hash| assets.picture(hash)), Plants::new(world.terrain.extent_m()));
+            let (mask, plants) = (mask.map(|hash| picture(assets, hash)), Plants::new(world.terrain.extent_m()));
             world.layers.push(Layer { id, art, settings, mask, plants });
         }
         for BiomeRecord { name, members } in self.biomes {
             limits::check_name(&name)?;
             world.biomes.push(Biome { name, members });
         }
+        let optional = |hash: Option<ContentHash>| hash.map(|hash| picture(assets, hash));
+        require(self.ground.len() <= limits::MAX_GROUND_LAYERS, || "it has too many ground layers".into())?;
+        for GroundRecord { id, texture, normal_map, settings } in self.ground {
+            settings.check()?;
+            let (texture, normal_map, cover) =
+                (picture(assets, texture), optional(normal_map), Mask::new(self.samples));
+            world.ground.push(GroundLayer { id, texture, normal_map, settings, cover });
+        }
+        for RoadRecord { texture, settings } in self.roads {
+            settings.check()?;
+            world.roads.push(Road { texture: optional(texture), settings });
+        }
+        let model = |record: ModelRecord| Model {
+            id: record.id,
+            name: record.name,
+            mesh: mesh(assets, record.mesh),
+            missing_file: record.missing_file,
+        };
+        world.scene.library = Arc::new(self.library.into_iter().map(model).collect());
+        (world.scene.layers, world.scene.markers) = (self.scene_layers, self.markers);
+        self.sky.check()?;
+        let (skybox, lightmap) =
+            (self.skybox.map(|faces| faces.map(|face| picture(assets, face))), optional(self.lightmap));
+        world.environment =
+            Environment { sky: self.sky, skybox, water: self.water, lightmap, viewpoints: self.viewpoints };
         Ok(world)
     }
 }
@@ -186,7 +245,7 @@ fn mesh_from_words(mut words: &[u32], parts: &[PartRecord], assets: &Assets) -> 
     let part = |record: &PartRecord| {
         let vertices = words.split_off(..record.vertices as usize * (size_of::<Vertex>() / 4))?;
         let indices = words.split_off(..record.indices as usize)?.to_vec();
-        let texture = record.texture.map(|hash| assets.picture(hash));
+        let texture = record.texture.map(|hash| picture(assets, hash));
         let material = Material { colour: record.colour, texture, cut_out: record.cut_out };
         let sound =
             !indices.is_empty() && indices.len() % 3 == 0 && indices.iter().all(|&index| index < record.vertices);

@@ -12,7 +12,7 @@ use super::blob::{self, Blob, Key};
 use super::manifest::{FORMAT_VERSION, Manifest};
 use super::{Problem, Revision, database};
 use crate::progress::Progress;
-use crate::world::{CELL_M, HeightTile, LayerId, Plant, TILE, World};
+use crate::world::{CELL_M, HeightTile, LayerId, MaskId, MaskTile, OBJECT_CELL_M, Object, Plant, TILE, World};
 
 /// Rows go to the thread pool in batches of about this much data, while reading goes on.
 const BATCH_BYTES: usize = 1 << 20;
@@ -33,6 +33,8 @@ enum Row {
     Asset(i64, Vec<u32>),
     Heights(UVec2, Vec<f32>),
     Plants(LayerId, UVec2, Vec<Plant>),
+    Mask(MaskId, UVec2, Box<MaskTile>),
+    Objects(UVec2, Vec<Object>),
 }
 
 /// A row with its checksum, or the key of one that is damaged.
@@ -142,6 +144,8 @@ fn decode(blob: Blob) -> Decoded {
             Key::Manifest | Key::SpareManifest => Row::Manifest(blob.data),
             Key::Seal => Row::Seal(i64::from_le_bytes(blob.data.try_into().ok()?)),
             Key::Asset(_) => Row::Asset(blob.key, blob::unpack::<4, _>(&blob.data)?),
+            Key::Mask(id, at) => Row::Mask(id, at, blob::unpack::<1, u8>(&blob.data)?.try_into().ok()?),
+            Key::Objects(at) => Row::Objects(at, blob::unpack::<{ size_of::<Object>() }, _>(&blob.data)?),
             Key::Heights(at) => Row::Heights(at, blob::unpack_heights(&blob.data)?),
             Key::Plants(layer, at) => Row::Plants(layer, at, blob::unpack::<{ size_of::<Plant>() }, _>(&blob.data)?),
         })
@@ -152,7 +156,7 @@ fn decode(blob: Blob) -> Decoded {
 /// Builds the world from its rows. Fails only if there is no manifest to build on.
 fn assemble(rows: Vec<Decoded>, version: i32) -> Result<(Salvage, Revision), String> {
     let (mut json, mut seal, mut sum) = (None, None, 0_i64);
-    let (mut asset_rows, mut heights, mut cells, mut damaged) = (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut asset_rows, mut heights, mut tiles, mut damaged) = (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
     for row in rows {
         let Ok((row, checksum)) = row.map_err(|key| damaged.push(key)) else { continue };
         sum = sum.wrapping_add(if matches!(row, Row::Seal(_)) { 0 } else { checksum });
@@ -161,7 +165,7 @@ fn assemble(rows: Vec<Decoded>, version: i32) -> Result<(Salvage, Revision), Str
             Row::Seal(value) => seal = Some(value),
             Row::Asset(key, words) => drop(asset_rows.insert(key, words)),
             Row::Heights(at, tile) => heights.push((at, tile)),
-            Row::Plants(layer, at, plants) => cells.push((layer, at, plants)),
+            tile => tiles.push(tile),
         }
     }
 
@@ -176,16 +180,12 @@ fn assemble(rows: Vec<Decoded>, version: i32) -> Result<(Salvage, Revision), Str
     };
     for (at, tile) in heights.into_par_iter().map(tile).collect::<Vec<_>>() {
         match tile {
-            Some(tile) => world.terrain.set_tile(at, tile),
+            Some(tile) => world.sculpted.set_tile(at, tile),
             None => damaged.push(Some(Key::Heights(at))),
         }
     }
-    for (id, at, plants) in cells {
-        match world.layers.iter_mut().find(|layer| layer.id == id && layer.plants.cells().rect().contains(at)) {
-            Some(layer) => layer.plants.set_cell(at, plants),
-            None => damaged.push(Some(Key::Plants(id, at))),
-        }
-    }
+    damaged.extend(tiles.into_iter().filter_map(|row| put(&mut world, row).is_none().then_some(None)));
+    world.derive();
 
     let mut losses: Vec<String> = damaged.iter().map(|&key| describe(key, &world)).collect();
     losses.sort();
@@ -198,6 +198,28 @@ fn assemble(rows: Vec<Decoded>, version: i32) -> Result<(Salvage, Revision), Str
     Ok((Salvage { world, losses }, Revision(sum)))
 }
 
+/// `None` if the world has no place for the row.
+fn put(world: &mut World, row: Row) -> Option<()> {
+    match row {
+        Row::Plants(id, at, plants) => world
+            .layers
+            .iter_mut()
+            .find(|layer| layer.id == id && layer.plants.cells().rect().contains(at))?
+            .plants
+            .set_cell(at, plants),
+        Row::Mask(id, at, tile) => world
+            .masks_mut()
+            .find(|mask| mask.0 == id && mask.1.tiles().rect().contains(at))?
+            .1
+            .set_tile(at, Some(*tile)),
+        Row::Objects(at, objects) if world.scene.objects.cells().rect().contains(at) => {
+            world.scene.objects.set_cell(at, objects)
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
 fn describe(key: Option<Key>, world: &World) -> String {
     let near = |at: UVec2, side_m: f32| format!("near x {:.0}, z {:.0}", at.x as f32 * side_m, at.y as f32 * side_m);
     let part = match key {
@@ -206,6 +228,10 @@ fn describe(key: Option<Key>, world: &World) -> String {
         Some(Key::Plants(id, at)) => {
             format!("the plants of {:?} {}", world.layer(id).map_or("a layer", |layer| layer.name()), near(at, CELL_M))
         }
+        Some(Key::Mask(_, at)) => {
+            format!("paint, holes or an erosion map {}", near(at, TILE as f32 * world.terrain.spacing_m()))
+        }
+        Some(Key::Objects(at)) => format!("the objects {}", near(at, OBJECT_CELL_M)),
         Some(Key::Manifest | Key::SpareManifest) => "one of its two copies of the settings".into(),
         Some(Key::Seal) | None => "one of its records".into(),
     };

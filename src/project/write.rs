@@ -4,14 +4,15 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use glam::UVec2;
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
 use super::blob::{self, Blob, Key};
-use super::manifest::{self, Assets, FORMAT_VERSION, Manifest};
+use super::manifest::{self, FORMAT_VERSION, Manifest};
 use super::{Existing, Problem, Revision, database};
 use crate::progress::Progress;
-use crate::world::{Grid, HeightTile, Layer, Mesh, Picture, Plant, World};
+use crate::world::{Assets, Grid, HeightTile, MaskTile, Mesh, Object, Picture, Plant, World};
 
 /// Rows are packed in batches of about this much memory, while the batch before is being written.
 const BATCH_BYTES: usize = 8 << 20;
@@ -24,6 +25,8 @@ enum Content<'a> {
     Mesh(&'a Mesh),
     Heights(&'a HeightTile),
     Plants(&'a [Plant]),
+    Mask(&'a MaskTile),
+    Objects(&'a [Object]),
 }
 
 impl Content<'_> {
@@ -34,6 +37,8 @@ impl Content<'_> {
             Self::Mesh(mesh) => mesh.bytes(),
             Self::Heights(tile) => tile.bytes(),
             Self::Plants(plants) => size_of_val(*plants),
+            Self::Mask(tile) => tile.len(),
+            Self::Objects(objects) => size_of_val(*objects),
         }
     }
 
@@ -45,6 +50,8 @@ impl Content<'_> {
             Self::Mesh(mesh) => blob::pack::<4>(&manifest::mesh_words(mesh))?,
             Self::Heights(tile) => blob::pack_heights(tile.heights())?,
             Self::Plants(plants) => blob::pack::<{ size_of::<Plant>() }>(plants)?,
+            Self::Mask(tile) => blob::pack::<1>(*tile)?,
+            Self::Objects(objects) => blob::pack::<{ size_of::<Object>() }>(objects)?,
         }))
     }
 }
@@ -144,7 +151,7 @@ fn transact(
 
 /// The rows that differ between the two worlds, in key order.
 fn changed_rows<'a>(
-    saved: Option<&World>,
+    saved: Option<&'a World>,
     world: &'a World,
     assets: &'a Assets,
     json: &'a [u8],
@@ -156,33 +163,47 @@ fn changed_rows<'a>(
     rows.extend(new_pictures.map(|(&hash, picture)| (Key::Asset(hash), Content::Picture(picture))));
     let new_meshes = assets.meshes.iter().filter(|(hash, _)| !old.meshes.contains_key(hash));
     rows.extend(new_meshes.map(|(&hash, mesh)| (Key::Asset(hash), Content::Mesh(mesh))));
-    let unused = old.pictures.keys().chain(old.meshes.keys());
-    let unused = unused.filter(|hash| !assets.pictures.contains_key(hash) && !assets.meshes.contains_key(hash));
-    rows.extend(unused.map(|&hash| (Key::Asset(hash), Content::Nothing)));
+    rows.extend(old.sizes().filter(|asset| !assets.has(asset.0)).map(|(hash, _)| (Key::Asset(hash), Content::Nothing)));
 
-    let heights = changed_tiles(saved.map(|saved| saved.terrain.tiles()), world.terrain.tiles());
-    rows.extend(heights.map(|(at, tile)| (Key::Heights(at), tile.map_or(Content::Nothing, Content::Heights))));
-
-    for Layer { id, plants, .. } in &world.layers {
-        let cells =
-            changed_tiles(saved.and_then(|saved| saved.layer(*id)).map(|old| old.plants.cells()), plants.cells());
-        rows.extend(
-            cells.map(|(at, cell)| (Key::Plants(*id, at), cell.map_or(Content::Nothing, |cell| Content::Plants(cell)))),
-        );
+    rows.extend(changed_tiles(
+        saved.map(|saved| saved.sculpted.tiles()),
+        Some(world.sculpted.tiles()),
+        Key::Heights,
+        Content::Heights,
+    ));
+    rows.extend(changed_tiles(
+        saved.map(|saved| saved.scene.objects.cells()),
+        Some(world.scene.objects.cells()),
+        Key::Objects,
+        |cell| Content::Objects(cell),
+    ));
+    let deleted_layers = saved.iter().flat_map(|saved| &saved.layers).filter(|old| world.layer(old.id).is_none());
+    for id in world.layers.iter().chain(deleted_layers).map(|layer| layer.id) {
+        let [old, new] = [saved, Some(world)].map(|world| Some(world?.layer(id)?.plants.cells()));
+        rows.extend(changed_tiles(old, new, |at| Key::Plants(id, at), |cell| Content::Plants(cell)));
     }
-    for deleted in saved.iter().flat_map(|saved| &saved.layers).filter(|old| world.layer(old.id).is_none()) {
-        rows.extend(deleted.plants.cells().tiles().map(|(at, _)| (Key::Plants(deleted.id, at), Content::Nothing)));
+    let deleted_masks = saved.iter().flat_map(|saved| saved.masks()).filter(|old| world.mask(old.0).is_none());
+    for (id, _) in world.masks().chain(deleted_masks) {
+        let [old, new] = [saved, Some(world)].map(|world| Some(world?.mask(id)?.tiles()));
+        rows.extend(changed_tiles(old, new, |at| Key::Mask(id, at), Content::Mask));
     }
     rows.sort_by_key(|(key, _)| key.to_integer());
     rows
 }
 
+/// The rows that turn one grid into another; an absent grid is an empty one.
 fn changed_tiles<'a, T>(
     old: Option<&Grid<T>>,
-    new: &'a Grid<T>,
-) -> impl Iterator<Item = (glam::UVec2, Option<&'a T>)> + use<'a, T> {
-    let changes = new.changes(old.unwrap_or(&Grid::new(new.size())));
-    changes.into_iter().map(|at| (at, new.get(at).map(AsRef::as_ref)))
+    new: Option<&'a Grid<T>>,
+    key: impl Fn(UVec2) -> Key,
+    content: fn(&'a T) -> Content<'a>,
+) -> Vec<(Key, Content<'a>)> {
+    let empty = Grid::new(UVec2::ZERO);
+    let changes = new.unwrap_or(&empty).changes(old.unwrap_or(&empty));
+    changes
+        .into_iter()
+        .map(|at| (key(at), new.and_then(|new| new.get(at)).map_or(Content::Nothing, |tile| content(tile))))
+        .collect()
 }
 
 /// The table of blobs, with a running sum of their checksums.

@@ -115,6 +115,13 @@ impl Frustum {
         Self { clip_from_relative, eye, sides: [w + x, w - x, w + y, w - y] }
     }
 
+    /// What is seen in a level mirror at `height`.
+    pub fn mirrored(&self, height: f32) -> Self {
+        let flip =
+            Mat4::from_translation(Vec3::Y * 2.0 * (height - self.eye.y)) * Mat4::from_scale(vec3(1.0, -1.0, 1.0));
+        Self::new(self.clip_from_relative * flip, self.eye)
+    }
+
     pub fn sees(&self, bounds: Bounds) -> bool {
         let (centre, half) = ((bounds.centre() - self.eye).extend(1.0), bounds.size() / 2.0);
         self.sides.iter().all(|side| side.dot(centre) + side.truncate().abs().dot(half) >= 0.0)

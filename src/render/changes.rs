@@ -38,6 +38,12 @@ pub struct Changes {
     /// Whether the terrain has another size or spacing, so that nothing cached is of use.
     pub layout: bool,
     pub heights: Area,
+    /// Where holes or roads changed which plants are hidden.
+    pub hiding: Area,
+    /// Where any mask changed, those of hiding included.
+    pub masks: Area,
+    /// The cells whose objects changed.
+    pub objects: Vec<UVec2>,
     /// Only for layers whose plants changed.
     pub plants: HashMap<LayerId, Area>,
 }
@@ -49,6 +55,9 @@ impl Changes {
             return Self {
                 layout: true,
                 heights: everywhere(),
+                hiding: everywhere(),
+                masks: everywhere(),
+                objects: Vec::new(),
                 plants: new.layers.iter().map(|layer| (layer.id, everywhere())).collect(),
             };
         };
@@ -56,12 +65,20 @@ impl Changes {
             Some(before) => (layer.id, Area::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M)),
             None => (layer.id, Area(vec![Area::EVERYWHERE])),
         });
+        let area = |tiles: &[UVec2]| Area::of_tiles(tiles, TILE as f32 * new.terrain.spacing_m());
+        let hiding = [
+            new.holes.tiles().changes(old.holes.tiles()),
+            new.roadworks.cleared().tiles().changes(old.roadworks.cleared().tiles()),
+        ]
+        .concat();
+        let mut masks = hiding.clone();
+        masks.extend(new.masks().filter_map(|(id, mask)| Some(mask.tiles().changes(old.mask(id)?.tiles()))).flatten());
         Self {
             layout: false,
-            heights: Area::of_tiles(
-                &new.terrain.tiles().changes(old.terrain.tiles()),
-                TILE as f32 * new.terrain.spacing_m(),
-            ),
+            heights: area(&new.terrain.tiles().changes(old.terrain.tiles())),
+            hiding: area(&hiding),
+            masks: area(&masks),
+            objects: new.scene.objects.cells().changes(old.scene.objects.cells()),
             plants: plants.filter(|(_, area)| !area.0.is_empty()).collect(),
         }
     }

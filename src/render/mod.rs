@@ -9,6 +9,7 @@ mod gpu;
 mod pipelines;
 mod plants;
 mod quality;
+mod roads;
 mod shadows;
 mod target;
 mod terrain;
@@ -21,9 +22,10 @@ pub use quality::Quality;
 pub use terrain::Overlay;
 
 use self::changes::Changes;
-use self::frame::{Passes, Scene};
+use self::frame::{CAMERA_PASS, FIRST_SHADOW_PASS, MIRROR_PASS, Passes, Scene};
 use self::pipelines::{Pipelines, Shader, Variant};
 use self::plants::PlantRenderer;
+use self::roads::RoadRenderer;
 use self::target::Target;
 use self::terrain::TerrainRenderer;
 use crate::world::{Picture, World};
@@ -34,6 +36,8 @@ pub struct Options {
     pub quality: Quality,
     pub lighting: bool,
     pub wireframe: bool,
+    pub contours: bool,
+    pub grid: bool,
     pub overlay: Overlay,
     /// The wind's clock; `None` is still air.
     pub wind_seconds: Option<f32>,
@@ -47,6 +51,8 @@ impl Options {
             quality,
             lighting: true,
             wireframe: false,
+            contours: false,
+            grid: false,
             overlay: Overlay::None,
             wind_seconds: None,
             wait_for_art: true,
@@ -62,7 +68,7 @@ pub struct Stats {
     /// Whether some layer's art is still being prepared, so that a later frame will show more.
     #[serde(skip)]
     pub incomplete: bool,
-    /// Whether the wind moves anything that was drawn.
+    /// Whether the wind moves any plant or water that was drawn.
     #[serde(skip)]
     pub animated: bool,
 }
@@ -73,6 +79,7 @@ pub struct Renderer {
     passes: Passes,
     terrain: TerrainRenderer,
     plants: PlantRenderer,
+    roads: RoadRenderer,
     target: Option<Target>,
     /// The world of the last frame. Comparing tiles with it shows what to rebuild.
     drawn: Option<World>,
@@ -81,8 +88,17 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let pipelines = Pipelines::new(&gpu);
-        let (passes, terrain) = (Passes::new(&gpu), TerrainRenderer::new(&gpu));
-        Self { plants: PlantRenderer::new(&gpu), gpu, pipelines, passes, terrain, target: None, drawn: None }
+        let (passes, terrain) = (Passes::new(&gpu), TerrainRenderer::new(&gpu, &pipelines.layouts));
+        Self {
+            plants: PlantRenderer::new(&gpu),
+            roads: RoadRenderer::default(),
+            gpu,
+            pipelines,
+            passes,
+            terrain,
+            target: None,
+            drawn: None,
+        }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -97,41 +113,59 @@ impl Renderer {
     /// Submits one frame of `size` pixels, which must be within the device's limit.
     pub fn render(&mut self, world: &World, camera: &Camera, size: UVec2, options: &Options) -> Stats {
         let changes = Changes::between(self.drawn.replace(world.clone()).as_ref(), world);
-        let view = camera.view(size.as_vec2());
-        let cascades = shadows::cascades(&view, &world.terrain, options);
+        let (view, light, water) =
+            (&camera.view(size.as_vec2()), world.environment.sky.light(), world.environment.water.as_ref());
+        let cascades = &shadows::cascades(view, &world.terrain, light.towards_sun, options);
+        let mirrored =
+            water.filter(|water| water.reflections && options.quality != Quality::Low && water.level < camera.eye.y);
+        let mirror = mirrored.map(|water| view.frustum.mirrored(water.level));
         let scene = Scene {
             gpu: &self.gpu,
             layouts: &self.pipelines.layouts,
             world,
             changes: &changes,
-            view: &view,
-            cascades: &cascades,
+            view,
+            light,
+            mirror,
+            cascades,
             options,
         };
 
         self.terrain.update(&scene);
+        self.roads.update(&scene);
         let plants = self.plants.prepare(&scene, self.terrain.tree());
         let terrain = self.terrain.prepare(&scene, &plants.looks);
-        self.passes.prepare(&scene, terrain.skirt_slope);
-        let target = self.target.take().filter(|target| target.fits(size, options.quality));
-        let target = self.target.insert(target.unwrap_or_else(|| Target::new(&self.gpu, size, options.quality)));
+        let passes = self.passes.prepare(&scene, terrain.skirt_slope);
+        let samples = options.quality.budget().samples_per_pixel;
+        self.target.take_if(|target| !target.fits(size, samples));
+        let target = self.target.get_or_insert_with(|| Target::new(&self.gpu, size, samples));
 
         let mut encoder = self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        for pass_number in 1..=cascades.len() {
-            let (mut pass, variant) = (self.passes.begin_shadow(&mut encoder, pass_number), Variant::shadow());
-            terrain.draw(&mut pass, &self.pipelines, variant, pass_number);
-            plants.draw(&mut pass, &self.pipelines, variant, pass_number);
+        let mirror_pass = (mirror.is_some() && terrain.shows_water()).then_some(MIRROR_PASS);
+        for number in (FIRST_SHADOW_PASS..FIRST_SHADOW_PASS + cascades.len()).chain(mirror_pass) {
+            let (mut pass, variant) = (passes.begin(&mut encoder, number, target), Variant::of(options, number));
+            terrain.draw(&mut pass, &self.pipelines, variant, number);
+            plants.draw(&mut pass, &self.pipelines, variant, number);
         }
-        let (mut pass, variant) = (target.begin(&mut encoder), Variant::of(options));
-        self.passes.bind_camera(&mut pass);
-        let mut stats = plants.draw(&mut pass, &self.pipelines, variant, 0);
-        stats.triangles += terrain.draw(&mut pass, &self.pipelines, variant, 0);
-        pass.set_pipeline(&self.pipelines.get(Shader::Sky, variant));
+        let (mut pass, variant) = (passes.begin(&mut encoder, CAMERA_PASS, target), Variant::of(options, CAMERA_PASS));
+        let mut stats = plants.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);
+        stats.triangles += terrain.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);
+        pass.set_pipeline(
+            &self
+                .pipelines
+                .get(if water.is_some_and(|water| water.endless) { Shader::SkyAndSea } else { Shader::Sky }, variant),
+        );
         pass.draw(0..3, 0..1);
+        self.roads.draw(&mut pass, &self.pipelines, variant);
+        terrain.draw_water(&mut pass, &self.pipelines, variant);
         plants.draw_soft_edges(&mut pass, &self.pipelines, variant);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
-        stats
+        Stats {
+            incomplete: stats.incomplete || terrain.is_incomplete(),
+            animated: stats.animated || terrain.shows_water(),
+            ..stats
+        }
     }
 
     /// Waits for the last frame and copies it back.

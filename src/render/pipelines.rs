@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use super::frame::{CAMERA_PASS, FIRST_SHADOW_PASS, MIRROR_PASS};
 use super::target::{COLOUR_FORMAT, DEPTH_FORMAT};
 use super::{Gpu, Options, Quality};
 use crate::world::Vertex;
@@ -14,7 +15,14 @@ macro_rules! wgsl {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shader {
     Sky,
-    Terrain,
+    SkyAndSea,
+    /// Ground with a colour alone or with textures, and with holes or without: cutting them costs early depth tests.
+    Terrain {
+        textured: bool,
+        holed: bool,
+    },
+    Water,
+    Road,
     Billboard,
     /// The blended fringe of a billboard with soft edges.
     SoftEdge,
@@ -26,44 +34,64 @@ pub enum Shader {
 pub struct Variant {
     quality: Quality,
     shadow_pass: bool,
+    mirror_pass: bool,
     lit: bool,
-    wireframe: bool,
+    /// Whether any lines are drawn on the ground.
+    lines: bool,
 }
 
 impl Variant {
-    pub fn of(options: &Options) -> Self {
-        Self { quality: options.quality, shadow_pass: false, lit: options.lighting, wireframe: options.wireframe }
+    pub fn of(options: &Options, pass: usize) -> Self {
+        let lines = pass == CAMERA_PASS && (options.wireframe || options.contours || options.grid);
+        match pass {
+            FIRST_SHADOW_PASS.. => {
+                Self { quality: Quality::Low, shadow_pass: true, mirror_pass: false, lit: false, lines }
+            }
+            _ => Self {
+                quality: options.quality,
+                shadow_pass: false,
+                mirror_pass: pass == MIRROR_PASS,
+                lit: options.lighting,
+                lines,
+            },
+        }
     }
 
-    pub fn shadow() -> Self {
-        Self { quality: Quality::Low, shadow_pass: true, lit: false, wireframe: false }
+    fn samples_per_pixel(self) -> u32 {
+        if self.mirror_pass { 1 } else { self.quality.budget().samples_per_pixel }
     }
 }
 
 fn source(shader: Shader, variant: Variant) -> String {
-    let budget = variant.quality.budget();
     let switches = [
         ("SHADOW_PASS", variant.shadow_pass),
+        ("MIRROR_PASS", variant.mirror_pass),
         ("LIT", variant.lit),
-        ("WIREFRAME", variant.wireframe),
+        ("LINES", variant.lines),
         ("DETAILED", variant.quality != Quality::Low),
-        ("MULTISAMPLED", budget.samples_per_pixel > 1),
+        ("MULTISAMPLED", variant.samples_per_pixel() > 1),
         ("SOFT_EDGE", shader == Shader::SoftEdge),
+        ("SEA", shader == Shader::SkyAndSea),
+        ("TEXTURED", matches!(shader, Shader::Terrain { textured: true, .. })),
+        ("HOLED", matches!(shader, Shader::Terrain { holed: true, .. })),
     ];
     let switches: String = switches.map(|(name, value)| format!("const {name} = {value};\n")).concat();
     let body = match shader {
-        Shader::Sky => wgsl!("common", "sky"),
-        Shader::Terrain => wgsl!("common", "terrain"),
+        Shader::Sky | Shader::SkyAndSea => wgsl!("common", "heavens", "sky"),
+        Shader::Terrain { .. } => wgsl!("common", "page", "ground", "terrain"),
+        Shader::Water => wgsl!("common", "heavens", "water"),
+        Shader::Road => wgsl!("common", "road"),
         Shader::Billboard | Shader::SoftEdge => wgsl!("common", "plant", "billboard"),
         Shader::Mesh => wgsl!("common", "plant", "mesh"),
         Shader::Impostor => wgsl!("common", "plant", "impostor"),
     };
-    format!("{switches}const CASCADES = {};\n{body}", if variant.lit { budget.shadow_cascades } else { 0 })
+    let cascades = if variant.lit && !variant.mirror_pass { variant.quality.budget().shadow_cascades } else { 0 };
+    format!("{switches}const CASCADES = {cascades};\n{body}")
 }
 
 pub struct Layouts {
     pub frame: wgpu::BindGroupLayout,
-    /// A uniform and two textures: a terrain page, or a plant's material.
+    /// A uniform and two textures: a terrain page, the ground layers, or a material.
     pub surface: wgpu::BindGroupLayout,
     pub layer: wgpu::BindGroupLayout,
     pub instances: wgpu::BindGroupLayout,
@@ -91,6 +119,11 @@ impl Layouts {
         };
         let (uniform, texture) = (buffer(wgpu::BufferBindingType::Uniform), array(Texel::Float { filterable: true }));
         let sampler = Binding::Sampler(Sampling::Filtering);
+        let plain = Binding::Texture {
+            sample_type: Texel::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
         Self {
             frame: layout(&[
                 uniform,
@@ -99,6 +132,8 @@ impl Layouts {
                 Binding::Sampler(Sampling::Comparison),
                 array(Texel::Depth),
                 texture,
+                texture,
+                plain,
             ]),
             surface: layout(&[uniform, texture, texture]),
             layer: layout(&[uniform]),
@@ -135,8 +170,12 @@ impl Pipelines {
         };
         let Layouts { frame, surface, layer, instances } = &self.layouts;
         let (groups, buffers) = match shader {
-            Shader::Sky => (vec![frame], Vec::new()),
-            Shader::Terrain => (vec![frame, surface], vertices(size_of::<glam::Vec4>(), &TERRAIN_VERTEX)),
+            Shader::Sky | Shader::SkyAndSea => (vec![frame], Vec::new()),
+            Shader::Water => (vec![frame], vertices(size_of::<glam::Vec4>(), &TERRAIN_VERTEX)),
+            Shader::Terrain { .. } => {
+                (vec![frame, surface, surface], vertices(size_of::<glam::Vec4>(), &TERRAIN_VERTEX))
+            }
+            Shader::Road => (vec![frame, surface], vertices(size_of::<Vertex>(), &MESH_VERTEX)),
             Shader::Mesh => (vec![frame, surface, layer, instances], vertices(size_of::<Vertex>(), &MESH_VERTEX)),
             _ => (vec![frame, surface, layer, instances], Vec::new()),
         };
@@ -153,9 +192,12 @@ impl Pipelines {
             source: wgpu::ShaderSource::Wgsl(source(shader, variant).into()),
         });
 
-        let count = variant.quality.budget().samples_per_pixel;
-        let (blended, is_plant) =
-            (shader == Shader::SoftEdge, matches!(shader, Shader::Billboard | Shader::Mesh | Shader::Impostor));
+        let (count, blended) =
+            (variant.samples_per_pixel(), matches!(shader, Shader::SoftEdge | Shader::Water | Shader::Road));
+        let (is_plant, is_sky) = (
+            matches!(shader, Shader::Billboard | Shader::Mesh | Shader::Impostor),
+            matches!(shader, Shader::Sky | Shader::SkyAndSea),
+        );
         let alpha_to_coverage_enabled = is_plant && count > 1;
         let target = [Some(wgpu::ColorTargetState {
             format: COLOUR_FORMAT,
@@ -183,13 +225,14 @@ impl Pipelines {
                 buffers: &buffers,
             },
             primitive: wgpu::PrimitiveState {
-                cull_mode: (shader == Shader::Terrain && !variant.shadow_pass).then_some(wgpu::Face::Back),
+                cull_mode: (matches!(shader, Shader::Terrain { .. }) && !variant.shadow_pass && !variant.mirror_pass)
+                    .then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!blended && shader != Shader::Sky),
-                depth_compare: Some(if shader == Shader::Sky {
+                depth_write_enabled: Some(!blended && !is_sky),
+                depth_compare: Some(if is_sky {
                     wgpu::CompareFunction::GreaterEqual
                 } else {
                     wgpu::CompareFunction::Greater
@@ -219,12 +262,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_shader_validates_at_every_quality() {
-        let variants = Quality::ALL.map(|quality| Variant::of(&Options::new(quality)));
-        for shader in
-            [Shader::Sky, Shader::Terrain, Shader::Billboard, Shader::SoftEdge, Shader::Mesh, Shader::Impostor]
-        {
-            for variant in variants.into_iter().chain([Variant::shadow(), Variant { wireframe: true, ..variants[0] }]) {
+    fn every_shader_validates_in_every_pass() {
+        let variant =
+            |quality: Quality, pass: usize| Variant::of(&Options { grid: true, ..Options::new(quality) }, pass);
+        let variants = [
+            variant(Quality::Low, CAMERA_PASS),
+            variant(Quality::High, CAMERA_PASS),
+            variant(Quality::High, MIRROR_PASS),
+            variant(Quality::Low, FIRST_SHADOW_PASS),
+        ];
+        let terrains = [true, false].map(|both| Shader::Terrain { textured: both, holed: both });
+        let others = [
+            Shader::Sky,
+            Shader::SkyAndSea,
+            Shader::Water,
+            Shader::Road,
+            Shader::Billboard,
+            Shader::SoftEdge,
+            Shader::Mesh,
+            Shader::Impostor,
+        ];
+        for shader in terrains.into_iter().chain(others) {
+            for variant in variants {
                 let source = source(shader, variant);
                 let module = naga::front::wgsl::parse_str(&source)
                     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));

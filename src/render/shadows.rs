@@ -8,8 +8,6 @@ use super::{Options, View};
 use crate::world::Terrain;
 
 pub const MAX_CASCADES: usize = 4;
-/// Towards the sun.
-pub const SUN: Vec3 = Vec3::new(-0.62, 0.6, 0.505_57);
 const SMALLEST_RADIUS_M: f32 = 20.0;
 /// The last cascade is this many times as wide as the first.
 const REACH: f32 = 125.0;
@@ -19,7 +17,7 @@ pub struct Cascade {
     pub texel_m: f32,
 }
 
-pub fn cascades(camera_view: &View, terrain: &Terrain, options: &Options) -> Vec<Cascade> {
+pub fn cascades(camera_view: &View, terrain: &Terrain, towards_sun: Vec3, options: &Options) -> Vec<Cascade> {
     let (budget, camera) = (options.quality.budget(), camera_view.camera);
     let count = if options.lighting { budget.shadow_cascades } else { 0 };
     // Sizes change only in whole octaves, and places in whole texels, so that shadows do not crawl.
@@ -27,13 +25,13 @@ pub fn cascades(camera_view: &View, terrain: &Terrain, options: &Options) -> Vec
     let first_m =
         SMALLEST_RADIUS_M * (camera.eye.distance(nearest_ground) / SMALLEST_RADIUS_M).log2().ceil().max(0.0).exp2();
     let last_m = (first_m * REACH).min((terrain.extent_m().length() * 0.8).max(first_m * 8.0));
-    let sun_from_world = view::look_to_quat(-SUN, if SUN.y > 0.999 { Vec3::Z } else { Vec3::Y });
+    let sun_from_world = view::look_to_quat(-towards_sun, if towards_sun.y > 0.999 { Vec3::Z } else { Vec3::Y });
 
     let cascade = |number: usize| {
         let radius = first_m * (last_m / first_m).powf(number as f32 / (count - 1) as f32);
         let texel_m = 2.0 * radius / budget.shadow_side as f32;
         let centre = (sun_from_world * (camera.eye + camera.forward() * radius * 0.75) / texel_m).round() * texel_m;
-        let depth = radius * 3.0 + terrain.range().span() / SUN.y.max(0.1) + 100.0;
+        let depth = radius * 3.0 + terrain.range().span() / towards_sun.y.max(0.1) + 100.0;
         let from_eye = Mat4::from_rotation_translation(sun_from_world, sun_from_world * camera.eye - centre);
         let clip_from_relative = projection::orthographic(-radius, radius, -radius, radius, depth, -depth) * from_eye;
         Cascade { frustum: Frustum::new(clip_from_relative, camera.eye), texel_m }

@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::TextureUsages as Usage;
 
 use super::gpu::{extent, texture_descriptor};
-use super::{Gpu, Quality, RenderError};
+use super::{Gpu, RenderError};
 use crate::world::Picture;
 
 pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -20,8 +20,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gpu: &Gpu, size: UVec2, quality: Quality) -> Self {
-        let samples = quality.budget().samples_per_pixel;
+    pub fn new(gpu: &Gpu, size: UVec2, samples: u32) -> Self {
         let texture = |format: wgpu::TextureFormat, sample_count: u32, usage: Usage| {
             let descriptor = texture_descriptor(size, format, usage | Usage::RENDER_ATTACHMENT);
             gpu.device
@@ -37,22 +36,21 @@ impl Target {
         }
     }
 
-    pub fn fits(&self, size: UVec2, quality: Quality) -> bool {
-        self.size == size && self.samples == quality.budget().samples_per_pixel
+    pub fn fits(&self, size: UVec2, samples: u32) -> bool {
+        self.size == size && self.samples == samples
     }
 
     pub fn output(&self) -> &wgpu::TextureView {
         &self.output
     }
 
-    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, clear: wgpu::Color) -> wgpu::RenderPass<'a> {
         let (view, resolve_target, store) = match &self.multisampled {
             Some(multisampled) => (multisampled, Some(&self.output), wgpu::StoreOp::Discard),
             None => (&self.output, None, wgpu::StoreOp::Store),
         };
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store };
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("camera"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view,
                 depth_slice: None,

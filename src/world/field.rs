@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
-use super::GridRect;
+use super::{GridRect, HeightRange};
 
 /// Rows per parallel task are chosen to hold about this many values.
 const TASK_VALUES: usize = 1 << 15;
@@ -24,8 +24,34 @@ impl Field {
         Self { size, values }
     }
 
+    /// `band` gives the values of some whole rows, in parallel.
+    pub fn from_bands(size: UVec2, band: impl Fn(GridRect) -> Vec<f32> + Sync) -> Self {
+        const ROWS: u32 = 64;
+        let (mut values, whole) = (vec![0.0; GridRect::from_size(size).area()], GridRect::from_size(size));
+        values.par_chunks_mut((size.x * ROWS) as usize).enumerate().for_each(|(number, values)| {
+            values.copy_from_slice(&band(
+                GridRect::from_corner(uvec2(0, number as u32 * ROWS), uvec2(size.x, ROWS)).intersect(whole),
+            ));
+        });
+        Self { size, values }
+    }
+
     pub fn from_fn(size: UVec2, value: impl Fn(UVec2) -> f32 + Sync) -> Self {
         Self::from_rows(size, |y, row| row.iter_mut().zip(0..).for_each(|(slot, x)| *slot = value(uvec2(x, y))))
+    }
+
+    pub fn range(&self) -> HeightRange {
+        self.values.par_chunks(TASK_VALUES).map(HeightRange::of).reduce(|| HeightRange::EMPTY, HeightRange::union)
+    }
+
+    /// Stretched so that its lowest value is 0 and its highest is 1.
+    pub fn normalised(mut self) -> Self {
+        let range = self.range();
+        self.values
+            .par_iter_mut()
+            .with_min_len(TASK_VALUES)
+            .for_each(|value| *value = (*value - range.min) / range.span().max(f32::MIN_POSITIVE));
+        self
     }
 
     #[inline]

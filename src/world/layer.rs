@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
-use super::{Attributes, Bounds, ContentHash, Cutout, Mesh, Picture, Plant, Plants, Rules, linear_from_srgb, random};
+use super::{
+    Attributes, Bounds, ContentHash, Cutout, Mesh, Picture, Plant, Plants, Rules, Terrain, linear_from_srgb, random,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LayerId(pub u32);
@@ -24,13 +26,6 @@ impl Art {
         match self {
             Self::Billboard(picture) => picture.hash(),
             Self::Mesh(mesh) => mesh.hash(),
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Billboard(picture) => picture.bytes(),
-            Self::Mesh(mesh) => mesh.bytes(),
         }
     }
 }
@@ -217,6 +212,17 @@ impl Layer {
         vec3(self.settings.width, self.settings.height, self.settings.width)
     }
 
+    /// From the art's own space to the world, for the plant at `map`.
+    #[inline]
+    pub fn transform(&self, terrain: &Terrain, map: Vec2, attributes: Attributes) -> Affine3A {
+        let foot = terrain.point_at(map) + Vec3::Y * attributes.offset_m();
+        Affine3A::from_scale_rotation_translation(
+            self.stretch() * attributes.scale_factor(),
+            attributes.rotation(),
+            foot,
+        )
+    }
+
     /// The box around an upright plant of scale 1, from its foot, in metres.
     pub fn plant_bounds(&self) -> Bounds {
         let unit = match &self.art {
@@ -237,10 +243,8 @@ impl Layer {
 
     pub(super) fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
         const CELL_OVERHEAD: usize = 64;
-        let art = if other.is_some_and(|other| other.art == self.art) { 0 } else { self.art.bytes() };
-        let mask = self.mask.as_ref().filter(|_| other.is_none_or(|other| other.mask != self.mask));
         let cell_bytes = |cell: &Vec<Plant>| CELL_OVERHEAD + size_of_val(cell.as_slice());
         let plants = self.plants.cells().bytes_apart_from(other.map(|other| other.plants.cells()), cell_bytes);
-        size_of::<Self>() + size_of::<LayerSettings>() + art + mask.map_or(0, |mask| mask.bytes()) + plants
+        size_of::<Self>() + size_of::<LayerSettings>() + plants
     }
 }

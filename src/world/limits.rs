@@ -80,11 +80,33 @@ pub const SINK: Limit = Limit::new("sink", -30.0, 30.0, " m");
 pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
 pub const CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
 
+pub const CURVATURE: Limit = Limit::new("curvature", -1.0, 1.0, "");
+
+pub const WAVELENGTH: Limit = Limit::new("wavelength", 0.1, 1e6, " m");
+pub const RELIEF: Limit = Limit::new("relief", 0.0, 20_000.0, " m");
+pub const OCTAVES: Limit = Limit::new("octaves", 1.0, 16.0, "");
+pub const EROSION_STEPS: Limit = Limit::new("steps", 0.0, 1000.0, "");
+pub const EROSION_SCALE: Limit = Limit::new("scale", 1.0, 64.0, "");
+pub const TILING: Limit = Limit::new("tiling", 0.01, 1e6, " m");
+
+pub const OBJECT_SCALE: Limit = Limit::new("scale", 0.000_1, 10_000.0, "");
+pub const ROAD_WIDTH: Limit = Limit::new("width", 0.2, 200.0, " m");
+pub const ROAD_SLOPE: Limit = Limit::new("max_slope", 0.0, 80.0, "°");
+pub const ROAD_MARGIN: Limit = Limit::new("fade_off", 0.0, 200.0, " m");
+pub const HOUR: Limit = Limit::new("hour", 0.0, 24.0, " h");
+pub const PITCH: Limit = Limit::new("pitch", -90.0, 90.0, "°");
+pub const FACTOR: Limit = Limit::new("factor", 0.0, 20.0, "");
+pub const CLARITY: Limit = Limit::new("clarity", 0.05, 500.0, " m");
+pub const LIGHTMAP_SIZE: Limit = Limit::new("size", 16.0, 8192.0, " pixels");
+
 pub const PICTURE_SIDE: Limit = Limit::new("texture size", 1.0, 16_384.0, " pixels a side");
 pub const MESH_SCALE: Limit = Limit::new("mesh_scale", 0.000_01, 100_000.0, "");
 
 pub const MAX_PLANTS: u64 = 250_000_000;
 pub const MAX_LAYERS: usize = 1024;
+pub const MAX_GROUND_LAYERS: usize = 32;
+pub const MAX_OBJECTS: usize = 2_000_000;
+pub const MAX_TEXT_BYTES: usize = 4096;
 pub const MAX_TRIANGLES: usize = 5_000_000;
 pub const MAX_NAME_CHARS: usize = 200;
 
@@ -103,12 +125,15 @@ pub fn check_terrain(samples: UVec2, spacing_m: f32) -> Result<(), Invalid> {
     EXTENT.check((samples.max_element() - 1) as f32 * spacing_m)
 }
 
+/// XML can carry none of these.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
 pub fn check_name(name: &str) -> Result<(), Invalid> {
     require(!name.trim().is_empty(), || "a name cannot be blank".into())?;
     require(name.chars().count() <= MAX_NAME_CHARS, || format!("a name has at most {MAX_NAME_CHARS} characters"))?;
-    // XML can carry none of these.
-    let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    require(!name.contains(unprintable), || format!("the name {name:?} holds a control character"))
+    require(!name.contains(is_unprintable), || format!("the name {name:?} holds a control character"))
 }
 
 pub fn check_plant_count(count: u64) -> Result<(), Invalid> {

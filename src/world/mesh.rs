@@ -32,6 +32,16 @@ impl Bounds {
         point.distance(point.max(self.min).min(self.max))
     }
 
+    /// The furthest that any of it is from the origin.
+    pub fn reach(self) -> f32 {
+        self.min.abs().max(self.max.abs()).length()
+    }
+
+    /// Its least and greatest corners on the map.
+    pub fn map_box(self) -> (Vec2, Vec2) {
+        (Vec2::new(self.min.x, self.min.z), Vec2::new(self.max.x, self.max.z))
+    }
+
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -145,8 +155,8 @@ impl Mesh {
         textures
     }
 
+    /// The memory of its geometry.
     pub fn bytes(&self) -> usize {
-        let geometry = self.parts.iter().map(|part| size_of_val(&*part.vertices) + size_of_val(&*part.indices));
-        geometry.chain(self.textures().iter().map(|picture| picture.bytes())).sum()
+        self.parts.iter().map(|part| size_of_val(&*part.vertices) + size_of_val(&*part.indices)).sum()
     }
 }

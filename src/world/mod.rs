@@ -3,10 +3,14 @@
 //! Bulk data sits in copy-on-write tiles, so cloning a [`World`] is cheap, and two worlds are compared by
 //! the identity of their tiles.
 
+mod assets;
+mod environment;
 mod field;
 mod grid;
+mod ground;
 mod layer;
 pub mod limits;
+mod mask;
 mod mesh;
 mod picture;
 mod plant;
@@ -14,21 +18,33 @@ mod plants;
 mod point_index;
 pub mod random;
 mod ray;
+mod road;
+mod roadworks;
 mod rules;
+mod scene;
 mod terrain;
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
+pub use assets::Assets;
+pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
 pub use field::Field;
 pub use grid::{Grid, GridRect};
+pub use ground::{GroundLayer, GroundMix, GroundSettings};
 pub use layer::{Art, BillboardStyle, Layer, LayerId, LayerSettings, Variation};
+pub use mask::{Mask, MaskTile, byte_of};
 pub use mesh::{Bounds, Material, Mesh, Part, Vertex};
 pub use picture::{ContentHash, Cutout, Picture, linear_from_srgb, srgb_from_linear};
 pub use plant::{Attributes, Plant, Spot};
 pub use plants::{CELL_M, Plants};
 pub use point_index::PointIndex;
 pub use ray::Ray;
-pub use rules::{Clumps, KeepAway, Rules, Suitability};
+pub use road::{Road, RoadSettings};
+pub use roadworks::{Course, Roadworks};
+pub use rules::{Clumps, GroundRule, KeepAway, Rules, Suitability};
+pub use scene::{Marker, Model, OBJECT_CELL_M, Object, Objects, Pose, Scene, SceneLayer, SceneLayerSettings};
 pub use terrain::{HeightRange, HeightTile, Surface, TILE, Terrain};
 
 /// A named mix of layers that is painted or filled as one.
@@ -39,26 +55,126 @@ pub struct Biome {
     pub members: Vec<(LayerId, f32)>,
 }
 
+/// Names one of a world's masks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MaskId {
+    Holes,
+    Flow,
+    Deposit,
+    Ground(LayerId),
+}
+
 #[derive(Debug, Clone)]
 pub struct World {
+    /// The ground as it was authored. After changing it or the roads, call [`Self::derive`].
+    pub sculpted: Terrain,
+    /// The surface that is drawn, picked and exported: `sculpted` with the roads applied.
     pub terrain: Terrain,
+    /// A quad is a hole where its first corner is over one half.
+    pub holes: Mask,
+    /// Where water gathered, and where soil came to rest, when the terrain was last eroded.
+    pub flow: Mask,
+    pub deposit: Mask,
+    pub ground: Vec<GroundLayer>,
     pub layers: Vec<Layer>,
     pub biomes: Vec<Biome>,
-    /// The counter that layer ids and seeds come from.
+    pub roads: Vec<Road>,
+    pub roadworks: Roadworks,
+    pub scene: Scene,
+    pub environment: Environment,
+    /// The counter that ids, and with them layers' seeds, come from.
     pub next_id: u32,
 }
 
 impl World {
     pub fn new(terrain: Terrain) -> Self {
-        Self { terrain, layers: Vec::new(), biomes: Vec::new(), next_id: 1 }
+        let [holes, flow, deposit] = [(); 3].map(|()| Mask::new(terrain.samples()));
+        let (roadworks, scene) = (Roadworks::none(&terrain), Scene::new(terrain.extent_m()));
+        let (ground, layers, biomes, roads, environment) = Default::default();
+        Self {
+            sculpted: terrain.clone(),
+            terrain,
+            holes,
+            flow,
+            deposit,
+            ground,
+            layers,
+            biomes,
+            roads,
+            roadworks,
+            scene,
+            environment,
+            next_id: 1,
+        }
+    }
+
+    /// Brings what is derived up to date, at a cost that follows what changed.
+    pub fn derive(&mut self) {
+        self.roadworks.update(&mut self.terrain, &self.sculpted, &self.roads);
+    }
+
+    pub fn fresh_id(&mut self) -> u32 {
+        self.next_id += 1;
+        self.next_id - 1
     }
 
     /// Appends an empty layer with a fresh id.
     pub fn add_layer(&mut self, art: Art, settings: LayerSettings) -> &mut Layer {
-        let id = LayerId(self.next_id);
-        self.next_id += 1;
-        let plants = Plants::new(self.terrain.extent_m());
+        let (id, plants) = (LayerId(self.fresh_id()), Plants::new(self.terrain.extent_m()));
         self.layers.push_mut(Layer { id, art, settings: Arc::new(settings), mask: None, plants })
+    }
+
+    /// Appends a ground layer that covers nothing, unless it is the first.
+    pub fn add_ground(&mut self, texture: Arc<Picture>, settings: GroundSettings) -> &mut GroundLayer {
+        let (id, cover) = (LayerId(self.fresh_id()), Mask::new(self.terrain.samples()));
+        self.ground.push_mut(GroundLayer { id, texture, normal_map: None, settings: Arc::new(settings), cover })
+    }
+
+    pub fn ground_layer(&self, id: LayerId) -> Option<&GroundLayer> {
+        self.ground.iter().find(|layer| layer.id == id)
+    }
+
+    /// Every mask that is authored, and so is saved.
+    pub fn masks(&self) -> impl Iterator<Item = (MaskId, &Mask)> {
+        let fixed = [(MaskId::Holes, &self.holes), (MaskId::Flow, &self.flow), (MaskId::Deposit, &self.deposit)];
+        fixed.into_iter().chain(self.ground.iter().map(|layer| (MaskId::Ground(layer.id), &layer.cover)))
+    }
+
+    pub fn masks_mut(&mut self) -> impl Iterator<Item = (MaskId, &mut Mask)> {
+        let fixed =
+            [(MaskId::Holes, &mut self.holes), (MaskId::Flow, &mut self.flow), (MaskId::Deposit, &mut self.deposit)];
+        fixed.into_iter().chain(self.ground.iter_mut().map(|layer| (MaskId::Ground(layer.id), &mut layer.cover)))
+    }
+
+    pub fn mask(&self, id: MaskId) -> Option<&Mask> {
+        self.masks().find(|mask| mask.0 == id).map(|mask| mask.1)
+    }
+
+    /// Whether a hole or a road hides the plants at `map`.
+    #[inline]
+    pub fn hides(&self, map: Vec2) -> bool {
+        self.holes.get(self.terrain.quad_at(map)) > 0.5
+            || self.roadworks.cleared().between(map / self.terrain.spacing_m()) > 0.5
+    }
+
+    /// Whether anything in a box of the map may be hidden.
+    pub fn hides_any(&self, min: Vec2, max: Vec2) -> bool {
+        let samples = GridRect { min: self.terrain.quad_at(min), max: self.terrain.quad_at(max) + 2 };
+        self.holes.touches(samples) || self.roadworks.cleared().touches(samples)
+    }
+
+    /// The world as a game gets it: without the plants that are hidden.
+    pub fn without_hidden_plants(&self) -> Self {
+        let (mut shown, tile_m) = (self.clone(), TILE as f32 * self.terrain.spacing_m());
+        for (at, _) in self.holes.tiles().tiles().chain(self.roadworks.cleared().tiles().tiles()) {
+            for layer in &mut shown.layers {
+                let cells = layer
+                    .plants
+                    .cells_around(at.as_vec2() * tile_m - self.terrain.spacing_m(), (at + 1).as_vec2() * tile_m);
+                layer.plants.revise(cells, |spot, attributes| (!self.hides(spot.map())).then_some(attributes));
+            }
+        }
+        shown
     }
 
     pub fn layer(&self, id: LayerId) -> Option<&Layer> {
@@ -83,10 +199,13 @@ impl World {
 
     /// Whether nothing differs. Tiles are compared by identity, so the cost follows what changed.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.terrain.is_same(&other.terrain)
-            && self.biomes == other.biomes
-            && self.layers.len() == other.layers.len()
+        self.sculpted.is_same(&other.sculpted)
+            && (&self.biomes, &self.roads, &self.environment) == (&other.biomes, &other.roads, &other.environment)
+            && (self.layers.len(), self.ground.len()) == (other.layers.len(), other.ground.len())
             && self.layers.iter().zip(&other.layers).all(|(ours, theirs)| ours.is_same(theirs))
+            && self.ground.iter().zip(&other.ground).all(|(ours, theirs)| ours.has_setup_of(theirs))
+            && self.masks().zip(other.masks()).all(|(ours, theirs)| ours.1.is_same(theirs.1))
+            && self.scene.is_same(&other.scene)
     }
 
     /// The memory that its heights and plants take.
@@ -96,9 +215,18 @@ impl World {
 
     /// The memory that this world holds and `other` does not share.
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
-        let heights = self.terrain.tiles().bytes_apart_from(Some(other.terrain.tiles()), HeightTile::bytes);
+        let heights =
+            |ours: &Terrain, theirs: &Terrain| ours.tiles().bytes_apart_from(Some(theirs.tiles()), HeightTile::bytes);
+        // Under roads, a derived tile comes with masks of about half its size.
+        let derived = if self.roads.is_empty() { 0 } else { heights(&self.terrain, &other.terrain) * 3 / 2 };
+        let masks =
+            self.masks().map(|(id, mask)| mask.tiles().bytes_apart_from(other.mask(id).map(Mask::tiles), size_of_val));
         let layers = self.layers.iter().map(|layer| layer.bytes_apart_from(other.layer(layer.id)));
-        size_of::<Self>() + heights + layers.sum::<usize>()
+        let their_assets = Assets::of(other);
+        let assets: usize =
+            Assets::of(self).sizes().filter(|asset| !their_assets.has(asset.0)).map(|asset| asset.1).sum();
+        let bulk = heights(&self.sculpted, &other.sculpted) + derived + self.scene.bytes_apart_from(&other.scene);
+        size_of::<Self>() + bulk + assets + masks.chain(layers).sum::<usize>()
     }
 }
 

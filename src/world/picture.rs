@@ -3,8 +3,10 @@
 use std::hash::Hasher as _;
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2, Vec3, uvec2};
 use twox_hash::XxHash3_64;
+
+use super::GridRect;
 
 /// Names an asset by what it holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -53,7 +55,7 @@ impl Picture {
     }
 
     pub fn from_fn(size: UVec2, pixel: impl FnMut(UVec2) -> [u8; 4]) -> Self {
-        Self::new(size, super::GridRect::from_size(size).coords().map(pixel).collect())
+        Self::new(size, GridRect::from_size(size).coords().map(pixel).collect())
     }
 
     /// A chequer that stands in for a picture that could not be read.
@@ -98,6 +100,31 @@ impl Picture {
         };
         let row = |y: u32| value(0, y) + (value(1, y) - value(0, y)) * t.x;
         row(0) + (row(1) - row(0)) * t.y
+    }
+
+    /// About its mean colour, gamma-encoded, from an even spread of pixels.
+    pub fn mean_colour(&self) -> Vec3 {
+        let probes =
+            GridRect::from_size(UVec2::splat(19)).coords().map(|at| self.pixel_at((at.as_vec2() + 0.5) / 19.0));
+        probes.map(|[r, g, b, _]| Vec3::new(r.into(), g.into(), b.into())).sum::<Vec3>() / (19.0 * 19.0 * 255.0)
+    }
+
+    /// The pixel that covers `uv`, with the picture stretched over the unit square.
+    pub fn pixel_at(&self, uv: Vec2) -> [u8; 4] {
+        self.pixel((uv * self.size.as_vec2()).as_uvec2().min(self.size - 1))
+    }
+
+    /// At another size, filtered as suits the change.
+    pub fn resized(&self, size: UVec2) -> Self {
+        let image =
+            image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(self.size.x, self.size.y, self.pixels.as_flattened());
+        let resized = image::imageops::resize(
+            &image.expect("the pixels fit the size"),
+            size.x,
+            size.y,
+            image::imageops::FilterType::Triangle,
+        );
+        Self::new(size, resized.as_chunks().0.to_vec())
     }
 
     /// Black or magenta, if the picture has no alpha and most of its border is that colour.

@@ -1,10 +1,11 @@
-//! Picking: where a ray meets the terrain, or a plant.
+//! Picking: where a ray meets the terrain, a plant or an object.
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use rayon::prelude::*;
 
-use super::{Bounds, CELL_M, GridRect, Layer, Plant, Spot, TILE, Terrain};
+use super::{Bounds, CELL_M, GridRect, Layer, Object, Plant, Scene, Spot, TILE, Terrain};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ray {
@@ -23,6 +24,11 @@ impl Ray {
         Some((height - self.origin.y) / self.direction.y)
             .filter(|distance| (0.0..1e7).contains(distance))
             .map(|distance| self.at(distance))
+    }
+
+    fn meets_triangle(self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+        let solved = Mat3::from_cols(b - a, c - a, -self.direction).inverse_or_zero() * (self.origin - a);
+        (solved.min_element() >= 0.0 && solved.z > 0.0 && solved.x + solved.y <= 1.0).then_some(solved.z)
     }
 
     /// How far along the ray it enters `bounds`; 0 if it starts inside.
@@ -109,5 +115,35 @@ impl Layer {
                 Some((spot, ray.enters(Bounds { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
             });
         hits.filter(|hit| hit.1 < ground).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Scene {
+    /// The first object that `ray` meets among those that can be edited, and how far along the ray it is.
+    pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(&Object, f32)> {
+        let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
+        let hit = |object: &Object| {
+            // Not normalised, so distances along it are still those of the world.
+            let (mesh, to_mesh) = (&self.model(object.model)?.mesh, object.pose().transform(terrain).inverse());
+            let local = Ray {
+                origin: to_mesh.transform_point3(ray.origin),
+                direction: to_mesh.transform_vector3(ray.direction),
+            };
+            local.enters(mesh.bounds()).filter(|&distance| distance < ground && self.is_editable(object))?;
+            let triangles = mesh.parts().iter().flat_map(|part| {
+                part.indices
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|corners: &[u32; 3]| corners.map(|index| part.vertices[index as usize].position))
+            });
+            triangles.filter_map(|corners| local.meets_triangle(corners)).min_by(f32::total_cmp)
+        };
+        let objects: Vec<&Object> = self.objects.all().collect();
+        objects
+            .into_par_iter()
+            .filter_map(|object| Some((object, hit(object)?)))
+            .filter(|hit| hit.1 < ground)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

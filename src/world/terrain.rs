@@ -166,6 +166,38 @@ impl Terrain {
         self.tiles.set(at, Some(Arc::new(tile)));
     }
 
+    /// Takes the very tile that `other`, which has the same layout, has at `at`.
+    pub(super) fn share_tile(&mut self, at: UVec2, other: &Self) {
+        self.tiles.set(at, other.tiles.get(at).cloned());
+    }
+
+    /// The same heights, another distance apart.
+    pub fn with_spacing(&self, spacing_m: f32) -> Result<Self, Invalid> {
+        limits::check_terrain(self.samples, spacing_m).map(|()| Self { spacing_m, ..self.clone() })
+    }
+
+    pub fn from_field(field: &Field, spacing_m: f32) -> Result<Self, Invalid> {
+        let mut terrain = Self::flat(field.size, spacing_m)?;
+        terrain.rewrite(terrain.rect(), |first, row| {
+            row.copy_from_slice(&field.row(first.y)[first.x as usize..][..row.len()])
+        });
+        Ok(terrain)
+    }
+
+    pub fn to_field(&self) -> Field {
+        Field { size: self.samples, values: self.read(self.rect()) }
+    }
+
+    /// How far the ground at `map` stands out from its surroundings: -1 in a sharp hollow, 1 on a sharp ridge.
+    pub fn curvature_at(&self, map: Vec2) -> f32 {
+        let reach_m = 4.0 * self.spacing_m;
+        // At the edge the reach shortens on both sides, so that a plane has none.
+        let reach = map.min(self.extent_m() - map).clamp(Vec2::ZERO, Vec2::splat(reach_m));
+        let around: f32 =
+            [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].iter().map(|&step| self.height_at(map + step * reach)).sum();
+        ((self.height_at(map) - around / 4.0) / reach_m * 6.0).clamp(-1.0, 1.0)
+    }
+
     /// Whether both have the same samples at the same places.
     pub fn has_layout_of(&self, other: &Self) -> bool {
         self.samples == other.samples && self.spacing_m == other.spacing_m

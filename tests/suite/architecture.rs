@@ -6,15 +6,16 @@ use crate::support::sandbox::files_under;
 
 #[test]
 fn modules_use_only_what_they_may() {
-    let allowed: [(&str, &[&str]); 8] = [
+    let allowed: [(&str, &[&str]); 9] = [
         ("world", &[]),
         ("edit", &["world"]),
         ("import", &["world"]),
         ("export", &["world"]),
         ("project", &["world"]),
         ("render", &["world", "wgpu"]),
-        ("app", &["world", "edit", "import", "export", "project", "render", "wgpu", "egui"]),
-        ("cli", &["world", "edit", "import", "export", "project", "render", "app"]),
+        ("starter", &["world", "edit"]),
+        ("app", &["starter", "world", "edit", "import", "export", "project", "render", "wgpu", "egui"]),
+        ("cli", &["starter", "world", "edit", "import", "export", "project", "render", "app"]),
     ];
     for (module, may_use) in allowed {
         for file in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(module)) {

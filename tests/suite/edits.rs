@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, uvec2, vec2};
 use proptest::prelude::*;
-use sward::edit::{Action, Brush, Edit, EditError, History, PathPoint, SculptTool, Stroke};
+use sward::edit::{Action, Brush, Edit, EditError, History, PathPoint, SculptTool, Stroke, TerrainEdit};
 use sward::progress::Progress;
 use sward::world::{Ray, Terrain, World};
 
@@ -77,7 +77,7 @@ fn undo_keeps_only_the_touched_tiles_and_is_capped_by_bytes() {
 #[test]
 fn replacing_the_terrain_carries_plants_in_proportion() {
     let before = apply(&meadow(flat(101)), [stroke(paint("Grass", 1.0), 5.0, &[[80.0, 20.0]])]);
-    let after = apply(&before, [Edit::ReplaceTerrain(hillside(uvec2(101, 51), 3.0))]);
+    let after = apply(&before, [Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(101, 51), 3.0)))]);
     assert_eq!(after.plant_count(), before.plant_count());
     assert!(places(&after, "Grass").iter().all(|map| (map / vec2(3.0, 1.5)).distance(vec2(80.0, 20.0)) < 5.01));
 }

@@ -23,8 +23,10 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
     let biome = world.biomes.first().map_or("none", |biome| &biome.name).to_owned();
     let along = |action: Action| stroke(action, 4.0 + 20.0 * b, &[at.into(), (at + 15.0).into()]);
     let picture = Arc::new(Picture::from_fn(uvec2(5, 4), |at| [(at.x as f32 * 60.0 * b) as u8, 255, 90, 255]));
-    let selection =
-        Selection(vec![(layer.clone(), Which::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]))]);
+    let selection = Selection::of_plants(vec![(
+        layer.clone(),
+        Which::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]),
+    )]);
     match kind {
         0 => add_layer(&world.unused_layer_name("Layer")),
         1 => along(paint(&layer, 0.4 + b)),
@@ -52,16 +54,16 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
         17 => Edit::Place { layer, at, cell: CellChoice::Random },
         18 => Edit::AddPlants { layer, plants: [(at.as_dvec2(), None), (at.as_dvec2() / 2.0, None)].into() },
         19 => Edit::SetDensityMap { layer, map: picture, density: 0.1, cell: CellChoice::Random },
-        20 => Edit::TransformPlants {
+        20 => Edit::Transform {
             selection,
             transform: Transform { shift: Vec2::X, duplicate: b < 0.4, ..Transform::default() },
         },
-        21 => Edit::DeletePlants { selection },
+        21 => Edit::Delete { selection },
         22 => Edit::SetBiome { name: "Mix".into(), members: vec![(layer, 0.05 + b)] },
         23 if b < 0.3 => Edit::DeleteBiome { biome },
         23 => Edit::RenameBiome { name: format!("{biome}+"), biome },
         24 => BiomeKit::of(world, &biome).map_or(Edit::DeleteBiome { biome }, Edit::AddBiomeKit),
-        25 => Edit::ReplaceTerrain(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b)),
+        25 => Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b))),
         _ => unreachable!(),
     }
 }

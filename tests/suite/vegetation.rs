@@ -174,13 +174,13 @@ fn a_selection_turns_about_its_middle_and_cannot_leave_the_terrain() {
     let place = |x: f32| Edit::Place { layer: "Grass".into(), at: vec2(x, 60.0), cell: CellChoice::Index(1) };
     let world = apply(&meadow(flat(129)), [place(50.0), place(70.0), place(100.0)]);
     let selection = || {
-        Selection(vec![(
+        Selection::of_plants(vec![(
             "Grass".into(),
             Which::Area(vec![vec2(40.0, 50.0), vec2(80.0, 50.0), vec2(80.0, 70.0), vec2(40.0, 70.0)]),
         )])
     };
     let transform = Transform { rotate: 90.0, scale: 2.0, shift: vec2(1.0, 0.0), ..Transform::default() };
-    let moved = apply(&world, [Edit::TransformPlants { selection: selection(), transform }]);
+    let moved = apply(&world, [Edit::Transform { selection: selection(), transform }]);
     let (east, north) =
         (plants(&world, "Grass").into_iter().find(|plant| plant.0.x == 70.0).unwrap(), plants(&moved, "Grass")[0]);
     assert_eq!(
@@ -190,15 +190,15 @@ fn a_selection_turns_about_its_middle_and_cannot_leave_the_terrain() {
     assert_eq!(
         apply(
             &world,
-            [Edit::TransformPlants { selection: selection(), transform: Transform { duplicate: true, ..transform } }]
+            [Edit::Transform { selection: selection(), transform: Transform { duplicate: true, ..transform } }]
         )
         .plant_count(),
         5
     );
-    assert_eq!(places(&apply(&world, [Edit::DeletePlants { selection: selection() }]), "Grass"), [vec2(100.0, 60.0)]);
+    assert_eq!(places(&apply(&world, [Edit::Delete { selection: selection() }]), "Grass"), [vec2(100.0, 60.0)]);
     let away = Transform { shift: vec2(-55.0, 0.0), ..Transform::default() };
     assert_mentions(
-        &refusal(&world, Edit::TransformPlants { selection: selection(), transform: away }),
+        &refusal(&world, Edit::Transform { selection: selection(), transform: away }),
         &["off the terrain"],
     );
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui, vec2};
 
 use super::mesh_form::MeshForm;
-use super::{Dialog, Flow, PREVIEW_SIDE, beside_preview, confirm, preview_frame};
+use super::{Dialog, Flow, PREVIEW_SIDE, beside_preview, confirm, preview_frame, starters};
 use crate::app::Desk;
 use crate::app::derived::Derived;
 use crate::app::panels::cutout_fields;
@@ -15,6 +15,7 @@ use crate::app::ui::fields::{self, FileField};
 use crate::app::ui::{theme, widgets};
 use crate::edit::Edit;
 use crate::import::{self, FileKind};
+use crate::starter::{StarterBiome, StarterPlant};
 use crate::world::{Art, ContentHash, Layer, LayerSettings, Picture, limits};
 
 pub struct LayerDialog {
@@ -138,6 +139,10 @@ impl Dialog for LayerDialog {
                 self.show_billboard(ui, preview, desk)
             };
         });
+        let has_file = if self.is_mesh { &self.mesh.file } else { &self.texture_file }.path().is_some();
+        if self.replacing.is_none() && !has_file && show_starters(ui, desk) {
+            return Flow::Close;
+        }
         confirm(ui, "OK", art, |art| {
             let name =
                 if self.name.trim().is_empty() { suggested } else { desk.world.unused_layer_name(self.name.trim()) };
@@ -150,4 +155,17 @@ impl Dialog for LayerDialog {
             });
         })
     }
+}
+
+/// Returns whether something was added.
+fn show_starters(ui: &mut Ui, desk: &mut Desk) -> bool {
+    if let Some(plant) = starters::plants(ui, desk, &StarterPlant::ALL) {
+        let name = desk.world.unused_layer_name(plant.label());
+        starters::add(desk, move || plant.add_as(&name));
+        return true;
+    }
+    let biome = fields::row(ui, "Or a whole biome", |ui| {
+        StarterBiome::ALL.into_iter().filter(|biome| super::plain_button(ui, biome.label())).last()
+    });
+    biome.map(|biome| starters::add(desk, move || Edit::AddBiomeKit(biome.kit()))).is_some()
 }

@@ -1,22 +1,31 @@
 //! Modal dialogs. Like panels, they read the world and make requests.
 
+mod assets;
 mod browser;
 mod export;
+mod generate;
 mod heightmap_form;
 mod help;
 mod layer;
 mod mesh_form;
 mod question;
 mod recovery;
+mod screenshot;
+mod start;
+mod starters;
 mod terrain;
 
+pub use assets::{GroundDialog, ModelDialog, SkyboxDialog};
 pub use browser::FileBrowser;
 use eframe::egui::{self, Ui};
 pub use export::ExportDialog;
+pub use generate::{ErodeDialog, GenerateDialog, ResizeDialog};
 pub use help::{Palette, ShortcutSheet};
 pub use layer::LayerDialog;
 pub use question::Question;
 pub use recovery::RecoveryDialog;
+pub use screenshot::ScreenshotDialog;
+pub use start::StartScreen;
 pub use terrain::TerrainDialog;
 
 use super::Desk;

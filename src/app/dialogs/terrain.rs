@@ -1,20 +1,23 @@
-//! Starts a world, flat or from a heightmap, or brings a heightmap into the open one.
+//! Starts a world, flat, from a preset or from a heightmap, or brings a heightmap into the open one.
 
 use std::path::Path;
 
 use eframe::egui::Ui;
 
+use super::generate::{LandPreview, seed_field};
 use super::heightmap_form::HeightmapForm;
-use super::{Dialog, Flow, confirm, foot, plain_button};
+use super::{Dialog, Flow, beside_preview, confirm, foot, plain_button};
 use crate::app::files::Opened;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, Request};
-use crate::edit::Edit;
+use crate::edit::{Edit, Generate, TerrainEdit};
+use crate::starter::Preset;
 use crate::world::{Terrain, World, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Flat,
+    Preset,
     Heightmap,
 }
 
@@ -24,6 +27,9 @@ pub struct TerrainDialog {
     samples: [u32; 2],
     spacing_m: f32,
     heightmap: HeightmapForm,
+    preset: Preset,
+    seed: u32,
+    preview: LandPreview,
 }
 
 impl TerrainDialog {
@@ -31,9 +37,55 @@ impl TerrainDialog {
         Self { is_import: false, source: Source::Flat, ..Self::import(None) }
     }
 
+    pub fn from_preset(preset: Preset) -> Self {
+        Self {
+            source: Source::Preset,
+            preset,
+            samples: Preset::DEFAULT_SAMPLES.into(),
+            spacing_m: Preset::DEFAULT_SPACING_M,
+            ..Self::new_world()
+        }
+    }
+
     pub fn import(path: Option<&Path>) -> Self {
         let (samples, heightmap) = (Terrain::DEFAULT_SAMPLES.into(), HeightmapForm::new(path));
-        Self { is_import: true, source: Source::Heightmap, samples, spacing_m: 1.0, heightmap }
+        Self {
+            is_import: true,
+            source: Source::Heightmap,
+            samples,
+            spacing_m: 1.0,
+            heightmap,
+            preset: Preset::Valley,
+            seed: Preset::DEFAULT_SEED,
+            preview: LandPreview::default(),
+        }
+    }
+
+    fn show_preset(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let mut flat = None;
+        beside_preview(ui, |ui, preview| {
+            fields::list(
+                ui,
+                "Landscape",
+                &mut self.preset,
+                &Preset::ALL.map(|preset| (preset, preset.landform().label())),
+            );
+            seed_field(ui, &mut self.seed);
+            flat = self.flat(ui);
+            widgets::note(ui, "It comes eroded, textured and planted, and all of it can be changed.");
+            flat.iter().for_each(|flat| {
+                self.preview.show(preview, Generate::new(self.preset.landform(), self.seed), flat.extent_m())
+            });
+        });
+        let (preset, seed) = (self.preset, self.seed);
+        confirm(ui, "Create", flat, |flat| {
+            desk.request(Request::job("Growing", move |progress| {
+                Ok(vec![Request::install(Opened::untitled(
+                    preset.world(flat.samples(), flat.spacing_m(), seed, progress)?,
+                    true,
+                ))])
+            }));
+        })
     }
 
     fn flat(&mut self, ui: &mut Ui) -> Option<Terrain> {
@@ -59,17 +111,18 @@ impl Dialog for TerrainDialog {
 
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
         if !self.is_import {
-            ui.horizontal(|ui| {
-                fields::segments(
-                    ui,
-                    &mut self.source,
-                    &[(Source::Flat, "Flat"), (Source::Heightmap, "From a Heightmap")],
-                )
-            });
+            let sources =
+                [(Source::Flat, "Flat"), (Source::Preset, "From a Preset"), (Source::Heightmap, "From a Heightmap")];
+            if ui.horizontal(|ui| fields::segments(ui, &mut self.source, &sources)).inner
+                && self.source == Source::Preset
+            {
+                *self = Self::from_preset(self.preset);
+            }
             ui.add_space(8.0);
         }
         let terrain = match self.source {
             Source::Flat => self.flat(ui),
+            Source::Preset => return self.show_preset(ui, desk),
             Source::Heightmap => self.heightmap.show(ui, desk),
         };
         let new_world =
@@ -88,7 +141,7 @@ impl Dialog for TerrainDialog {
             ]
         });
         match terrain {
-            Some(terrain) if import => desk.edit(Edit::ReplaceTerrain(terrain)),
+            Some(terrain) if import => desk.edit(Edit::Terrain(TerrainEdit::Replace(terrain))),
             Some(terrain) if as_new => desk.request(new_world(terrain)),
             _ if !cancel => return Flow::Stay,
             _ => {}

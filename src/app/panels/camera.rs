@@ -2,12 +2,15 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
+use super::{button_row, command_buttons};
+use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::viewport::Viewport;
 use crate::app::{Command, Desk};
-use crate::render::Quality;
+use crate::edit::{Edit, SceneEdit, viewpoint_index};
+use crate::render::{Overlay, Quality};
 use crate::world::limits::{self, Limit};
+use crate::world::{Viewpoint, unused_name};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
     widgets::section(ui, "Placement", true, |ui| {
@@ -23,8 +26,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
         if button_row(ui, &[("Show the Whole Terrain", "F")]).is_some() {
             desk.command(Command::FrameAll);
         }
+        command_buttons(ui, desk, &[Command::Walk, Command::TopDown, Command::Screenshot]);
     });
+    widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, desk, viewport));
     widgets::section(ui, "Drawing", true, |ui| {
+        let colourings = [
+            (Overlay::None, "Textures"),
+            (Overlay::Slope, "Slope"),
+            (Overlay::Height, "Height"),
+            (Overlay::Curvature, "Curvature"),
+            (Overlay::Flow, "Flow"),
+            (Overlay::Deposit, "Deposit"),
+            (Overlay::Lightmap, "Lightmap"),
+        ];
+        fields::list(ui, "Colour By", &mut desk.bench.colouring, &colourings);
+        command_buttons(ui, desk, &[Command::Contours, Command::Grid, Command::Minimap]);
         fields::choice(
             ui,
             "Quality",
@@ -33,6 +49,37 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
         );
         widgets::note(ui, "Low has no shadows or antialiasing, and is meant for machines without a graphics card.");
     });
+}
+
+fn viewpoints(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
+    let world = desk.world;
+    for viewpoint in &world.environment.viewpoints {
+        ui.horizontal(|ui| {
+            let name = &viewpoint.name;
+            if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
+                viewport.navigator.go_to(viewpoint);
+            }
+            let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
+            let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;
+            if let Some(name) =
+                renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
+            {
+                desk.adjust(Edit::Scene(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() })));
+                desk.adjust(delete());
+            }
+            if widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked() {
+                desk.edit(delete());
+            }
+        });
+    }
+    if button_row(ui, &[("Save This View", "Viewpoints are saved with the project")]).is_some() {
+        let (camera, name) = (viewport.camera(), unused_name("View", |name| viewpoint_index(world, name).is_ok()));
+        desk.edit(Edit::Scene(SceneEdit::SaveViewpoint(Viewpoint {
+            name,
+            eye: camera.eye,
+            at: camera.eye + camera.forward() * 100.0,
+        })));
+    }
 }
 
 fn angle(ui: &mut Ui, name: &str, radians: &mut f32, limit: Limit) {

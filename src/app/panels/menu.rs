@@ -10,15 +10,30 @@ use crate::app::{Desk, files};
 
 const MENU_WIDTH: f32 = 290.0;
 /// Each menu's groups of commands.
-const MENUS: [(&str, &[&[Command]]); 5] = [
+const MENUS: [(&str, &[&[Command]]); 6] = [
     ("File", &[&[New, Open], &[Save, SaveAs], &[ImportHeightmap, ImportFreeworld], &[Export, ExportAgain], &[Quit]]),
     ("Edit", &[&[Undo, Redo], &[DuplicateSelection, DeleteSelection], &[SmallerBrush, LargerBrush]]),
-    ("Layer", &[&[NewLayer, LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]]),
-    ("View", &[&[FrameAll], &[Wireframe, Lighting, Wind], &[Statistics, History, Messages], &[LightTheme]]),
+    ("Land", &[&[Generate, Erode, Resize]]),
+    ("Layer", &[&[NewLayer, NewGround, NewModel], &[LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]]),
+    (
+        "View",
+        &[
+            &[FrameAll, TopDown, Walk],
+            &[Wireframe, Contours, Grid, Lighting, Wind],
+            &[Screenshot],
+            &[Minimap, Statistics, History, Messages],
+            &[LightTheme],
+        ],
+    ),
     ("Help", &[&[Palette, Shortcuts]]),
 ];
-const TOOLBAR: [&[Command]; 4] =
-    [&[New, Open, Save, Export], &[Undo, Redo, History], &[FrameAll, Wireframe, Lighting, Wind], &[Palette]];
+const TOOLBAR: [&[Command]; 5] = [
+    &[New, Open, Save, Export],
+    &[Undo, Redo, History],
+    &[FrameAll, TopDown, Walk, Minimap],
+    &[Wireframe, Contours, Lighting, Wind],
+    &[Palette],
+];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::MenuBar::new().ui(ui, |ui| {

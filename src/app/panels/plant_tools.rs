@@ -2,13 +2,13 @@
 
 use eframe::egui::{self, Ui, vec2};
 
-use super::{brush_fields, button_row};
-use crate::app::tools::{DEFAULT_SNAP, PlantOverlay, PlantTool, transform_chosen};
+use super::{brush_fields, button_row, selection};
+use crate::app::Desk;
+use crate::app::tools::{PlantOverlay, PlantTool};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk};
-use crate::edit::{Action, Edit, Transform};
+use crate::edit::{Action, Edit};
 use crate::world::Layer;
 use crate::world::limits::{self, Limit};
 
@@ -47,13 +47,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         Single | SetCell | Reapply => {}
     }
     if !matches!(tool, Single | Select) {
-        brush_fields(ui, &mut desk.bench.plants.brush);
+        brush_fields(ui, desk);
     }
     if matches!(tool, Single | SetCell) || tool == Paint && desk.bench.plants.biome.is_none() {
         cell_fields(ui, desk, layer);
     }
     if tool == Select {
-        return selection(ui, desk);
+        selection::options(ui, desk);
+        return selection::show(ui, desk);
     }
 
     let layer_name = layer.name().to_owned();
@@ -144,36 +145,4 @@ fn cell_fields(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
             }
         }
     });
-}
-
-fn selection(ui: &mut Ui, desk: &mut Desk) {
-    fields::choice(ui, "Outline", &mut desk.bench.plants.lasso, &[(false, "Box"), (true, "Lasso")]);
-    fields::optional(ui, "Snap", &mut desk.bench.snap, DEFAULT_SNAP, |ui, [metres, degrees]| {
-        let width = fields::share(ui, 2);
-        fields::number_box(ui, width, "Snap Distance", metres, limits::SPACING);
-        fields::number_box(ui, width, "Snap Angle", degrees, Limit { min: 1.0, ..limits::SLOPE });
-    });
-    if desk.bench.chosen.is_empty() {
-        return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
-    }
-    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(desk.bench.chosen.count() as u64)));
-
-    // The typed transform is kept until it is applied.
-    let id = ui.scope_id().with("typed transform");
-    let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let mut shift = [typed.shift.x, typed.lift, typed.shift.y];
-    fields::numbers(ui, "Move", ["X", "Y", "Z"], &mut shift, limits::COORDINATE);
-    (typed.shift, typed.lift) = (glam::vec2(shift[0], shift[2]), shift[1]);
-    fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
-    fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
-    match button_row(
-        ui,
-        &[("Apply", "Move, rotate and scale by these numbers"), ("Duplicate", "Ctrl+D"), ("Delete", "Delete")],
-    ) {
-        Some("Apply") => transform_chosen(desk, std::mem::take(&mut typed)),
-        Some("Duplicate") => desk.command(Command::DuplicateSelection),
-        Some(_) => desk.command(Command::DeleteSelection),
-        None => {}
-    }
-    ui.data_mut(|data| data.insert_temp(id, typed));
 }

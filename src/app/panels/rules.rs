@@ -1,4 +1,4 @@
-//! Where a layer may be planted.
+//! Where a layer may be planted or painted.
 
 use eframe::egui::Ui;
 
@@ -6,14 +6,15 @@ use super::button_row;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, files};
 use crate::edit::Edit;
-use crate::world::{Clumps, KeepAway, Layer, Rules, limits};
+use crate::world::{Clumps, GroundRule, KeepAway, Layer, Rules, World, limits};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
-    let heights = desk.world.terrain.range();
+/// The rules that plants and ground layers share.
+pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
+    let heights = world.terrain.range();
     fields::optional_range(ui, "Slope", &mut rules.slope, [0.0, 30.0], limits::SLOPE);
     if rules.slope.is_some() {
         fields::number(ui, "Slope Softness", &mut rules.slope_softness, limits::SLOPE)
-            .on_hover_text("Plants thin out over this much, inside the range");
+            .on_hover_text("It thins out over this much, inside the range");
     }
     fields::optional_range(
         ui,
@@ -24,7 +25,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
     );
     if rules.altitude.is_some() {
         fields::number(ui, "Altitude Softness", &mut rules.altitude_softness, limits::RISE)
-            .on_hover_text("Plants thin out over this much, inside the range");
+            .on_hover_text("It thins out over this much, inside the range");
+    }
+    fields::optional_range(ui, "Curvature", &mut rules.curvature, [0.1, 1.0], limits::CURVATURE);
+    fields::optional_range(ui, "Flow", &mut rules.flow, [0.4, 1.0], limits::SHARE);
+    fields::optional_range(ui, "Deposit", &mut rules.deposit, [0.2, 1.0], limits::SHARE);
+    if world.environment.water.is_some() || rules.above_water.is_some() {
+        fields::optional_range(
+            ui,
+            "Above Water",
+            &mut rules.above_water,
+            [0.5, heights.span().ceil().max(1.0)],
+            limits::HEIGHT,
+        );
     }
     fields::optional(ui, "Clumps", &mut rules.clumps, Clumps::default(), |ui, clumps| {
         let width = fields::share(ui, 2);
@@ -33,6 +46,25 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
         fields::number_box(ui, width, "Clump Cover", &mut clumps.cover, limits::SHARE)
             .on_hover_text("The share of the ground that clumps take");
     });
+}
+
+pub fn of_plants(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
+    of_land(ui, desk.world, rules);
+    let grounds = desk.world.ground.iter().flat_map(|ground| {
+        [(false, "Only on"), (true, "Not on")]
+            .map(|(avoid, word)| (Some(GroundRule { layer: ground.id, avoid }), format!("{word} {}", ground.name())))
+    });
+    let grounds: Vec<_> = [(None, "Any".to_owned())].into_iter().chain(grounds).collect();
+    fields::list(
+        ui,
+        "Ground Texture",
+        &mut rules.ground,
+        &grounds.iter().map(|(rule, label)| (*rule, label.as_str())).collect::<Vec<_>>(),
+    );
+    fields::number(ui, "From Roads", &mut rules.road_distance, limits::PLANT_SPACING)
+        .on_hover_text("No plant stands nearer than this to a road");
+    fields::number(ui, "From Objects", &mut rules.object_distance, limits::PLANT_SPACING)
+        .on_hover_text("No plant stands nearer than this to an object");
     fields::number(ui, "Least Spacing", &mut rules.spacing, limits::PLANT_SPACING)
         .on_hover_text("No two plants of this layer stand nearer than this");
     mask(ui, desk, layer);

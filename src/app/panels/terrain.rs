@@ -1,13 +1,14 @@
 //! The Terrain tab.
 
-use eframe::egui::Ui;
+use eframe::egui::{self, Ui};
 
-use super::{brush_fields, button_row};
+use super::{brush_fields, button_row, command_buttons};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
 use crate::app::{Command, Desk};
-use crate::edit::SculptTool;
+use crate::edit::{Erosion, SculptTool};
+use crate::world::limits;
 
 impl Tile for SculptTool {
     fn describe(self) -> (Icon, &'static str, &'static str) {
@@ -16,39 +17,56 @@ impl Tile for SculptTool {
             Self::Lower => (Icon::Lower, "Dig the ground down"),
             Self::Smooth => (Icon::Smooth, "Even out bumps"),
             Self::Flatten => (Icon::Flatten, "Level the ground to where the stroke starts"),
+            Self::SetHeight => (Icon::Level, "Bring the ground to a height"),
+            Self::Ramp => (Icon::Ramp, "Make a straight slope between two points"),
+            Self::Terrace => (Icon::Steps, "Cut steps into slopes"),
+            Self::Noise => (Icon::Noise, "Roughen the ground"),
+            Self::Stamp => (Icon::Stamp, "Press a heightmap into the ground"),
+            Self::Erode => (Icon::Drop, "Wear the ground with water or weather"),
+            Self::Hole => (Icon::Hole, "Cut through the ground, for caves and cellars"),
+            Self::FillHole => (Icon::Patch, "Close holes"),
         };
         (icon, self.label(), tip)
     }
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, "Tool", true, |ui| {
-        let settings = &mut desk.bench.terrain;
-        widgets::tiles(
-            ui,
-            &mut settings.tool,
-            &[SculptTool::Raise, SculptTool::Lower, SculptTool::Smooth, SculptTool::Flatten],
-            4,
-        );
-        brush_fields(ui, &mut settings.brush);
-        let limit = settings.tool.strength_limit();
-        fields::number(ui, "Strength", settings.strength_mut(), limit)
-            .on_hover_text("The effect of one dab, at its centre");
-    });
+    widgets::section(ui, "Tool", true, |ui| tool(ui, desk));
     widgets::section(ui, "Whole Terrain", true, |ui| {
         let (terrain, range) = (&desk.world.terrain, desk.world.terrain.range());
-        fields::row(ui, "Samples", |ui| {
-            ui.label(format!(
-                "{} × {}, {} m apart",
-                terrain.samples().x,
-                terrain.samples().y,
-                (terrain.spacing_m() * 100.0).round() / 100.0
-            ))
-        });
+        let (samples, spacing_m) = (terrain.samples(), (terrain.spacing_m() * 100.0).round() / 100.0);
+        fields::row(ui, "Samples", |ui| ui.label(format!("{} × {}, {spacing_m} m apart", samples.x, samples.y)));
         fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)));
         fields::row(ui, "Heights", |ui| ui.label(format!("{:.1} to {:.1} m", range.min, range.max)));
+        command_buttons(ui, desk, &[Command::Generate, Command::Erode, Command::Resize]);
         if button_row(ui, &[("Import Heightmap…", "Replace the ground, and keep what stands on it")]).is_some() {
             desk.command(Command::ImportHeightmap);
         }
     });
+}
+
+fn tool(ui: &mut Ui, desk: &mut Desk) {
+    use SculptTool::*;
+    let tools = [Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode, Hole, FillHole];
+    widgets::tiles(ui, &mut desk.bench.terrain.tool, &tools, 4);
+    brush_fields(ui, desk);
+    let settings = &mut desk.bench.terrain;
+    let limit = settings.tool.strength_limit();
+    if let Some(strength) = settings.strength_mut() {
+        fields::number(ui, "Strength", strength, limit).on_hover_text("The effect of one dab, at its centre");
+    }
+    match settings.tool {
+        SetHeight => fields::row(ui, "Height", |ui| {
+            let width = fields::share(ui, 2);
+            fields::number_box(ui, width, "Height", &mut settings.height_m, limits::HEIGHT);
+            let pick =
+                ui.add_sized([width, widgets::ROW_HEIGHT], egui::Button::new("Pick").selected(settings.is_picking));
+            settings.is_picking ^= pick.on_hover_text("Take the height from the ground   Ctrl+click").clicked();
+        }),
+        Terrace => drop(fields::number(ui, "Step Height", &mut settings.step_m, limits::WAVELENGTH)),
+        Noise => drop(fields::number(ui, "Bump Size", &mut settings.step_m, limits::WAVELENGTH)),
+        Erode => _ = fields::choice(ui, "Kind", &mut settings.erosion, &Erosion::ALL.map(|kind| (kind, kind.label()))),
+        Stamp => widgets::note(ui, "Choose Picture for the shape to stamp any heightmap."),
+        _ => {}
+    }
 }

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     section(ui, "Tool", true, |ui| plant_tools::show(ui, desk, layer));
     section(ui, "Appearance", false, |ui| layer_settings::appearance(ui, desk, layer, &mut settings));
     section(ui, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
-    section(ui, "Rules", false, |ui| rules::show(ui, desk, layer, &mut settings.rules));
+    section(ui, "Rules", false, |ui| rules::of_plants(ui, desk, layer, &mut settings.rules));
     section(ui, "Biomes", false, |ui| biomes::show(ui, desk));
     if settings != *layer.settings {
         desk.adjust(Edit::SetLayer { layer: layer.name().to_owned(), settings: Box::new(settings) });

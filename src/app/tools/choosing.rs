@@ -1,4 +1,4 @@
-//! Which plants are selected, and the edits that act on them.
+//! Which plants, objects and markers are selected, and the edits that act on them.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,21 +9,31 @@ use rayon::prelude::*;
 use crate::app::viewport::Screen;
 use crate::app::{Desk, Request};
 use crate::edit::{Edit, Selection, Transform, Which, polygon_contains};
-use crate::world::{Bounds, CELL_M, GridRect, Layer, LayerId, Plant, Spot, Terrain, World};
+use crate::world::{Bounds, CELL_M, Layer, LayerId, Marker, Object, Plant, Pose, Spot, Terrain, World};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MOST_CHOSEN: usize = 2_000_000;
 
+/// In points.
+const MARKER_REACH: f32 = 14.0;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Thing {
+    Object(u32),
+    Marker(String),
+}
+
 #[derive(Default)]
 pub struct Chosen {
     plants: BTreeMap<LayerId, Vec<Spot>>,
-    /// The box of the map around them all.
-    extent: Option<GridRect>,
+    /// Each with its place on the map.
+    things: BTreeMap<Thing, Vec2>,
+    pivot: Option<DVec2>,
 }
 
 impl Chosen {
     pub fn is_empty(&self) -> bool {
-        self.extent.is_none()
+        self.pivot.is_none()
     }
 
     pub fn clear(&mut self) {
@@ -31,20 +41,69 @@ impl Chosen {
     }
 
     pub fn count(&self) -> usize {
-        self.plants.values().map(Vec::len).sum()
+        self.plants.values().map(Vec::len).sum::<usize>() + self.things.len()
     }
 
-    /// At most about `most` of them, evenly spread.
-    pub fn sample(&self, most: usize) -> impl Iterator<Item = Spot> {
-        let stride = self.count() / most + 1;
-        self.plants.values().flat_map(move |spots| spots.iter().copied().step_by(stride))
+    pub fn has(&self, thing: &Thing) -> bool {
+        self.things.contains_key(thing)
+    }
+
+    pub fn only_thing(&self) -> Option<&Thing> {
+        self.things.keys().next().filter(|_| self.things.len() == 1)
+    }
+
+    pub fn object_ids(&self) -> Vec<u32> {
+        self.things.keys().filter_map(|thing| if let Thing::Object(id) = thing { Some(*id) } else { None }).collect()
+    }
+
+    pub fn set_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>) {
+        self.pick_things(things, Modifiers::NONE);
+    }
+
+    /// Shift adds to the selection, and Ctrl takes from it.
+    pub fn pick_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>, modifiers: Modifiers) {
+        if !modifiers.shift && !modifiers.command {
+            self.clear();
+        }
+        for (thing, at) in things {
+            if modifiers.command {
+                self.things.remove(&thing)
+            } else {
+                self.things.insert(thing, at)
+            };
+        }
+        self.measure();
+    }
+
+    /// Objects and markers that are new become the selection, and those that are gone leave it.
+    pub fn follow_scene(&mut self, before: &World, world: &World) {
+        let (old, scene) = (&before.scene, &world.scene);
+        let objects = scene
+            .objects
+            .all()
+            .take(if world.next_id > before.next_id { usize::MAX } else { 0 })
+            .filter(|object| object.id >= before.next_id);
+        let old_names: HashSet<&String> = old.markers.iter().map(|marker| &marker.name).collect();
+        let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
+        let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();
+        if !new.is_empty() || scene.objects.count() < old.objects.count() {
+            self.set_things(new);
+        }
+    }
+
+    /// The places of at most about `most` of them, evenly spread.
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = DVec2> {
+        let stride = (self.count() / most).saturating_add(1);
+        let plants =
+            self.plants.values().flat_map(move |spots| spots.iter().step_by(stride).map(|spot| spot.exact_map()));
+        plants.chain(self.things.values().step_by(stride).map(|at| at.as_dvec2()))
     }
 
     pub fn pivot(&self) -> Option<DVec2> {
-        self.extent.map(|extent| Transform::pivot([Spot(extent.min), Spot(extent.max - 1)].into_iter()))
+        self.pivot
     }
 
-    /// Whether all of them would still be on the terrain.
+    /// Whether all the plants would still be on the terrain.
     pub fn fits(&self, transform: &Transform, terrain: &Terrain) -> bool {
         let Some(pivot) = self.pivot() else { return false };
         transform.check().is_ok()
@@ -60,27 +119,72 @@ impl Chosen {
         let group = |(&id, spots): (&LayerId, &Vec<Spot>)| {
             Some((world.layer(id)?.name().to_owned(), Which::Spots(spots.clone())))
         };
-        Selection(self.plants.iter().filter_map(group).collect())
+        let markers = self
+            .things
+            .keys()
+            .filter_map(|thing| if let Thing::Marker(name) = thing { Some(name.clone()) } else { None });
+        Selection {
+            plants: self.plants.iter().filter_map(group).collect(),
+            objects: self.object_ids(),
+            markers: markers.collect(),
+        }
     }
 
-    /// Keeps hold of the plants as they are transformed.
+    /// Keeps hold of them as they are transformed.
     pub fn follow(&mut self, transform: &Transform) {
         let pivot = self.pivot().unwrap_or_default();
         self.plants
             .values_mut()
             .flatten()
             .for_each(|spot| *spot = Spot::nearest(transform.moved(spot.exact_map(), pivot)));
+        self.things.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
         self.measure();
     }
 
     fn measure(&mut self) {
-        let boxes = self.plants.values().flatten().map(|spot| GridRect::from_corner(spot.0, UVec2::ONE));
-        self.extent = boxes.reduce(|all, one| GridRect { min: all.min.min(one.min), max: all.max.max(one.max) });
+        self.pivot = Transform::pivot(self.sample(usize::MAX));
     }
 }
 
-/// Selects what `outline` encloses, or with a single point, the nearest plant under it.
+fn of_object(object: &Object) -> (Thing, Vec2) {
+    (Thing::Object(object.id), object.pose().at)
+}
+
+fn of_marker(marker: &Marker) -> (Thing, Vec2) {
+    (Thing::Marker(marker.name.clone()), marker.pose.at)
+}
+
+/// Selects what `outline` encloses, or with a single point, the nearest thing under it.
 pub(super) fn choose(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
+    if desk.bench.tab != super::Tab::Scene {
+        return choose_plants(desk, screen, outline, modifiers);
+    }
+    let (scene, terrain) = (&desk.world.scene, &desk.world.terrain);
+    let on_screen = |pose: Pose| screen.position_of(pose.position(terrain));
+    let found: Vec<(Thing, Vec2)> = if outline.len() >= 3 {
+        let polygon: Vec<Vec2> = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect();
+        let is_inside =
+            |pose: Pose| on_screen(pose).is_some_and(|point| polygon_contains(&polygon, Vec2::new(point.x, point.y)));
+        let objects = scene.objects.all().filter(|object| is_inside(object.pose()) && scene.is_editable(object));
+        objects
+            .map(of_object)
+            .chain(scene.markers.iter().filter(|marker| is_inside(marker.pose)).map(of_marker))
+            .collect()
+    } else {
+        let marker = scene
+            .markers
+            .iter()
+            .find(|marker| on_screen(marker.pose).is_some_and(|point| point.distance(outline[0]) < MARKER_REACH));
+        marker
+            .map(of_marker)
+            .or_else(|| scene.pick(terrain, screen.ray(outline[0])).map(|hit| of_object(hit.0)))
+            .into_iter()
+            .collect()
+    };
+    desk.bench.chosen.pick_things(found, modifiers);
+}
+
+fn choose_plants(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
     let (terrain, bench) = (&desk.world.terrain, &mut *desk.bench);
     let layers = desk
         .world
@@ -151,7 +255,7 @@ fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2])
 }
 
 pub fn transform_chosen(desk: &mut Desk, transform: Transform) {
-    desk.edit(Edit::TransformPlants { selection: desk.bench.chosen.selection(desk.world), transform });
+    desk.edit(Edit::Transform { selection: desk.bench.chosen.selection(desk.world), transform });
     if desk.bench.chosen.fits(&transform, &desk.world.terrain) {
         desk.bench.chosen.follow(&transform);
     }
@@ -166,7 +270,11 @@ pub fn duplicate_chosen(desk: &mut Desk) {
         .keys()
         .filter_map(|&id| desk.world.layer(id))
         .map(|layer| layer.plant_bounds().size().x);
-    let step_m = widths.fold(0.25, f32::max);
+    let (scene, chosen) = (&desk.world.scene, &desk.bench.chosen);
+    let objects = scene.objects.all().filter(|object| chosen.has(&Thing::Object(object.id)));
+    let object_widths =
+        objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose().scale.x));
+    let step_m = widths.chain(object_widths.take(1)).fold(if chosen.things.is_empty() { 0.25 } else { 2.0 }, f32::max);
     let choices = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|aside| Transform {
         shift: aside * step_m,
         duplicate: true,
@@ -179,6 +287,6 @@ pub fn duplicate_chosen(desk: &mut Desk) {
 }
 
 pub fn delete_chosen(desk: &mut Desk) {
-    desk.edit(Edit::DeletePlants { selection: desk.bench.chosen.selection(desk.world) });
+    desk.edit(Edit::Delete { selection: desk.bench.chosen.selection(desk.world) });
     desk.bench.chosen.clear();
 }

@@ -4,11 +4,12 @@ use eframe::egui::Pos2;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::gizmo::{Gizmo, Grip};
+use super::roads::Bend;
 use super::{Tool, choosing};
 use crate::app::Desk;
 use crate::app::document::Work;
 use crate::app::viewport::{Phase, PointerEvent, Screen};
-use crate::edit::{Edit, PathPoint, Stroke};
+use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool, Stroke};
 use crate::world::Terrain;
 
 /// The pointer's path is laid on the ground at least this often, in points.
@@ -25,6 +26,13 @@ pub enum Gesture {
         lasso: bool,
     },
     Gripping(Grip),
+    /// Aiming a ramp or a stamp.
+    Aiming {
+        action: Action,
+        brush: Brush,
+        ends: [Vec2; 2],
+    },
+    Bending(Bend),
 }
 
 /// Where a stroke has got to.
@@ -41,6 +49,7 @@ impl Gesture {
             (Self::Idle, Phase::Press) => Self::begin(event, screen, desk),
             (Self::Idle, Phase::Escape) => {
                 desk.bench.chosen.clear();
+                (desk.bench.scene.road, desk.bench.terrain.is_picking) = (None, false);
                 Self::Idle
             }
             (Self::Idle, _) | (Self::Outlining { .. }, Phase::Escape) => Self::Idle,
@@ -79,6 +88,34 @@ impl Gesture {
                 grip.release(desk);
                 Self::Idle
             }
+
+            (Self::Aiming { action, brush, ends: [from, to] }, Phase::Press | Phase::Move) => {
+                let aimed = desk
+                    .document
+                    .history()
+                    .world()
+                    .terrain
+                    .pick(screen.ray(event.position))
+                    .map_or(to, Vec3Swizzles::xz);
+                let is_ramp = matches!(&action, Action::Sculpt(sculpt) if sculpt.tool == SculptTool::Ramp);
+                if (aimed != to || event.phase == Phase::Press) && !(is_ramp && aimed == from) {
+                    let path = if is_ramp {
+                        vec![PathPoint::at(from), PathPoint::at(aimed)]
+                    } else {
+                        vec![PathPoint::at(aimed)]
+                    };
+                    desk.work(Work::Preview(Edit::Stroke { action: action.clone(), brush: brush.clone(), path }));
+                }
+                Self::Aiming { action, brush, ends: [from, aimed] }
+            }
+            (Self::Bending(mut bend), Phase::Press | Phase::Move) => {
+                bend.drag(event, screen, desk);
+                Self::Bending(bend)
+            }
+            (Self::Aiming { .. } | Self::Bending(_), Phase::Release) => {
+                desk.work(Work::Commit);
+                Self::Idle
+            }
         }
     }
 
@@ -87,28 +124,38 @@ impl Gesture {
             Self::Idle => None,
             Self::Stroking(_) => Some("Escape aborts the stroke"),
             Self::Outlining { .. } => Some("Release to select  ·  Escape aborts"),
+            Self::Aiming { .. } | Self::Bending(_) => Some("Release to keep it  ·  Escape aborts"),
             Self::Gripping(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
 
     fn begin(event: &PointerEvent, screen: &Screen, desk: &mut Desk) -> Self {
+        let (terrain, ground) = (&desk.world.terrain, desk.world.terrain.pick(screen.ray(event.position)));
         match desk.bench.tool(desk.world, event.modifiers) {
+            Some(Tool::Brush(Action::Sculpt(sculpt), brush)) if sculpt.tool.is_placed() => match ground {
+                Some(point) => Self::Aiming { action: Action::Sculpt(sculpt), brush, ends: [point.xz(); 2] }
+                    .next(event, screen, desk),
+                None => Self::Idle,
+            },
             Some(Tool::Brush(action, brush)) => {
                 let trail = Trail { radius_m: brush.radius_m, last_event: *event, last: None };
                 let Ok(stroke) = Stroke::new(action, brush) else { return Self::Idle };
                 desk.work(Work::BeginStroke(stroke));
                 Self::Stroking(trail).next(event, screen, desk)
             }
-            Some(Tool::Place { layer, cell }) => {
-                if let Some(point) = desk.world.terrain.pick(screen.ray(event.position)) {
-                    desk.edit(Edit::Place {
-                        layer,
-                        at: point.xz().clamp(Vec2::ZERO, desk.world.terrain.extent_m()),
-                        cell,
-                    });
-                }
+            Some(Tool::Place(edit_at)) => {
+                ground
+                    .map(|point| edit_at(point.xz().clamp(Vec2::ZERO, terrain.extent_m())))
+                    .into_iter()
+                    .for_each(|edit| desk.edit(edit));
                 Self::Idle
             }
+            Some(Tool::PickHeight) => {
+                let settings = &mut desk.bench.terrain;
+                (settings.height_m, settings.is_picking) = (ground.map_or(settings.height_m, |point| point.y), false);
+                Self::Idle
+            }
+            Some(Tool::Road) => Bend::begin(event, screen, desk).map_or(Self::Idle, Self::Bending),
             Some(Tool::Select { lasso }) => {
                 match Gizmo::of(desk, screen).and_then(|gizmo| gizmo.grip(event.position, screen)) {
                     Some(grip) => Self::Gripping(grip),

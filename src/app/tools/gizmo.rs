@@ -123,10 +123,7 @@ impl Grip {
         let Some(transform) = self.transform_at(event.position, screen, snap) else { return };
         if transform != self.transform && desk.bench.chosen.fits(&transform, &desk.world.terrain) {
             self.transform = transform;
-            desk.work(Work::Preview(Edit::TransformPlants {
-                selection: desk.bench.chosen.selection(desk.world),
-                transform,
-            }));
+            desk.work(Work::Preview(Edit::Transform { selection: desk.bench.chosen.selection(desk.world), transform }));
         }
     }
 

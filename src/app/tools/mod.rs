@@ -5,32 +5,44 @@ mod gesture;
 mod gizmo;
 mod overlay;
 mod plants;
+mod roads;
+mod scene;
 mod terrain;
 
-pub use choosing::{Chosen, delete_chosen, duplicate_chosen, transform_chosen};
+pub use choosing::{Chosen, Thing, delete_chosen, duplicate_chosen, transform_chosen};
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
 pub use gizmo::DEFAULT_SNAP;
+use glam::Vec2;
 pub use overlay::paint_overlay;
 pub use plants::{PlantOverlay, PlantSettings, PlantTool};
-pub use terrain::TerrainSettings;
+pub use scene::{SceneSettings, SceneTool};
+pub use terrain::{GroundTools, TerrainSettings};
 
-use crate::edit::{Action, Brush, CellChoice};
+use crate::edit::{Action, Brush, Edit};
 use crate::render::Overlay;
-use crate::world::{Layer, LayerId, World, limits};
+use crate::world::{GroundLayer, Layer, LayerId, World, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
     Terrain,
+    Ground,
     Vegetation,
+    Scene,
+    Sky,
     Camera,
 }
 
 /// What the left button does now.
 pub enum Tool {
     Brush(Action, Brush),
-    Place { layer: String, cell: CellChoice },
-    Select { lasso: bool },
+    /// Makes an edit at the place that is clicked.
+    Place(Box<dyn FnOnce(Vec2) -> Edit>),
+    PickHeight,
+    Select {
+        lasso: bool,
+    },
+    Road,
 }
 
 /// The state of the tools and panels. None of it is part of the world.
@@ -40,7 +52,12 @@ pub struct Workbench {
     /// The layer whose name is being typed.
     pub renaming: Option<LayerId>,
     pub terrain: TerrainSettings,
+    pub ground: GroundTools,
     pub plants: PlantSettings,
+    pub scene: SceneSettings,
+    pub colouring: Overlay,
+    pub lightmap_size: u32,
+    pub lasso: bool,
     pub chosen: Chosen,
     /// The steps that the gizmo moves and turns in, in metres and degrees.
     pub snap: Option<[f32; 2]>,
@@ -56,6 +73,11 @@ impl Workbench {
             renaming: None,
             terrain: TerrainSettings::new(radius_m),
             plants: PlantSettings::new(radius_m.min(32.0)),
+            ground: GroundTools::new(radius_m.min(32.0), world.ground.last().map(|layer| layer.id)),
+            scene: SceneSettings::new(world),
+            colouring: Overlay::None,
+            lightmap_size: 1024,
+            lasso: false,
             chosen: Chosen::default(),
             snap: None,
         }
@@ -65,10 +87,21 @@ impl Workbench {
         world.layer(self.layer?)
     }
 
+    pub fn ground_layer<'a>(&self, world: &'a World) -> Option<&'a GroundLayer> {
+        world.ground_layer(self.ground.layer?)
+    }
+
+    pub fn go_to(&mut self, tab: Tab) {
+        if std::mem::replace(&mut self.tab, tab) != tab {
+            self.chosen.clear();
+        }
+    }
+
     /// Keeps up with a change to the world: what is new is selected, and what is gone is not.
     pub fn follow(&mut self, before: &World, world: &World) {
         if let Some(new) = world.layers.iter().rfind(|layer| before.layer(layer.id).is_none()) {
-            (self.layer, self.tab, self.plants.biome) = (Some(new.id), Tab::Vegetation, None);
+            self.go_to(Tab::Vegetation);
+            (self.layer, self.plants.biome) = (Some(new.id), None);
         }
         if let Some(new) = world.biomes.iter().rfind(|biome| before.biome_named(&biome.name).is_none()) {
             self.plants.biome = Some(new.name.clone());
@@ -77,19 +110,26 @@ impl Workbench {
             self.layer = world.layers.last().map(|layer| layer.id);
         }
         self.plants.biome.take_if(|name| world.biome_named(name).is_none());
-        if self.tab != Tab::Vegetation
-            || self.plants.tool != PlantTool::Select
-            || !before.terrain.has_layout_of(&world.terrain)
-        {
-            self.chosen.clear();
+        if let Some(new) = world.ground.iter().rfind(|layer| before.ground_layer(layer.id).is_none()) {
+            self.ground.layer = Some(new.id);
+        }
+        self.ground.layer = self.ground_layer(world).or(world.ground.last()).map(|layer| layer.id);
+        self.scene.follow(before, world);
+        match self.tab {
+            _ if !before.terrain.has_layout_of(&world.terrain) => self.chosen.clear(),
+            Tab::Scene => self.chosen.follow_scene(before, world),
+            Tab::Vegetation if self.plants.tool == PlantTool::Select => {}
+            _ => self.chosen.clear(),
         }
     }
 
     pub fn tool(&self, world: &World, modifiers: Modifiers) -> Option<Tool> {
         match self.tab {
             Tab::Terrain => Some(self.terrain.tool(modifiers)),
-            Tab::Vegetation => self.plants.tool(self.layer(world)?, modifiers).ok(),
-            Tab::Camera => None,
+            Tab::Vegetation => self.plants.tool(self.layer(world)?, modifiers, self.lasso).ok(),
+            Tab::Ground => Some(self.ground.tool(self.ground_layer(world)?, modifiers)),
+            Tab::Scene => self.scene.tool(world, self.lasso),
+            Tab::Sky | Tab::Camera => None,
         }
     }
 
@@ -99,9 +139,12 @@ impl Workbench {
             (Tab::Terrain, _) => self.terrain.hint(),
             (Tab::Vegetation, None) => "Click New to add a layer of grass, flowers or trees",
             (Tab::Vegetation, Some(layer)) => {
-                self.plants.tool(layer, Modifiers::NONE).err().unwrap_or(self.plants.hint())
+                self.plants.tool(layer, Modifiers::NONE, false).err().unwrap_or(self.plants.hint())
             }
-            (Tab::Camera, _) => "Drag to orbit  ·  Wheel zooms  ·  Right button + WASD flies",
+            (Tab::Ground, _) if world.ground.is_empty() => "Click New to add a texture",
+            (Tab::Ground, _) => "Drag to paint the selected texture  ·  Ctrl erases  ·  [ and ] size the brush",
+            (Tab::Scene, _) => self.scene.hint(world),
+            (Tab::Sky | Tab::Camera, _) => "Drag to orbit  ·  Wheel zooms  ·  Right button + WASD flies",
         }
     }
 
@@ -111,12 +154,25 @@ impl Workbench {
             (Some(layer), PlantOverlay::Density) => {
                 Overlay::Density { layer: layer.id, full: self.plants.density(layer) * 1.25 }
             }
-            _ => Overlay::None,
+            _ => self
+                .ground
+                .layer
+                .filter(|_| self.tab == Tab::Ground && self.ground.shows_rules)
+                .map_or(self.colouring, Overlay::Rules),
+        }
+    }
+
+    /// The brush of the tab that is open.
+    pub fn brush_mut(&mut self) -> &mut Brush {
+        match self.tab {
+            Tab::Terrain => &mut self.terrain.brush,
+            Tab::Ground => &mut self.ground.brush,
+            _ => &mut self.plants.brush,
         }
     }
 
     pub fn scale_brush(&mut self, factor: f32) {
-        let brush = if self.tab == Tab::Terrain { &mut self.terrain.brush } else { &mut self.plants.brush };
+        let brush = self.brush_mut();
         brush.radius_m = limits::RADIUS.clamp(brush.radius_m * factor);
     }
 }

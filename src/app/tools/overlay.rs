@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
+use eframe::egui::{Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Tool;
@@ -31,7 +31,7 @@ pub fn paint_overlay(painter: &Painter, screen: &Screen, desk: &Desk, gesture: &
                 if removes { Color32::from_rgb(255, 140, 120) } else { Color32::WHITE },
             );
         }
-        (Some(Tool::Place { .. }), Some(centre)) => {
+        (Some(Tool::Place(_) | Tool::PickHeight), Some(centre)) => {
             paint_brush(
                 painter,
                 screen,
@@ -42,7 +42,51 @@ pub fn paint_overlay(painter: &Painter, screen: &Screen, desk: &Desk, gesture: &
             );
         }
         (Some(Tool::Select { .. }), _) => paint_selection(painter, screen, desk, gesture),
+        (Some(Tool::Road), _) => paint_roads(painter, screen, desk),
         _ => {}
+    }
+    if let Gesture::Aiming { ends: [from, to], .. } = *gesture {
+        draped(painter, screen, terrain, (0..=32).map(|step| from.lerp(to, step as f32 / 32.0)), HIGHLIGHT, 1.6);
+    }
+    if desk.bench.tab == super::Tab::Scene {
+        paint_markers(painter, screen, desk);
+    }
+}
+
+fn paint_roads(painter: &Painter, screen: &Screen, desk: &Desk) {
+    let terrain = &desk.world.terrain;
+    let Some(road) = desk.bench.scene.road(desk.world).map(|road| &road.settings) else { return };
+    let length_m: f32 = road.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+    draped(
+        painter,
+        screen,
+        terrain,
+        road.line((length_m / 300.0).max(0.5)).into_iter().map(|(_, map)| map),
+        HIGHLIGHT,
+        1.5,
+    );
+    for position in road.points.iter().filter_map(|&point| screen.position_of(terrain.point_at(point))) {
+        painter.circle(position, 5.5, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
+    }
+}
+
+fn paint_markers(painter: &Painter, screen: &Screen, desk: &Desk) {
+    let placed = desk
+        .world
+        .scene
+        .markers
+        .iter()
+        .filter_map(|marker| Some((marker, screen.position_of(marker.pose.position(&desk.world.terrain))?)));
+    for (marker, foot) in placed.filter(|(_, foot)| screen.rect.contains(*foot)).take(MOST_MARKERS / 4) {
+        let top = foot - vec2(0.0, 26.0);
+        outlined(painter, vec![foot, top], Color32::WHITE, 1.5);
+        let name = painter.layout_no_wrap(marker.name.clone(), FontId::proportional(12.0), Color32::WHITE);
+        painter.rect_filled(
+            name.rect.translate(top.to_vec2() + vec2(4.0, -4.0)).expand2(vec2(4.0, 2.0)),
+            2.0,
+            Color32::from_rgb(196, 72, 48),
+        );
+        painter.galley(top + vec2(4.0, -4.0), name, Color32::WHITE);
     }
 }
 
@@ -95,7 +139,7 @@ fn paint_selection(painter: &Painter, screen: &Screen, desk: &Desk, gesture: &Ge
         terrain.point_at(transform.moved(map, chosen.pivot().unwrap_or_default()).as_vec2()) + Vec3::Y * transform.lift
     };
     let radius = if chosen.count() > MOST_MARKERS / 4 { 1.8 } else { 3.5 };
-    for position in chosen.sample(MOST_MARKERS).filter_map(|spot| screen.position_of(moved(spot.exact_map()))) {
+    for position in chosen.sample(MOST_MARKERS).filter_map(|map| screen.position_of(moved(map))) {
         painter.circle(position, radius, HIGHLIGHT, Stroke::new(1.0, Color32::from_black_alpha(160)));
     }
     match (gesture, chosen.pivot()) {

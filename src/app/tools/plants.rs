@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use eframe::egui::Modifiers;
 
 use super::Tool;
-use crate::edit::{Action, Brush, CellChoice, Planting};
+use crate::edit::{Action, Brush, CellChoice, Edit, Planting};
 use crate::world::{Art, Layer, LayerId, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,6 @@ pub struct PlantSettings {
     pub all_layers: bool,
     pub thinning: f32,
     pub resize_factor: f32,
-    pub lasso: bool,
     pub overlay: PlantOverlay,
 }
 
@@ -57,7 +56,6 @@ impl PlantSettings {
             all_layers: false,
             thinning: 0.3,
             resize_factor: 1.25,
-            lasso: false,
             overlay: PlantOverlay::Off,
         }
     }
@@ -86,7 +84,7 @@ impl PlantSettings {
     }
 
     /// The tool, or a hint that says why there is none.
-    pub fn tool(&self, selected: &Layer, modifiers: Modifiers) -> Result<Tool, &'static str> {
+    pub fn tool(&self, selected: &Layer, modifiers: Modifiers, lasso: bool) -> Result<Tool, &'static str> {
         let (layer, cell) = (selected.name().to_owned(), self.cell(selected));
         let (tool, all) = match self.tool {
             PlantTool::Paint if modifiers.command => (PlantTool::Erase, self.biome.is_some()),
@@ -97,8 +95,8 @@ impl PlantSettings {
             return Err("This layer is hidden. Show it to work on it");
         }
         let action = match tool {
-            PlantTool::Single => return Ok(Tool::Place { layer, cell }),
-            PlantTool::Select => return Ok(Tool::Select { lasso: self.lasso }),
+            PlantTool::Single => return Ok(Tool::Place(Box::new(move |at| Edit::Place { layer, at, cell }))),
+            PlantTool::Select => return Ok(Tool::Select { lasso }),
             PlantTool::Paint => Action::Paint(self.planting(selected)),
             PlantTool::Erase => Action::Erase { layer: (!all).then_some(layer), all },
             PlantTool::Thin => Action::Thin { layer, strength: self.thinning },

@@ -186,6 +186,10 @@ pub fn colour_box(ui: &mut Ui, width: f32, name: &str, colour: &mut [u8; 3]) {
     ui.color_edit_button_srgb(colour).accessible_name(name);
 }
 
+pub fn colour(ui: &mut Ui, name: &str, colour: &mut [u8; 3]) {
+    row(ui, name, |ui| colour_box(ui, ui.available_width(), name, colour));
+}
+
 pub fn text_box(ui: &mut Ui, width: f32, name: &str, text: &mut String, hint: &str) -> Response {
     let edit = egui::TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER);
     ui.add_sized([width, ROW_HEIGHT], edit).accessible_name(name)
@@ -210,10 +214,23 @@ pub fn committed_text(ui: &mut Ui, width: f32, name: &str, current: &str) -> (Re
     (response, Some(text.trim().to_owned()).filter(|text| ended && text != current))
 }
 
+/// A row of [`committed_text`].
+pub fn name(ui: &mut Ui, name: &str, value: &mut String) {
+    if let (_, Some(typed)) = row(ui, name, |ui| committed_text(ui, ui.available_width(), name, value)) {
+        *value = typed;
+    }
+}
+
 /// A path to type, drop or browse for.
 pub struct FileField {
     text: String,
     picks: (Sender<PathBuf>, Receiver<PathBuf>),
+}
+
+impl Default for FileField {
+    fn default() -> Self {
+        Self::new(None)
+    }
 }
 
 impl FileField {
@@ -232,7 +249,10 @@ impl FileField {
             self.text = path.display().to_string();
         }
         row(ui, name, |ui| {
-            text_box(ui, ui.available_width() - 84.0, name, &mut self.text, "Type a path, or drop a file");
+            let field = text_box(ui, ui.available_width() - 84.0, name, &mut self.text, "Type a path, or drop a file");
+            if !self.text.is_empty() {
+                field.on_hover_text(&self.text);
+            }
             if ui
                 .add_sized([78.0, ROW_HEIGHT], egui::Button::new("Browse…"))
                 .accessible_name(format!("Browse for {name}"))

@@ -9,6 +9,8 @@ use super::theme;
 use crate::app::{Command, Desk};
 
 pub const ROW_HEIGHT: f32 = 24.0;
+/// What small pictures of art stand against.
+pub const BACKDROP: Color32 = Color32::from_rgb(150, 162, 172);
 
 /// Starts a message with a capital and ends it with a full stop.
 pub fn sentence(text: &str) -> String {
@@ -123,6 +125,35 @@ pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, all: &[T], columns: usize) {
             });
         }
     });
+}
+
+pub struct Card<'a> {
+    pub name: &'a str,
+    pub picture: Option<TextureHandle>,
+    pub is_selected: bool,
+}
+
+/// Pictures over their names, in rows. Returns the index of the one that was clicked.
+pub fn gallery(ui: &mut Ui, columns: usize, cards: Vec<Card>) -> Option<usize> {
+    let (width, mut clicked) = (((ui.available_width() + 2.0) / columns as f32 - 2.0).floor(), None);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        for (index, card) in cards.iter().enumerate() {
+            let (response, colour) = plate(ui, vec2(width, width + 16.0), card.name, Some(card.is_selected));
+            let frame = Rect::from_min_size(response.rect.min, vec2(width, width)).shrink(4.0);
+            ui.painter().rect_filled(frame, 3.0, BACKDROP);
+            card.picture.iter().for_each(|texture| picture(ui, frame, texture, 0, 1));
+            let name = egui::WidgetText::from(card.name).into_galley(
+                ui,
+                Some(egui::TextWrapMode::Truncate),
+                width - 4.0,
+                TextStyle::Small,
+            );
+            ui.painter().galley(frame.center_bottom() + vec2(-name.size().x / 2.0, 3.0), name, colour);
+            clicked = clicked.or(response.on_hover_text(card.name).clicked().then_some(index));
+        }
+    });
+    clicked
 }
 
 /// A part of a panel that folds away. Returns whether it is open.

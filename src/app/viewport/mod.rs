@@ -1,5 +1,7 @@
 //! The 3D view: it takes the pointer for the camera and the tools, and shows the renderer's frame.
 
+mod gamepad;
+mod minimap;
 mod navigation;
 mod pointer;
 mod screen;
@@ -10,12 +12,15 @@ use std::time::Instant;
 use eframe::egui::{self, Rect, Sense, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use glam::{UVec2, Vec3};
-pub use navigation::Navigator;
+pub use navigation::{Navigator, Stance};
 pub use pointer::{Phase, PointerEvent};
 pub use screen::Screen;
 
+use self::gamepad::Gamepad;
+use self::minimap::Minimap;
 use self::pointer::PointerReader;
 use super::derived::POLL;
+use super::dialogs::ScreenshotDialog;
 use super::tools::{self, Gesture};
 use super::ui::widgets::grouped;
 use super::{Desk, document::Work};
@@ -39,13 +44,15 @@ pub struct Viewport {
     rect: Rect,
     pub navigator: Navigator,
     pointer: PointerReader,
+    gamepad: Gamepad,
+    minimap: Minimap,
     gesture: Gesture,
     /// The ground under the pointer.
     pub hovered: Option<Vec3>,
 }
 
 impl Viewport {
-    pub fn new(state: RenderState, gpu: Gpu) -> Self {
+    pub fn new(context: &egui::Context, state: RenderState, gpu: Gpu) -> Self {
         Self {
             state,
             renderer: Renderer::new(gpu),
@@ -54,6 +61,8 @@ impl Viewport {
             rect: Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             navigator: Navigator::default(),
             pointer: PointerReader::default(),
+            gamepad: Gamepad::watch(context),
+            minimap: Minimap::default(),
             gesture: Gesture::Idle,
             hovered: None,
         }
@@ -96,7 +105,15 @@ impl Viewport {
         let response = ui.interact(self.rect, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
 
-        let input = self.pointer.read(ui, self.rect, is_blocked);
+        let mut input = self.pointer.read(ui, self.rect, is_blocked);
+        if !is_blocked && ui.input(|input| input.focused) {
+            input.sticks = self.gamepad.sticks();
+        }
+        if desk.preferences.switches.minimap
+            && let Some(map) = self.minimap.show(ui, self.rect, desk.document.history().world(), self.camera())
+        {
+            self.navigator.jump_to(map, &self.screen(), &desk.world.terrain);
+        }
         let tool = desk.bench.tool(desk.world, input.modifiers);
         self.navigator.steer(ui, &input, self.rect, &desk.world.terrain, tool.is_none());
         let screen = self.screen();
@@ -128,17 +145,30 @@ impl Viewport {
         }
     }
 
-    fn render(&mut self, context: &egui::Context, desk: &Desk) {
-        let (switches, size) = (&desk.preferences.switches, self.rect.size() * context.pixels_per_point());
-        let size = glam::vec2(size.x, size.y).round().as_uvec2().min(UVec2::splat(self.renderer.gpu().max_side()));
-        let still = Options {
+    /// A dialog that saves this view.
+    pub fn screenshot(&self, desk: &Desk) -> ScreenshotDialog {
+        let options = Options { quality: Quality::High, wind_seconds: None, wait_for_art: true, ..Self::options(desk) };
+        ScreenshotDialog { gpu: self.renderer.gpu().clone(), camera: self.camera(), options, size: [1920, 1080] }
+    }
+
+    fn options(desk: &Desk) -> Options {
+        let switches = &desk.preferences.switches;
+        Options {
+            quality: desk.preferences.quality.unwrap_or(Quality::Low),
             lighting: switches.lighting,
             wireframe: switches.wireframe,
+            contours: switches.contours,
+            grid: switches.grid,
             overlay: desk.bench.overlay(desk.world),
             wind_seconds: switches.wind.then_some(0.0),
             wait_for_art: false,
-            ..Options::new(desk.preferences.quality.unwrap_or(Quality::Low))
-        };
+        }
+    }
+
+    fn render(&mut self, context: &egui::Context, desk: &Desk) {
+        let (switches, size) = (&desk.preferences.switches, self.rect.size() * context.pixels_per_point());
+        let size = glam::vec2(size.x, size.y).round().as_uvec2().min(UVec2::splat(self.renderer.gpu().max_side()));
+        let still = Self::options(desk);
         let settings = (self.camera(), size, still);
         let is_lively = |stats: Stats| stats.incomplete || stats.animated && switches.wind;
         let is_current =

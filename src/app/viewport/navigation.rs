@@ -1,4 +1,4 @@
-//! Moves the camera: orbit, pan, zoom to the pointer, and fly.
+//! Moves the camera: orbit, pan, zoom to the pointer, fly and walk.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use super::Screen;
 use super::pointer::{Drag, Input};
 use crate::render::Camera;
-use crate::world::{Terrain, limits};
+use crate::world::{Terrain, Viewpoint, limits};
 
 const RADIANS_PER_POINT: f32 = 0.005;
 const CLEARANCE_M: f32 = 0.3;
@@ -16,8 +16,21 @@ const CLEARANCE_M: f32 = 0.3;
 const FLIGHT_STEP_SECONDS: f32 = 1.0 / 240.0;
 const LONGEST_FRAME_SECONDS: f32 = 0.5;
 
+const EYE_HEIGHT_M: f32 = 1.7;
+const WALKING_METRES_PER_SECOND: f32 = 3.0;
+const STICK_POINTS_PER_SECOND: f32 = 400.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stance {
+    Free,
+    Walking,
+    /// Straight down, without perspective.
+    TopDown,
+}
+
 pub struct Navigator {
     pub camera: Camera,
+    is_walking: bool,
     wants_framing: bool,
     /// The place that the drag in progress began over, with where on screen that was.
     anchor: Option<(Pos2, Vec3)>,
@@ -28,13 +41,56 @@ pub struct Navigator {
 impl Default for Navigator {
     fn default() -> Self {
         let camera = Camera::looking_at(Vec3::Y, Vec3::ZERO, Camera::DEFAULT_FOV_DEGREES.to_radians());
-        Self { camera, wants_framing: true, anchor: None, flown_until: None }
+        Self { camera, is_walking: false, wants_framing: true, anchor: None, flown_until: None }
     }
 }
 
 impl Navigator {
     pub fn frame_all(&mut self) {
-        self.wants_framing = true;
+        (self.wants_framing, self.is_walking) = (true, false);
+    }
+
+    pub fn stance(&self) -> Stance {
+        match self.camera.orthographic_at_m {
+            Some(_) => Stance::TopDown,
+            None if self.is_walking => Stance::Walking,
+            None => Stance::Free,
+        }
+    }
+
+    /// Takes up `stance`, or leaves it, over the ground in the middle of the view.
+    pub fn toggle(&mut self, stance: Stance, screen: &Screen, terrain: &Terrain) {
+        let (before, seen) = (self.stance(), aim(screen, screen.rect.center(), terrain));
+        let (target, camera) = (terrain.point_at(seen.xz().clamp(Vec2::ZERO, terrain.extent_m())), self.camera);
+        let distance = camera.orthographic_at_m.unwrap_or(camera.eye.distance(target));
+        let upright = Camera { roll: 0.0, orthographic_at_m: None, ..camera };
+        self.is_walking = stance == Stance::Walking && before != stance;
+        self.camera = match stance {
+            Stance::Walking if self.is_walking => Camera { eye: target, pitch: 0.0, ..upright },
+            Stance::TopDown if before != stance => Camera {
+                eye: target,
+                yaw: 0.0,
+                pitch: -FRAC_PI_2,
+                orthographic_at_m: Some(distance.max(20.0)),
+                ..upright
+            },
+            Stance::TopDown => Camera::looking_at(target + vec3(0.0, 0.6, 0.8) * distance, target, camera.fov),
+            _ => upright,
+        };
+    }
+
+    pub fn go_to(&mut self, viewpoint: &Viewpoint) {
+        *self = Self {
+            camera: Camera::looking_at(viewpoint.eye, viewpoint.at, self.camera.fov),
+            wants_framing: false,
+            ..Self::default()
+        };
+    }
+
+    /// Moves, without turning, so that `map` is in the middle of the view or, when walking, underfoot.
+    pub fn jump_to(&mut self, map: Vec2, screen: &Screen, terrain: &Terrain) {
+        let seen = terrain.pick(screen.ray(screen.rect.center())).filter(|_| !self.is_walking);
+        self.camera.eye += terrain.point_at(map) - seen.unwrap_or_else(|| terrain.point_at(self.camera.eye.xz()));
     }
 
     pub fn is_moving(&self) -> bool {
@@ -44,7 +100,14 @@ impl Navigator {
     /// With `left_drag_orbits`, the button that tools use turns the camera.
     pub fn steer(&mut self, ui: &Ui, input: &Input, rect: Rect, terrain: &Terrain, left_drag_orbits: bool) {
         if std::mem::take(&mut self.wants_framing) {
-            self.camera = Camera::framing(terrain, rect.aspect_ratio(), self.camera.fov);
+            let (extent, camera) = (terrain.extent_m(), self.camera);
+            let fitting_m = (extent.x / rect.aspect_ratio()).max(extent.y) * 0.52 / (camera.fov / 2.0).tan();
+            self.camera = match self.stance() {
+                Stance::TopDown => {
+                    Camera { eye: terrain.point_at(extent / 2.0), orthographic_at_m: Some(fitting_m), ..camera }
+                }
+                _ => Camera::framing(terrain, rect.aspect_ratio(), camera.fov),
+            };
         }
         for &(drag, origin, moved) in input.drags.iter().filter(|drag| drag.0 != Drag::Tool || left_drag_orbits) {
             let screen = Screen::new(rect, self.camera);
@@ -53,6 +116,11 @@ impl Navigator {
                 .filter(|anchor| anchor.0 == origin)
                 .map_or_else(|| aim(&screen, origin, terrain), |anchor| anchor.1);
             self.anchor = Some((origin, anchor));
+            let drag = match self.stance() {
+                Stance::Free => drag,
+                Stance::Walking => Drag::Look,
+                Stance::TopDown => Drag::Pan,
+            };
             match drag {
                 Drag::Orbit | Drag::Tool => self.turn(moved, anchor),
                 Drag::Look => self.turn(moved * 0.7, self.camera.eye),
@@ -65,12 +133,16 @@ impl Navigator {
         self.anchor.take_if(|_| input.held.is_none());
 
         let closeness = ui.input(|input| (input.smooth_scroll_delta.y * 0.002).exp() * input.zoom_delta());
-        if let Some(pointer) = input.hover.filter(|_| closeness != 1.0) {
+        if let Some(pointer) = input.hover.filter(|_| closeness != 1.0 && !self.is_walking) {
             let target = aim(&Screen::new(rect, self.camera), pointer, terrain);
             let (away, distance) = (self.camera.eye - target).normalize_and_length();
-            self.camera.eye =
-                target + away * (distance / closeness).clamp(0.5, (terrain.extent_m().length() * 6.0).max(distance));
+            let zoomed = |metres: f32| (metres / closeness).clamp(0.5, (terrain.extent_m().length() * 6.0).max(metres));
+            let factor =
+                self.camera.orthographic_at_m.map_or(zoomed(distance) / distance, |metres| zoomed(metres) / metres);
+            self.camera.eye = target + away * distance * factor;
+            self.camera.orthographic_at_m = self.camera.orthographic_at_m.map(zoomed);
         }
+        self.is_walking &= !input.is_escaping;
         self.fly(ui, input, terrain);
         self.settle(terrain);
     }
@@ -85,22 +157,29 @@ impl Navigator {
     fn fly(&mut self, ui: &Ui, input: &Input, terrain: &Terrain) {
         let axis =
             |less: Key, more: Key| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
-        let heading = match input.held {
-            Some(Drag::Look) => {
-                self.camera.rotation() * vec3(axis(Key::A, Key::D), 0.0, axis(Key::W, Key::S))
-                    + Vec3::Y * axis(Key::Q, Key::E)
+        let letters = vec3(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::W, Key::S));
+        let arrows = vec3(
+            axis(Key::ArrowLeft, Key::ArrowRight),
+            axis(Key::PageDown, Key::PageUp),
+            axis(Key::ArrowUp, Key::ArrowDown),
+        );
+        let (level, stick) =
+            (Quat::from_rotation_y(self.camera.yaw), vec3(input.sticks.left.x, 0.0, -input.sticks.left.y));
+        let keys = match input.held {
+            _ if self.is_walking && input.has_keyboard && !input.modifiers.command => {
+                level * (letters + arrows).with_y(0.0)
             }
-            _ if input.has_keyboard => {
-                Quat::from_rotation_y(self.camera.yaw)
-                    * vec3(
-                        axis(Key::ArrowLeft, Key::ArrowRight),
-                        axis(Key::PageDown, Key::PageUp),
-                        axis(Key::ArrowUp, Key::ArrowDown),
-                    )
-            }
+            Some(Drag::Look) => self.camera.rotation() * letters.with_y(0.0) + Vec3::Y * letters.y,
+            _ if input.has_keyboard => level * arrows,
             _ => Vec3::ZERO,
         };
-        let Some(heading) = heading.try_normalize() else { return self.flown_until = None };
+        let is_free = self.stance() == Stance::Free;
+        let heading = keys.normalize_or_zero() + if is_free { self.camera.rotation() } else { level } * stick;
+        let look =
+            egui::vec2(input.sticks.right.x, -input.sticks.right.y) * STICK_POINTS_PER_SECOND * FLIGHT_STEP_SECONDS;
+        if heading == Vec3::ZERO && look == egui::Vec2::ZERO {
+            return self.flown_until = None;
+        }
         ui.ctx().request_repaint();
         let now = ui.input(|input| input.time);
         let clock = self.flown_until.get_or_insert(now);
@@ -111,8 +190,11 @@ impl Navigator {
             // Faster when higher, so that the ground passes at a steady pace.
             let height =
                 self.camera.eye.distance(terrain.point_at(self.camera.eye.xz().clamp(Vec2::ZERO, terrain.extent_m())));
-            self.camera.eye +=
-                heading * (6.0 + height * 1.2) * if input.modifiers.shift { 4.0 } else { 1.0 } * FLIGHT_STEP_SECONDS;
+            let speed = if self.is_walking { WALKING_METRES_PER_SECOND } else { 6.0 + height * 1.2 };
+            self.camera.eye += heading * speed * if input.modifiers.shift { 4.0 } else { 1.0 } * FLIGHT_STEP_SECONDS;
+            if self.stance() != Stance::TopDown {
+                self.turn(look, self.camera.eye);
+            }
             self.settle(terrain);
         }
     }
@@ -121,7 +203,13 @@ impl Navigator {
     fn settle(&mut self, terrain: &Terrain) {
         let camera = &mut self.camera;
         camera.eye = camera.eye.map(|coordinate| limits::COORDINATE.clamp(coordinate));
-        camera.eye.y = camera.eye.y.max(terrain.height_at(camera.eye.xz()) + CLEARANCE_M);
+        if self.is_walking {
+            camera.eye =
+                terrain.point_at(camera.eye.xz().clamp(Vec2::ZERO, terrain.extent_m())) + Vec3::Y * EYE_HEIGHT_M;
+        }
+        let ground = terrain.height_at(camera.eye.xz());
+        camera.eye.y =
+            camera.orthographic_at_m.map_or(camera.eye.y, |distance| ground + distance).max(ground + CLEARANCE_M);
         if camera.yaw.abs() > PI {
             camera.yaw = (camera.yaw + PI).rem_euclid(TAU) - PI;
         }
@@ -134,4 +222,36 @@ fn aim(screen: &Screen, pointer: Pos2, terrain: &Terrain) -> Vec3 {
     terrain
         .pick(ray)
         .unwrap_or_else(|| ray.at(ray.origin.distance(terrain.point_at(terrain.extent_m() / 2.0)).max(10.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::gamepad::Sticks;
+    use super::*;
+
+    #[test]
+    fn the_left_stick_moves_and_the_right_stick_looks() {
+        let after_a_while = |sticks: Sticks| {
+            let (context, terrain, input) =
+                (egui::Context::default(), Terrain::default(), Input { sticks, ..Input::default() });
+            let mut navigator = Navigator::default();
+            navigator.go_to(&Viewpoint {
+                name: "Start".into(),
+                eye: vec3(50.0, 10.0, 50.0),
+                at: vec3(50.0, 10.0, 0.0),
+            });
+            for time in [0.0, 0.25] {
+                let frame = egui::RawInput { time: Some(time), ..Default::default() };
+                context
+                    .run_ui(frame, |ui| navigator.steer(ui, &input, ui.max_rect(), &terrain, false))
+                    .textures_delta
+                    .clear();
+            }
+            navigator.camera
+        };
+        let moved = after_a_while(Sticks { left: Vec2::Y, right: Vec2::ZERO });
+        assert!(moved.eye.z < 47.0 && moved.yaw == 0.0, "{moved:?}");
+        let turned = after_a_while(Sticks { left: Vec2::ZERO, right: Vec2::X });
+        assert!(turned.forward().x > 0.4 && turned.eye == vec3(50.0, 10.0, 50.0), "{turned:?}");
+    }
 }

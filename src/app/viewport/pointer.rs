@@ -44,6 +44,7 @@ pub struct Input {
     pub is_escaping: bool,
     /// Whether no control or dialog wants the keyboard.
     pub has_keyboard: bool,
+    pub sticks: super::gamepad::Sticks,
 }
 
 #[derive(Default)]

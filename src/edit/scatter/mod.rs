@@ -73,7 +73,7 @@ impl Planting {
             probes.map(|map| (map, regions.iter().map(|region| region.coverage(map)).fold(0.0, f32::max))).collect();
         let added = members.iter().map(|member| {
             let layer = &world.layers[member.index];
-            let suitability = Suitability::of_ground(&world.terrain, layer, &member.rules);
+            let suitability = Suitability::of_land(world, &member.rules, layer.mask.as_deref(), layer.id);
             let densest = member.density.min(0.7 / member.rules.spacing.powi(2));
             let missing = probes.iter().map(|&(map, coverage)| {
                 (densest * coverage * suitability.at(map) - layer.plants.density_near(map)).max(0.0)

@@ -7,7 +7,7 @@ mod sketch;
 
 use glam::{UVec2, Vec3, Vec4};
 pub use impostor::Impostor;
-pub use mips::{atlas_levels, shrunk};
+pub use mips::{atlas_levels, levels, shrunk};
 use rayon::prelude::*;
 pub use sketch::Portraitist;
 

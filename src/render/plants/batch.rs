@@ -1,11 +1,11 @@
 //! A square of one layer's plants, as instances on the GPU in the order in which distance drops them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3, uvec2};
+use glam::{Quat, UVec2, Vec2, Vec3, uvec2};
 
 use crate::render::frame::Scene;
 use crate::world::random::{hash_at, unit};
-use crate::world::{Attributes, GridRect, Layer, Spot, Terrain};
+use crate::world::{Attributes, GridRect, Layer, Pose, Spot, Terrain};
 
 /// The level at which a square is one plant cell. Level 0 is 8 m wide.
 pub const CELL_LEVEL: u32 = 3;
@@ -51,13 +51,26 @@ pub struct GpuInstance {
     pub position: Vec3,
     pub scale: f32,
     rotation: [i16; 4],
-    /// The ground's normal in X and Z, then the tint and the atlas cell.
+    /// The ground's normal in X and Z, then the tint and the atlas cell. For an object, its scale along
+    /// each axis as a share of `scale`, in three signed 10-bit numbers.
     look: [u8; 4],
     /// The plant is drawn while the share of plants that distance keeps is above this.
     pub rank: f32,
 }
 
 impl GpuInstance {
+    pub fn of_object(terrain: &Terrain, pose: Pose, rank: f32) -> Self {
+        let scale = pose.scale.abs().max_element();
+        let [x, y, z] = (pose.scale / scale * 511.0).round().to_array().map(|share| share as i32 & 0x3ff);
+        Self {
+            position: pose.position(terrain),
+            scale,
+            rotation: packed(pose.quaternion()),
+            look: (x | y << 10 | z << 20).to_le_bytes(),
+            rank,
+        }
+    }
+
     fn new(terrain: &Terrain, spot: Spot, attributes: Attributes, rank: f32) -> Self {
         let (map, byte) = (spot.map(), |value: f32| (value * 127.5 + 128.0) as u8);
         let surface = terrain.surface(map);
@@ -65,11 +78,15 @@ impl GpuInstance {
         Self {
             position: Vec3::new(map.x, surface.height + attributes.offset_m(), map.y),
             scale: attributes.scale_factor(),
-            rotation: attributes.rotation().to_array().map(|part| (part * 32_767.0) as i16),
+            rotation: packed(attributes.rotation()),
             look: [byte(normal.x), byte(normal.z), attributes.tint, attributes.atlas_cell],
             rank,
         }
     }
+}
+
+fn packed(rotation: Quat) -> [i16; 4] {
+    rotation.to_array().map(|part| (part * 32_767.0) as i16)
 }
 
 pub struct Batch {
@@ -85,11 +102,12 @@ pub struct Batch {
 impl Batch {
     pub fn build(scene: &Scene, layer: &Layer, square: Square, share: f32) -> Self {
         let (mut instances, spots, mut largest_offset_m) = (Vec::new(), square.spots(), 0.0_f32);
+        let may_hide = scene.world.hides_any(square.map_box().0, square.map_box().1);
         for (at, cell) in layer.plants.cells().tiles_in(square.cells()) {
             // With a phase, cells of one plant do not all vanish at the same distance.
             let (phase, count) = (unit(hash_at(layer.seed(), at)), cell.len() as f32);
             for (index, plant) in cell.iter().enumerate().take((share * count - phase).ceil() as usize) {
-                if spots.contains(plant.spot(at).0) {
+                if spots.contains(plant.spot(at).0) && !(may_hide && scene.world.hides(plant.spot(at).map())) {
                     largest_offset_m = largest_offset_m.max(plant.attributes.offset_m().abs());
                     instances.push(GpuInstance::new(
                         &scene.world.terrain,
@@ -100,9 +118,13 @@ impl Batch {
                 }
             }
         }
+        Self { largest_offset_m, ..Self::of(scene, instances, share) }
+    }
+
+    pub fn of(scene: &Scene, mut instances: Vec<GpuInstance>, share: f32) -> Self {
         instances.sort_by_key(|instance| instance.rank.to_bits());
         let largest_scale = instances.iter().map(|instance| instance.scale).fold(0.0, f32::max);
-        Self { share, bind_group: upload(scene, &instances), instances, largest_scale, largest_offset_m }
+        Self { share, bind_group: upload(scene, &instances), instances, largest_scale, largest_offset_m: 0.0 }
     }
 
     /// The instances that are drawn when `share` of the plants are kept.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::Look;
 use super::model::Model;
 use super::near::MeshDraw;
-use crate::render::frame::PassSet;
+use crate::render::frame::{CAMERA_PASS, PassSet};
 use crate::render::pipelines::{Pipelines, Shader, Variant};
 use crate::render::{Gpu, Stats};
 use crate::world::{BillboardStyle, Layer, LayerSettings};
@@ -41,11 +41,13 @@ pub struct GpuLayer {
     quads_per_plant: u32,
     last_cell: u32,
     soft_edges: u32,
+    is_objects: u32,
+    padding: [u32; 3],
 }
 
 impl GpuLayer {
-    /// Within `whole_m` no plant is thinned; within `mesh_range_m` none is an impostor.
-    pub fn new(layer: &Layer, model: &Model, whole_m: f32, mesh_range_m: f32) -> Self {
+    /// Within `whole_m` no plant is thinned; objects have none. Within `mesh_range_m` none is an impostor.
+    pub fn new(layer: &Layer, model: &Model, whole_m: Option<f32>, mesh_range_m: f32) -> Self {
         let (settings, [tint_from, tint_to]) = (&layer.settings, layer.settings.variation.linear_tints());
         let (impostor_centre, impostor_reach) =
             model.mesh.as_ref().map(|mesh| (mesh.impostor_centre, mesh.impostor_reach)).unwrap_or_default();
@@ -55,7 +57,9 @@ impl GpuLayer {
             tint_from,
             render_distance_m: settings.render_distance,
             tint_to,
-            whole_m,
+            whole_m: whole_m.unwrap_or(1.0),
+            is_objects: whole_m.is_none().into(),
+            padding: [0; 3],
             impostor_centre,
             mesh_range_m,
             impostor_reach,
@@ -122,7 +126,7 @@ impl PlantDraw<'_> {
         for layer in self.layers.iter().filter(|layer| layer.settings.soft_edges && layer.model.mesh.is_none()) {
             pass.set_bind_group(2, layer.bind_group, &[]);
             pass.set_pipeline(&pipelines.get(Shader::SoftEdge, variant));
-            self.draw_quads(pass, layer, layer.quads.iter().rev().filter(|quads| quads.passes.has(0)));
+            self.draw_quads(pass, layer, layer.quads.iter().rev().filter(|quads| quads.passes.has(CAMERA_PASS)));
         }
     }
 

@@ -1,10 +1,11 @@
-//! Decides which plants a frame draws: squares are culled, thinned with distance, and paged to the GPU.
+//! Decides which plants and objects a frame draws: squares are culled, thinned with distance, and paged to the GPU.
 
 mod batch;
 mod census;
 mod draw;
 mod model;
 mod near;
+mod objects;
 
 use std::collections::HashMap;
 
@@ -15,15 +16,13 @@ use self::census::{Census, Stand};
 use self::draw::{GpuLayer, LayerDraw, PlantDraw, QuadDraw};
 use self::model::{Model, Models};
 use self::near::Near;
+use self::objects::ObjectBatches;
 use super::Gpu;
 use super::cache::Cache;
-use super::frame::{PassSet, Scene};
+use super::frame::Scene;
 use super::terrain::Tree;
 use crate::world::{Layer, LayerId};
 
-/// Lower plants cast no shadow: they are lit like the ground that they stand on.
-const SHORTEST_CASTER_M: f32 = 1.0;
-const FEWEST_SHADOW_TEXELS: f32 = 2.0;
 /// How much wider than its own a survivor of thinning may be drawn; see `shaders/plant.wgsl`.
 const MAX_WIDENING: f32 = 3.0;
 
@@ -50,6 +49,7 @@ struct LayerState {
 
 pub struct PlantRenderer {
     models: Models,
+    objects: ObjectBatches,
     layers: HashMap<LayerId, LayerState>,
     quad_indices: wgpu::Buffer,
     /// Plants of at least this size on screen were all kept in the last frame.
@@ -58,41 +58,57 @@ pub struct PlantRenderer {
 
 impl PlantRenderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { models: Models::default(), layers: HashMap::new(), quad_indices: draw::quad_indices(gpu), whole_px: 1.0 }
+        Self {
+            models: Models::default(),
+            objects: ObjectBatches::default(),
+            layers: HashMap::new(),
+            quad_indices: draw::quad_indices(gpu),
+            whole_px: 1.0,
+        }
     }
 
     pub fn prepare(&mut self, scene: &Scene, tree: &Tree) -> PlantDraw<'_> {
-        self.models.update(scene);
-        let is_drawn = |layer: &Layer| layer.settings.visible && layer.plants.count() > 0;
-        self.layers.retain(|&id, _| !scene.changes.layout && scene.world.layer(id).is_some_and(is_drawn));
-        let drawn = scene.world.layers.iter().filter(|layer| is_drawn(layer));
-        drawn.clone().for_each(|layer| {
-            self.layers.entry(layer.id).or_insert_with(|| LayerState::new(scene)).catch_up(scene, layer)
-        });
-        let mut drawn: Vec<(&Layer, &Model)> =
-            drawn.filter_map(|layer| Some((layer, self.models.get(layer.id)?))).collect();
+        self.objects.update(scene);
+        let placed = self.objects.layers();
+        self.models.update(scene, &scene.world.layers.iter().chain(&placed).collect::<Vec<_>>());
+        let planted = scene.world.layers.iter().filter(|layer| layer.settings.visible && layer.plants.count() > 0);
+        self.layers
+            .retain(|&id, _| !scene.changes.layout && planted.clone().chain(&placed).any(|layer| layer.id == id));
+        for layer in planted.clone().chain(&placed) {
+            self.layers.entry(layer.id).or_insert_with(|| LayerState::new(scene)).catch_up(scene, layer);
+        }
+        let mut planted: Vec<(&Layer, &Model)> =
+            planted.filter_map(|layer| Some((layer, self.models.get(layer.id)?))).collect();
         // Large plants first, since they hide the small.
-        drawn.sort_by(|a, b| size_m(b.0).total_cmp(&size_m(a.0)));
+        planted.sort_by(|a, b| size_m(b.0).total_cmp(&size_m(a.0)));
 
         let census = |&(layer, _): &(&Layer, &Model)| {
             let state = self.layers.get_mut(&layer.id);
             state.map(|state| state.census.stands(scene, tree, layer, size_m(layer), self.whole_px)).unwrap_or_default()
         };
-        let stands: Vec<Vec<Stand>> = drawn.iter().map(census).collect();
+        let stands: Vec<Vec<Stand>> = planted.iter().map(census).collect();
         self.whole_px = census::whole_px(stands.iter().flatten(), scene.options.quality.budget().plants);
 
-        let page_in = |(&(layer, model), stands): (&(&Layer, &Model), &Vec<Stand>)| {
-            let state = self.layers.get_mut(&layer.id);
-            state.map(|state| state.page_in(scene, layer, model, stands, self.whole_px)).unwrap_or_default()
-        };
-        let mut paged: Vec<(Vec<QuadDraw>, Option<Near>)> = drawn.iter().zip(&stands).map(page_in).collect();
-        let reach = Near::affordable_reach(paged.iter().filter_map(|(_, near)| near.as_ref()), scene);
-        paged.iter_mut().filter_map(|(_, near)| near.as_mut()).for_each(|near| near.shorten(reach));
+        let placed = placed.iter().filter_map(|layer| Some((layer, self.models.get(layer.id)?)));
+        let mut paged: Vec<_> =
+            placed.map(|(layer, model)| (layer, model, None, self.objects.page_in(scene, layer, model))).collect();
+        for (&(layer, model), stands) in planted.iter().zip(&stands) {
+            let whole_m = size_m(layer) * scene.view.focal_px() / self.whole_px;
+            paged.extend(
+                self.layers.get_mut(&layer.id).map(|state| {
+                    (layer, model, Some(whole_m), state.page_in(scene, layer, model, stands, self.whole_px))
+                }),
+            );
+        }
+        let reach = Near::affordable_reach(paged.iter().filter_map(|(.., (_, near))| near.as_ref()), scene);
 
-        let looks = drawn.iter().map(|&(layer, model)| look(layer, model)).collect();
-        let layers = drawn.into_iter().zip(paged).map(|((layer, model), (quads, near))| {
-            let (state, whole_m) = (&self.layers[&layer.id], size_m(layer) * scene.view.focal_px() / self.whole_px);
-            let uniform = GpuLayer::new(layer, model, whole_m, near.as_ref().map_or(0.0, |near| near.range_m));
+        let looks = planted.iter().map(|&(layer, model)| look(layer, model)).collect();
+        let layers = paged.into_iter().map(|(layer, model, whole_m, (quads, mut near))| {
+            near.iter_mut().for_each(|near| near.shorten(reach));
+            let (state, uniform) = (
+                &self.layers[&layer.id],
+                GpuLayer::new(layer, model, whole_m, near.as_ref().map_or(0.0, |near| near.range_m)),
+            );
             scene.gpu.queue.write_buffer(&state.uniform, 0, bytemuck::bytes_of(&uniform));
             LayerDraw {
                 settings: layer.settings.clone(),
@@ -127,7 +143,11 @@ impl LayerState {
 
     fn catch_up(&mut self, Scene { world, changes, .. }: &Scene, layer: &Layer) {
         self.largest_scale = self.largest_scale.max(layer.settings.variation.scale[1]);
-        self.batches.forget(|square, _| changes.heights.overlaps(square.map_box(), world.terrain.spacing_m()));
+        self.batches.forget(|square, _| {
+            [&changes.heights, &changes.hiding]
+                .iter()
+                .any(|area| area.overlaps(square.map_box(), world.terrain.spacing_m()))
+        });
         if let Some(changed) = changes.plants.get(&layer.id) {
             self.census.forget(changed);
             self.batches.forget(|square, _| changed.overlaps(square.map_box(), 0.0));
@@ -143,15 +163,7 @@ impl LayerState {
         whole_px: f32,
     ) -> (Vec<QuadDraw>, Option<Near>) {
         let plant = layer.plant_bounds();
-        let radius_m = plant.min.abs().max(plant.max.abs()).length();
-        let casts = |texel_m: f32| plant.size().y >= SHORTEST_CASTER_M.max(FEWEST_SHADOW_TEXELS * texel_m);
-        let passes = PassSet(
-            scene
-                .cascades
-                .iter()
-                .zip(1..)
-                .fold(1, |bits, (cascade, pass)| bits | u8::from(casts(cascade.texel_m)) << pass),
-        );
+        let (radius_m, passes) = (plant.reach(), scene.passes_for(plant.size().y));
         let mut near = model.mesh.as_ref().map(|mesh| (mesh, Near::new(scene, mesh, plant.size().max_element())));
         let near_m = near.as_ref().map_or(0.0, |(_, near)| near.range_m * self.largest_scale);
 

@@ -120,10 +120,10 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn update(&mut self, scene: &Scene) {
-        let layers = || scene.world.layers.iter().filter(|layer| layer.settings.visible);
+    pub fn update(&mut self, scene: &Scene, all: &[&Layer]) {
+        let layers = || all.iter().copied().filter(|layer| layer.settings.visible);
         self.worn.retain(|&id, (_, model)| {
-            scene.world.layer(id).is_some_and(|layer| matches!(layer.art, Art::Mesh(_)) == model.mesh.is_some())
+            all.iter().any(|layer| layer.id == id && matches!(layer.art, Art::Mesh(_)) == model.mesh.is_some())
         });
         let patience = if scene.options.wait_for_art { Duration::MAX } else { Duration::ZERO };
         loop {

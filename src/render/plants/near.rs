@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::batch::{self, GpuInstance};
 use super::model::GpuMesh;
-use crate::render::frame::{FIRST_IMPOSTOR_PASS, PassSet, Scene};
+use crate::render::frame::{MESH_PASSES, PassSet, Scene};
 use crate::world::Bounds;
 
 /// A LOD is used while its error is under this many pixels, so that changing it cannot be seen.
@@ -80,7 +80,7 @@ impl Near {
     pub fn upload(mut self, scene: &Scene) -> Option<(wgpu::BindGroup, Vec<MeshDraw>)> {
         self.plants.sort_unstable_by_key(|plant| (plant.lod, plant.reach.to_bits()));
         let (mut instances, mut draws) = (Vec::new(), Vec::new());
-        for pass in 0..FIRST_IMPOSTOR_PASS {
+        for pass in MESH_PASSES {
             for same_lod in self.plants.chunk_by(|a, b| a.lod == b.lod) {
                 let first = instances.len() as u32;
                 instances.extend(same_lod.iter().filter(|plant| plant.passes.has(pass)).map(|plant| plant.instance));

@@ -1,6 +1,7 @@
 //! Draws the ground as quadtree nodes chosen by their error on screen. Skirts close the gaps between levels.
 
 mod page;
+mod textures;
 mod tree;
 mod wash;
 
@@ -8,17 +9,19 @@ use glam::{UVec2, Vec4};
 pub use tree::Tree;
 pub use wash::Overlay;
 
-use self::page::{PAGE_LEVEL, PAGE_TEXELS};
+use self::page::{PAGE_LEVEL, PAGE_TEXELS, Page, Texels};
+use self::textures::GroundTextures;
 use self::tree::{NODE_QUADS, Node};
 use self::wash::Wash;
 use super::Gpu;
 use super::cache::Cache;
-use super::frame::{PassSet, Scene};
-use super::pipelines::{Pipelines, Shader, Variant};
+use super::frame::{CAMERA_PASS, PassSet, Scene};
+use super::pipelines::{Layouts, Pipelines, Shader, Variant};
 use super::plants::Look;
-use crate::world::{GridRect, Terrain};
+use crate::world::{Bounds, GridRect, Terrain};
 
 const ROW: u32 = NODE_QUADS + 1;
+const SURFACE_INDICES: u32 = 6 * NODE_QUADS * NODE_QUADS;
 /// A node is split while a texel of its page is larger than this on screen.
 const LARGEST_TEXEL_PX: f32 = 7.0;
 
@@ -26,7 +29,8 @@ pub struct TerrainRenderer {
     tree: Tree,
     indices: wgpu::Buffer,
     vertices: Cache<Node, wgpu::Buffer>,
-    pages: Cache<Node, wgpu::BindGroup>,
+    pages: Cache<Node, Page>,
+    textures: GroundTextures,
     /// What the cached pages were washed with.
     wash: Wash,
 }
@@ -42,18 +46,21 @@ pub struct TerrainDraw<'a> {
     renderer: &'a TerrainRenderer,
     /// Nearest first.
     nodes: Vec<Chosen>,
+    textures: Option<wgpu::BindGroup>,
+    water_level: Option<f32>,
     /// Two neighbours' edges are never further apart than this times their distance from the eye.
     pub skirt_slope: f32,
 }
 
 impl TerrainRenderer {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let indices = gpu.buffer(wgpu::BufferUsages::INDEX, &node_indices());
         Self {
             tree: Tree::default(),
             indices,
             vertices: Cache::default(),
             pages: Cache::default(),
+            textures: GroundTextures::new(gpu, layouts),
             wash: Wash::default(),
         }
     }
@@ -77,9 +84,9 @@ impl TerrainRenderer {
         let rewashed = wash != self.wash;
         self.wash = wash;
         self.pages.forget(|node, _| {
-            let (map_box, margin_m) = (node.map_box(terrain), 4.0 * page::texel_m(*node, terrain));
+            let (map_box, margin_m) = (node.map_box(terrain), 4.0 * Texels::of(*node, terrain).step_m);
             rewashed
-                || scene.changes.heights.overlaps(map_box, margin_m)
+                || [&scene.changes.heights, &scene.changes.masks].iter().any(|area| area.overlaps(map_box, margin_m))
                 || self.wash.is_changed(scene.changes, map_box, margin_m)
         });
 
@@ -94,26 +101,29 @@ impl TerrainRenderer {
         );
         let mut wanted: Vec<(Node, ())> = nodes
             .iter()
-            .filter(|chosen| chosen.passes.has(0))
+            .filter(|chosen| chosen.passes.is_shaded())
             .map(|chosen| (chosen.node.at_least(PAGE_LEVEL), ()))
             .collect();
-        // Shadow passes read no page, but their pipeline has a slot for one.
-        wanted.push((self.tree.root().at_least(PAGE_LEVEL), ()));
+
         wanted.sort_unstable();
         wanted.dedup();
-        self.pages.provide(&wanted, |_, ()| true, |node, ()| page::build(scene, node, &self.wash));
+        self.pages.provide(&wanted, |_, ()| true, |node, ()| Page::build(scene, node, &self.wash));
 
         let slope = |chosen: &Chosen| self.tree.summary(chosen.node).error_m / chosen.distance_m;
-        let skirt_slope = 2.0 * nodes.iter().filter(|chosen| chosen.passes.has(0)).map(slope).fold(0.0, f32::max)
+        let skirt_slope = 2.0
+            * nodes.iter().filter(|chosen| chosen.passes.has(CAMERA_PASS)).map(slope).fold(0.0, f32::max)
             + 2.0 / scene.view.focal_px();
-        TerrainDraw { renderer: self, nodes, skirt_slope }
+        let (textures, water_level) =
+            (self.textures.update(scene), scene.world.environment.water.as_ref().map(|water| water.level));
+        TerrainDraw { renderer: self, nodes, textures, water_level, skirt_slope }
     }
 
     fn choose(&self, scene: &Scene, node: Node, passes: PassSet, chosen: &mut Vec<Chosen>) {
         let (terrain, budget, summary) =
             (&scene.world.terrain, scene.options.quality.budget(), self.tree.summary(node));
         let bounds = summary.range.over(node.map_box(terrain));
-        let passes = scene.seeing(bounds, passes);
+        let water_level = scene.world.environment.water.as_ref().map_or(f32::MIN, |water| water.level);
+        let passes = scene.seeing(Bounds { max: bounds.max.with_y(bounds.max.y.max(water_level)), ..bounds }, passes);
         if passes.is_empty() {
             return;
         }
@@ -122,7 +132,7 @@ impl TerrainRenderer {
         let quad_px = node.stride() as f32 * terrain.spacing_m() * px_per_m;
         let inexact = summary.error_m * px_per_m > budget.terrain_error_px && quad_px > 2.0 * budget.smallest_quad_px;
         let blurred = node.level > PAGE_LEVEL
-            && passes.has(0)
+            && passes.has(CAMERA_PASS)
             && quad_px * (NODE_QUADS as f32 / PAGE_TEXELS as f32) > LARGEST_TEXEL_PX;
         if inexact || blurred {
             self.tree.children(node).for_each(|child| self.choose(scene, child, passes, chosen));
@@ -135,24 +145,50 @@ impl TerrainRenderer {
 impl TerrainDraw<'_> {
     /// Returns how many triangles it drew.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant, number: usize) -> u64 {
-        let TerrainRenderer { tree, indices, vertices, pages, .. } = self.renderer;
-        let (surface, all) = (6 * NODE_QUADS * NODE_QUADS, (indices.size() / 2) as u32);
-        pass.set_pipeline(&pipelines.get(Shader::Terrain, variant));
+        let TerrainRenderer { indices, vertices, pages, .. } = self.renderer;
+        let (nodes, all) = (self.nodes.iter().filter(|chosen| chosen.passes.has(number)), (indices.size() / 2) as u32);
+        let (is_shaded, textures) =
+            (PassSet(1 << number).is_shaded(), self.textures.as_ref().filter(|_| number == CAMERA_PASS));
+        let blank = &self.renderer.textures.blank;
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-        let nodes = self.nodes.iter().filter(|chosen| chosen.passes.has(number));
+        pass.set_bind_group(2, textures.unwrap_or(blank), &[]);
         // Skirts come last, when nearly all of them fail the depth test. They cast no shadow.
-        for range in [0..surface, surface..all].into_iter().take(if number == 0 { 2 } else { 1 }) {
+        for range in [0..SURFACE_INDICES, SURFACE_INDICES..all].into_iter().take(if is_shaded { 2 } else { 1 }) {
             for Chosen { node, .. } in nodes.clone() {
-                pass.set_bind_group(
-                    1,
-                    pages.get(&if number == 0 { *node } else { tree.root() }.at_least(PAGE_LEVEL)),
-                    &[],
-                );
+                let page = is_shaded.then(|| pages.get(&node.at_least(PAGE_LEVEL)));
+                pass.set_pipeline(&pipelines.get(
+                    Shader::Terrain { textured: textures.is_some(), holed: page.is_some_and(|page| page.has_holes) },
+                    variant,
+                ));
+                pass.set_bind_group(1, page.map_or(blank, |page| &page.bind_group), &[]);
                 pass.set_vertex_buffer(0, vertices.get(node).slice(..));
                 pass.draw_indexed(range.clone(), 0, 0..1);
             }
         }
         nodes.count() as u64 * u64::from(all / 3)
+    }
+
+    /// Water is the ground's own triangles, laid flat; so each corner knows how deep it is.
+    pub fn draw_water(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant) {
+        pass.set_index_buffer(self.renderer.indices.slice(..), wgpu::IndexFormat::Uint16);
+        for node in self.wet_nodes() {
+            pass.set_pipeline(&pipelines.get(Shader::Water, variant));
+            pass.set_vertex_buffer(0, self.renderer.vertices.get(&node).slice(..));
+            pass.draw_indexed(0..SURFACE_INDICES, 0, 0..1);
+        }
+    }
+
+    pub fn shows_water(&self) -> bool {
+        self.wet_nodes().next().is_some()
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.renderer.textures.is_preparing()
+    }
+
+    fn wet_nodes(&self) -> impl Iterator<Item = Node> {
+        let seen = self.nodes.iter().filter(|chosen| chosen.passes.has(CAMERA_PASS)).map(|chosen| chosen.node);
+        seen.filter(|&node| self.water_level.is_some_and(|level| self.renderer.tree.summary(node).range.min < level))
     }
 }
 

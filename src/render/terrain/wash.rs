@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
 
 use super::page::{PAGE_TEXELS, Texels};
+use crate::render::Quality;
 use crate::render::changes::Changes;
 use crate::render::frame::Scene;
 use crate::render::plants::Look;
 use crate::world::random::{hash_at, unit};
-use crate::world::{Field, Layer, LayerId, Picture, Rules, Suitability, World};
+use crate::world::{Environment, Field, GridRect, HeightRange, Layer, LayerId, Picture, Rules, Suitability, World};
 
 /// About how many of a layer's plants are counted for one page; a prefix of each cell stands for the rest.
 const COUNTED_PLANTS: f32 = 30_000.0;
@@ -19,26 +20,52 @@ const COUNTED_PLANTS: f32 = 30_000.0;
 pub enum Overlay {
     #[default]
     None,
-    /// Green where the layer's rules allow planting, and red where they do not.
+    /// Green where the rules of a plant or ground layer allow it, and red where they do not.
     Rules(LayerId),
     /// From blue to red as the layer's density rises to `full`, in plants per square metre.
-    Density { layer: LayerId, full: f32 },
+    Density {
+        layer: LayerId,
+        full: f32,
+    },
+    /// From blue on the flat to red at 60°.
+    Slope,
+    /// From blue at the lowest ground to red at the highest.
+    Height,
+    Curvature,
+    Flow,
+    Deposit,
+    Lightmap,
 }
 
-/// All that a page's wash depends on, but for the plants and heights under it.
+/// All that a page's colours depend on, but for the heights, masks and plants under it.
 #[derive(Default, PartialEq)]
 pub struct Wash {
     overlay: Overlay,
     looks: Vec<Look>,
     rules: Option<(Rules, Option<Arc<Picture>>)>,
+    ground: Vec<(LayerId, Vec3)>,
+    roads: Vec<Option<LayerId>>,
+    heights: Option<HeightRange>,
+    /// For the overlays that read it, and for pages that are lit in advance.
+    environment: Option<(Environment, bool)>,
+    is_low_quality: bool,
 }
 
 impl Wash {
-    pub fn new(scene: &Scene, looks: &[Look]) -> Self {
-        let overlay = scene.options.overlay;
-        let ruled = if let Overlay::Rules(id) = overlay { scene.world.layer(id) } else { None };
-        let looks = if overlay == Overlay::None { looks.to_vec() } else { Vec::new() };
-        Self { overlay, looks, rules: ruled.map(|layer| (layer.settings.rules.clone(), layer.mask.clone())) }
+    pub fn new(Scene { world, options, .. }: &Scene, looks: &[Look]) -> Self {
+        let (overlay, is_low_quality) = (options.overlay, options.quality == Quality::Low);
+        let ruled = if let Overlay::Rules(id) = overlay { rules_of(world, id) } else { None };
+        Self {
+            overlay,
+            looks: if overlay == Overlay::None { looks.to_vec() } else { Vec::new() },
+            rules: ruled.map(|(rules, mask)| (rules.clone(), mask.cloned())),
+            ground: world.ground.iter().map(|layer| (layer.id, layer.mean_colour())).collect(),
+            roads: world.roads.iter().map(|road| road.settings.ground).collect(),
+            heights: (overlay == Overlay::Height).then(|| world.terrain.range()),
+            environment: (is_low_quality || overlay != Overlay::None)
+                .then(|| (world.environment.clone(), options.lighting)),
+            is_low_quality,
+        }
     }
 
     pub fn is_changed(&self, changes: &Changes, map_box: (Vec2, Vec2), margin_m: f32) -> bool {
@@ -53,67 +80,91 @@ impl Wash {
             .any(|(&id, area)| reach_m(id).is_some_and(|reach_m| area.overlaps(map_box, margin_m + reach_m)))
     }
 
-    /// Colour times strength in RGB, and strength in alpha.
-    pub fn paint(&self, world: &World, texels: Texels) -> Picture {
-        let painted = match self.overlay {
+    /// For each texel, gamma-encoded colour times strength, and strength.
+    pub fn paint(&self, world: &World, texels: Texels) -> Option<Vec<Vec4>> {
+        let (terrain, map) = (&world.terrain, |texel: UVec2| texels.map(texel).min(world.terrain.extent_m()));
+        let ramped = |value: &dyn Fn(UVec2) -> f32| Some(each_texel(|texel| ramp(value(texel)).extend(1.0) * 0.85));
+        match self.overlay {
             Overlay::None => self.plant_colours(world, texels),
-            Overlay::Rules(id) => world.layer(id).map(|layer| allowed(world, layer, texels)),
-            Overlay::Density { layer, full } => world.layer(layer).and_then(|layer| heat(layer, full, texels)),
-        };
-        painted.unwrap_or_else(|| Picture::new(UVec2::ONE, vec![[0; 4]]))
+            Overlay::Rules(id) => allowed(world, id, texels),
+            Overlay::Density { layer, full } => {
+                let density = Density::count(world.layer(layer)?, texels, heat_bin_m(full).max(texels.step_m * 2.0))?;
+                Some(each_texel(|texel| {
+                    ramp(density.at(texel) / full).extend(1.0) * (density.at(texel) / full * 16.0).min(0.85)
+                }))
+            }
+            Overlay::Slope => ramped(&|texel| terrain.surface(map(texel)).gradient.length().atan().to_degrees() / 60.0),
+            Overlay::Height => self.heights.and_then(|range| {
+                ramped(&|texel| (terrain.height_at(map(texel)) - range.min) / range.span().max(1e-3))
+            }),
+            Overlay::Curvature => ramped(&|texel| terrain.curvature_at(map(texel)) * 0.5 + 0.5),
+            Overlay::Flow => ramped(&|texel| world.flow.get(texels.sample(texel))),
+            Overlay::Deposit => ramped(&|texel| world.deposit.get(texels.sample(texel))),
+            Overlay::Lightmap => {
+                let lightmap = world.environment.lightmap.as_ref()?;
+                Some(each_texel(|texel| {
+                    Vec4::from(lightmap.pixel_at(map(texel) / terrain.extent_m()).map(f32::from)).with_w(255.0) / 255.0
+                }))
+            }
+        }
     }
 
-    fn plant_colours(&self, world: &World, texels: Texels) -> Option<Picture> {
+    fn plant_colours(&self, world: &World, texels: Texels) -> Option<Vec<Vec4>> {
         let density = |look: &Look| {
             Density::count(world.layer(look.layer)?, texels, (look.width_m * 1.5).max(texels.step_m * 2.0))
         };
         let layers: Vec<(&Look, Density)> = self.looks.iter().filter_map(|look| Some((look, density(look)?))).collect();
         (!layers.is_empty()).then(|| {
-            Picture::from_fn(Texels::SIZE, |texel| {
+            each_texel(|texel| {
                 let sum: Vec4 = layers
                     .iter()
-                    .map(|(look, density)| look.colour.extend(1.0) * density.at(texel) * look.area_m2)
+                    .map(|(look, density)| (look.colour * 0.85).extend(1.0) * density.at(texel) * look.area_m2)
                     .sum();
-                texel_of(sum.truncate() / sum.w.max(1e-9), sum.w / (sum.w + 0.6))
+                sum / (sum.w + 0.9) * (1.0 - world.roadworks.cleared().get(texels.sample(texel)))
             })
         })
     }
 }
 
-fn texel_of(colour: Vec3, strength: f32) -> [u8; 4] {
-    (colour.extend(1.0) * strength * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+fn each_texel(value: impl Fn(UVec2) -> Vec4) -> Vec<Vec4> {
+    GridRect::from_size(Texels::SIZE).coords().map(value).collect()
 }
 
-fn allowed(world: &World, layer: &Layer, texels: Texels) -> Picture {
-    let ((min, max), rules) = (texels.map_box(), &layer.settings.rules);
-    // Clearings smaller than a texel cannot show, and would cost a visit to every plant on the page.
-    let keep_away = rules.keep_away.iter().copied().filter(|rule| rule.distance > texels.step_m / 2.0).collect();
-    let rules = Rules { keep_away, ..rules.clone() };
-    let suitability = Suitability::in_box(world, layer, &rules, min, max);
-    Picture::from_fn(Texels::SIZE, |texel| {
-        let share = suitability.at(texels.map(texel).min(world.terrain.extent_m()));
-        texel_of(vec3(0.85, 0.2, 0.25).lerp(vec3(0.2, 0.85, 0.45), share), 0.6)
-    })
-}
-
-/// Wide enough to hold several plants at full density.
-fn heat_bin_m(full: f32) -> f32 {
-    (6.0 / full).sqrt()
-}
-
-fn heat(layer: &Layer, full: f32, texels: Texels) -> Option<Picture> {
-    const RAMP: [Vec3; 5] = [
+/// From blue through green and yellow to red.
+fn ramp(share: f32) -> Vec3 {
+    const STOPS: [Vec3; 5] = [
         vec3(0.15, 0.2, 0.75),
         vec3(0.1, 0.7, 0.85),
         vec3(0.3, 0.85, 0.3),
         vec3(0.98, 0.85, 0.2),
         vec3(0.9, 0.2, 0.15),
     ];
-    let density = Density::count(layer, texels, heat_bin_m(full).max(texels.step_m * 2.0))?;
-    Some(Picture::from_fn(Texels::SIZE, |texel| {
-        let along = (density.at(texel) / full).min(0.999) * 4.0;
-        texel_of(RAMP[along as usize].lerp(RAMP[along as usize + 1], along.fract()), (along * 4.0).min(0.85))
-    }))
+    let along = share.clamp(0.0, 0.999) * 4.0;
+    STOPS[along as usize].lerp(STOPS[along as usize + 1], along.fract())
+}
+
+/// Of a plant layer or a ground layer.
+fn rules_of(world: &World, id: LayerId) -> Option<(&Rules, Option<&Arc<Picture>>)> {
+    let of_plants = world.layer(id).map(|layer| (&layer.settings.rules, layer.mask.as_ref()));
+    of_plants.or_else(|| Some((&world.ground_layer(id)?.settings.rules, None)))
+}
+
+fn allowed(world: &World, id: LayerId, texels: Texels) -> Option<Vec<Vec4>> {
+    let ((min, max), (rules, _)) = (texels.map_box(), rules_of(world, id)?);
+    // Clearings smaller than a texel cannot show, and would cost a visit to every plant on the page.
+    let keep_away = rules.keep_away.iter().copied().filter(|rule| rule.distance > texels.step_m / 2.0).collect();
+    let rules = Rules { keep_away, ..rules.clone() };
+    let suitability = match world.layer(id) {
+        Some(layer) => Suitability::in_box(world, layer, &rules, min, max),
+        None => Suitability::of_land(world, &rules, None, id),
+    };
+    let colour = |share: f32| vec3(0.85, 0.2, 0.25).lerp(vec3(0.2, 0.85, 0.45), share);
+    Some(each_texel(|texel| colour(suitability.at(texels.map(texel).min(world.terrain.extent_m()))).extend(1.0) * 0.6))
+}
+
+/// Wide enough to hold several plants at full density.
+fn heat_bin_m(full: f32) -> f32 {
+    (6.0 / full).sqrt()
 }
 
 /// A layer's plants per square metre over a page, on a lattice that lines up with the next page's.

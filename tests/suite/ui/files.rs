@@ -86,7 +86,8 @@ fn a_failed_save_keeps_the_world_and_offers_save_as() {
 #[test]
 fn untitled_work_outlives_a_lost_graphics_device() {
     let sandbox = Sandbox::new();
-    let environment = sward::app::Environment { home: sandbox.path("home"), system_dialogs: false };
+    let environment =
+        sward::app::Environment { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
     let mut device = None;
     let harness = egui_kittest::Harness::builder().wgpu_setup(sward::app::wgpu_setup()).build_eframe(|context| {
         device = context.wgpu_render_state.as_ref().map(|state| state.device.clone());

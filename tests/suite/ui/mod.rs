@@ -36,7 +36,7 @@ impl User {
             "home/preferences.json",
             std::fs::read(sandbox.path("home/preferences.json")).unwrap_or(br#"{"quality": "low"}"#.into()),
         );
-        let environment = Environment { home: sandbox.path("home"), system_dialogs: false };
+        let environment = Environment { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
         let builder = Harness::builder()
             .with_size([1000.0, 720.0])
             .with_step_dt(1.0 / hertz)

@@ -1,0 +1,98 @@
+//! The start screen. While it is up, the sample world is grown behind it.
+
+use std::path::Path;
+
+use eframe::egui::{self, Ui};
+
+use super::{Dialog, Flow, TerrainDialog, foot};
+use crate::app::files::{self, Opened};
+use crate::app::ui::widgets::{self, Card};
+use crate::app::{Command, Desk, Request, previews};
+use crate::edit::Generate;
+use crate::progress::Progress;
+use crate::starter::Preset;
+use crate::task::Task;
+use crate::world::World;
+
+const RECENT_SHOWN: usize = 5;
+
+pub struct StartScreen {
+    /// `None` once it has been opened.
+    sample: Option<Task<Option<World>>>,
+}
+
+impl StartScreen {
+    pub fn new() -> Self {
+        let grow = |progress: &Progress| {
+            Preset::Valley
+                .world(Preset::DEFAULT_SAMPLES, Preset::DEFAULT_SPACING_M, Preset::DEFAULT_SEED, progress)
+                .ok()
+        };
+        Self { sample: Some(Task::spawn(grow)) }
+    }
+
+    fn presets(ui: &mut Ui, desk: &mut Desk) -> Option<Request> {
+        let card = |preset: Preset| {
+            let draw = move || {
+                let terrain = Generate::new(preset.landform(), Preset::DEFAULT_SEED).terrain(
+                    [257; 2].into(),
+                    8.0,
+                    &Progress::default(),
+                );
+                previews::relief_map(&terrain.unwrap_or_default(), None, 256)
+            };
+            let name = preset.landform().label();
+            Card { name, picture: desk.thumbnails.named(ui.ctx(), ("preset", name), draw), is_selected: false }
+        };
+        let cards = Preset::ALL.map(card).into();
+        widgets::gallery(ui, Preset::ALL.len(), cards)
+            .map(|index| Request::dialog(TerrainDialog::from_preset(Preset::ALL[index])))
+    }
+}
+
+impl Dialog for StartScreen {
+    fn title(&self) -> &str {
+        "Welcome to Sward"
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        if let Some(world) = self.sample.as_ref().and_then(Task::poll) {
+            desk.requests.extend(world.map(|world| Request::install(Opened::untitled(world, true))));
+            self.sample = None;
+        }
+        widgets::note(ui, "Start from a planted landscape:");
+        let mut chosen = Self::presets(ui, desk);
+        ui.separator();
+        for command in [Command::New, Command::Open, Command::ImportHeightmap, Command::ImportFreeworld] {
+            if widgets::command_row(ui, desk, command, command.label(), false).clicked() {
+                chosen = Some(Request::Command(command));
+            }
+        }
+        if !desk.preferences.recent.is_empty() {
+            ui.separator();
+            widgets::note(ui, "Recent projects:");
+        }
+        for path in desk.preferences.recent.iter().take(RECENT_SHOWN).map(Path::new) {
+            let button =
+                egui::Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
+            if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
+                chosen = Some(files::open(path.to_owned()));
+            }
+        }
+        let explores = foot(ui, |ui| {
+            let clicked = widgets::primary_button(ui, self.sample.is_none(), "Explore the Sample").clicked();
+            if self.sample.is_some() {
+                ui.spinner();
+                ui.weak("Growing a sample valley");
+            }
+            clicked
+        });
+        let flow = if explores || chosen.is_some() { Flow::Close } else { Flow::Stay };
+        desk.requests.extend(chosen);
+        flow
+    }
+}

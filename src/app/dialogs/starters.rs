@@ -1,0 +1,44 @@
+//! The starter library, as galleries for the dialogs that take art.
+
+use eframe::egui::Ui;
+
+use crate::app::ui::widgets::{self, Card};
+use crate::app::{Desk, Request, previews};
+use crate::edit::Edit;
+use crate::starter::{StarterGround, StarterPlant};
+
+const COLUMNS: usize = 8;
+
+fn heading(ui: &mut Ui) {
+    ui.separator();
+    widgets::note(ui, "Or take one from the starter library:");
+}
+
+/// Starter art takes a moment to make, so its edits are made in the background.
+pub fn add(desk: &mut Desk, edit: impl FnOnce() -> Edit + Send + 'static) {
+    desk.request(Request::job("Adding", |_| Ok(vec![Request::edit(edit())])));
+}
+
+pub fn plants(ui: &mut Ui, desk: &mut Desk, plants: &[StarterPlant]) -> Option<StarterPlant> {
+    heading(ui);
+    let card = |&plant: &StarterPlant| {
+        let picture = desk.thumbnails.named(ui.ctx(), ("plant", plant.label()), move || {
+            previews::first_cell(&plant.art(), plant.settings().cell_count)
+        });
+        Card { name: plant.label(), picture, is_selected: false }
+    };
+    let cards = plants.iter().map(card).collect();
+    widgets::gallery(ui, COLUMNS, cards).map(|index| plants[index])
+}
+
+pub fn grounds(ui: &mut Ui, desk: &mut Desk) -> Option<StarterGround> {
+    heading(ui);
+    let card = |ground: StarterGround| {
+        let picture = desk
+            .thumbnails
+            .named(ui.ctx(), ("ground", ground.label()), move || crate::render::shrunk(&ground.pictures()[0], 256));
+        Card { name: ground.label(), picture, is_selected: false }
+    };
+    let cards = StarterGround::ALL.map(card).into();
+    widgets::gallery(ui, StarterGround::ALL.len(), cards).map(|index| StarterGround::ALL[index])
+}

@@ -1,0 +1,108 @@
+//! The Select tool's settings, and the numbers of what is selected.
+
+use eframe::egui::Ui;
+
+use super::button_row;
+use crate::app::tools::{DEFAULT_SNAP, Thing, transform_chosen};
+use crate::app::ui::icons::Icon;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Command, Desk};
+use crate::edit::{Edit, SceneEdit, Transform};
+use crate::world::limits::{self, Limit};
+use crate::world::{Marker, Pose, Terrain, unused_name};
+
+pub fn options(ui: &mut Ui, desk: &mut Desk) {
+    fields::choice(ui, "Outline", &mut desk.bench.lasso, &[(false, "Box"), (true, "Lasso")]);
+    fields::optional(ui, "Snap", &mut desk.bench.snap, DEFAULT_SNAP, |ui, [metres, degrees]| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Snap Distance", metres, limits::SPACING);
+        fields::number_box(ui, width, "Snap Angle", degrees, Limit { min: 1.0, ..limits::SLOPE });
+    });
+    if desk.bench.chosen.is_empty() {
+        widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let world = desk.world;
+    match desk.bench.chosen.only_thing().cloned() {
+        _ if desk.bench.chosen.is_empty() => return,
+        Some(Thing::Object(id)) => {
+            let Some(object) = world.scene.objects.get(id) else { return };
+            fields::row(ui, "Object", |ui| {
+                ui.label(format!("{} {id}", world.scene.model(object.model).map_or("", |model| &model.name)))
+            });
+            let mut pose = object.pose();
+            pose_fields(ui, &mut pose, &world.terrain);
+            if pose != object.pose() {
+                desk.adjust(Edit::Scene(SceneEdit::SetObject { id, pose }));
+                desk.bench.chosen.set_things([(Thing::Object(id), pose.at)]);
+            }
+        }
+        Some(Thing::Marker(name)) => {
+            world.scene.marker(&name).into_iter().for_each(|marker| marker_fields(ui, desk, marker))
+        }
+        None => relative(ui, desk),
+    }
+    match button_row(ui, &[("Duplicate", "Ctrl+D"), ("Delete", "Delete")]) {
+        Some("Duplicate") => desk.command(Command::DuplicateSelection),
+        Some(_) => desk.command(Command::DeleteSelection),
+        None => {}
+    }
+}
+
+/// A transform to type, which is kept until it is applied.
+fn relative(ui: &mut Ui, desk: &mut Desk) {
+    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(desk.bench.chosen.count() as u64)));
+    let id = ui.scope_id().with("typed transform");
+    let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let mut shift = [typed.shift.x, typed.lift, typed.shift.y];
+    fields::numbers(ui, "Move", ["X", "Y", "Z"], &mut shift, limits::COORDINATE);
+    (typed.shift, typed.lift) = (glam::vec2(shift[0], shift[2]), shift[1]);
+    fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
+    fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
+    if button_row(ui, &[("Apply", "Move, rotate and scale by these numbers")]).is_some() {
+        transform_chosen(desk, std::mem::take(&mut typed));
+    }
+    ui.data_mut(|data| data.insert_temp(id, typed));
+}
+
+fn pose_fields(ui: &mut Ui, pose: &mut Pose, terrain: &Terrain) {
+    fields::numbers(ui, "Position", ["X", "Z"], pose.at.as_mut(), limits::COORDINATE);
+    fields::number(ui, if pose.grounded { "Above Ground" } else { "Height" }, &mut pose.y, limits::COORDINATE);
+    let mut grounded = pose.grounded;
+    if fields::toggle(ui, "Follows Ground", &mut grounded).on_hover_text("It rises and falls with sculpting").changed()
+    {
+        *pose = pose.with_grounded(grounded, terrain);
+    }
+    fields::numbers(ui, "Rotation", ["X", "Y", "Z"], pose.rotation.as_mut(), limits::ANGLE);
+    fields::numbers(ui, "Scale", ["X", "Y", "Z"], pose.scale.as_mut(), limits::OBJECT_SCALE);
+}
+
+fn marker_fields(ui: &mut Ui, desk: &mut Desk, before: &Marker) {
+    let mut marker = Marker { properties: Default::default(), ..before.clone() };
+    fields::name(ui, "Marker Name", &mut marker.name);
+    fields::name(ui, "Marker Type", &mut marker.kind);
+    pose_fields(ui, &mut marker.pose, &desk.world.terrain);
+    for (key, value) in &before.properties {
+        ui.horizontal(|ui| {
+            let width = (ui.available_width() - widgets::ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
+            let renamed = fields::committed_text(ui, width, &format!("Key {key}"), key)
+                .1
+                .filter(|new| !before.properties.contains_key(new));
+            let changed = fields::committed_text(ui, width, &format!("Value of {key}"), value).1;
+            if !widgets::icon_button(ui, Icon::Cross, &format!("Remove {key}")).clicked() {
+                marker
+                    .properties
+                    .insert(renamed.unwrap_or_else(|| key.clone()), changed.unwrap_or_else(|| value.clone()));
+            }
+        });
+    }
+    if button_row(ui, &[("Add Property", "A key and a value for the game to read")]).is_some() {
+        marker.properties.insert(unused_name("key", |key| before.properties.contains_key(key)), String::new());
+    }
+    if marker != *before {
+        desk.bench.chosen.set_things([(Thing::Marker(before.name.clone()), marker.pose.at)]);
+        desk.adjust(Edit::Scene(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker }));
+    }
+}

@@ -1,0 +1,82 @@
+//! The Sky tab: sun and sky, water, and the lightmap.
+
+use eframe::egui::Ui;
+
+use super::button_row;
+use crate::app::dialogs::SkyboxDialog;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Desk, Request};
+use crate::edit::{Edit, SceneEdit};
+use crate::render::Overlay;
+use crate::world::{Water, limits};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    widgets::section(ui, "Sun and Sky", true, |ui| sky(ui, desk));
+    widgets::section(ui, "Water", true, |ui| water(ui, desk));
+    widgets::section(ui, "Lightmap", true, |ui| lightmap(ui, desk));
+}
+
+fn sky(ui: &mut Ui, desk: &mut Desk) {
+    let before = &desk.world.environment;
+    let (mut sky, mut skybox) = (before.sky.clone(), before.skybox.clone());
+    ui.add_enabled_ui(sky.sun.is_none(), |ui| fields::number(ui, "Time of Day", &mut sky.hour, limits::HOUR));
+    fields::optional(ui, "Sun Direction", &mut sky.sun, before.sky.sun_angles(), |ui, [bearing, height]| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Sun Bearing", bearing, limits::ANGLE).on_hover_text("Clockwise from north");
+        fields::number_box(ui, width, "Sun Height", height, limits::PITCH).on_hover_text("Above the horizon");
+    });
+    fields::colour(ui, "Sun Colour", &mut sky.sun_colour);
+    fields::row(ui, "Ambient Light", |ui| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Ambient Light", &mut sky.ambient, limits::FACTOR.in_unit(" ×"));
+        fields::colour_box(ui, width, "Ambient Colour", &mut sky.ambient_colour);
+    });
+    fields::number(ui, "Haze", &mut sky.haze, limits::FACTOR.in_unit(" ×"));
+    if skybox.is_none() {
+        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE);
+    }
+    let buttons =
+        [("Skybox…", "Six pictures in place of the computed sky"), ("Remove Skybox", "Go back to the computed sky")];
+    match button_row(ui, &buttons[..1 + usize::from(skybox.is_some())]) {
+        Some("Remove Skybox") => skybox = None,
+        Some(_) => desk.request(Request::dialog(SkyboxDialog::default())),
+        None => {}
+    }
+    if (&sky, &skybox) != (&before.sky, &before.skybox) {
+        desk.adjust(Edit::Scene(SceneEdit::SetSky { sky, skybox }));
+    }
+}
+
+fn water(ui: &mut Ui, desk: &mut Desk) {
+    let (mut water, heights) = (desk.world.environment.water.clone(), desk.world.terrain.range());
+    let usual = Water { level: (heights.min + heights.span() * 0.15).floor() + 0.5, ..Water::default() };
+    fields::optional(ui, "Water Level", &mut water, usual, |ui, water| {
+        fields::number_box(ui, ui.available_width(), "Level", &mut water.level, limits::HEIGHT);
+    });
+    if let Some(water) = &mut water {
+        fields::colour(ui, "Deep Colour", &mut water.colour);
+        fields::number(ui, "Clarity", &mut water.clarity, limits::CLARITY)
+            .on_hover_text("The depth at which the bottom fades from view");
+        fields::number(ui, "Ripples", &mut water.ripples, limits::SHARE);
+        fields::toggle(ui, "Reflects Land", &mut water.reflections).on_hover_text("At medium and high quality");
+        fields::toggle(ui, "Open Sea", &mut water.endless).on_hover_text("It reaches past the terrain to the horizon");
+    }
+    if water != desk.world.environment.water {
+        desk.adjust(Edit::Scene(SceneEdit::SetWater(water)));
+    }
+}
+
+fn lightmap(ui: &mut Ui, desk: &mut Desk) {
+    fields::number(ui, "Size", &mut desk.bench.lightmap_size, limits::LIGHTMAP_SIZE);
+    let is_baked = desk.world.environment.lightmap.is_some();
+    let buttons =
+        [("Bake", "Sun shadow and ambient occlusion, for exports"), ("Remove Lightmap", "Exports then have none")];
+    if let Some(label) = button_row(ui, &buttons[..1 + usize::from(is_baked)]) {
+        desk.edit(Edit::Scene(SceneEdit::SetLightmap((label == "Bake").then_some(desk.bench.lightmap_size))));
+        desk.bench.colouring = if label == "Bake" { Overlay::Lightmap } else { Overlay::None };
+    }
+    let mut is_shown = desk.bench.colouring == Overlay::Lightmap;
+    if is_baked && fields::toggle(ui, "Show Lightmap", &mut is_shown).changed() {
+        desk.bench.colouring = if is_shown { Overlay::Lightmap } else { Overlay::None };
+    }
+}

@@ -1,0 +1,101 @@
+//! Adding, moving and removing a road's points with the pointer.
+
+use std::sync::Arc;
+
+use eframe::egui::Pos2;
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::app::Desk;
+use crate::app::document::Work;
+use crate::app::viewport::{PointerEvent, Screen};
+use crate::edit::{Edit, SceneEdit};
+use crate::starter::StarterRoad;
+use crate::world::{Road, RoadSettings, World, unused_name};
+
+/// In points.
+const REACH: f32 = 10.0;
+
+/// A road's point, being dragged.
+pub struct Bend {
+    /// The road's name, if it was there before the gesture.
+    existing: Option<String>,
+    road: Road,
+    point: usize,
+    pressed_at: Pos2,
+}
+
+impl Bend {
+    /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
+    pub fn begin(event: &PointerEvent, screen: &Screen, desk: &mut Desk) -> Option<Self> {
+        let (world, chosen) = (desk.world, desk.bench.scene.road(desk.world));
+        let map = world.terrain.pick(screen.ray(event.position))?.xz();
+        let is_under_pointer = |point: &Vec2| {
+            screen
+                .position_of(world.terrain.point_at(*point))
+                .is_some_and(|position| position.distance(event.position) < REACH)
+        };
+        if let Some(other) = world.roads.iter().find(|road| chosen.is_none() && span_under(road, map).is_some()) {
+            desk.bench.scene.road = Some(other.name().to_owned());
+            return None;
+        }
+        let (existing, mut road) =
+            (chosen.map(|road| road.name().to_owned()), chosen.cloned().unwrap_or_else(|| new_road(world)));
+        let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, map));
+        let points = &mut Arc::make_mut(&mut road.settings).points;
+        if event.modifiers.command {
+            points.remove(held?);
+            desk.edit(Edit::Scene(if points.is_empty() {
+                SceneEdit::DeleteRoad { road: existing? }
+            } else {
+                SceneEdit::SetRoad { road: existing, value: road }
+            }));
+            return None;
+        }
+        let point = held.unwrap_or_else(|| {
+            let is_nearer_start =
+                points.len() > 1 && points[0].distance(map) < points[points.len() - 1].distance(map) / 2.0;
+            let place = span.map_or(if is_nearer_start { 0 } else { points.len() }, |span| span + 1);
+            points.insert(place, map);
+            place
+        });
+        let bend = Self { existing, road, point, pressed_at: event.position };
+        bend.preview(desk);
+        Some(bend)
+    }
+
+    pub fn drag(&mut self, event: &PointerEvent, screen: &Screen, desk: &mut Desk) {
+        let ground = desk.document.history().world().terrain.pick(screen.ray(event.position));
+        let moved = ground
+            .map(Vec3Swizzles::xz)
+            .filter(|&map| event.position != self.pressed_at && map != self.road.settings.points[self.point]);
+        if let Some(map) = moved {
+            Arc::make_mut(&mut self.road.settings).points[self.point] = map;
+            self.preview(desk);
+        }
+    }
+
+    fn preview(&self, desk: &mut Desk) {
+        desk.work(Work::Preview(Edit::Scene(SceneEdit::SetRoad {
+            road: self.existing.clone(),
+            value: self.road.clone(),
+        })));
+    }
+}
+
+fn new_road(world: &World) -> Road {
+    let name = unused_name("Road", |name| world.roads.iter().any(|road| road.name() == name));
+    Road {
+        settings: Arc::new(RoadSettings { name, ..RoadSettings::default() }),
+        texture: Some(StarterRoad::Track.texture()),
+    }
+}
+
+/// The point that starts the stretch of road on which `map` lies.
+fn span_under(road: &Road, map: Vec2) -> Option<usize> {
+    let half_width = road.settings.width / 2.0;
+    road.settings
+        .line(half_width / 2.0)
+        .into_iter()
+        .find(|(_, place)| place.distance(map) < half_width)
+        .map(|(span, _)| span)
+}

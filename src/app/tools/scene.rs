@@ -1,0 +1,101 @@
+//! The Scene tab's tools.
+
+use glam::{Vec2, Vec3};
+
+use super::Tool;
+use crate::edit::{Edit, SceneEdit};
+use crate::world::random::mix;
+use crate::world::{Marker, Model, Pose, Road, World, unused_name};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SceneTool {
+    Select,
+    Place,
+    Marker,
+    Road,
+}
+
+pub struct SceneSettings {
+    pub tool: SceneTool,
+    pub model: Option<u32>,
+    /// The scene layer that new objects go into.
+    pub layer: Option<u32>,
+    pub random_turn: bool,
+    pub marker_type: String,
+    /// With none, the next click starts a road.
+    pub road: Option<String>,
+}
+
+impl SceneSettings {
+    pub fn new(world: &World) -> Self {
+        let (model, road) =
+            (world.scene.library.first().map(|model| model.id), world.roads.first().map(|road| road.name().to_owned()));
+        Self { tool: SceneTool::Select, model, layer: None, random_turn: false, marker_type: "Spawn".into(), road }
+    }
+
+    pub fn model<'a>(&self, world: &'a World) -> Option<&'a Model> {
+        world.scene.model(self.model?)
+    }
+
+    pub fn road<'a>(&self, world: &'a World) -> Option<&'a Road> {
+        world.roads.iter().find(|road| Some(road.name()) == self.road.as_deref())
+    }
+
+    pub fn follow(&mut self, before: &World, world: &World) {
+        if let Some(new) = world.scene.library.iter().rfind(|model| before.scene.model(model.id).is_none()) {
+            (self.model, self.tool) = (Some(new.id), SceneTool::Place);
+        }
+        let new_layer = world.scene.layers.iter().rfind(|layer| before.scene.layer(layer.id).is_none());
+        self.layer = new_layer.map(|layer| layer.id).or(self.layer).filter(|&id| world.scene.layer(id).is_some());
+        let new_road = world.roads.iter().rfind(|road| before.roads.iter().all(|old| old.name() != road.name()));
+        self.road = new_road.or(self.road(world)).map(|road| road.name().to_owned());
+    }
+
+    pub fn tool(&self, world: &World, lasso: bool) -> Option<Tool> {
+        let standing = |at: Vec2| Pose { at, ..Pose::default() };
+        Some(match self.tool {
+            SceneTool::Select => Tool::Select { lasso },
+            SceneTool::Road => Tool::Road,
+            SceneTool::Place => {
+                let (model, layer) = (
+                    self.model(world)?.name.clone(),
+                    self.layer.and_then(|id| world.scene.layer(id)).map(|layer| layer.name.clone()),
+                );
+                let rotation =
+                    Vec3::Y * if self.random_turn { (mix(world.next_id.into()) % 360) as f32 - 180.0 } else { 0.0 };
+                Tool::Place(Box::new(move |at| {
+                    Edit::Scene(SceneEdit::PlaceObjects {
+                        model,
+                        layer,
+                        poses: vec![Pose { rotation, ..standing(at) }],
+                    })
+                }))
+            }
+            SceneTool::Marker => {
+                let kind = self.marker_type.trim().to_owned();
+                let name = unused_name(&kind, |name| world.scene.marker(name).is_some());
+                Tool::Place(Box::new(move |at| {
+                    Edit::Scene(SceneEdit::SetMarker {
+                        marker: None,
+                        value: Marker { name, kind, pose: standing(at), ..Marker::default() },
+                    })
+                }))
+            }
+        })
+    }
+
+    pub fn hint(&self, world: &World) -> &'static str {
+        match self.tool {
+            SceneTool::Select => {
+                "Click or drag to select  ·  Shift adds  ·  Ctrl removes  ·  Drag the gizmo to move, turn or scale"
+            }
+            SceneTool::Place if self.model(world).is_none() => "Add a mesh to the library, or choose one, to place it",
+            SceneTool::Place => "Click to place the chosen mesh",
+            SceneTool::Marker => "Click to place a marker",
+            SceneTool::Road if self.road.is_none() => "Click to start a road",
+            SceneTool::Road => {
+                "Click to add a point  ·  Drag a point to move it  ·  Ctrl+click removes it  ·  Escape ends the road"
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Where water goes. Each sample drains to one neighbour, and the terrain's edge drains away.
+//!
+//! Pits are routed out over their lowest passes with a minimum spanning tree of the basins, after Cordonnier,
+//! Bovy and Braun (2019). The order of the samples is Braun and Willett's (2013), found by counting donors.
+
+use std::collections::HashMap;
+
+use glam::{UVec2, uvec2};
+use rayon::prelude::*;
+
+use crate::world::Field;
+use crate::world::random::hash_at;
+
+/// The eight neighbours, as steps along X and Z.
+pub const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
+const SEA: u32 = 0;
+
+/// The distance to a neighbour, in samples.
+#[inline]
+pub fn length((x, z): (i32, i32)) -> f32 {
+    if x == 0 || z == 0 { 1.0 } else { std::f32::consts::SQRT_2 }
+}
+
+/// Samples are numbered row by row. It is kept from step to step, for its memory.
+#[derive(Default)]
+pub struct Drainage {
+    size: UVec2,
+    /// The sample that each drains to; at the edge, itself.
+    pub receivers: Vec<u32>,
+    /// Every sample, each before its receiver.
+    pub order: Vec<u32>,
+    /// How many samples drain through each.
+    pub area: Vec<f32>,
+    donors: Vec<u8>,
+    basins: Vec<u32>,
+}
+
+/// The lowest crossing between two basins.
+#[derive(Clone, Copy)]
+struct Pass {
+    height: f32,
+    samples: [u32; 2],
+}
+
+impl Drainage {
+    /// `seed` jitters the choice among the downhill neighbours. Without that, water would run in straight lines
+    /// along the grid's eight directions.
+    pub fn route(&mut self, heights: &Field, seed: u64) {
+        self.size = heights.size;
+        self.choose_receivers(heights, seed);
+        self.sort();
+        if self.connect_pits(heights) {
+            self.sort();
+        }
+    }
+
+    /// The distance from a sample to its receiver, in samples.
+    #[inline]
+    pub fn run(&self, sample: usize) -> f32 {
+        let step = self.receivers[sample].abs_diff(sample as u32);
+        if step == 1 || step == self.size.x { 1.0 } else { std::f32::consts::SQRT_2 }
+    }
+
+    fn is_edge(&self, sample: u32) -> bool {
+        let at = uvec2(sample % self.size.x, sample / self.size.x);
+        at.min_element() == 0 || at.cmpeq(self.size - 1).any()
+    }
+
+    fn choose_receivers(&mut self, heights: &Field, seed: u64) {
+        let (width, last_row) = (self.size.x as usize, self.size.y as usize - 1);
+        self.receivers.resize(heights.values.len(), 0);
+        self.receivers.par_chunks_exact_mut(width).enumerate().with_min_len(16).for_each(|(z, row)| {
+            row.iter_mut().zip(z * width..).for_each(|(receiver, own)| *receiver = own as u32);
+            if z == 0 || z == last_row {
+                return;
+            }
+            let around = &heights.values[(z - 1) * width..][..3 * width];
+            for x in 1..width - 1 {
+                let (height, jitter) = (around[width + x], hash_at(seed, uvec2(x as u32, z as u32)).to_le_bytes());
+                let (mut steepest, mut chosen) = (0.0, 0);
+                for (&step, jitter) in NEIGHBOURS.iter().zip(jitter) {
+                    let offset = step.1 * width as i32 + step.0;
+                    let fall = (height - around[(width + x).wrapping_add_signed(offset as isize)])
+                        * ((f32::from(jitter) + 150.0) / length(step));
+                    (steepest, chosen) = if fall > steepest { (fall, offset) } else { (steepest, chosen) };
+                }
+                row[x] = row[x].wrapping_add_signed(chosen);
+            }
+        });
+    }
+
+    /// Follows the water down from each spring, until it meets a sample that is still waiting for another donor.
+    fn sort(&mut self) {
+        const LISTED: u8 = u8::MAX;
+        let Self { receivers, order, area, donors, .. } = self;
+        donors.clear();
+        donors.resize(receivers.len(), 0);
+        area.clear();
+        area.resize(receivers.len(), 1.0);
+        order.clear();
+        receivers
+            .iter()
+            .enumerate()
+            .for_each(|(sample, &receiver)| donors[receiver as usize] += u8::from(receiver as usize != sample));
+        for mut sample in 0..receivers.len() {
+            while donors[sample] == 0 {
+                donors[sample] = LISTED;
+                order.push(sample as u32);
+                let receiver = receivers[sample] as usize;
+                if receiver != sample {
+                    area[receiver] += area[sample];
+                    donors[receiver] -= 1;
+                    sample = receiver;
+                }
+            }
+        }
+    }
+
+    /// Gives each pit a way out. Returns whether there were any.
+    fn connect_pits(&mut self, heights: &Field) -> bool {
+        self.basins.resize(self.receivers.len(), SEA);
+        let mut count = 1;
+        for &sample in self.order.iter().rev() {
+            let receiver = self.receivers[sample as usize];
+            self.basins[sample as usize] = match receiver == sample {
+                false => self.basins[receiver as usize],
+                true if self.is_edge(sample) => SEA,
+                true => {
+                    count += 1;
+                    count - 1
+                }
+            };
+        }
+
+        let mut joined: Vec<u32> = (0..count).collect();
+        let mut links: Vec<Vec<[u32; 2]>> = vec![Vec::new(); count as usize];
+        for Pass { samples: [a, b], .. } in self.passes(heights) {
+            let (basin_a, basin_b) = (self.basins[a as usize], self.basins[b as usize]);
+            let (root_a, root_b) = (root(&mut joined, basin_a), root(&mut joined, basin_b));
+            if root_a != root_b {
+                joined[root_a.max(root_b) as usize] = root_a.min(root_b);
+                links[basin_a as usize].push([a, b]);
+                links[basin_b as usize].push([b, a]);
+            }
+        }
+
+        // From the sea inland: in each basin, the way from its pass down to its pit is turned round.
+        let mut pending = vec![(SEA, SEA)];
+        while let Some((basin, downstream)) = pending.pop() {
+            for &[outside, inside] in
+                links[basin as usize].iter().filter(|link| basin == SEA || self.basins[link[1] as usize] != downstream)
+            {
+                let (mut below, mut sample) = (outside, inside);
+                while below != sample {
+                    (below, sample) = (sample, std::mem::replace(&mut self.receivers[sample as usize], below));
+                }
+                pending.push((self.basins[inside as usize], basin));
+            }
+        }
+        count > 1
+    }
+
+    /// Lowest first.
+    fn passes(&self, heights: &Field) -> Vec<Pass> {
+        const BAND: usize = 64;
+        let (width, rows) = (self.size.x as usize, self.size.y as usize - 1);
+        let band = |first: usize| {
+            let mut lowest: HashMap<u64, Pass, std::hash::BuildHasherDefault<PairHasher>> = HashMap::default();
+            for sample in (first..(first + BAND).min(rows)).flat_map(|z| z * width..(z + 1) * width - 1) {
+                for other in [sample + 1, sample + width] {
+                    let (a, b) = (self.basins[sample], self.basins[other]);
+                    if a != b {
+                        let pass = Pass {
+                            height: heights.values[sample].max(heights.values[other]),
+                            samples: [sample as u32, other as u32],
+                        };
+                        let known = lowest.entry(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).or_insert(pass);
+                        *known = if pass.height < known.height { pass } else { *known };
+                    }
+                }
+            }
+            lowest.into_values()
+        };
+        let mut passes: Vec<Pass> = (0..rows).into_par_iter().step_by(BAND).flat_map_iter(band).collect();
+        passes.par_sort_unstable_by(|a, b| a.height.total_cmp(&b.height).then(a.samples.cmp(&b.samples)));
+        passes
+    }
+}
+
+fn root(joined: &mut [u32], mut basin: u32) -> u32 {
+    while joined[basin as usize] != basin {
+        joined[basin as usize] = joined[joined[basin as usize] as usize];
+        basin = joined[basin as usize];
+    }
+    basin
+}
+
+/// Hashes a pair of basin numbers with one mix; the standard hasher would take most of a step's time.
+#[derive(Default)]
+struct PairHasher(u64);
+
+impl std::hash::Hasher for PairHasher {
+    fn finish(&self) -> u64 {
+        crate::world::random::mix(self.0)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |bits, &byte| bits.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn write_u64(&mut self, pair: u64) {
+        self.0 = pair;
+    }
+}

@@ -1,0 +1,153 @@
+//! Adding, ordering and painting ground layers.
+
+use std::sync::Arc;
+
+use super::{Region, position_of};
+use crate::world::limits::{self, Invalid, MAX_GROUND_LAYERS, require};
+use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World, byte_of};
+
+#[derive(Debug, Clone)]
+pub enum GroundEdit {
+    Add {
+        texture: Arc<Picture>,
+        normal_map: Option<Arc<Picture>>,
+        settings: Box<GroundSettings>,
+    },
+    Set {
+        ground: String,
+        texture: Arc<Picture>,
+        normal_map: Option<Arc<Picture>>,
+        settings: Box<GroundSettings>,
+    },
+    /// To this place in the order, from 0 at the bottom.
+    Move {
+        ground: String,
+        to: usize,
+    },
+    /// Makes the layer cover just what its rules allow.
+    Fill {
+        ground: String,
+    },
+    Delete {
+        ground: String,
+    },
+}
+
+pub fn ground_named<'a>(world: &'a World, name: &str) -> Result<&'a GroundLayer, Invalid> {
+    position(world, name).map(|index| &world.ground[index])
+}
+
+fn position(world: &World, name: &str) -> Result<usize, Invalid> {
+    position_of("ground layer", name, world.ground.iter().map(GroundLayer::name))
+}
+
+impl GroundEdit {
+    /// A change of settings alone.
+    pub fn set(layer: &GroundLayer, settings: GroundSettings) -> Self {
+        Self::Set {
+            ground: layer.name().to_owned(),
+            texture: Arc::clone(&layer.texture),
+            normal_map: layer.normal_map.clone(),
+            settings: Box::new(settings),
+        }
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        match self {
+            Self::Add { .. } => "New Ground Layer",
+            Self::Set { .. } => "Ground Settings",
+            Self::Move { .. } => "Reorder Ground",
+            Self::Fill { .. } => "Fill Ground",
+            Self::Delete { .. } => "Delete Ground Layer",
+        }
+    }
+
+    pub(super) fn apply(&self, world: &mut World) -> Result<(), Invalid> {
+        let check = |world: &World, own: Option<usize>, settings: &GroundSettings| {
+            settings.check()?;
+            super::check_name_is_free("ground layer", &settings.name, own, world.ground.iter().map(GroundLayer::name))
+        };
+        match self {
+            Self::Add { texture, normal_map, settings } => {
+                require(world.ground.len() < MAX_GROUND_LAYERS, || {
+                    format!("a world holds at most {MAX_GROUND_LAYERS} ground layers")
+                })?;
+                check(world, None, settings)?;
+                world.add_ground(Arc::clone(texture), (**settings).clone()).normal_map.clone_from(normal_map);
+            }
+            Self::Set { ground, texture, normal_map, settings } => {
+                let index = position(world, ground)?;
+                check(world, Some(index), settings)?;
+                let layer = &mut world.ground[index];
+                (layer.texture, layer.normal_map, layer.settings) =
+                    (Arc::clone(texture), normal_map.clone(), Arc::new((**settings).clone()));
+            }
+            Self::Move { ground, to } => {
+                require(*to < world.ground.len(), || {
+                    format!("to must be below {}, the number of ground layers", world.ground.len())
+                })?;
+                let layer = world.ground.remove(position(world, ground)?);
+                world.ground.insert(*to, layer);
+            }
+            Self::Fill { ground } => {
+                let (index, spacing_m) = (position(world, ground)?, world.terrain.spacing_m());
+                require(index > 0, || {
+                    "the first ground layer already lies under everything; fill the layers above it".into()
+                })?;
+                let suitability =
+                    Suitability::of_land(world, &world.ground[index].settings.rules, None, world.ground[index].id);
+                // A sample is a corner of six triangles; two places inside them even out their slopes.
+                let share = |map: glam::Vec2| {
+                    (suitability.at(map - 0.3 * spacing_m) + suitability.at(map + 0.3 * spacing_m)) / 2.0
+                };
+                world.ground[index].cover =
+                    Mask::from_fn(world.terrain.samples(), |at| share(at.as_vec2() * spacing_m));
+            }
+            Self::Delete { ground } => delete(world, position(world, ground)?),
+        }
+        Ok(())
+    }
+}
+
+/// Removes the layer, and every rule and road's reference to it.
+fn delete(world: &mut World, index: usize) {
+    let id = world.ground.remove(index).id;
+    for layer in
+        world.layers.iter_mut().filter(|layer| layer.settings.rules.ground.is_some_and(|rule| rule.layer == id))
+    {
+        Arc::make_mut(&mut layer.settings).rules.ground = None;
+    }
+    for road in world.roads.iter_mut().filter(|road| road.settings.ground == Some(id)) {
+        Arc::make_mut(&mut road.settings).ground = None;
+    }
+}
+
+/// Painting adds to the layer and wears through those above it, so that it shows. Erasing only takes from it.
+pub(super) fn paint(
+    world: &mut World,
+    ground: &str,
+    strength: f32,
+    erase: bool,
+    region: &Region,
+) -> Result<(), Invalid> {
+    limits::SHARE.named("strength").check(strength)?;
+    let (index, before) = (position(world, ground)?, world.clone());
+    let (rect, spacing_m) = (region.samples(&before.terrain), before.terrain.spacing_m());
+    let suitability =
+        Suitability::of_land(&before, &before.ground[index].settings.rules, None, before.ground[index].id);
+    for (layer, number) in
+        world.ground.iter_mut().zip(0..).skip(index.max(1)).take_while(|&(_, number)| !erase || number == index)
+    {
+        let target = if number == index && !erase { 1.0 } else { 0.0 };
+        if target > 0.0 || layer.cover.touches(rect) {
+            layer.cover.rewrite(rect, |at, old| {
+                let map = at.as_vec2() * spacing_m;
+                let share = Some(region.coverage(map) * strength)
+                    .filter(|&share| share > 0.0 && !erase)
+                    .map_or(region.coverage(map) * strength, |share| share * suitability.at(map));
+                byte_of(f32::from(old) / 255.0 + (target - f32::from(old) / 255.0) * share)
+            });
+        }
+    }
+    Ok(())
+}

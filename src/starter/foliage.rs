@@ -1,0 +1,222 @@
+//! Cut-out pictures: grass, flowers, and the sprays of leaves that meshes are dressed in. Each grows up from
+//! the middle of its bottom edge.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, uvec2, vec2};
+
+use super::canvas::{Canvas, Curve, Dice, profile, rgb, side_by_side};
+use crate::world::Picture;
+
+const UP: Vec2 = Vec2::NEG_Y;
+
+fn turned(direction: Vec2, radians: f32) -> Vec2 {
+    Vec2::from_angle(radians).rotate(direction)
+}
+
+/// A stalk from the bottom edge that stays inside the picture. `spread` is the share of the width that stalks start in.
+fn stalk(canvas: &Canvas, dice: &mut Dice, spread: f32, height: f32, droop: f32) -> Curve {
+    let (size, aside) = (canvas.size(), dice.around(1.0));
+    let from = vec2(0.5 + aside * spread / 2.0, 1.0);
+    let reach = (aside * 0.08 + dice.around(droop)).clamp(0.06 - from.x, 0.94 - from.x);
+    let [via, to] =
+        [vec2(reach * 0.15, -height * (0.65 + reach.abs())), vec2(reach, -height * (1.0 - reach.abs() * 0.7))]
+            .map(|step| (from + step) * size);
+    Curve { from: from * size, via, to }
+}
+
+/// Those behind are darker. Each blade is folded along its middle, and pales towards its tip.
+fn blades(
+    canvas: &mut Canvas,
+    dice: &mut Dice,
+    count: u32,
+    [low, high]: [f32; 2],
+    half_width: f32,
+    [from, to]: [u32; 2],
+) {
+    for number in 0..count {
+        let (height, colour) =
+            (dice.between(low, high), dice.colour(from, to) * (0.8 + 0.27 * number as f32 / count as f32));
+        let curve = stalk(canvas, dice, 0.74, height, 0.27);
+        canvas.stroke(curve, half_width * dice.between(0.6, 1.2), profile::blade, |t, side| {
+            colour.lerp(colour * Vec3::new(1.32, 1.18, 1.1), t * t) * (1.0 + 0.09 * side.signum())
+        });
+    }
+}
+
+fn leaf(canvas: &mut Canvas, curve: Curve, half_width: f32, colour: Vec3) {
+    canvas.stroke(curve, half_width, profile::leaf, |t, side| {
+        let is_vein = side.abs() * half_width < 0.7 || (t * 7.0 - side.abs() * 1.4).rem_euclid(1.0) < 0.1;
+        colour * (1.0 + 0.07 * side.signum() + 0.1 * t) * if is_vein { 1.16 } else { 1.0 }
+    });
+}
+
+/// Lush, tall with seed heads, dry, and broad-leaved.
+pub fn grass_atlas() -> Picture {
+    let cell = |cell: u64| {
+        let (mut canvas, dice) = (Canvas::clear(uvec2(512, 384)), &mut Dice(cell));
+        match cell {
+            0 => blades(&mut canvas, dice, 170, [0.25, 0.8], 3.4, [0x48_6a24, 0x6e_8c36]),
+            1 => blades(&mut canvas, dice, 130, [0.25, 0.7], 3.0, [0x50_6c28, 0x7a_8e3e]),
+            2 => blades(&mut canvas, dice, 160, [0.25, 0.85], 2.6, [0x5c_762e, 0x94_944e]),
+            _ => blades(&mut canvas, dice, 100, [0.2, 0.66], 5.4, [0x42_6626, 0x62_8634]),
+        }
+        for _ in 0..[0, 12, 5, 0][cell as usize] {
+            let (height, colour) = (dice.between(0.75, 0.95), dice.colour(0x8c_9250, 0xb0_a470));
+            let stem = stalk(&canvas, dice, 0.6, height, 0.14);
+            canvas.stroke(stem, 1.5, profile::stem, |t, _| rgb(0x5a_762e).lerp(colour, t));
+            for t in (0..26).map(|seed| 0.76 + seed as f32 * 0.009) {
+                canvas.stroke(
+                    Curve::bent(stem.at(t), turned(stem.heading(t), dice.around(0.6)), 11.0, 0.0),
+                    1.7,
+                    profile::leaf,
+                    |_, _| colour,
+                );
+            }
+        }
+        canvas.picture()
+    };
+    side_by_side(&[0, 1, 2, 3].map(cell))
+}
+
+/// Daisies, poppies, lupins and buttercups.
+pub fn flower_atlas() -> Picture {
+    let cell = |cell: usize| {
+        let (mut canvas, dice) = (Canvas::clear(uvec2(320, 448)), &mut Dice(cell as u64 + 10));
+        let (petals, length, half_width, colours, heart) = [
+            (17, 21.0, 3.0, [0xe4_e4dc, 0xf4_f2ea], 0xe0_b028),
+            (5, 23.0, 12.5, [0xb8_2418, 0xdc_3c20], 0x2a_1c1a),
+            (0, 10.0, 3.8, [0x54_4cb0, 0x90_7ad4], 0),
+            (5, 13.0, 6.0, [0xe0_b81c, 0xf0_d038], 0xa8_9420),
+        ][cell];
+        blades(&mut canvas, dice, 20, [0.15, 0.42], 3.5, [0x44_6426, 0x64_8436]);
+        for _ in 0..[7, 5, 4, 11][cell] {
+            let (height, green) = (dice.between(0.55, 0.9), dice.colour(0x48_6a28, 0x62_8436));
+            let mut stem = stalk(&canvas, dice, 0.45, height, 0.16);
+            stem.to.x = stem.to.x.clamp(30.0, 290.0);
+            canvas.stroke(stem, 2.0, profile::stem, |_, _| green);
+            for (t, side) in [(0.2, 1.0), (0.33, -1.0), (0.48, 1.0)] {
+                leaf(
+                    &mut canvas,
+                    Curve::bent(stem.at(t), turned(stem.heading(t), side * 0.7), dice.between(26.0, 44.0), side * 0.4),
+                    5.0,
+                    green,
+                );
+            }
+            let (squash, tilt) = (vec2(1.0, dice.between(0.55, 0.95)), dice.around(0.6));
+            let round_head = (0..petals)
+                .map(|petal| (stem.to, turned(Vec2::from_angle(petal as f32 / petals as f32 * TAU) * squash, tilt)));
+            let spike = (0..70).filter(|_| petals == 0).map(|floret| {
+                (
+                    stem.at(0.66 + floret as f32 * 0.0049),
+                    turned(UP, (floret as f32 * 2.4).sin() * 1.5) * (1.5 - floret as f32 / 85.0),
+                )
+            });
+            for (from, step) in round_head.chain(spike) {
+                let colour = dice.colour(colours[0], colours[1]);
+                canvas.stroke(
+                    Curve::bent(from, step.normalize(), length * step.length(), 0.0),
+                    half_width,
+                    profile::round,
+                    |t, _| colour * (0.78 + 0.26 * t),
+                );
+            }
+            let heart_size = (length * 0.24 + 1.0) * f32::from(petals > 0);
+            canvas.stroke(
+                Curve::bent(stem.to - Vec2::X * heart_size, Vec2::X, 2.0 * heart_size, 0.0),
+                heart_size * squash.y,
+                profile::round,
+                |_, _| rgb(heart),
+            );
+        }
+        canvas.picture()
+    };
+    side_by_side(&[0, 1, 2, 3].map(cell))
+}
+
+/// Side shoots in pairs along `curve`: where each starts, which way it sets out, its side, and how far along it is.
+fn shoots(curve: Curve, pairs: u32, first: f32, angle: f32) -> impl Iterator<Item = (Vec2, Vec2, f32, f32)> {
+    (0..2 * pairs).map(move |shoot| {
+        let (t, side) =
+            (first + (1.0 - first) * shoot as f32 / (2 * pairs) as f32, if shoot % 2 == 0 { 1.0 } else { -1.0 });
+        (curve.at(t), turned(curve.heading(t), side * angle), side, t)
+    })
+}
+
+pub fn fern_frond() -> Picture {
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(256, 512)), Dice(20));
+    let rachis = Curve::bent(vec2(128.0, 512.0), UP, 505.0, 0.0);
+    for (from, heading, side, t) in shoots(rachis, 23, 0.13, 1.25) {
+        let (reach, colour) =
+            (profile::leaf(0.06 + (t - 0.13) * 1.06), dice.colour(0x44_6e26, 0x58_8030) * (0.9 + 0.25 * t));
+        let pinna = Curve::bent(from, heading, 118.0 * reach + 4.0, -side * 0.22);
+        for (from, heading, _, t) in shoots(pinna, (12.0 * reach) as u32 + 2, 0.0, 1.05) {
+            canvas.stroke(
+                Curve::bent(from, heading, 3.0 + 10.0 * profile::blade(t) * reach.sqrt(), 0.0),
+                3.4,
+                profile::blade,
+                |t, _| colour * (0.92 + 0.2 * t),
+            );
+        }
+        canvas.stroke(pinna, 1.1, profile::stem, |_, _| colour * 1.2);
+    }
+    canvas.stroke(rachis, 2.4, profile::stem, |_, _| rgb(0x62_7432));
+    canvas.picture()
+}
+
+pub fn fir_spray() -> Picture {
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(384, 512)), Dice(21));
+    let bough = Curve::bent(vec2(192.0, 512.0), UP, 492.0, 0.0);
+    let mut twigs = Vec::new();
+    for (from, heading, side, t) in shoots(bough, 11, 0.08, 0.95) {
+        let branchlet = Curve::bent(
+            from,
+            heading,
+            (185.0 * profile::leaf(0.14 + t * 0.8) + 8.0) * dice.between(0.78, 1.0),
+            -side * 0.25,
+        );
+        let pairs = (branchlet.from.distance(branchlet.to) / 42.0) as u32;
+        twigs.extend(shoots(branchlet, pairs, 0.22, 0.7).map(|(from, heading, _, t)| {
+            (Curve::bent(from, heading, (66.0 - 44.0 * t) * dice.between(0.7, 1.0), 0.0), 0.86)
+        }));
+        twigs.push((branchlet, 1.0));
+    }
+    for (twig, light) in twigs.into_iter().chain([(bough, 1.0)]) {
+        let length = twig.from.distance(twig.to);
+        canvas.stroke(twig, 1.0 + length / 170.0, profile::stem, |_, _| rgb(0x4a_3a26));
+        for (from, heading, _, t) in shoots(twig, (length / 2.6) as u32, 0.04, 0.72) {
+            // This year's growth, at the tips, is paler.
+            let colour = dice.colour(0x2c_4a26, 0x40_6030).lerp(rgb(0x66_8640), t.powi(4) * 0.75) * light;
+            canvas.stroke(
+                Curve::bent(from, turned(heading, dice.around(0.35)), dice.between(9.0, 14.0), 0.0),
+                1.35,
+                profile::blade,
+                |_, _| colour,
+            );
+        }
+    }
+    canvas.picture()
+}
+
+pub fn leaf_spray(seed: u64, leaf_length: f32, [from, to]: [u32; 2]) -> Picture {
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(512, 512)), Dice(seed));
+    let stem = Curve::bent(vec2(256.0, 512.0), UP, 495.0 - leaf_length, 0.04);
+    let twigs = shoots(stem, 4, 0.14, 0.95).map(|(from, heading, side, t)| {
+        Curve::bent(from, heading, (250.0 - leaf_length) * profile::leaf(0.2 + t * 0.7), -side * 0.35)
+    });
+    for twig in twigs.chain([stem]).collect::<Vec<_>>() {
+        canvas.stroke(twig, 2.6, profile::stem, |_, _| rgb(0x4c_3e2a));
+        let pairs = (twig.from.distance(twig.to) / leaf_length * 1.5).ceil() as u32;
+        for (start, heading, side, _) in shoots(twig, pairs, 0.18, 0.85).chain([(twig.to, twig.heading(1.0), 0.0, 1.0)])
+        {
+            let (length, colour) = (leaf_length * dice.between(0.7, 1.05), dice.colour(from, to));
+            leaf(
+                &mut canvas,
+                Curve::bent(start, turned(heading, dice.around(0.4)), length, side * 0.2),
+                length * dice.between(0.22, 0.32),
+                colour,
+            );
+        }
+    }
+    canvas.picture()
+}

@@ -1,0 +1,157 @@
+//! The starter library and the preset worlds. All of the art is computed here, the same on every run.
+
+mod biomes;
+mod canvas;
+mod foliage;
+mod grounds;
+mod presets;
+mod shapes;
+mod trees;
+
+use std::sync::{Arc, OnceLock};
+
+pub use biomes::StarterBiome;
+use glam::Vec2;
+pub use presets::Preset;
+use serde::Deserialize;
+
+use crate::edit::{Edit, GroundEdit};
+use crate::world::{Art, BillboardStyle, GroundSettings, LayerSettings, Mesh, Picture};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StarterPlant {
+    Grass,
+    Flowers,
+    Fern,
+    Bush,
+    Conifer,
+    Broadleaf,
+    Rock,
+    Boulder,
+}
+
+impl StarterPlant {
+    pub const ALL: [Self; 8] =
+        [Self::Grass, Self::Flowers, Self::Fern, Self::Bush, Self::Conifer, Self::Broadleaf, Self::Rock, Self::Boulder];
+
+    pub fn label(self) -> &'static str {
+        ["Grass", "Flowers", "Fern", "Bush", "Conifer", "Broadleaf", "Rock", "Boulder"][self as usize]
+    }
+
+    /// Made on first use.
+    pub fn art(self) -> Art {
+        static MADE: [OnceLock<Art>; StarterPlant::ALL.len()] = [const { OnceLock::new() }; _];
+        let (billboard, mesh) =
+            (|picture: Picture| Art::Billboard(Arc::new(picture)), |mesh: Mesh| Art::Mesh(Arc::new(mesh)));
+        let make = || match self {
+            Self::Grass => billboard(foliage::grass_atlas()),
+            Self::Flowers => billboard(foliage::flower_atlas()),
+            Self::Fern => mesh(trees::fern()),
+            Self::Bush => mesh(trees::bush()),
+            Self::Conifer => mesh(trees::conifer()),
+            Self::Broadleaf => mesh(trees::broadleaf()),
+            Self::Rock => mesh(shapes::stone(3, [0.55, 0.3, 0.42].into())),
+            Self::Boulder => mesh(shapes::stone(8, [1.9, 1.45, 1.55].into())),
+        };
+        MADE[self as usize].get_or_init(make).clone()
+    }
+
+    /// Settings that suit the art. There are no rules: what is painted grows where it is painted.
+    pub fn settings(self) -> LayerSettings {
+        let mut settings = LayerSettings::for_art(self.label(), &self.art());
+        let (scale, tilt, lean, sink, dry_tint, render_distance) = match self {
+            Self::Grass => ([0.65, 1.3], 9.0, 0.5, 0.02, [255, 236, 185], 160.0),
+            Self::Flowers => ([0.75, 1.2], 10.0, 0.3, 0.02, [240, 240, 225], 140.0),
+            Self::Fern => ([0.65, 1.35], 8.0, 0.6, 0.03, [240, 235, 190], 130.0),
+            Self::Bush => ([0.6, 1.5], 7.0, 0.4, 0.1, [250, 235, 175], 900.0),
+            Self::Conifer => ([0.6, 1.45], 2.5, 0.0, 0.3, [200, 212, 195], 12_000.0),
+            Self::Broadleaf => ([0.7, 1.35], 4.0, 0.1, 0.3, [255, 232, 160], 12_000.0),
+            Self::Rock => ([0.35, 1.6], 22.0, 1.0, 0.03, [195, 190, 180], 300.0),
+            Self::Boulder => ([0.45, 1.7], 18.0, 0.8, 0.3, [195, 190, 180], 2000.0),
+        };
+        let variation = &mut settings.variation;
+        (variation.scale, variation.tilt, variation.lean, variation.sink, variation.tint[1]) =
+            (scale, tilt, lean, sink, dry_tint);
+        match self {
+            Self::Grass => LayerSettings {
+                width: 0.85,
+                height: 0.6,
+                cell_count: 4,
+                style: BillboardStyle::Crossed,
+                render_distance,
+                ..settings
+            },
+            Self::Flowers => LayerSettings { width: 0.5, height: 0.7, cell_count: 4, render_distance, ..settings },
+            _ => LayerSettings { render_distance, ..settings },
+        }
+    }
+
+    pub fn add_as(self, name: &str) -> Edit {
+        Edit::AddLayer {
+            art: self.art(),
+            settings: Box::new(LayerSettings { name: name.to_owned(), ..self.settings() }),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StarterGround {
+    Grass,
+    Dirt,
+    Rock,
+    Sand,
+    Snow,
+    ForestFloor,
+}
+
+impl StarterGround {
+    pub const ALL: [Self; 6] = [Self::Grass, Self::Dirt, Self::Rock, Self::Sand, Self::Snow, Self::ForestFloor];
+
+    pub fn label(self) -> &'static str {
+        ["Grass", "Dirt", "Rock", "Sand", "Snow", "Forest Floor"][self as usize]
+    }
+
+    /// The texture and its normal map, made on first use.
+    pub fn pictures(self) -> [Arc<Picture>; 2] {
+        static MADE: [OnceLock<[Arc<Picture>; 2]>; StarterGround::ALL.len()] = [const { OnceLock::new() }; _];
+        let paint = [grounds::grass, grounds::dirt, grounds::rock, grounds::sand, grounds::snow, grounds::forest_floor]
+            [self as usize];
+        let make = || {
+            let canvas = paint();
+            [canvas.picture(), canvas.normal_map()].map(Arc::new)
+        };
+        MADE[self as usize].get_or_init(make).clone()
+    }
+
+    pub fn settings(self) -> GroundSettings {
+        GroundSettings {
+            name: self.label().into(),
+            tiling: Vec2::splat([2.2, 2.6, 11.0, 4.0, 7.0, 2.4][self as usize]),
+            ..GroundSettings::default()
+        }
+    }
+
+    pub fn add_with(self, settings: GroundSettings) -> Edit {
+        let [texture, normal_map] = self.pictures();
+        Edit::Ground(GroundEdit::Add { texture, normal_map: Some(normal_map), settings: Box::new(settings) })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StarterRoad {
+    Track,
+    Asphalt,
+}
+
+impl StarterRoad {
+    /// Made on first use.
+    pub fn texture(self) -> Arc<Picture> {
+        static MADE: [OnceLock<Arc<Picture>>; 2] = [const { OnceLock::new() }; _];
+        MADE[self as usize]
+            .get_or_init(|| Arc::new([grounds::track, grounds::asphalt][self as usize]().picture()))
+            .clone()
+    }
+}
