@@ -9,7 +9,7 @@ use super::dialogs::{LayerDialog, ModelDialog, Question, TerrainDialog};
 use super::picker::FileQuery;
 use super::{Desk, Request};
 use crate::edit::{BiomeKit, CellChoice, Edit, Shape};
-use crate::export::{self, Target};
+use crate::export;
 use crate::import::{self, FileKind};
 use crate::project::{self, Existing, Orphan, Problem, Project};
 use crate::world::{Layer, World};
@@ -177,10 +177,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     export::write_file(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub fn export(world: &Arc<World>, target: Target, folder: PathBuf) -> Request {
+pub fn export(world: &Arc<World>, options: export::Options, folder: PathBuf) -> Request {
     let world = Arc::clone(world);
     Request::job("Exporting", move |progress| {
-        let files = export::export(&world, target, &folder, progress)?;
+        let files = export::export(&world, options, &folder, progress)?;
         Ok(vec![Request::info(format!("Exported {} files to {}", files.len(), folder.display()))])
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Command;
-use crate::export::{self, Target};
+use crate::export;
 use crate::render::Quality;
 
 const FILE: &str = "preferences.json";
@@ -80,7 +80,7 @@ impl Switches {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExportChoice {
-    pub target: Target,
+    pub options: export::Options,
     pub folder: String,
 }
 

@@ -19,7 +19,7 @@ use serde_json::json;
 
 use self::terminal::{print, warn, with_progress};
 use crate::edit::BiomeKit;
-use crate::export::{self, Target};
+use crate::export;
 use crate::project::{Existing, Problem, Project};
 use crate::world::World;
 
@@ -113,8 +113,8 @@ struct Export {
     project: PathBuf,
     /// The folder to write into. Files of an earlier export are replaced, and others are left alone
     dir: PathBuf,
-    #[arg(long, value_enum, default_value_t)]
-    target: Target,
+    #[command(flatten)]
+    options: export::Options,
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -124,7 +124,7 @@ impl Export {
     fn run(self) -> anyhow::Result<()> {
         let (_, world) = open(&self.project)?;
         let start = Instant::now();
-        let files = with_progress("Exporting", |progress| export::export(&world, self.target, &self.dir, progress))?;
+        let files = with_progress("Exporting", |progress| export::export(&world, self.options, &self.dir, progress))?;
         let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files});
         print(self.json, &report, &format!("Exported {} files to {}", files.len(), self.dir.display()))
     }

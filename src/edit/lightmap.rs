@@ -6,7 +6,7 @@
 use std::f32::consts::TAU;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::EditError;
@@ -146,8 +146,7 @@ pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Pict
     let (top, step_m) = (terrain.range().max, terrain.spacing_m().max(cover.pixel_m.x));
     let pixel = |at: UVec2| {
         let map = (at.as_vec2() + 0.5) * cover.pixel_m;
-        let fall = |axis: Vec2| terrain.height_at(map - axis * step_m) - terrain.height_at(map + axis * step_m);
-        let (point, normal) = (terrain.point_at(map), vec3(fall(Vec2::X), 2.0 * step_m, fall(Vec2::Y)).normalize());
+        let (point, normal) = (terrain.point_at(map), terrain.smooth_normal(map, step_m));
         let (towards, level) = light.towards_sun.xz().normalize_and_length();
         let sun_gradient = light.towards_sun.y / level.max(1e-3);
         let clear = smoothstep(

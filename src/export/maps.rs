@@ -2,13 +2,13 @@
 
 use std::io;
 
-use glam::UVec2;
+use glam::{UVec2, Vec3Swizzles, vec3};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use rayon::prelude::*;
 
 use super::staging::Staging;
-use super::{Problem, names};
+use super::{Problem, ground, names};
 use crate::progress::Progress;
 use crate::world::{GridRect, Layer, Picture, World};
 
@@ -64,4 +64,24 @@ pub(super) fn write_density(world: &World, staging: &Staging, progress: &Progres
     };
     let index = world.layers.par_iter().zip(stems).map(write).collect::<Result<Vec<_>, Problem>>()?;
     Ok(staging.write("density.json", format!("{:#}\n", serde_json::Value::from(index)).as_bytes())?)
+}
+
+/// The ground's colour, its normals and its slope, and the lightmap if there is one.
+pub(super) fn write_surface(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    let (terrain, size) = (&world.terrain, world.terrain.samples());
+    let normal = |at: UVec2| terrain.smooth_normal(at.as_vec2() * terrain.spacing_m(), terrain.spacing_m());
+    progress.begin(3);
+    staging.write_png("colour.png", &ground::usual_colour_map(world))?;
+    progress.advance(1)?;
+    let normals = ground::pixels(size, |at| ground::opaque(normal(at).xzy() * vec3(0.5, -0.5, 0.5) + 0.5));
+    staging.write_png("normal.png", &Picture::new(size, normals))?;
+    progress.advance(1)?;
+    let slopes =
+        ground::pixels(size, |at| (normal(at).y.min(1.0).acos().to_degrees() / 90.0 * 65_535.0).round() as u16);
+    staging.write("slope.png", &encode_png(size, bytemuck::cast_slice(&slopes), ExtendedColorType::L16)?)?;
+    Ok(world
+        .environment
+        .lightmap
+        .iter()
+        .try_for_each(|lightmap| staging.write_png("lightmap.png", lightmap).map(drop))?)
 }

@@ -1,11 +1,18 @@
 //! A world into other people's files, one module per target.
 
 mod dat;
+mod engines;
 mod freeworld;
 mod glb;
+mod gltf;
+mod ground;
+mod heights;
+mod instances;
 mod maps;
 mod names;
 mod staging;
+mod surface;
+mod text;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,9 +20,10 @@ use std::path::{Path, PathBuf};
 pub use maps::{density_map, png};
 pub use staging::write_file;
 
+use self::engines::{GODOT, UNITY, UNREAL};
 use self::staging::Staging;
 use crate::progress::{Cancelled, Progress};
-use crate::world::World;
+use crate::world::{World, limits};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +31,22 @@ pub enum Target {
     /// Freeworld3D's Custom Export: world.xml, the heightmap, and a position file for each layer
     #[default]
     Freeworld,
+    /// One world.glb: the terrain, instanced plants and objects, roads, water and markers
+    Gltf,
+    /// For Terrain3D: height and control maps, meshes, transforms and an import script
+    Godot,
+    /// A RAW heightmap, splat maps, meshes, transforms and an import script
+    Unity,
+    /// A PNG heightmap, layer weights, meshes, transforms and an import script
+    Unreal,
+    /// The heights as 16-bit PNG and RAW, and as 32-bit EXR and TIFF
+    Heightmap,
+    /// Pictures of the ground's colour, normals and slope, and the lightmap
+    Maps,
+    /// The terrain as a textured OBJ mesh
+    Obj,
+    /// A table of each layer's plants
+    Csv,
     /// A 16-bit picture of each layer's density
     Density,
 }
@@ -31,16 +55,63 @@ impl Target {
     pub fn label(self) -> &'static str {
         match self {
             Self::Freeworld => "Custom Export (Freeworld3D)",
+            Self::Gltf => "glTF",
+            Self::Godot => "Godot (Terrain3D)",
+            Self::Unity => "Unity",
+            Self::Unreal => "Unreal",
+            Self::Heightmap => "Heightmap",
+            Self::Maps => "Colour, normal and slope maps",
+            Self::Obj => "Terrain as OBJ",
+            Self::Csv => "Plants as CSV",
             Self::Density => "Density maps",
         }
     }
 
     /// About how much the export writes.
     pub fn estimated_bytes(self, world: &World) -> u64 {
+        let samples = world.terrain.rect().area() as u64;
         match self {
             Self::Freeworld => freeworld::estimated_bytes(world),
-            Self::Density => world.terrain.rect().area() as u64 * world.layers.len() as u64,
+            Self::Gltf => 12 * samples + 40 * instances::count(world),
+            Self::Godot => GODOT.estimated_bytes(world),
+            Self::Unity => UNITY.estimated_bytes(world),
+            Self::Unreal => UNREAL.estimated_bytes(world),
+            Self::Heightmap => 16 * samples,
+            Self::Maps => 6 * samples,
+            Self::Obj => 40 * samples,
+            Self::Csv => 55 * world.plant_count(),
+            Self::Density => samples * world.layers.len() as u64,
         }
+    }
+
+    /// Whether it turns the terrain into triangles, and so takes [`Options::error_m`].
+    pub fn is_mesh(self) -> bool {
+        matches!(self, Self::Gltf | Self::Obj)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Options {
+    #[arg(long, value_enum, default_value_t)]
+    pub target: Target,
+    /// For gltf and obj: how far the simplified terrain may stray, in metres; 0 keeps every triangle
+    #[arg(long = "error", value_name = "M", default_value_t = Self::default().error_m)]
+    pub error_m: f32,
+    /// For gltf: go on in another file once one holds this much
+    #[arg(long, value_name = "MB", default_value_t = Self::default().split_mb, value_parser = clap::value_parser!(u64).range(1..=3500))]
+    pub split_mb: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { target: Target::default(), error_m: 0.05, split_mb: 3500 }
+    }
+}
+
+impl From<Target> for Options {
+    fn from(target: Target) -> Self {
+        Self { target, ..Self::default() }
     }
 }
 
@@ -58,12 +129,21 @@ pub enum Problem {
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
     NoSpace { needed: u64, free: u64 },
     #[error(transparent)]
+    Invalid(#[from] limits::Invalid),
+    #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
 /// Writes `world` into `folder`: all of it, or nothing. Returns the files written, relative to `folder`.
-pub fn export(world: &World, target: Target, folder: &Path, progress: &Progress) -> Result<Vec<String>, ExportError> {
+pub fn export(
+    world: &World,
+    options: impl Into<Options>,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Vec<String>, ExportError> {
+    let (options @ Options { target, .. }, world) = (options.into(), &world.without_hidden_plants());
     let write = || {
+        limits::RISE.named("error").check(options.error_m)?;
         let staging = Staging::begin(folder, target)?;
         let (needed, free) = (target.estimated_bytes(world), fs4::available_space(folder)?);
         if needed > free {
@@ -71,6 +151,14 @@ pub fn export(world: &World, target: Target, folder: &Path, progress: &Progress)
         }
         match target {
             Target::Freeworld => freeworld::write(world, &staging, progress)?,
+            Target::Gltf => gltf::write(world, &options, &staging, progress)?,
+            Target::Godot => GODOT.write(world, &staging, progress)?,
+            Target::Unity => UNITY.write(world, &staging, progress)?,
+            Target::Unreal => UNREAL.write(world, &staging, progress)?,
+            Target::Heightmap => heights::write(world, &staging, progress)?,
+            Target::Maps => maps::write_surface(world, &staging, progress)?,
+            Target::Obj => text::write_obj(world, &options, &staging, progress)?,
+            Target::Csv => text::write_csv(world, &staging, progress)?,
             Target::Density => maps::write_density(world, &staging, progress)?,
         }
         progress.check()?;

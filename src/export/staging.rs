@@ -51,6 +51,11 @@ impl Staging {
         fs::write(self.create(name)?, bytes)
     }
 
+    /// Returns the name, for the file that refers to it.
+    pub fn write_png(&self, name: &str, picture: &crate::world::Picture) -> io::Result<String> {
+        self.write(name, &super::png(picture)?).map(|()| name.to_owned())
+    }
+
     /// Moves the files into place, and returns their names.
     pub fn commit(mut self) -> io::Result<Vec<String>> {
         let files: Vec<String> = self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();

@@ -249,6 +249,16 @@ impl Terrain {
         self.surface(map).height
     }
 
+    /// The normal of the ground as it is over `reach_m` each way, and not of one triangle.
+    pub fn smooth_normal(&self, map: Vec2, reach_m: f32) -> Vec3 {
+        let within = |map: Vec2| map.clamp(Vec2::ZERO, self.extent_m());
+        let fall = |axis: Vec2| {
+            let (from, to) = (within(map - axis * reach_m), within(map + axis * reach_m));
+            (self.height_at(from) - self.height_at(to)) / from.distance(to).max(f32::MIN_POSITIVE)
+        };
+        Vec3::new(fall(Vec2::X), 1.0, fall(Vec2::Y)).normalize()
+    }
+
     /// The point of the ground above or below `map`.
     pub fn point_at(&self, map: Vec2) -> Vec3 {
         vec3(map.x, self.height_at(map), map.y)

@@ -11,10 +11,11 @@ use crate::app::preferences::ExportChoice;
 use crate::app::ui::fields::{self, FileField};
 use crate::app::ui::widgets;
 use crate::app::{Desk, Request, files};
-use crate::export::Target;
+use crate::export::{Options, Target};
+use crate::world::limits;
 
 pub struct ExportDialog {
-    target: Target,
+    options: Options,
     folder: FileField,
 }
 
@@ -30,7 +31,7 @@ impl ExportDialog {
             beside.unwrap_or_else(|| desk.preferences.start_folder()).join(format!("{}-export", desk.document.name()));
         let folder = remembered.map_or(suggested, |choice| choice.folder.clone().into());
         Self {
-            target: remembered.map(|choice| choice.target).unwrap_or_default(),
+            options: remembered.map(|choice| choice.options).unwrap_or_default(),
             folder: FileField::new(Some(&folder)),
         }
     }
@@ -38,7 +39,7 @@ impl ExportDialog {
     /// Repeats the project's last export, or asks if it has had none.
     pub fn again(desk: &Desk) -> Request {
         match desk.preferences.exports.get(&project_key(desk)) {
-            Some(choice) => files::export(desk.world, choice.target, choice.folder.clone().into()),
+            Some(choice) => files::export(desk.world, choice.options, choice.folder.clone().into()),
             None => Request::dialog(Self::new(desk)),
         }
     }
@@ -56,7 +57,12 @@ impl Dialog for ExportDialog {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
         let targets: Vec<(Target, &str)> =
             Target::value_variants().iter().map(|&target| (target, target.label())).collect();
-        fields::list(ui, "Target", &mut self.target, &targets);
+        fields::list(ui, "Target", &mut self.options.target, &targets);
+        let target = self.options.target;
+        if target.is_mesh() {
+            fields::number(ui, "Terrain Error", &mut self.options.error_m, limits::RISE)
+                .on_hover_text("How far the simplified terrain may stray; 0 keeps every triangle");
+        }
         self.folder.show(
             ui,
             desk,
@@ -64,20 +70,17 @@ impl Dialog for ExportDialog {
             FileQuery { title: "Export Folder", purpose: Purpose::Folder, extensions: &[] },
         );
         fields::row(ui, "Size", |ui| {
-            ui.label(format!("About {}", indicatif::DecimalBytes(self.target.estimated_bytes(desk.world))))
+            ui.label(format!("About {}", indicatif::DecimalBytes(target.estimated_bytes(desk.world))))
         });
         ui.add_space(4.0);
-        let help = self
-            .target
-            .to_possible_value()
-            .and_then(|value| value.get_help().map(ToString::to_string))
-            .unwrap_or_default();
+        let help =
+            target.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default();
         widgets::note(
             ui,
             &format!("{help}. An earlier export in the folder is replaced, and other files are left alone."),
         );
         confirm(ui, "Export", self.folder.path(), |folder| {
-            let choice = ExportChoice { target: self.target, folder: folder.display().to_string() };
+            let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };
             desk.preferences.exports.insert(project_key(desk), choice);
             desk.command(crate::app::Command::ExportAgain);
         })

@@ -1,0 +1,163 @@
+//! What the exports for Godot, Unity and Unreal share. Each engine is one small module.
+
+mod godot;
+mod unity;
+mod unreal;
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+
+use glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+pub use godot::GODOT;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+pub use unity::UNITY;
+pub use unreal::UNREAL;
+
+use super::instances::{self, Kind, Placement};
+use super::staging::Staging;
+use super::{Problem, glb, ground, names};
+use crate::progress::Progress;
+use crate::world::{Field, GroundLayer, Marker, World};
+
+pub struct Engine {
+    /// The samples that the engine takes for a terrain with these.
+    samples: fn(UVec2) -> UVec2,
+    /// A placement in the engine's axes and units, on a terrain of this extent.
+    convert: fn(Placement, Vec2) -> Placement,
+    /// Writes the heights and the ground's weights, and returns the steps for importing them.
+    write_terrain: fn(&Land, &Staging) -> io::Result<String>,
+    /// The name and the text of the script that places the plants.
+    script: (&'static str, &'static str),
+}
+
+/// A world, with its ground as the engine will have it.
+struct Land<'a> {
+    world: &'a World,
+    heights: Field,
+    /// File stems for the ground layers.
+    grounds: Vec<String>,
+}
+
+impl Land<'_> {
+    /// The place on the map of a pixel, in a picture whose corner pixels lie on the terrain's corners.
+    fn map_of(&self, pixel: UVec2, size: UVec2) -> Vec2 {
+        pixel.as_vec2() / (size - 1).as_vec2() * self.world.terrain.extent_m()
+    }
+
+    fn is_hole(&self, map: Vec2) -> bool {
+        self.world.holes.get(self.world.terrain.quad_at(map)) > 0.5
+    }
+
+    /// Keeps what stands on the ground at the same height above the resampled ground.
+    fn settle(&self, mut placement: Placement) -> Placement {
+        let (terrain, map) = (&self.world.terrain, placement.position.xz());
+        if placement.is_grounded && self.heights.size != terrain.samples() {
+            let sample = (map / terrain.extent_m()).clamp(Vec2::ZERO, Vec2::ONE) * (self.heights.size - 1).as_vec2();
+            placement.position.y += self.heights.interpolate(sample) - terrain.height_at(map);
+        }
+        placement
+    }
+}
+
+/// The first of `sides` that loses no detail, or the last.
+fn square(samples: UVec2, sides: &[u32]) -> UVec2 {
+    UVec2::splat(sides.iter().copied().find(|&side| side >= samples.max_element()).unwrap_or(sides[sides.len() - 1]))
+}
+
+impl Engine {
+    pub fn estimated_bytes(&self, world: &World) -> u64 {
+        let pixels = (self.samples)(world.terrain.samples()).as_u64vec2().element_product();
+        pixels * (4 + world.ground.len() as u64 / 2) + 40 * instances::count(world)
+    }
+
+    pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+        let (kinds, heights) =
+            (Kind::all(world), world.terrain.to_field().resampled((self.samples)(world.terrain.samples())));
+        let land = Land { world, heights, grounds: names::file_stems(world.ground.iter().map(GroundLayer::name)) };
+        progress.begin(kinds.len() * instances::chunks(world).len());
+        let stems = names::file_stems(kinds.iter().map(|kind| kind.name.as_str()));
+        let (steps, kinds) = rayon::join(
+            || (self.write_terrain)(&land, staging),
+            || {
+                kinds
+                    .par_iter()
+                    .zip(stems)
+                    .map(|(kind, stem)| self.write_kind(&land, kind, &stem, staging, progress))
+                    .collect::<Result<Vec<_>, _>>()
+            },
+        );
+        let describe_ground = |(layer, stem): (&GroundLayer, &String)| {
+            let (texture, normal_map) = ground::write_textures(layer, &format!("textures/{stem}"), staging)?;
+            Ok(
+                json!({"name": layer.name(), "texture": texture, "normal_map": normal_map, "tiling": layer.settings.tiling}),
+            )
+        };
+        let grounds =
+            world.ground.par_iter().zip(&land.grounds).map(describe_ground).collect::<io::Result<Vec<_>>>()?;
+        let convert = |placement: Placement| (self.convert)(land.settle(placement), world.terrain.extent_m());
+        let marker = |Marker { name, kind, pose, properties }: &Marker| {
+            let placed = convert(Placement {
+                position: pose.position(&world.terrain),
+                rotation: pose.quaternion(),
+                scale: pose.scale,
+                is_grounded: pose.grounded,
+            });
+            json!({"name": name, "type": kind, "position": placed.position, "rotation": placed.rotation, "properties": properties})
+        };
+        let on_ground = |point: Vec3| {
+            convert(Placement { position: point, rotation: Quat::IDENTITY, scale: Vec3::ONE, is_grounded: true })
+                .position
+        };
+        let road = |course: &std::sync::Arc<crate::world::Course>| json!({"name": course.settings.name, "width_m": course.settings.width, "points": course.stations.iter().copied().map(on_ground).collect::<Vec<_>>()});
+        let index = json!({
+            "meshes": kinds?,
+            "ground": grounds,
+            "markers": world.scene.markers.iter().map(marker).collect::<Value>(),
+            "roads": world.roadworks.courses().iter().map(road).collect::<Value>(),
+            "water_level_m": world.environment.water.as_ref().map(|water| water.level),
+        });
+        staging.write("world.json", format!("{index:#}\n").as_bytes())?;
+        world
+            .environment
+            .lightmap
+            .iter()
+            .try_for_each(|lightmap| staging.write_png("lightmap.png", lightmap).map(drop))?;
+        staging.write(self.script.0, self.script.1.as_bytes())?;
+        Ok(staging.write("IMPORT.txt", steps?.as_bytes())?)
+    }
+
+    /// A mesh, and ten floats for each placement: position, quaternion and scale.
+    fn write_kind(
+        &self,
+        land: &Land,
+        kind: &Kind,
+        stem: &str,
+        staging: &Staging,
+        progress: &Progress,
+    ) -> Result<Value, Problem> {
+        let (mesh, transforms, extent_m) =
+            (format!("meshes/{stem}.glb"), format!("transforms/{stem}.bytes"), land.world.terrain.extent_m());
+        glb::write_mesh(&kind.mesh, kind.alpha_cutoff, &staging.create(&mesh)?)?;
+        let (mut file, mut count) = (BufWriter::new(File::create(staging.create(&transforms)?)?), 0);
+        let floats = |placement: Placement| {
+            let Placement { position: p, rotation: q, scale: s, .. } = (self.convert)(land.settle(placement), extent_m);
+            [p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
+        };
+        for chunks in instances::chunks(land.world).chunks(rayon::current_num_threads()) {
+            for batch in chunks
+                .par_iter()
+                .map(|&chunk| kind.placements(chunk).into_iter().map(floats).collect())
+                .collect::<Vec<Vec<_>>>()
+            {
+                file.write_all(bytemuck::cast_slice(&batch))?;
+                count += batch.len();
+            }
+            progress.advance(chunks.len())?;
+        }
+        file.flush()?;
+        Ok(
+            json!({"name": kind.name, "mesh": mesh, "transforms": transforms, "count": count, "draw_distance_m": kind.draw_distance.unwrap_or(0.0)}),
+        )
+    }
+}

@@ -1,0 +1,61 @@
+//! Unreal: left-handed and Z-up, in centimetres, so Y and Z change places.
+
+use std::io;
+
+use glam::{Quat, Vec2, Vec3Swizzles};
+use image::ExtendedColorType;
+
+use super::{Engine, Land, Placement, square};
+use crate::export::heights::Levels;
+use crate::export::staging::Staging;
+use crate::export::{ground, maps};
+use crate::world::byte_of;
+
+pub const UNREAL: Engine = Engine {
+    samples: |samples| square(samples, &[127, 253, 505, 1009, 2017, 4033, 8129]),
+    convert,
+    write_terrain,
+    script: ("sward_import.py", include_str!("../../../assets/engines/sward_import.py")),
+};
+
+fn convert(placement: Placement, _: Vec2) -> Placement {
+    let Placement { position, rotation, scale, .. } = placement;
+    let rotation = Quat::from_xyzw(-rotation.x, -rotation.z, -rotation.y, rotation.w);
+    Placement { position: position.xzy() * 100.0, rotation, scale: scale.xzy(), ..placement }
+}
+
+fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
+    let (world, size, levels, mix) =
+        (land.world, land.heights.size, Levels::of(&land.heights), ground::mix(land.world));
+    staging.write("heightmap.png", &levels.png(size)?)?;
+    let write_weights = |name: &str, weight: &(dyn Fn(Vec2) -> f32 + Sync)| {
+        staging.write(
+            name,
+            &maps::encode_png(
+                size,
+                &ground::pixels(size, |at| byte_of(weight(land.map_of(at, size)))),
+                ExtendedColorType::L8,
+            )?,
+        )
+    };
+    for (index, stem) in land.grounds.iter().enumerate() {
+        write_weights(&format!("weights/{stem}.png"), &|map| mix.weight_at(index, map))?;
+    }
+    if !world.holes.is_empty() {
+        write_weights("visibility.png", &|map| f32::from(land.is_hole(map)))?;
+    }
+    let (extent_cm, step_cm) = (world.terrain.extent_m() * 100.0, levels.step_m * 100.0);
+    Ok(format!(
+        "1. In Landscape mode choose Import from File, and pick heightmap.png:\n\
+         \x20     Resolution  {side} x {side}\n\
+         \x20     Scale       X {}  Y {}  Z {}\n\
+         \x20  Give each layer of the landscape's material its picture from weights/.\n\
+         2. After importing, set the Landscape actor's location to X 0  Y 0  Z {}.\n\
+         3. Choose Tools > Execute Python Script, and pick sward_import.py. It imports the meshes and places the plants.\n",
+        extent_cm.x / (size.x - 1) as f32,
+        extent_cm.y / (size.y - 1) as f32,
+        step_cm * 128.0,
+        levels.lowest_m * 100.0 + step_cm * 32_768.0,
+        side = size.x,
+    ))
+}

@@ -1,0 +1,162 @@
+//! Freeworld3D's Custom Export. `docs/export-format.md` describes what it writes.
+
+mod element;
+mod land;
+mod scene;
+
+use std::io;
+
+use bytemuck::cast_slice;
+use glam::uvec2;
+use rayon::prelude::*;
+
+use self::element::Element;
+use super::staging::Staging;
+use super::{Problem, dat, glb, names};
+use crate::progress::Progress;
+use crate::world::{Art, BillboardStyle, GridRect, Layer, TILE, Terrain, World};
+
+const HEIGHTMAP: &str = "terrain/heightmap.raw";
+const HEIGHTMAP_WITHOUT_ROADS: &str = "roads/heightmap.raw";
+
+/// How heights become the format's unsigned 16-bit values.
+#[derive(Clone, Copy)]
+struct Levels {
+    lift_m: f32,
+    metres_per_level: f32,
+}
+
+impl Levels {
+    fn of(world: &World) -> Self {
+        let range = world.terrain.range().union(world.sculpted.range());
+        let lift_m = if range.min < 0.0 { -range.min } else { 0.0 };
+        Self { lift_m, metres_per_level: (range.max + lift_m).max(1.0) / f32::from(u16::MAX) }
+    }
+}
+
+pub fn estimated_bytes(world: &World) -> u64 {
+    (1 + world.ground.len().max(1) as u64)
+        * (1 + u64::from(!world.roads.is_empty()))
+        * world.terrain.rect().area() as u64
+        + world.layers.iter().map(|layer| dat::bytes(&world.terrain, layer)).sum::<u64>()
+}
+
+pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    progress.begin(estimated_bytes(world) as usize);
+    let levels = Levels::of(world);
+    let stems = names::file_stems(world.layers.iter().map(Layer::name));
+    let write_layer = |(layer, stem): (&Layer, &String)| write_layer(world, layer, stem, levels, staging, progress);
+    let (rest, layers) = rayon::join(
+        || write_all_but_plants(world, levels, staging, progress),
+        || world.layers.par_iter().zip(&stems).map(write_layer).collect::<Result<Vec<_>, _>>(),
+    );
+    let vegetation = Element::new("Vegetation").with("count", world.layers.len()).holding(layers?);
+    Ok(staging.write("world.xml", &rest?.holding([vegetation]).document()?)?)
+}
+
+/// Returns the root element.
+fn write_all_but_plants(
+    world: &World,
+    levels: Levels,
+    staging: &Staging,
+    progress: &Progress,
+) -> Result<Element, Problem> {
+    let (samples, lift_m, has_roads) = (world.terrain.samples(), levels.lift_m, !world.roads.is_empty());
+    write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
+    if has_roads {
+        write_heightmap(&world.sculpted, HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
+    }
+    let heightmap = Element::new("Heightmap")
+        .with("File", HEIGHTMAP)
+        .with("Format", "16bit RAW")
+        .with("Scale", levels.metres_per_level);
+    let terrain = Element::new("Terrain")
+        .with("Size", samples.x)
+        .with("Step", world.terrain.spacing_m())
+        .maybe("SizeZ", (samples.x != samples.y).then_some(samples.y))
+        .maybe("Lift", (lift_m > 0.0).then_some(lift_m))
+        .holding([heightmap.maybe("WithoutRoads", has_roads.then_some(HEIGHTMAP_WITHOUT_ROADS))])
+        .holding(land::holes(world, staging)?);
+    Ok(Element::new("Freeworld3D")
+        .with("Version", "2.0")
+        .holding([
+            scene::environment(world, lift_m),
+            terrain,
+            land::terrain_layers(world, staging)?,
+            scene::meshes(world, staging)?,
+        ])
+        .holding(scene::placed(world, lift_m))
+        .holding(scene::skybox(world, staging)?)
+        .holding(world.environment.water.as_ref().map(|water| scene::water(water, lift_m)))
+        .holding(land::roads(world, staging)?))
+}
+
+fn write_heightmap(
+    terrain: &Terrain,
+    name: &str,
+    levels: Levels,
+    staging: &Staging,
+    progress: &Progress,
+) -> Result<(), Problem> {
+    let (path, width) = (staging.create(name)?, terrain.samples().x);
+    (0..terrain.tiles().size().y).into_par_iter().try_for_each(|band| {
+        let rect = GridRect::from_corner(uvec2(0, band * TILE), uvec2(width, TILE)).intersect(terrain.rect());
+        let level = |height: f32| ((height + levels.lift_m) / levels.metres_per_level + 0.5) as u16;
+        let values: Vec<u16> = terrain.read(rect).into_iter().map(level).collect();
+        dat::write_at(&path, 2 * u64::from(rect.min.y) * u64::from(width), cast_slice(&values))?;
+        Ok(progress.advance(2 * values.len())?)
+    })
+}
+
+/// Writes a layer's files, and returns its element.
+fn write_layer(
+    world: &World,
+    layer: &Layer,
+    stem: &str,
+    levels: Levels,
+    staging: &Staging,
+    progress: &Progress,
+) -> Result<Element, Problem> {
+    let file = |extension: &str| format!("vegetation/{stem}.{extension}");
+    let (dat, attr) = (staging.create(&file("dat"))?, staging.create(&file("attr"))?);
+    let write_art = || -> io::Result<[String; 3]> {
+        Ok(match &layer.art {
+            Art::Billboard(picture) => [
+                "BILLBOARD".into(),
+                "-1".into(),
+                staging.write_png(&file("png"), &picture.cut_out(layer.settings.cutout()))?,
+            ],
+            Art::Mesh(mesh) => {
+                glb::write_mesh(mesh, layer.settings.alpha_threshold, &staging.create(&file("glb"))?)?;
+                let texture = mesh
+                    .textures()
+                    .first()
+                    .map_or(Ok("-1".into()), |texture| staging.write_png(&file("png"), texture))?;
+                ["MESH".into(), file("glb"), texture]
+            }
+        })
+    };
+    let (art, plants) =
+        rayon::join(write_art, || dat::write(&world.terrain, layer, levels.lift_m, &dat, &attr, progress));
+    plants?;
+
+    let ([kind, mesh, texture], settings) = (art?, &layer.settings);
+    let style = if settings.style == BillboardStyle::Crossed { "CROSSED" } else { "FACING" };
+    Ok(Element::new("Layer")
+        .with("name", &settings.name)
+        .with("Width", settings.width)
+        .with("Height", settings.height)
+        .with("RenderDistance", settings.render_distance)
+        .with("DataFile", file("dat"))
+        .with("Type", kind)
+        .with("Mesh", mesh)
+        .with("Texture", texture)
+        .with("CellCount", layer.cell_count())
+        .with("AttrFile", file("attr"))
+        .with("Style", style)
+        .with("AlphaThreshold", settings.alpha_threshold)
+        .flag("SoftEdges", settings.soft_edges)
+        .with("Wind", settings.wind)
+        .list("TintFrom", settings.variation.tint[0])
+        .list("TintTo", settings.variation.tint[1]))
+}

@@ -1,0 +1,116 @@
+//! The whole world as binary glTF, with plants and objects through `EXT_mesh_gpu_instancing`.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, vec3};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::glb::{FLOAT, Glb, INSTANCING, USUAL_ALPHA_CUTOFF};
+use super::instances::{self, Kind, Placement};
+use super::staging::Staging;
+use super::{Options, Problem, ground, surface};
+use crate::progress::Progress;
+use crate::world::{GridRect, Material, Part, Road, Vertex, World, linear_from_srgb};
+
+const ROAD_STRIPS_ACROSS: u32 = 4;
+/// Keeps a road's strip clear of the ground that it lies on.
+const ROAD_LIFT_M: f32 = 0.03;
+
+pub fn write(world: &World, options: &Options, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    let (chunks, kinds) = (instances::chunks(world), Kind::all(world));
+    progress.begin(chunks.len());
+    let material =
+        Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::usual_colour_map(world))), cut_out: false };
+    let prepare = |&chunk: &GridRect| {
+        let (vertices, indices) = surface::triangles(world, chunk, options.error_m);
+        (
+            chunk,
+            Part { vertices, indices, material: material.clone() },
+            kinds.iter().map(|kind| kind.placements(chunk)).collect::<Vec<_>>(),
+        )
+    };
+
+    let (mut glb, mut meshes, mut number) = (Glb::new(&staging.create("world.glb")?), HashMap::new(), 1);
+    add_fixtures(&mut glb, world, options.error_m)?;
+    for group in chunks.chunks(2 * rayon::current_num_threads()) {
+        for (chunk, part, batches) in group.par_iter().map(prepare).collect::<Vec<_>>() {
+            if glb.bytes() > options.split_mb * 1_000_000 {
+                number += 1;
+                std::mem::replace(&mut glb, Glb::new(&staging.create(&format!("world_{number}.glb"))?)).finish()?;
+                meshes.clear();
+            }
+            let place = format!("{}_{}", chunk.min.x, chunk.min.y);
+            add_part(&mut glb, &format!("Terrain {place}"), part)?;
+            for (index, (kind, batch)) in
+                kinds.iter().zip(batches).enumerate().filter(|(_, (_, batch))| !batch.is_empty())
+            {
+                let mesh = match meshes.get(&index) {
+                    Some(&mesh) => mesh,
+                    None => *meshes.entry(index).or_insert(glb.add_mesh(kind.mesh.parts(), kind.alpha_cutoff)?),
+                };
+                add_batch(&mut glb, &format!("{} {place}", kind.name), mesh, &batch)?;
+            }
+            progress.advance(1)?;
+        }
+    }
+    Ok(glb.finish()?)
+}
+
+fn add_part(glb: &mut Glb, name: &str, part: Part) -> io::Result<()> {
+    if !part.indices.is_empty() {
+        let mesh = glb.add_mesh(&[part], USUAL_ALPHA_CUTOFF)?;
+        glb.push("nodes", json!({"name": name, "mesh": mesh}));
+    }
+    Ok(())
+}
+
+fn add_batch(glb: &mut Glb, name: &str, mesh: usize, batch: &[Placement]) -> io::Result<()> {
+    let describe = |kind: &str| json!({"componentType": FLOAT, "type": kind});
+    let attributes = json!({
+        "TRANSLATION": glb.add_accessor(&batch.iter().map(|placed| placed.position).collect::<Vec<_>>(), None, describe("VEC3"))?,
+        "ROTATION": glb.add_accessor(&batch.iter().map(|placed| placed.rotation).collect::<Vec<_>>(), None, describe("VEC4"))?,
+        "SCALE": glb.add_accessor(&batch.iter().map(|placed| placed.scale).collect::<Vec<_>>(), None, describe("VEC3"))?,
+    });
+    glb.push("nodes", json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}}));
+    Ok(())
+}
+
+/// Roads, water and markers, which all go into the first file.
+fn add_fixtures(glb: &mut Glb, world: &World, error_m: f32) -> io::Result<()> {
+    for (road, course) in world
+        .roads
+        .iter()
+        .zip(world.roadworks.courses())
+        .filter(|(road, course)| road.texture.is_some() && course.stations.len() > 1)
+    {
+        let mut vertices = road.strip(&course.stations, &world.terrain, ROAD_STRIPS_ACROSS);
+        vertices.iter_mut().for_each(|vertex| vertex.position.y += ROAD_LIFT_M + error_m);
+        let material = Material { colour: Vec3::ONE, texture: road.texture.clone(), cut_out: true };
+        add_part(
+            glb,
+            road.name(),
+            Part { vertices, indices: Road::strip_indices(course.stations.len(), ROAD_STRIPS_ACROSS), material },
+        )?;
+    }
+    if let Some(water) = &world.environment.water {
+        let corner = |share: Vec2| share * world.terrain.extent_m();
+        let corners = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X]
+            .map(corner)
+            .map(|map| Vertex { normal: Vec3::Y, ..Vertex::at(vec3(map.x, water.level, map.y)) });
+        let material = Material { colour: water.colour.map(linear_from_srgb).into(), ..Material::default() };
+        add_part(glb, "Water", Part { vertices: corners.into(), indices: vec![0, 1, 2, 0, 2, 3], material })?;
+        if let Some(material) = glb.last_mut("materials") {
+            let surface = &mut material["pbrMetallicRoughness"];
+            (surface["roughnessFactor"], surface["baseColorFactor"][3]) = (0.08.into(), 0.85.into());
+            material["alphaMode"] = "BLEND".into();
+        }
+    }
+    for marker in world.scene.markers.iter() {
+        let (pose, extras) = (marker.pose, json!({"type": marker.kind, "properties": marker.properties}));
+        glb.push("nodes", json!({"name": marker.name, "translation": pose.position(&world.terrain), "rotation": pose.quaternion(), "scale": pose.scale, "extras": extras}));
+    }
+    Ok(())
+}

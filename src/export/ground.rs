@@ -1,0 +1,78 @@
+//! The ground layers as other programs take them: textures, weights, and one baked colour map.
+
+use std::io;
+
+use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2};
+use rayon::prelude::*;
+
+use super::staging::Staging;
+use crate::world::{GroundLayer, GroundMix, Picture, World, byte_of};
+
+const BARE_GROUND: Vec3 = Vec3::new(0.42, 0.45, 0.33);
+const COLOUR_MAP_SIDES: [u32; 2] = [1024, 4096];
+
+/// Row by row, worked out in parallel.
+pub fn pixels<T: Send>(size: UVec2, pixel: impl Fn(UVec2) -> T + Sync) -> Vec<T> {
+    (0..size.x * size.y)
+        .into_par_iter()
+        .with_min_len(1 << 12)
+        .map(|index| pixel(uvec2(index % size.x, index / size.x)))
+        .collect()
+}
+
+pub fn opaque(colour: Vec3) -> [u8; 4] {
+    colour.extend(1.0).to_array().map(byte_of)
+}
+
+pub fn mix(world: &World) -> GroundMix<'_> {
+    GroundMix::new(world, world.terrain.rect())
+}
+
+fn tinted(layer: &GroundLayer, pixel: [u8; 4]) -> Vec3 {
+    Vec4::from(pixel.map(f32::from)).xyz() * Vec3::from(layer.settings.tint.map(f32::from)) / (255.0 * 255.0)
+}
+
+/// Writes the texture with its tint, and the normal map if there is one. Returns their names.
+pub fn write_textures(layer: &GroundLayer, stem: &str, staging: &Staging) -> io::Result<(String, Option<String>)> {
+    let texture = Picture::from_fn(layer.texture.size(), |at| opaque(tinted(layer, layer.texture.pixel(at))));
+    let normal_map =
+        layer.normal_map.as_ref().map(|map| staging.write_png(&format!("{stem}.normal.png"), map)).transpose()?;
+    Ok((staging.write_png(&format!("{stem}.png"), &texture)?, normal_map))
+}
+
+/// The ground's unlit colour, stretched over the terrain.
+pub fn colour_map(world: &World, size: UVec2) -> Picture {
+    let (pixel_m, mix) = (world.terrain.extent_m() / size.as_vec2(), mix(world));
+    // Each texture is shrunk to the map's own detail, so that its repeats do not alias.
+    let shrunk = |layer: &GroundLayer| {
+        layer
+            .texture
+            .resized((layer.settings.tiling / pixel_m / 2.0).as_uvec2().clamp(UVec2::ONE, layer.texture.size()))
+    };
+    let textures: Vec<Picture> = world.ground.par_iter().map(shrunk).collect();
+    let pixel = |at: UVec2| {
+        let (map, mut colour) = ((at.as_vec2() + 0.5) * pixel_m, Vec3::ZERO);
+        let colour_of = |index: usize| {
+            world.ground.get(index).map_or(BARE_GROUND, |layer| {
+                tinted(layer, textures[index].pixel_at((map / layer.settings.tiling).fract()))
+            })
+        };
+        mix.visit(
+            |mask| mask.between(map / world.terrain.spacing_m()),
+            |index, weight| {
+                if weight > 0.0 {
+                    colour += colour_of(index) * weight
+                }
+            },
+        );
+        opaque(colour)
+    };
+    Picture::new(size, pixels(size, pixel))
+}
+
+/// About two pixels to a sample, within what every graphics card takes.
+pub fn usual_colour_map(world: &World) -> Picture {
+    let quads = world.terrain.quads();
+    let side = (2 * quads.max_element()).clamp(COLOUR_MAP_SIDES[0], COLOUR_MAP_SIDES[1]);
+    colour_map(world, (quads.as_vec2() * side as f32 / quads.max_element() as f32).round().max(Vec2::ONE).as_uvec2())
+}

@@ -1,0 +1,72 @@
+//! Heights as files: 16-bit levels, and floats.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+
+use bytemuck::cast_slice;
+use glam::UVec2;
+use image::ExtendedColorType;
+use rayon::prelude::*;
+use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
+use tiff::tags::Tag;
+
+use super::staging::Staging;
+use super::{Problem, maps};
+use crate::progress::Progress;
+use crate::world::{Field, World};
+
+/// Heights as 16-bit values: `height = lowest_m + value × step_m`.
+pub struct Levels {
+    pub values: Vec<u16>,
+    pub lowest_m: f32,
+    pub step_m: f32,
+}
+
+impl Levels {
+    pub fn of(heights: &Field) -> Self {
+        let range = heights.range();
+        let (lowest_m, step_m) = (range.min, range.span().max(1.0) / f32::from(u16::MAX));
+        Self {
+            values: heights.values.par_iter().map(|height| ((height - lowest_m) / step_m + 0.5) as u16).collect(),
+            lowest_m,
+            step_m,
+        }
+    }
+
+    pub fn png(&self, size: UVec2) -> io::Result<Vec<u8>> {
+        maps::encode_png(size, cast_slice(&self.values), ExtendedColorType::L16)
+    }
+}
+
+/// An RGB file of 32-bit floats, with each value in all three channels.
+pub fn write_exr(path: &Path, values: &Field) -> io::Result<()> {
+    let pixel = |x: usize, y: usize| <(f32, f32, f32)>::from([values.row(y as u32)[x]; 3]);
+    exr::prelude::write_rgb_file(path, values.size.x as usize, values.size.y as usize, pixel).map_err(io::Error::other)
+}
+
+/// A GeoTIFF whose pixels are the spacing apart, with the first sample at the origin.
+fn write_tiff(path: &Path, heights: &Field, spacing_m: f32) -> tiff::TiffResult<()> {
+    let (mut encoder, spacing_m) = (TiffEncoder::new(BufWriter::new(File::create(path)?))?, f64::from(spacing_m));
+    let mut image = encoder.new_image::<Gray32Float>(heights.size.x, heights.size.y)?;
+    image.encoder().write_tag(Tag::ModelPixelScaleTag, &[spacing_m, spacing_m, 0.0][..])?;
+    image.encoder().write_tag(Tag::ModelTiepointTag, &[0.5, 0.5, 0.0, 0.0, 0.0, 0.0_f64][..])?;
+    image.write_data(&heights.values)
+}
+
+pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    let (heights, spacing_m) = (world.terrain.to_field(), world.terrain.spacing_m());
+    let levels = Levels::of(&heights);
+    let writers: [&(dyn Fn() -> io::Result<()> + Sync); 4] = [
+        &|| staging.write("heightmap.png", &levels.png(heights.size)?),
+        &|| staging.write("heightmap.raw", cast_slice(&levels.values)),
+        &|| write_exr(&staging.create("heightmap.exr")?, &heights),
+        &|| write_tiff(&staging.create("heightmap.tif")?, &heights, spacing_m).map_err(io::Error::other),
+    ];
+    progress.begin(writers.len());
+    writers.par_iter().try_for_each(|write| Ok::<_, Problem>(write().map(|()| progress.advance(1))??))?;
+    let highest_m = levels.lowest_m + levels.step_m * f32::from(u16::MAX);
+    let facts =
+        serde_json::json!({"size": heights.size, "spacing": spacing_m, "heights": [levels.lowest_m, highest_m]});
+    Ok(staging.write("heightmap.json", format!("{facts:#}\n").as_bytes())?)
+}

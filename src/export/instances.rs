@@ -1,0 +1,138 @@
+//! Plants and objects as engines see them: meshes, each with a list of placements.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec2, Vec3, vec2, vec3};
+
+use super::glb::USUAL_ALPHA_CUTOFF;
+use crate::world::{Art, GridRect, Layer, Material, Mesh, Part, Picture, Vertex, World};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Placement {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+    /// Whether its height was measured from the ground.
+    pub is_grounded: bool,
+}
+
+enum Source<'a> {
+    /// One atlas cell of a layer.
+    Plants(&'a Layer, u8),
+    Objects {
+        model: u32,
+    },
+}
+
+/// One mesh, and where it stands.
+pub struct Kind<'a> {
+    pub name: String,
+    pub mesh: Arc<Mesh>,
+    pub alpha_cutoff: f32,
+    pub draw_distance: Option<f32>,
+    source: Source<'a>,
+    world: &'a World,
+}
+
+impl<'a> Kind<'a> {
+    /// Each layer, or each cell of a layer of billboards, and each mesh of the library.
+    pub fn all(world: &'a World) -> Vec<Self> {
+        let mut kinds = Vec::new();
+        for layer in &world.layers {
+            let (settings, cells) = (&layer.settings, layer.cell_count());
+            let meshes: Vec<Arc<Mesh>> = match &layer.art {
+                Art::Mesh(mesh) => vec![Arc::clone(mesh)],
+                Art::Billboard(atlas) => {
+                    let atlas = Arc::new(atlas.cut_out(settings.cutout()));
+                    (0..cells).map(|cell| Arc::new(crossed_quads(&atlas, cell, cells))).collect()
+                }
+            };
+            kinds.extend(meshes.into_iter().zip(0..).map(|(mesh, cell)| Self {
+                name: if cells == 1 { settings.name.clone() } else { format!("{} {cell}", settings.name) },
+                mesh,
+                alpha_cutoff: settings.alpha_threshold,
+                draw_distance: Some(settings.render_distance),
+                source: Source::Plants(layer, cell),
+                world,
+            }));
+        }
+        kinds.extend(world.scene.library.iter().map(|model| Self {
+            name: model.name.clone(),
+            mesh: Arc::clone(&model.mesh),
+            alpha_cutoff: USUAL_ALPHA_CUTOFF,
+            draw_distance: None,
+            source: Source::Objects { model: model.id },
+            world,
+        }));
+        kinds
+    }
+
+    /// Those that stand on these quads. Objects beyond the terrain's edge count as on the nearest.
+    pub fn placements(&self, quads: GridRect) -> Vec<Placement> {
+        let terrain = &self.world.terrain;
+        let (min, max) =
+            (quads.min.as_vec2() * terrain.spacing_m() - 0.01, quads.max.as_vec2() * terrain.spacing_m() + 0.01);
+        let is_inside =
+            |map: Vec2| terrain.quad_at(map).cmpge(quads.min).all() && terrain.quad_at(map).cmplt(quads.max).all();
+        match self.source {
+            Source::Plants(layer, cell) => {
+                let plants = layer.plants.in_cells(layer.plants.cells_around(min, max));
+                let plants =
+                    plants.filter(|&(spot, attributes)| layer.shown_cell(attributes) == cell && is_inside(spot.map()));
+                let place = |(spot, attributes): (crate::world::Spot, crate::world::Attributes)| Placement {
+                    position: terrain.point_at(spot.map()) + Vec3::Y * attributes.offset_m(),
+                    rotation: attributes.rotation(),
+                    scale: layer.stretch() * attributes.scale_factor(),
+                    is_grounded: true,
+                };
+                plants.map(place).collect()
+            }
+            Source::Objects { model } => {
+                let poses = self
+                    .world
+                    .scene
+                    .objects
+                    .around(min, max)
+                    .filter(|object| object.model == model)
+                    .map(|object| object.pose());
+                let place = |pose: crate::world::Pose| Placement {
+                    position: pose.position(terrain),
+                    rotation: pose.quaternion(),
+                    scale: pose.scale,
+                    is_grounded: pose.grounded,
+                };
+                poses.filter(|pose| is_inside(pose.at)).map(place).collect()
+            }
+        }
+    }
+}
+
+/// The terrain's quads in squares, row by row, so that exports can work on a few at a time.
+pub fn chunks(world: &World) -> Vec<GridRect> {
+    const SIDE: u32 = 256;
+    let quads = GridRect::from_size(world.terrain.quads());
+    quads
+        .coarsened(SIDE)
+        .coords()
+        .map(|at| GridRect::from_corner(at * SIDE, glam::UVec2::splat(SIDE)).intersect(quads))
+        .collect()
+}
+
+pub fn count(world: &World) -> u64 {
+    world.plant_count() + world.scene.objects.count() as u64
+}
+
+/// Two upright squares of side 1. Their normals point up, so that they are lit as the ground is.
+fn crossed_quads(atlas: &Arc<Picture>, cell: u32, cells: u32) -> Mesh {
+    let corner = |across: Vec3, at: Vec2| Vertex {
+        normal: Vec3::Y,
+        uv: vec2((cell as f32 + at.x) / cells as f32, 1.0 - at.y),
+        ..Vertex::at(across * (at.x - 0.5) + vec3(0.0, at.y, 0.0))
+    };
+    let vertices = [Vec3::X, Vec3::Z]
+        .into_iter()
+        .flat_map(|across| [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|at| corner(across, at)))
+        .collect();
+    let material = Material { colour: Vec3::ONE, texture: Some(Arc::clone(atlas)), cut_out: true };
+    Mesh::new(vec![Part { vertices, indices: vec![0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7], material }])
+}

@@ -1,0 +1,169 @@
+//! Placed meshes, entities, light, sky, water and viewpoints.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use glam::{Mat4, Quat, Vec3};
+
+use super::{Element, Reader};
+use crate::world::limits::{self, MAX_LAYERS, MAX_OBJECTS};
+use crate::world::{
+    Marker, Mesh, Model, Object, Pose, SceneLayer, SceneLayerSettings, Sky, Terrain, Viewpoint, Water, World,
+};
+
+/// In the order of a [`crate::world::Skybox`].
+const SKYBOX_ATTRIBUTES: [&str; 6] = ["TexLeft", "TexFront", "TexRight", "TexBack", "TexUp", "TexDown"];
+
+impl Reader<'_> {
+    pub(super) fn scene(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
+        let mut models = HashMap::new();
+        for element in root.descendants(&["CachedMeshGroups", "CachedMeshGroup", "Mesh"]) {
+            models.insert(element.text("Id").unwrap_or("").trim(), self.model(element, world));
+        }
+        let mut objects = Vec::new();
+        for element in root.descendants(&["SceneLayers", "SceneLayer"]) {
+            let layer = scene_layer(element, world)?;
+            for placed in element.descendants(&["SceneMesh"]) {
+                let key = placed.text("CachedMeshId").unwrap_or("").trim();
+                let model = *models.entry(key).or_insert_with(|| self.model(placed, world));
+                let pose = self.pose(placed, &world.terrain);
+                objects.extend(
+                    self.tolerate(pose, "it is left out").map(|pose| Object::new(world.fresh_id(), model, layer, pose)),
+                );
+                ensure!(objects.len() <= MAX_OBJECTS, "it has more than {MAX_OBJECTS} placed meshes");
+            }
+        }
+        world.scene.objects.insert(objects);
+
+        for element in root.descendants(&["Entities", "Entity"]) {
+            let marker = self.marker(element, world);
+            Arc::make_mut(&mut world.scene.markers).extend(self.tolerate(marker, "the entity is left out"));
+        }
+        self.environment(root, world)
+    }
+
+    fn model(&mut self, element: Element, world: &mut World) -> u32 {
+        let name = element.name("Name", "Mesh", |name| world.scene.library.iter().any(|model| model.name == name));
+        let file = element.file("Filename").unwrap_or(&name).to_owned();
+        let mesh = self.mesh(&file, None);
+        let mesh = self.tolerate(mesh, &format!("{name:?} is a placeholder"));
+        let (id, missing_file) = (world.fresh_id(), mesh.is_none().then_some(file));
+        Arc::make_mut(&mut world.scene.library).push(Model {
+            id,
+            name,
+            mesh: Arc::new(mesh.unwrap_or_else(Mesh::placeholder)),
+            missing_file,
+        });
+        id
+    }
+
+    fn pose(&self, element: Element, terrain: &Terrain) -> anyhow::Result<Pose> {
+        let what = || format!("{:?} has no usable position", element.text("Name").unwrap_or("an object"));
+        let (scale, rotation, position) =
+            match element.vector("Matrix").filter(|_| !element.says("Coords", "Quaternion")) {
+                Some(matrix) => {
+                    let matrix = Mat4::from_cols_array(&matrix);
+                    ensure!(glam::Mat3::from_mat4(matrix).determinant().is_normal(), what());
+                    glam::Affine3A::from_mat4(matrix).to_scale_rotation_translation()
+                }
+                None => {
+                    let rotation = element.vector("Quat").map_or(Quat::IDENTITY, Quat::from_array);
+                    (
+                        element.vector("Scale").map_or(Vec3::ONE, Vec3::from),
+                        rotation,
+                        element.vector("Position").with_context(what)?.into(),
+                    )
+                }
+            };
+        let rotation = glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+        let mut pose = Pose::from_transform(scale, rotation, position - Vec3::Y * self.lift_m, terrain);
+        if element.text("Grounded").is_some() {
+            pose = pose.with_grounded(element.flag("Grounded"), terrain);
+        }
+        pose.check().with_context(what).map(|()| pose)
+    }
+
+    fn marker(&self, element: Element, world: &World) -> anyhow::Result<Marker> {
+        let property = |property: Element| {
+            (property.name("Name", "key", |_| false), property.text("Value").unwrap_or("").to_owned())
+        };
+        let marker = Marker {
+            name: element.name("Name", "Entity", |name| world.scene.marker(name).is_some()),
+            kind: element.name("Type", "Entity", |_| false),
+            pose: self.pose(element, &world.terrain)?,
+            properties: element.descendants(&["Property"]).into_iter().map(property).collect(),
+        };
+        Ok(marker.check().map(|()| marker)?)
+    }
+
+    fn environment(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
+        let environment = &mut world.environment;
+        for element in root.descendants(&["Environment", "Lighting"]) {
+            environment.sky = sky(element)?;
+        }
+        for element in root.descendants(&["Environment", "Viewpoint"]) {
+            let name = element
+                .name("Name", "View", |name| environment.viewpoints.iter().any(|viewpoint| viewpoint.name == name));
+            let point = |name: &str| element.vector(name).map(|point| Vec3::from(point) - Vec3::Y * self.lift_m);
+            let viewpoint = point("Eye").zip(point("At")).map(|(eye, at)| Viewpoint { name, eye, at });
+            environment.viewpoints.extend(viewpoint.filter(|viewpoint| viewpoint.check().is_ok()));
+        }
+        if let Some(element) = root.child("Skymesh") {
+            let faces = SKYBOX_ATTRIBUTES
+                .iter()
+                .map(|face| self.picture(element.file(face).unwrap_or(face)))
+                .collect::<anyhow::Result<Vec<_>>>();
+            environment.skybox = self.tolerate(faces, "the sky is Sward's own").and_then(|faces| faces.try_into().ok());
+        }
+        environment.water = root.child("Water").map(|element| water(element, self.lift_m)).transpose()?;
+        Ok(())
+    }
+}
+
+fn scene_layer(element: Element, world: &mut World) -> anyhow::Result<u32> {
+    ensure!(world.scene.layers.len() < MAX_LAYERS, "it has more than {MAX_LAYERS} scene layers");
+    let settings = SceneLayerSettings {
+        name: element
+            .name("Name", "Objects", |name| world.scene.layers.iter().any(|layer| layer.settings.name == name)),
+        visible: !element.says("Visible", "False"),
+        locked: element.flag("Locked"),
+        draw_distance: Some(element.amount("DrawDistance", limits::RENDER_DISTANCE, 0.0)?)
+            .filter(|&metres| metres > 0.0),
+    };
+    let id = world.fresh_id();
+    world.scene.layers.push(SceneLayer { id, settings });
+    Ok(id)
+}
+
+fn sky(element: Element) -> anyhow::Result<Sky> {
+    let (usual, hour) = (Sky::default(), element.number("Hour")?);
+    let towards_sun = element
+        .vector("Direction")
+        .and_then(|direction| Vec3::from(direction).try_normalize())
+        .filter(|_| hour.is_none());
+    Ok(Sky {
+        hour: limits::HOUR.clamp(hour.unwrap_or(usual.hour)),
+        sun: towards_sun.map(|sun| [sun.x.atan2(-sun.z), sun.y.abs().min(1.0).asin()].map(f32::to_degrees)),
+        sun_colour: element.colour("Diffuse").unwrap_or(usual.sun_colour),
+        ambient_colour: element.colour("Ambient").unwrap_or(usual.ambient_colour),
+        ambient: limits::FACTOR.clamp(element.number("AmbientFactor")?.unwrap_or(usual.ambient)),
+        haze: limits::FACTOR.clamp(element.number("Haze")?.unwrap_or(usual.haze)),
+        clouds: limits::SHARE.clamp(element.number("Clouds")?.unwrap_or(usual.clouds)),
+    })
+}
+
+fn water(element: Element, lift_m: f32) -> anyhow::Result<Water> {
+    let usual = Water::default();
+    let is_in_range = element
+        .vector::<3>("Color")
+        .is_some_and(|channels| channels.iter().all(|channel| (0.0..=255.0).contains(channel)));
+    Ok(Water {
+        level: limits::HEIGHT.clamp(element.number("Height")?.unwrap_or(0.0) - lift_m),
+        colour: element.colour("Color").filter(|_| is_in_range).unwrap_or(usual.colour),
+        clarity: element.amount("Clarity", limits::CLARITY, usual.clarity)?,
+        ripples: limits::SHARE.clamp(element.number("Ripples")?.unwrap_or(usual.ripples)),
+        reflections: element.flag("Reflections"),
+        endless: element.flag("Endless"),
+    })
+}
