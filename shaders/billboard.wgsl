@@ -1,5 +1,7 @@
 // Textured quads: one that faces the camera, or two fixed ones that cross.
 
+const MIDDLING = 0.4;
+
 struct Varying {
     @builtin(position) position: vec4f,
     // Texture coordinates, the atlas cell and the haze.
@@ -39,7 +41,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varying {
     let albedo = plant.tint * (0.42 + 0.55 * corner.y);
     let relative = plant.relative + offset;
     let sun = select(vec3f(0.0), albedo * frame.sun_light * max(dot(normal, frame.sun), 0.0), LIT);
-    let light = shade(albedo, normal, 0.0, 1.0) + select(sun, vec3f(0.0), CASCADES > 0);
+    var light = shade(albedo, normal, 0.0, 1.0) + select(sun, vec3f(0.0), CASCADES > 0);
+    if !DETAILED {
+        // The display's curve is taken once, for a middling texel, and not for each pixel.
+        light = display(light * MIDDLING, 0.0) * inverseSqrt(MIDDLING);
+    }
     // The shadow is looked up clear of the plant's own.
     let clear = relative + frame.sun * plant.size.x * select(0.0, 0.6, layer.height_m >= 1.0);
     return Varying(clip(relative), vec4f(corner.x, 1.0 - corner.y, f32(plant.cell) + 0.5, haze(relative)), light, sun, clear);
@@ -57,6 +63,9 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let alpha = select(coverage(texel.a, threshold), saturate(texel.a / threshold), SOFT_EDGE);
     if alpha < 0.02 || is_sunken(in.relative) {
         discard;
+    }
+    if !DETAILED {
+        return vec4f(mix(texel.rgb * in.light, haze_colour(), in.texel.w), alpha);
     }
     var light = in.light;
     if CASCADES > 0 {

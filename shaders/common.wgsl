@@ -91,6 +91,11 @@ fn haze(relative: vec3f) -> f32 {
     return 1.0 - exp(-length(relative) * frame.haze_per_m);
 }
 
+// About what the screen shows of full haze.
+fn haze_colour() -> vec3f {
+    return frame.horizon * 0.3 + sqrt(frame.horizon) * 0.58;
+}
+
 // From light to the screen's values: a soft shoulder, then a gamma of 2.
 fn display(light: vec3f, haze: f32) -> vec3f {
     let hazy = mix(light, frame.horizon, haze);

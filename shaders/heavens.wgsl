@@ -16,7 +16,7 @@ fn skybox(direction: vec3f) -> vec3f {
 
 // As the screen shows it. Below the horizon it is a plain backdrop.
 fn sky(direction: vec3f) -> vec3f {
-    if frame.clouds < 0.0 {
+    if MAY_HAVE_SKYBOX && frame.clouds < 0.0 {
         return skybox(direction);
     }
     let height = abs(direction.y);
@@ -41,7 +41,8 @@ fn water(relative: vec3f, depth_m: f32) -> vec4f {
     if DETAILED {
         ripple += noise(at * vec2f(0.11, 0.07) - drift * 2.0).gr - 0.5;
     }
-    ripple *= frame.water_ripples * 0.5;
+    // Far ripples are smaller than a pixel, and their repeats would show.
+    ripple *= frame.water_ripples * 0.5 / (1.0 + length(relative) / 350.0);
     let away = normalize(relative);
     let normal = normalize(vec3f(ripple.x, 1.0, ripple.y));
     let bounced = reflect(away, normal);

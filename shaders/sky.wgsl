@@ -1,20 +1,30 @@
-// One triangle behind everything: the sky, and with endless water, the sea beyond the terrain.
+// A grid behind everything: the sky, and with endless water, the sea beyond the terrain.
+
+const GRID = vec2u(6u, 24u);
+// A plain gradient is worked out at the grid's corners alone.
+const IS_GRADIENT = !DETAILED && !SEA && !MAY_HAVE_SKYBOX;
 
 struct Varying {
     @builtin(position) position: vec4f,
-    @location(0) direction: vec3f,
+    // The direction, or for a gradient, the colour.
+    @location(0) value: vec3f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varying {
-    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    let square = index / 6u;
+    let step = (vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u);
+    let corner = vec2f(vec2u(square % GRID.x, square / GRID.x) + step) / vec2f(GRID) * 2.0 - 1.0;
     let direction = frame.forward + frame.right * corner.x * frame.slope_x + frame.up * corner.y * frame.slope_y;
-    return Varying(vec4f(corner, 0.0, 1.0), direction);
+    return Varying(vec4f(corner, 0.0, 1.0), select(direction, sky(normalize(direction)), IS_GRADIENT));
 }
 
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4f {
-    let direction = normalize(in.direction);
+    if IS_GRADIENT {
+        return vec4f(in.value, 1.0);
+    }
+    let direction = normalize(in.value);
     var colour = sky(direction);
     if SEA {
         let above = frame.eye.y - frame.water_level;

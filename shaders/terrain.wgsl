@@ -63,7 +63,7 @@ fn fragment(in: Varying) -> @location(0) vec4f {
         if TEXTURED {
             colour *= ground_detail(in.page.xy, world.xz);
         }
-        colour = mix(colour, frame.horizon * 0.3 + sqrt(frame.horizon) * 0.58, in.page.z);
+        colour = mix(colour, haze_colour(), in.page.z);
     }
     if LINES {
         colour = with_lines(colour, world, in.stride);

@@ -56,6 +56,9 @@ enum Command {
     /// Save a biome, with its layers, to a file that other projects can load
     #[command(after_help = "Example:\n  sward save-biome hills.sward Meadow meadow.biome")]
     SaveBiome(SaveBiome),
+    /// Print a script that completes Sward's commands in a shell
+    #[command(after_help = "Example:\n  sward completions bash > ~/.local/share/bash-completion/completions/sward")]
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -69,8 +72,15 @@ pub fn main() -> ExitCode {
         Some(Command::Info(command)) => command.run(),
         Some(Command::Salvage(command)) => command.run(),
         Some(Command::SaveBiome(command)) => command.run(),
+        Some(Command::Completions { shell }) => print_completions(shell),
     };
     result.map_or_else(|error| terminal::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "sward", &mut script);
+    Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
 }
 
 fn open(path: &std::path::Path) -> anyhow::Result<(Project, Arc<World>)> {

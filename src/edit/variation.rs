@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec2, Vec2};
+use multiversion::multiversion;
 use serde::Deserialize;
 
 use super::layers;
@@ -75,9 +76,28 @@ impl Dice {
         unit(hash_at(self.seed, spot.0) >> 48)
     }
 
-    #[inline]
     pub fn roll(&self, terrain: &Terrain, spot: Spot) -> Attributes {
         let bits = hash_at(self.seed, spot.0);
+        Attributes {
+            tilt: if self.is_tilted() { self.tilt(terrain, spot, mix(bits)) } else { [0; 2] },
+            ..self.upright(bits)
+        }
+    }
+
+    pub fn roll_each(&self, terrain: &Terrain, spots: &[Spot]) -> Vec<Attributes> {
+        if self.is_tilted() {
+            spots.iter().map(|&spot| self.roll(terrain, spot)).collect()
+        } else {
+            roll_upright(self, spots)
+        }
+    }
+
+    fn is_tilted(&self) -> bool {
+        self.tilt_radians > 0.0 || self.lean > 0.0
+    }
+
+    #[inline(always)]
+    fn upright(&self, bits: u64) -> Attributes {
         let pick =
             |(first, count): (u8, u32), bits: u64| first.wrapping_add(((u32::from(bits as u16) * count) >> 16) as u8);
         Attributes {
@@ -85,7 +105,7 @@ impl Dice {
             scale: pick(self.scale, bits >> 8),
             atlas_cell: self.cells[(bits >> 32) as usize % CELL_TABLE],
             tint: (bits >> 24) as u8,
-            tilt: if self.tilt_radians > 0.0 || self.lean > 0.0 { self.tilt(terrain, spot, mix(bits)) } else { [0; 2] },
+            tilt: [0; 2],
             offset_mm: self.offset_mm,
         }
     }
@@ -95,6 +115,15 @@ impl Dice {
         let (uphill, steepness) = terrain.surface(spot.map()).gradient.normalize_and_length();
         Attributes::tilt_code(random - uphill * steepness.atan() * self.lean)
     }
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn roll_upright(dice: &Dice, spots: &[Spot]) -> Vec<Attributes> {
+    let mut rolled = vec![Attributes::UPRIGHT; spots.len()];
+    for (attributes, spot) in rolled.iter_mut().zip(spots) {
+        *attributes = dice.upright(hash_at(dice.seed, spot.0));
+    }
+    rolled
 }
 
 /// Each cell as often as its weight asks.

@@ -31,6 +31,9 @@ use self::terrain::TerrainRenderer;
 use crate::world::{Picture, World};
 
 /// How to draw, apart from the camera.
+/// The grid in `sky.wgsl`.
+const SKY_VERTICES: u32 = 6 * 6 * 24;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Options {
     pub quality: Quality,
@@ -150,12 +153,10 @@ impl Renderer {
         let (mut pass, variant) = (passes.begin(&mut encoder, CAMERA_PASS, target), Variant::of(options, CAMERA_PASS));
         let mut stats = plants.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);
         stats.triangles += terrain.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);
-        pass.set_pipeline(
-            &self
-                .pipelines
-                .get(if water.is_some_and(|water| water.endless) { Shader::SkyAndSea } else { Shader::Sky }, variant),
-        );
-        pass.draw(0..3, 0..1);
+        let sky =
+            Shader::Sky { sea: water.is_some_and(|water| water.endless), skybox: world.environment.skybox.is_some() };
+        pass.set_pipeline(&self.pipelines.get(sky, variant));
+        pass.draw(0..SKY_VERTICES, 0..1);
         self.roads.draw(&mut pass, &self.pipelines, variant);
         terrain.draw_water(&mut pass, &self.pipelines, variant);
         plants.draw_soft_edges(&mut pass, &self.pipelines, variant);

@@ -14,8 +14,10 @@ macro_rules! wgsl {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shader {
-    Sky,
-    SkyAndSea,
+    Sky {
+        sea: bool,
+        skybox: bool,
+    },
     /// Ground with a colour alone or with textures, and with holes or without: cutting them costs early depth tests.
     Terrain {
         textured: bool,
@@ -71,13 +73,14 @@ fn source(shader: Shader, variant: Variant) -> String {
         ("DETAILED", variant.quality != Quality::Low),
         ("MULTISAMPLED", variant.samples_per_pixel() > 1),
         ("SOFT_EDGE", shader == Shader::SoftEdge),
-        ("SEA", shader == Shader::SkyAndSea),
+        ("SEA", matches!(shader, Shader::Sky { sea: true, .. })),
+        ("MAY_HAVE_SKYBOX", !matches!(shader, Shader::Sky { skybox: false, .. })),
         ("TEXTURED", matches!(shader, Shader::Terrain { textured: true, .. })),
         ("HOLED", matches!(shader, Shader::Terrain { holed: true, .. })),
     ];
     let switches: String = switches.map(|(name, value)| format!("const {name} = {value};\n")).concat();
     let body = match shader {
-        Shader::Sky | Shader::SkyAndSea => wgsl!("common", "heavens", "sky"),
+        Shader::Sky { .. } => wgsl!("common", "heavens", "sky"),
         Shader::Terrain { .. } => wgsl!("common", "page", "ground", "terrain"),
         Shader::Water => wgsl!("common", "heavens", "water"),
         Shader::Road => wgsl!("common", "road"),
@@ -170,7 +173,7 @@ impl Pipelines {
         };
         let Layouts { frame, surface, layer, instances } = &self.layouts;
         let (groups, buffers) = match shader {
-            Shader::Sky | Shader::SkyAndSea => (vec![frame], Vec::new()),
+            Shader::Sky { .. } => (vec![frame], Vec::new()),
             Shader::Water => (vec![frame], vertices(size_of::<glam::Vec4>(), &TERRAIN_VERTEX)),
             Shader::Terrain { .. } => {
                 (vec![frame, surface, surface], vertices(size_of::<glam::Vec4>(), &TERRAIN_VERTEX))
@@ -196,7 +199,7 @@ impl Pipelines {
             (variant.samples_per_pixel(), matches!(shader, Shader::SoftEdge | Shader::Water | Shader::Road));
         let (is_plant, is_sky) = (
             matches!(shader, Shader::Billboard | Shader::Mesh | Shader::Impostor),
-            matches!(shader, Shader::Sky | Shader::SkyAndSea),
+            matches!(shader, Shader::Sky { .. }),
         );
         let alpha_to_coverage_enabled = is_plant && count > 1;
         let target = [Some(wgpu::ColorTargetState {
@@ -273,8 +276,8 @@ mod tests {
         ];
         let terrains = [true, false].map(|both| Shader::Terrain { textured: both, holed: both });
         let others = [
-            Shader::Sky,
-            Shader::SkyAndSea,
+            Shader::Sky { sea: false, skybox: false },
+            Shader::Sky { sea: true, skybox: true },
             Shader::Water,
             Shader::Road,
             Shader::Billboard,

@@ -1,6 +1,8 @@
 //! Where a layer of plants, or of ground, may be put.
 
+use super::{GridRect, Spot};
 use glam::{Vec2, Vec3Swizzles, vec2};
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, Limit};
@@ -106,7 +108,7 @@ pub struct Suitability<'a> {
     seed: u64,
     /// The slope limits as squared gradients, which spares most points an arctangent.
     gradient_squared: [f32; 2],
-    /// Whether any rule applies but those of slope and altitude.
+    /// Whether any rule applies but that of slope.
     has_more: bool,
     ground: Option<(GroundMix<'a>, usize, bool)>,
     neighbours: Vec<PointIndex>,
@@ -125,10 +127,11 @@ impl<'a> Suitability<'a> {
                 rule.avoid,
             ))
         });
-        let has_more = [rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
-            || rules.clumps.is_some()
-            || mask.is_some()
-            || ground.is_some();
+        let has_more =
+            [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
+                || rules.clumps.is_some()
+                || mask.is_some()
+                || ground.is_some();
         let (terrain, seed) = (&world.terrain, mix(mix(id.0.into())));
         Self {
             world,
@@ -176,27 +179,52 @@ impl<'a> Suitability<'a> {
     /// The share of the asked density that may grow at `map`, from 0 to 1.
     #[inline]
     pub fn at(&self, map: Vec2) -> f32 {
-        let by_shape = self.rules.slope.is_some() || self.rules.altitude.is_some() || self.rules.above_water.is_some();
-        let share = if by_shape { self.by_shape(map) } else { 1.0 };
+        let share = if self.rules.slope.is_some() { self.by_slope(self.terrain.surface(map).gradient) } else { 1.0 };
         if self.has_more && share > 0.0 { share * self.by_more(map) } else { share }
     }
 
+    /// [`Self::at`] for many spots within `area`. Where they outnumber the ground's triangles, each triangle's
+    /// slope is judged once.
+    pub fn at_each(&self, spots: &[Spot], area: GridRect) -> Vec<f32> {
+        let terrain = self.terrain;
+        let quads =
+            GridRect { min: terrain.quad_at(Spot(area.min).map()), max: terrain.quad_at(Spot(area.max).map()) + 1 };
+        if self.rules.slope.is_none() || spots.len() < quads.area() / 4 {
+            return spots.iter().map(|spot| self.at(spot.map())).collect();
+        }
+        let mut shares = by_triangle(self, quads, spots);
+        for (share, spot) in
+            shares.iter_mut().zip(spots).take_while(|_| self.has_more).filter(|(share, _)| **share > 0.0)
+        {
+            *share *= self.by_more(spot.map());
+        }
+        shares
+    }
+
+    #[inline(always)]
+    fn is_within_slopes(&self, gradient: Vec2) -> bool {
+        let steepness = gradient.length_squared();
+        (steepness >= self.gradient_squared[0]) & (steepness <= self.gradient_squared[1])
+    }
+
     #[inline]
-    fn by_shape(&self, map: Vec2) -> f32 {
-        let (surface, rules) = (self.terrain.surface(map), self.rules);
-        let steepness = surface.gradient.length_squared();
-        if steepness < self.gradient_squared[0] || steepness > self.gradient_squared[1] {
-            return 0.0;
+    fn by_slope(&self, gradient: Vec2) -> f32 {
+        match self.rules.slope.filter(|_| self.rules.slope_softness > 0.0 && self.is_within_slopes(gradient)) {
+            Some(range) => within(
+                gradient.length().atan().to_degrees(),
+                open_ended(range, limits::SLOPE),
+                self.rules.slope_softness,
+            ),
+            None => self.is_within_slopes(gradient).into(),
         }
-        let mut share = rules.altitude.map_or(1.0, |range| within(surface.height, range, rules.altitude_softness));
-        if let (Some(range), Some(water)) = (rules.above_water, &self.world.environment.water) {
-            share *= within(surface.height - water.level, range, rules.altitude_softness);
-        }
-        if let Some(range) = rules.slope.filter(|_| rules.slope_softness > 0.0) {
-            share *=
-                within(steepness.sqrt().atan().to_degrees(), open_ended(range, limits::SLOPE), rules.slope_softness);
-        }
-        share
+    }
+
+    fn by_height(&self, map: Vec2) -> f32 {
+        let (rules, water) = (self.rules, self.world.environment.water.as_ref());
+        let above =
+            |range: [f32; 2], level: f32| within(self.terrain.height_at(map) - level, range, rules.altitude_softness);
+        rules.altitude.map_or(1.0, |range| above(range, 0.0))
+            * rules.above_water.zip(water).map_or(1.0, |(range, water)| above(range, water.level))
     }
 
     fn by_more(&self, map: Vec2) -> f32 {
@@ -206,7 +234,12 @@ impl<'a> Suitability<'a> {
                 within(value(), open_ended(range, limit), MAP_SOFTNESS.min((range[1] - range[0]) / 2.0))
             })
         };
-        let share = rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, map))
+        let by_height = self.by_height(map);
+        if by_height == 0.0 {
+            return 0.0;
+        }
+        let share = by_height
+            * rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, map))
             * self.mask.map_or(1.0, |mask| mask.mask_value(map / self.terrain.extent_m()))
             * on_map(rules.curvature, limits::CURVATURE, &|| self.terrain.curvature_at(map))
             * on_map(rules.flow, limits::SHARE, &|| self.world.flow.between(sample))
@@ -239,4 +272,41 @@ fn within(value: f32, [low, high]: [f32; 2], softness: f32) -> f32 {
 /// The ends of what a quantity can be are not edges, so nothing fades towards them.
 fn open_ended([low, high]: [f32; 2], limit: Limit) -> [f32; 2] {
     [if low > limit.min { low } else { f32::MIN }, if high < limit.max { high } else { f32::MAX }]
+}
+
+/// The slope rule for spots on `quads`, in loops that vector instructions can run.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, spots: &[Spot]) -> Vec<f32> {
+    let (spacing_m, size) = (suitability.terrain.spacing_m(), quads.size());
+    let (heights, width) = (suitability.terrain.read(GridRect { min: quads.min, max: quads.max + 1 }), size.x as usize);
+    let mut table = vec![[0.0; 2]; quads.area()];
+    for (row, (north, south)) in
+        table.chunks_mut(width).zip(heights.chunks(width + 1).zip(heights.chunks(width + 1).skip(1)))
+    {
+        let corners = north.iter().zip(&north[1..]).zip(south.iter().zip(&south[1..]));
+        let gradients = corners
+            .map(|((&a, &b), (&c, &d))| Terrain::rises([a, b, c, d]))
+            .map(|[near, far]| [near / spacing_m, far / spacing_m]);
+        if suitability.rules.slope_softness > 0.0 {
+            row.iter_mut()
+                .zip(gradients)
+                .for_each(|(shares, both)| *shares = both.map(|gradient| suitability.by_slope(gradient)));
+        } else {
+            for (shares, [near, far]) in row.iter_mut().zip(gradients) {
+                *shares = [suitability.is_within_slopes(near).into(), suitability.is_within_slopes(far).into()];
+            }
+        }
+    }
+
+    // Adding 2²³ leaves a small whole number in a float's low bits, which is quicker than a checked conversion.
+    let whole = |value: f32| (value + 8_388_608.0).to_bits() & 0x7f_ffff;
+    let (last, mut triangles) = ((quads.max - 1).as_vec2(), vec![0; spots.len()]);
+    for (triangle, spot) in triangles.iter_mut().zip(spots) {
+        let at = spot.map() / spacing_m;
+        let quad = at.floor().min(last);
+        let is_far = (at.x - quad.x) + (at.y - quad.y) >= 1.0;
+        let (column, row) = (whole(quad.x).wrapping_sub(quads.min.x), whole(quad.y).wrapping_sub(quads.min.y));
+        *triangle = row.wrapping_mul(size.x).wrapping_add(column) << 1 | u32::from(is_far);
+    }
+    triangles.into_iter().map(|triangle| table.as_flattened()[triangle as usize]).collect()
 }

@@ -237,11 +237,17 @@ impl Terrain {
     pub fn surface(&self, map: Vec2) -> Surface {
         let quad = self.quad_at(map);
         let within = (map / self.spacing_m - quad.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
-        let [h00, h10, h01, h11] = self.quad_corners(quad);
+        let corners = self.quad_corners(quad);
         // Indexing rather than branching: scattered plants fall in either triangle at random.
         let far = usize::from(within.x + within.y >= 1.0);
-        let rise = [vec2(h10 - h00, h01 - h00), vec2(h11 - h01, h11 - h10)][far];
-        Surface { height: [h00, h11][far] + rise.dot(within - far as f32), gradient: rise / self.spacing_m }
+        let rise = Self::rises(corners)[far];
+        Surface { height: corners[3 * far] + rise.dot(within - far as f32), gradient: rise / self.spacing_m }
+    }
+
+    /// How much each of a quad's two triangles rises across the quad, along X and Z.
+    #[inline(always)]
+    pub(super) fn rises([h00, h10, h01, h11]: [f32; 4]) -> [Vec2; 2] {
+        [vec2(h10 - h00, h01 - h00), vec2(h11 - h01, h11 - h10)]
     }
 
     #[inline]

@@ -2,13 +2,17 @@
 
 mod architecture;
 mod cli;
+mod docs;
 mod edits;
+mod engines;
 mod export;
 mod import;
 mod model;
 mod project;
 mod render;
+mod scene;
 mod support;
+mod terrain;
 mod ui;
 mod vegetation;
 #[cfg(target_os = "linux")]

@@ -9,12 +9,12 @@ use proptest::prelude::*;
 use sward::edit::*;
 use sward::progress::Progress;
 use sward::project::Project;
-use sward::world::{Art, LayerSettings, Mesh, Picture, World};
+use sward::world::*;
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
-const KINDS: u32 = 26;
+const KINDS: u32 = 55;
 
 /// An edit of one kind that suits `world`, varied by two numbers from 0 to 1. It may still be refused.
 fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
@@ -64,6 +64,94 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
         23 => Edit::RenameBiome { name: format!("{biome}+"), biome },
         24 => BiomeKit::of(world, &biome).map_or(Edit::DeleteBiome { biome }, Edit::AddBiomeKit),
         25 => Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b))),
+        26 => along(sculpt(SculptTool::Hole, 1.0)),
+        27 => along(Action::PaintGround { ground: "Top".into(), strength: b, erase: false }),
+        28 => Edit::Terrain(TerrainEdit::Generate(Generate::new(Landform::Ridged, (a * 99.0) as u32))),
+        29 => Edit::Terrain(TerrainEdit::Erode(Erode {
+            kind: Erosion::ALL[(a * 2.0) as usize * 2],
+            steps: 1,
+            ..Erode::default()
+        })),
+        30 => Edit::Terrain(TerrainEdit::Resample(uvec2(100 + (a * 50.0) as u32, 90))),
+        31 => Edit::Terrain(TerrainEdit::MoveEdges([(a * 20.0) as i32, -3, 0, 2])),
+        32 => Edit::Terrain(TerrainEdit::SetSpacing(0.5 + b)),
+        33 => Edit::Terrain(TerrainEdit::Rescale([-a, 50.0 * b])),
+        34 => Edit::Ground(add_ground(&format!("Ground {a}"), picture)),
+        35 => Edit::Ground(GroundEdit::Set {
+            ground: "Top".into(),
+            texture: picture.clone(),
+            normal_map: Some(picture),
+            settings: ground_settings("Top"),
+        }),
+        36 => Edit::Ground(GroundEdit::Move { ground: "Top".into(), to: 0 }),
+        37 => Edit::Ground(GroundEdit::Fill { ground: "Top".into() }),
+        38 => Edit::Ground(GroundEdit::Delete { ground: "Top".into() }),
+        39 => Edit::Transform {
+            selection: Selection {
+                objects: first_object(world),
+                markers: vec!["Start".into()],
+                ..Selection::default()
+            },
+            transform: Transform { shift: at, duplicate: b < 0.4, ..Transform::default() },
+        },
+        _ => Edit::Scene(scene_edit_for(world, kind - 40, at, picture)),
+    }
+}
+
+fn ground_settings(name: &str) -> Box<GroundSettings> {
+    Box::new(GroundSettings { name: name.into(), ..GroundSettings::default() })
+}
+
+fn add_ground(name: &str, texture: Arc<Picture>) -> GroundEdit {
+    GroundEdit::Add { texture, normal_map: None, settings: ground_settings(name) }
+}
+
+fn first_object(world: &World) -> Vec<u32> {
+    world.scene.objects.all().map(|object| object.id).take(1).collect()
+}
+
+/// The first seven make the things that the rest change.
+fn scene_edit_for(world: &World, kind: u32, at: Vec2, picture: Arc<Picture>) -> SceneEdit {
+    let (pose, fresh) =
+        (
+            Pose { at, ..Pose::default() },
+            |name: &str| if at == Vec2::ONE { name.to_owned() } else { format!("{name} {at}") },
+        );
+    match kind {
+        0 => SceneEdit::SetModel { model: None, name: fresh("Box"), mesh: Arc::new(Mesh::placeholder()) },
+        1 => SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses: vec![pose] },
+        2 => SceneEdit::SetLayer {
+            layer: None,
+            settings: SceneLayerSettings { name: fresh("Spare"), ..Default::default() },
+        },
+        3 => SceneEdit::SetMarker {
+            marker: None,
+            value: Marker { name: fresh("Start"), kind: "Spawn".into(), pose, ..Marker::default() },
+        },
+        4 => {
+            let (name, points, ground) =
+                (fresh("Lane"), vec![at, vec2(60.0, 9.0)], world.ground.last().map(|layer| layer.id));
+            SceneEdit::SetRoad {
+                road: None,
+                value: Road {
+                    settings: Arc::new(RoadSettings { name, points, ground, ..RoadSettings::default() }),
+                    texture: Some(picture),
+                },
+            }
+        }
+        5 => SceneEdit::SaveViewpoint(Viewpoint { name: "View".into(), eye: at.extend(1.0), at: glam::Vec3::ZERO }),
+        6 => SceneEdit::SetWater(Some(Water { level: at.x / 9.0, ..Water::default() })),
+        7 => SceneEdit::SetSky {
+            sky: Sky { sun: Some([at.x, 30.0]), ..Sky::default() },
+            skybox: Some(std::array::from_fn(|_| picture.clone())),
+        },
+        8 => SceneEdit::SetLightmap(Some(16)),
+        9 => SceneEdit::SetObject { id: first_object(world).pop().unwrap_or(0), pose },
+        10 => SceneEdit::MoveToLayer { ids: first_object(world), layer: "Spare".into() },
+        11 => SceneEdit::DeleteModel { model: "Box".into() },
+        12 => SceneEdit::DeleteLayer { layer: "Objects".into() },
+        13 => SceneEdit::DeleteRoad { road: "Lane".into() },
+        14 => SceneEdit::DeleteViewpoint { viewpoint: "View".into() },
         _ => unreachable!(),
     }
 }
@@ -71,6 +159,11 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
 fn first_world() -> World {
     let world = apply(&meadow(hillside(uvec2(140, 131), 1.0)), [fill("Grass", 0.05)]);
     let world = with_settings(&world, "Grass", |settings| settings.variation.sink = 0.1);
+    let picture = Arc::new(atlas());
+    let world = apply(&world, ["Base", "Top"].map(|name| Edit::Ground(add_ground(name, picture.clone()))));
+    let world = (0..7).fold(world, |world, kind| {
+        apply(&world, [Edit::Scene(scene_edit_for(&world, kind, Vec2::ONE, picture.clone()))])
+    });
     apply(&world, [Edit::SetBiome { name: "First".into(), members: vec![("Grass".into(), 1.0)] }])
 }
 
@@ -88,7 +181,7 @@ fn every_kind_of_edit_survives_edit_save_edit_save_reopen() {
         project.save(&twice, &progress).unwrap();
         assert!(contents(&sandbox.open("world.sward")) == contents(&twice), "edit {kind} was not saved");
     }
-    assert!(kinds_seen.len() >= 17);
+    assert!(kinds_seen.len() >= 19);
 }
 
 #[derive(Debug, Clone)]

@@ -33,7 +33,7 @@ fn sky(ui: &mut Ui, desk: &mut Desk) {
     });
     fields::number(ui, "Haze", &mut sky.haze, limits::FACTOR.in_unit(" ×"));
     if skybox.is_none() {
-        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE);
+        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE).on_hover_text("At medium and high quality");
     }
     let buttons =
         [("Skybox…", "Six pictures in place of the computed sky"), ("Remove Skybox", "Go back to the computed sky")];

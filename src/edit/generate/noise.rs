@@ -56,7 +56,9 @@ fn sum_octaves(octaves: &mut [Octave], rect: GridRect, ridged: bool, scale: f32,
     let mut crests = vec![0.0_f32; width];
     for (row, z) in values.chunks_exact_mut(width).zip(rect.min.y..) {
         row.fill(if ridged { 0.0 } else { 0.5 });
-        crests.fill(1.0);
+        if ridged {
+            crests.fill(1.0);
+        }
         for octave in octaves.iter_mut() {
             let ([a, b, c, d], amplitude) = (octave.advance_to(z), octave.amplitude * scale);
             let [near, far] = &octave.rows;

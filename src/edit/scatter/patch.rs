@@ -38,11 +38,14 @@ impl Sowing<'_> {
         let spots = patch.new_spots();
 
         let cells = area.coarsened(1 << 16);
-        let mut counts = vec![0; cells.area()];
-        spots.iter().for_each(|spot| counts[cells.index_of(spot.cell())] += 1);
-        let mut added: Vec<Vec<Plant>> = counts.into_iter().map(Vec::with_capacity).collect();
-        for spot in spots {
-            added[cells.index_of(spot.cell())].push(Plant::new(spot, self.dice.roll(&world.terrain, spot)));
+        let mut added: Vec<Vec<Plant>> = vec![Vec::new(); cells.area()];
+        // Room for a little over the mean spares a pass to count; what is left over is given back.
+        let room = if spots.len() > 64 * cells.area() { spots.len() / cells.area() * 9 / 8 } else { 0 };
+        added.iter_mut().for_each(|cell| cell.reserve(room));
+        for spots in spots.chunks(1024) {
+            for (spot, attributes) in spots.iter().zip(self.dice.roll_each(&world.terrain, spots)) {
+                added[cells.index_of(spot.cell())].push(Plant::new(*spot, attributes));
+            }
         }
         let changed = cells.coords().zip(added).filter(|(_, added)| !added.is_empty());
         changed.map(|(at, added)| (at, layer.plants.cell_merged_with(at, added))).collect()
@@ -55,10 +58,12 @@ impl Patch<'_> {
         let expected = density * self.extent().element_product();
         let mut spots = Vec::with_capacity((expected * 1.02) as usize + 16);
         pattern.visit(self.area, 0..self.rank_count(), |rank, spot| {
-            if rank as f32 + 0.5 < self.ranks * region.coverage(spot.map()) && self.allows(spot) {
+            let coverage = if matches!(region, Region::Everywhere) { 1.0 } else { region.coverage(spot.map()) };
+            if rank as i32 as f32 + 0.5 < self.ranks * coverage {
                 spots.push(spot);
             }
         });
+        self.keep_allowed(&mut spots);
         if spots.is_empty() {
             return spots;
         }
@@ -129,6 +134,17 @@ impl Patch<'_> {
                 }
             });
         }
+    }
+
+    /// Without branches, since whether a rule allows the next spot cannot be foreseen.
+    fn keep_allowed(&self, spots: &mut Vec<Spot>) {
+        let (shares, mut kept) = (self.suitability.at_each(spots, self.area), 0);
+        let is_soft = shares.iter().fold(false, |is_soft, &share| is_soft | (share > 0.0) & (share < 1.0));
+        for (index, share) in shares.into_iter().enumerate() {
+            spots[kept] = spots[index];
+            kept += usize::from(share > if is_soft { self.sowing.dice.hardiness(spots[index]) } else { 0.0 });
+        }
+        spots.truncate(kept);
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! What the tests share: small worlds and art, the real binary, and a game's view of an export.
 
+pub mod everything;
 pub mod exported;
 pub mod sandbox;
+pub mod user;
 
 use std::sync::Arc;
 
@@ -94,7 +96,8 @@ pub fn heights(world: &World) -> Vec<f32> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contents {
     layout: (UVec2, f32, u32),
-    heights: Vec<f32>,
+    heights: [Vec<f32>; 2],
+    masks: Vec<Vec<f32>>,
     plants: Vec<Vec<(Vec2, Attributes)>>,
     settings: String,
 }
@@ -104,11 +107,25 @@ pub fn contents(world: &World) -> Contents {
         .layers
         .iter()
         .map(|layer| (layer.id, layer.art.hash(), layer.mask.as_ref().map(|mask| mask.hash()), &layer.settings));
+    let hash = |picture: &Option<Arc<Picture>>| picture.as_ref().map(|picture| picture.hash());
+    let ground: Vec<_> = world
+        .ground
+        .iter()
+        .map(|layer| (layer.id, layer.texture.hash(), hash(&layer.normal_map), &layer.settings))
+        .collect();
+    let roads: Vec<_> = world.roads.iter().map(|road| (&road.settings, hash(&road.texture))).collect();
+    let (scene, around) = (&world.scene, &world.environment);
+    let library: Vec<_> =
+        scene.library.iter().map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file)).collect();
+    let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
+    let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
+    let environment = (&around.sky, skybox, &around.water, hash(&around.lightmap), &around.viewpoints);
     Contents {
         layout: (world.terrain.samples(), world.terrain.spacing_m(), world.next_id),
-        heights: heights(world),
+        heights: [heights(world), world.sculpted.read(world.sculpted.rect())],
+        masks: world.masks().map(|(_, mask)| world.terrain.rect().coords().map(|at| mask.get(at)).collect()).collect(),
         plants: world.layers.iter().map(|layer| plants(world, layer.name())).collect(),
-        settings: format!("{:?}", (layers.collect::<Vec<_>>(), &world.biomes)),
+        settings: format!("{:?}", (layers.collect::<Vec<_>>(), &world.biomes, ground, roads, scene, environment)),
     }
 }
 

@@ -16,7 +16,7 @@ fn create_paint_save_reopen_and_export() {
     sandbox.write_picture("hill.bmp", &Picture::from_fn(glam::uvec2(97, 65), |at| grey(at.x + 2 * (64 - at.y))));
     let mut user = User::start(&sandbox, None);
 
-    user.clicks(&["File", "New Terrain…", "From a Heightmap"]);
+    user.clicks(&["New Terrain…", "From a Heightmap"]);
     user.enter("Heightmap", sandbox.text_path("hill.bmp"));
     user.enter("Heights to", "25,5");
     user.clicks(&["Create", "Vegetation", "New", "Billboards"]);

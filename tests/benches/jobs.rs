@@ -1,0 +1,127 @@
+//! Every edit, importer and export target through the command line, on a world and on one ten times as large.
+
+use clap::ValueEnum;
+use serde_json::{Value, json};
+use sward::export::Target;
+
+use crate::milliseconds;
+use crate::support::everything::write_art;
+use crate::support::sandbox::Sandbox;
+
+/// With a plant on each square metre, these hold one and ten million.
+const SIDES: [u32; 2] = [1001, 3163];
+
+pub fn run() {
+    let [small, large] = SIDES.map(time_all);
+    println!("| Job | 1M plants, ms | 10M plants, ms | Growth |\n|---|--:|--:|--:|");
+    for ((name, small), (_, large)) in small.iter().zip(&large) {
+        println!("| {name} | {small:.1} | {large:.1} | {:.1} |", large / small);
+    }
+}
+
+fn time_all(side: u32) -> Vec<(String, f64)> {
+    let (sandbox, far) = (Sandbox::new(), side - 1);
+    write_art(&sandbox);
+    let poses: Vec<Value> =
+        (0..far * far / 100).map(|index| json!({"at": [index % (far / 10) * 10, index / (far / 10) * 10]})).collect();
+    sandbox.run(&format!("new world.sward --size {side}"));
+    sandbox.edit(
+        "world.sward",
+        json!([
+            {"op": "generate", "kind": "fbm", "wavelength": 500, "relief": 100},
+            {"op": "add_ground", "name": "Turf", "texture": "green.png"},
+            {"op": "add_ground", "name": "Rock", "texture": "red.png", "rules": {"slope": [20, 90]}},
+            {"op": "add_layer", "name": "Grass", "texture": "atlas.png", "cell_count": 4},
+            {"op": "add_layer", "name": "Spare", "texture": "atlas.png"},
+            {"op": "fill", "layer": "Grass", "density": 1, "cell": "random"},
+            {"op": "add_model", "name": "Hut", "mesh": "hut.obj"},
+            {"op": "place_objects", "model": "Hut", "poses": poses},
+        ]),
+    );
+
+    let mut times = Vec::new();
+    for target in Target::value_variants().iter().filter_map(Target::to_possible_value) {
+        let report = sandbox.json(&format!("export world.sward {0} --target {0}", target.get_name()));
+        times.push((format!("export {}", target.get_name()), report["seconds"].as_f64().unwrap() * 1000.0));
+        if !["freeworld", "heightmap", "maps", "obj"].contains(&target.get_name()) {
+            std::fs::remove_dir_all(sandbox.path(target.get_name())).unwrap();
+        }
+    }
+    let picture = image::open(sandbox.path("maps/normal.png")).unwrap().into_rgb8();
+    ["bmp", "tga", "jpg", "webp"]
+        .iter()
+        .for_each(|kind| picture.save(sandbox.path(&format!("picture.{kind}"))).unwrap());
+    let files =
+        ["heightmap/heightmap.png", "heightmap/heightmap.raw", "heightmap/heightmap.exr", "heightmap/heightmap.tif"];
+    let others =
+        ["picture.bmp", "picture.tga", "picture.jpg", "picture.webp", "freeworld/vegetation/Grass.dat", "world.sward"];
+    for file in files.into_iter().chain(others) {
+        times.push((
+            format!("read {}", file.rsplit('.').next().unwrap()),
+            milliseconds(|| drop(sandbox.run(&format!("info {file}")))),
+        ));
+    }
+    times.push((
+        "import freeworld and save".into(),
+        milliseconds(|| drop(sandbox.run("new again.sward --freeworld freeworld/world.xml"))),
+    ));
+
+    let edits = edits(far);
+    let script: Vec<Value> = edits.iter().flat_map(|edit| [edit.clone(), json!({"op": "undo"})]).collect();
+    sandbox.write("script.json", Value::from(script).to_string());
+    let report = sandbox.json("edit world.sward script.json");
+    for (edit, timed) in edits.iter().zip(report["ops"].as_array().unwrap().iter().step_by(2)) {
+        let words = ["op", "tool", "kind"]
+            .into_iter()
+            .filter_map(|key| edit[key].as_str())
+            .chain(edit.get("spacing").map(|_| "with spacing"));
+        times.push((words.collect::<Vec<_>>().join(" "), timed["seconds"].as_f64().unwrap() * 1000.0));
+    }
+    times
+}
+
+/// Brushes and selections keep their size, so they should not grow; the rest cover the whole world.
+fn edits(far: u32) -> Vec<Value> {
+    let brushed = |mut edit: Value| {
+        (edit["radius"], edit["path"]) = (16.into(), json!([[300, 300], [340, 300]]));
+        edit
+    };
+    let area = json!([[0, 0], [316, 0], [316, 316], [0, 316]]);
+    let tools =
+        ["raise", "lower", "smooth", "flatten", "set_height", "ramp", "terrace", "noise", "stamp", "erode", "hole"];
+    let sculpts = tools.map(|tool| json!({"op": "sculpt", "tool": tool, "height": 10}));
+    let brushes = [
+        json!({"op": "paint", "layer": "Grass", "density": 2}),
+        json!({"op": "erase", "layer": "Grass"}),
+        json!({"op": "thin", "layer": "Grass", "strength": 0.5}),
+        json!({"op": "set_cell", "layer": "Grass", "cell": 1}),
+        json!({"op": "resize", "layer": "Grass", "factor": 2}),
+        json!({"op": "reapply", "layer": "Grass"}),
+        json!({"op": "paint_ground", "ground": "Rock", "strength": 1}),
+    ];
+    let rest = [
+        json!({"op": "place", "layer": "Grass", "at": [9, 9]}),
+        json!({"op": "transform_plants", "select": {"area": area}, "move": [5, 5]}),
+        json!({"op": "delete_plants", "select": {"area": area}}),
+        json!({"op": "transform_objects", "select": {"area": area}, "rotate": 30}),
+        json!({"op": "place_objects", "model": "Hut", "poses": [{"at": [9, 9]}]}),
+        json!({"op": "add_road", "name": "Lane", "points": [[10, 10], [500, 300], [900, 900]]}),
+        json!({"op": "duplicate_layer", "layer": "Grass"}),
+        json!({"op": "fill", "layer": "Spare", "density": 1, "slope": [0, 30]}),
+        json!({"op": "fill", "layer": "Spare", "density": 1, "spacing": 0.4}),
+        json!({"op": "clear", "layer": "Grass"}),
+        json!({"op": "density_map", "layer": "Spare", "picture": "flat.png", "density": 1}),
+        json!({"op": "load_plants", "layer": "Spare", "file": "freeworld/vegetation/Grass.dat"}),
+        json!({"op": "fill_ground", "ground": "Rock"}),
+        json!({"op": "generate", "kind": "fbm"}),
+        json!({"op": "generate", "kind": "mountains"}),
+        json!({"op": "erode", "kind": "rivers", "steps": 3}),
+        json!({"op": "erode", "kind": "thermal", "steps": 3}),
+        json!({"op": "erode", "kind": "sediment", "steps": 3}),
+        json!({"op": "resample", "samples": [far / 2, far / 2]}),
+        json!({"op": "crop", "first": [7, 7], "samples": [far - 9, far - 9]}),
+        json!({"op": "rescale_heights", "heights": [0, 50]}),
+        json!({"op": "bake_lightmap", "size": far / 4}),
+    ];
+    sculpts.into_iter().chain(brushes).map(brushed).chain(rest).collect()
+}

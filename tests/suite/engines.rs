@@ -1,0 +1,244 @@
+//! Every export target but Freeworld3D's, read back as its engine would, on a non-square map with four different corners.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles, uvec2, vec2, vec3};
+use serde_json::Value;
+use sward::import::{MeshOptions, read_mesh, read_picture, read_raster};
+use sward::world::{Field, World};
+
+use crate::support::everything::everything;
+use crate::support::sandbox::Sandbox;
+use crate::support::*;
+
+fn exported(target: &str) -> (Sandbox, Arc<World>) {
+    let sandbox = Sandbox::new();
+    let world = Arc::new(everything(&sandbox).without_hidden_plants());
+    sandbox.run(&format!("export world.sward out --target {target}"));
+    (sandbox, world)
+}
+
+fn raster(sandbox: &Sandbox, name: &str, raw: Option<&str>) -> Field {
+    let raster = read_raster(&sandbox.path(&format!("out/{name}")), raw.map(|raw| raw.parse().unwrap())).unwrap();
+    Field { size: raster.size, values: raster.values }
+}
+
+/// The numbers after `label` on its line of the import steps.
+fn typed(sandbox: &Sandbox, label: &str) -> Vec<f32> {
+    let steps = String::from_utf8(sandbox.read("out/IMPORT.txt")).unwrap();
+    let line = steps.lines().find_map(|line| line.split_once(label)).unwrap().1;
+    line.split(' ').filter_map(|word| word.trim_end_matches('.').parse().ok()).collect()
+}
+
+fn transforms(sandbox: &Sandbox, name: &str) -> Vec<Affine3A> {
+    let floats: Vec<[f32; 10]> = bytemuck::pod_collect_to_vec(&sandbox.read(&format!("out/transforms/{name}.bytes")));
+    floats
+        .iter()
+        .map(|f| {
+            Affine3A::from_scale_rotation_translation(
+                Vec3::from_slice(&f[7..]),
+                Quat::from_slice(&f[3..]),
+                Vec3::from_slice(f),
+            )
+        })
+        .collect()
+}
+
+/// `height` is the engine's ground in metres at a share of the map, `to_sward` takes its points to Sward's, and
+/// `mesh_axes` is what its glTF importer does to a mesh.
+fn check_engine(
+    sandbox: &Sandbox,
+    world: &World,
+    height: impl Fn(Vec2) -> f32,
+    to_sward: impl Fn(Vec3) -> Vec3,
+    mesh_axes: Mat3,
+) {
+    let extent = world.terrain.extent_m();
+    for corner in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+        assert_near(height(corner), world.terrain.height_at(corner * extent), 0.05);
+    }
+    let shrubs = transforms(sandbox, "Shrub");
+    assert_eq!(shrubs.len() as u64, world.layers[1].plants.count());
+    for foot in shrubs.iter().map(|shrub| to_sward(shrub.translation.into())) {
+        assert_near(foot.y, height(foot.xz() / extent), 0.002);
+    }
+    let (point, floating) = (vec3(0.5, 3.0, -1.0), world.scene.objects.all().last().unwrap().pose());
+    let placed = to_sward(transforms(sandbox, "Hut")[1].transform_point3(mesh_axes * point));
+    assert!(placed.abs_diff_eq(floating.transform(&world.terrain).transform_point3(point), 0.002), "{placed}");
+    let index: Value = serde_json::from_slice(&sandbox.read("out/world.json")).unwrap();
+    assert_eq!(
+        index["meshes"].as_array().unwrap().iter().map(|mesh| mesh["count"].as_u64().unwrap()).sum::<u64>(),
+        world.plant_count() + 2
+    );
+}
+
+fn between(field: &Field, share: Vec2) -> f32 {
+    field.interpolate(share * (field.size - 1).as_vec2())
+}
+
+#[test]
+fn unity_gets_the_world_mirrored_in_z() {
+    let (sandbox, world) = exported("unity");
+    let (levels, size, origin) = (
+        raster(&sandbox, "heightmap.raw", Some("129x129:u16le")),
+        typed(&sandbox, "Terrain Size"),
+        typed(&sandbox, "position to"),
+    );
+    let height = |share: Vec2| origin[1] + between(&levels, share.with_y(1.0 - share.y)) / 65_536.0 * size[1];
+    check_engine(
+        &sandbox,
+        &world,
+        height,
+        |point| point.with_z(size[2] - point.z),
+        Mat3::from_diagonal(vec3(-1.0, 1.0, 1.0)),
+    );
+    let splat = image::open(sandbox.path("out/splat0.png")).unwrap().into_rgba8();
+    assert_eq!([splat[(27, 30)].0, splat[(93, 50)].0], [[0, 255, 0, 0], [255, 0, 0, 0]]);
+}
+
+#[test]
+fn unreal_gets_the_world_z_up_in_centimetres() {
+    let (sandbox, world) = exported("unreal");
+    let (levels, scale, origin) =
+        (raster(&sandbox, "heightmap.png", None), typed(&sandbox, "Scale"), typed(&sandbox, "location to"));
+    assert!(levels.size == uvec2(127, 127) && vec2(scale[0], scale[1]).abs_diff_eq(vec2(9600.0, 6400.0) / 126.0, 1e-3));
+    let height = |share: Vec2| (origin[2] + (between(&levels, share) - 32_768.0) / 128.0 * scale[2]) / 100.0;
+    check_engine(
+        &sandbox,
+        &world,
+        height,
+        |point| point.xzy() / 100.0,
+        Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y) * 100.0,
+    );
+    assert_eq!(
+        read_picture(&sandbox.path("out/weights/Turf.png")).unwrap().pixel_at(vec2(20.0 / 96.0, 15.0 / 64.0))[0],
+        0
+    );
+}
+
+#[test]
+fn godot_gets_metres_and_a_control_map() {
+    let (sandbox, world) = exported("godot");
+    assert!(raster(&sandbox, "heightmap.exr", None).values == heights(&world));
+    check_engine(
+        &sandbox,
+        &world,
+        |share| world.terrain.height_at(share * vec2(96.0, 64.0)),
+        |point| point,
+        Mat3::IDENTITY,
+    );
+    let control = exr::prelude::read_first_flat_layer_from_file(sandbox.path("out/control.exr")).unwrap();
+    let bits = |x: usize, z: usize| {
+        control.layer_data.channel_data.list[2].sample_data.value_by_flat_index(z * 97 + x).to_f32().to_bits()
+    };
+    assert_eq!((bits(20, 15) >> 27, bits(70, 25) >> 27, bits(80, 10) & 4, bits(70, 25) & 4), (1, 0, 4, 0));
+}
+
+#[test]
+fn the_single_files_agree_with_the_world() {
+    let (sandbox, world) = exported("heightmap");
+    let facts: Value = serde_json::from_slice(&sandbox.read("out/heightmap.json")).unwrap();
+    let [low, high] = [0, 1].map(|end| facts["heights"][end].as_f64().unwrap() as f32);
+    for levels in [raster(&sandbox, "heightmap.png", None), raster(&sandbox, "heightmap.raw", Some("97x65:u16le"))] {
+        levels
+            .values
+            .iter()
+            .zip(heights(&world))
+            .for_each(|(level, height)| assert_near(low + level / 65_535.0 * (high - low), height, 0.001));
+    }
+    assert!(
+        ["heightmap.exr", "heightmap.tif"].iter().all(|name| raster(&sandbox, name, None).values == heights(&world))
+    );
+
+    ["maps", "csv", "obj --error 0"]
+        .iter()
+        .for_each(|target| drop(sandbox.run(&format!("export world.sward out --target {target}"))));
+    let picture = |name: &str| read_picture(&sandbox.path(&format!("out/{name}.png"))).unwrap();
+    assert_eq!(
+        [vec2(20.0, 15.0), vec2(70.0, 25.0)].map(|map| picture("colour").pixel_at(map / vec2(96.0, 64.0))),
+        [[230, 10, 10, 255], [20, 200, 20, 255]]
+    );
+    // The land falls to the north and the west.
+    assert!(picture("normal").mean_colour().x < 0.49 && picture("normal").mean_colour().y > 0.58);
+    assert_near(
+        raster(&sandbox, "slope.png", None).get(uvec2(70, 25)) / 65_535.0 * 90.0,
+        world.terrain.smooth_normal(vec2(70.0, 25.0), 1.0).y.acos().to_degrees(),
+        0.01,
+    );
+    let table = String::from_utf8(sandbox.read("out/plants/Shrub.csv")).unwrap();
+    let rows: Vec<Vec<f32>> =
+        table.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
+    assert_eq!(
+        rows.iter().map(|row| Vec3::from_slice(row)).collect::<Vec<_>>(),
+        places(&world, "Shrub").iter().map(|&map| world.terrain.point_at(map)).collect::<Vec<_>>()
+    );
+    let mesh = read_mesh(&sandbox.path("out/terrain.obj"), &MeshOptions::default()).unwrap().mesh;
+    assert_eq!(
+        mesh.triangle_count(),
+        2 * (96 * 64 - world.terrain.rect().coords().filter(|&quad| world.holes.get(quad) > 0.5).count())
+    );
+    mesh.parts()[0]
+        .vertices
+        .iter()
+        .for_each(|vertex| assert_near(vertex.position.y, world.terrain.height_at(vertex.position.xz()), 1e-4));
+}
+
+#[test]
+fn gltf_splits_into_files_that_hold_every_plant_and_a_terrain_without_cracks() {
+    let sandbox = Sandbox::new();
+    let world = apply(&meadow(hillside(uvec2(600, 300), 1.0)), [fill("Grass", 0.4)]);
+    sandbox.save("world.sward", &world);
+    let files = sandbox.json("export world.sward out --target gltf --error 0.3 --split-mb 1")["files"].clone();
+    let (mut plants, mut triangles, mut open_edges) = (0, 0, std::collections::HashSet::new());
+    for name in files.as_array().unwrap() {
+        let file = gltf::Gltf::from_slice(&sandbox.read(&format!("out/{}", name.as_str().unwrap()))).unwrap();
+        for node in file.nodes() {
+            if let Some(batch) = node.extension_value("EXT_mesh_gpu_instancing") {
+                plants += file
+                    .accessors()
+                    .nth(batch["attributes"]["TRANSLATION"].as_u64().unwrap() as usize)
+                    .unwrap()
+                    .count() as u64;
+                continue;
+            }
+            let primitive = node.mesh().unwrap().primitives().next().unwrap();
+            let reader = primitive.reader(|_| file.blob.as_deref());
+            let positions: Vec<Vec3> = reader.read_positions().unwrap().map(Vec3::from).collect();
+            for corners in reader
+                .read_indices()
+                .unwrap()
+                .into_u32()
+                .map(|index| positions[index as usize])
+                .collect::<Vec<_>>()
+                .chunks(3)
+            {
+                let middle = corners.iter().sum::<Vec3>() / 3.0;
+                assert_near(middle.y, world.terrain.height_at(middle.xz()), 0.6);
+                triangles += 1;
+                for (from, to) in [(0, 1), (1, 2), (2, 0)]
+                    .map(|(from, to)| (corners[from].xz().as_uvec2(), corners[to].xz().as_uvec2()))
+                {
+                    _ = open_edges.remove(&(to, from)) || open_edges.insert((from, to));
+                }
+            }
+        }
+    }
+    assert!(
+        files.as_array().unwrap().len() > 1 && plants == world.plant_count() && triangles < 600 * 300 / 2,
+        "{files} {triangles}"
+    );
+    assert_eq!(open_edges.len(), 2 * (599 + 299));
+}
+
+#[test]
+fn gltf_has_the_roads_water_markers_and_objects() {
+    let (sandbox, _) = exported("gltf");
+    let file = gltf::Gltf::from_slice(&sandbox.read("out/world.glb")).unwrap();
+    let names: Vec<&str> = file.nodes().filter_map(|node| node.name()).collect();
+    assert!(
+        ["Lane", "Water", "Départ \"1\"", "Hut 0_0", "Grass 3 0_0", "Terrain 0_0"]
+            .iter()
+            .all(|name| names.contains(name)),
+        "{names:?}"
+    );
+}

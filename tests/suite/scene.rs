@@ -1,0 +1,185 @@
+//! Objects, markers, roads, water, sky and the lightmap, and their way through Freeworld3D's format.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, uvec2, vec2, vec3};
+use serde_json::json;
+use sward::edit::*;
+use sward::render::Quality;
+use sward::world::{Mesh, Pose, Road, RoadSettings, Sky, Water, World};
+
+use crate::render::{Studio, differing, is_green, is_red, share};
+use crate::support::everything::{everything, plain};
+use crate::support::exported::Exported;
+use crate::support::sandbox::Sandbox;
+use crate::support::*;
+
+fn scene(world: &World, edit: SceneEdit) -> World {
+    apply(world, [Edit::Scene(edit)])
+}
+
+fn road(existing: bool, points: &[[f32; 2]]) -> SceneEdit {
+    let settings = RoadSettings {
+        name: "Road".into(),
+        points: points.iter().copied().map(Vec2::from).collect(),
+        max_slope: 5.0,
+        ..RoadSettings::default()
+    };
+    SceneEdit::SetRoad {
+        road: existing.then(|| "Road".into()),
+        value: Road { settings: Arc::new(settings), texture: None },
+    }
+}
+
+fn with_boxes(world: &World, poses: Vec<Pose>) -> World {
+    let world =
+        scene(world, SceneEdit::SetModel { model: None, name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) });
+    scene(&world, SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses })
+}
+
+#[test]
+fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
+    let before = apply(&meadow(hillside(uvec2(300, 101), 1.0)), [fill("Grass", 0.5)]);
+    let paved = scene(&before, road(false, &[[20.0, 5.0], [20.0, 95.0]]));
+    let height = |x: f32, z: f32| paved.terrain.height_at(vec2(x, z));
+    assert!((height(20.0, 80.0) - height(20.0, 20.0)) / 60.0 <= 5.1_f32.to_radians().tan());
+    assert_near(height(18.5, 30.0), height(21.5, 30.0), 0.02);
+    assert!(
+        places(&paved.without_hidden_plants(), "Grass")
+            .iter()
+            .all(|map| (map.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&map.y))
+    );
+
+    let elsewhere = road(true, &[[200.0, 50.0], [280.0, 60.0]]);
+    assert!(
+        heights(&scene(&paved, elsewhere)) == heights(&scene(&before, road(false, &[[200.0, 50.0], [280.0, 60.0]])))
+    );
+    let restored = scene(&paved, SceneEdit::DeleteRoad { road: "Road".into() });
+    assert!(contents(&restored.without_hidden_plants()) == contents(&before));
+}
+
+#[test]
+fn grounded_objects_follow_sculpting_and_locked_ones_cannot_be_changed() {
+    let at = vec2(30.0, 30.0);
+    let world = with_boxes(
+        &World::new(flat(65)),
+        [true, false].map(|grounded| Pose { at, grounded, ..Pose::default() }).into(),
+    );
+    let raised = apply(&world, [stroke(sculpt(SculptTool::Raise, 4.0), 8.0, &[at.into()])]);
+    assert_eq!(
+        raised.scene.objects.all().map(|object| object.pose().position(&raised.terrain).y).collect::<Vec<_>>(),
+        [4.0, 0.0]
+    );
+
+    let settings = sward::world::SceneLayerSettings { locked: true, ..world.scene.layers[0].settings.clone() };
+    let locked = scene(&world, SceneEdit::SetLayer { layer: Some("Objects".into()), settings });
+    let selection =
+        Selection { objects: world.scene.objects.all().map(|object| object.id).collect(), ..Selection::default() };
+    assert_mentions(&refusal(&locked, Edit::Delete { selection }), &["Objects", "locked"]);
+}
+
+#[test]
+fn the_lightmap_has_a_shadow_on_the_side_away_from_the_sun() {
+    let tower = Pose { at: vec2(32.0, 32.0), scale: vec3(6.0, 10.0, 6.0), ..Pose::default() };
+    let world = scene(
+        &with_boxes(&World::new(flat(65)), vec![tower]),
+        SceneEdit::SetSky { sky: Sky { sun: Some([90.0, 35.0]), ..Sky::default() }, skybox: None },
+    );
+    let lightmap = scene(&world, SceneEdit::SetLightmap(Some(64))).environment.lightmap.unwrap();
+    assert!(u32::from(lightmap.pixel(uvec2(24, 32))[0]) + 40 < lightmap.pixel(uvec2(40, 32))[0].into());
+}
+
+#[test]
+fn objects_roads_water_and_the_skybox_are_drawn() {
+    let (bare, mut studio) = (World::new(flat(65)), Studio::new(Quality::Medium));
+    let mut shoot = |world: &World, at: Vec3| studio.shoot(world, vec3(32.0, 9.0, 55.0), at);
+    let (middle, SceneEdit::SetRoad { mut value, .. }) =
+        (vec3(32.0, 0.0, 32.0), road(false, &[[32.0, 5.0], [32.0, 60.0]]))
+    else {
+        panic!()
+    };
+    value.texture = Some(Arc::new(plain(8, [255, 0, 0])));
+    assert!(share(&shoot(&scene(&bare, SceneEdit::SetRoad { road: None, value }), middle), is_red) > 0.04);
+    let plain_view = shoot(&bare, middle);
+    let flooded = scene(&bare, SceneEdit::SetWater(Some(Water { level: 3.0, ..Water::default() })));
+    assert!(differing(&plain_view, &shoot(&flooded, middle)) > 0.4);
+    let built = with_boxes(&bare, vec![Pose { at: vec2(32.0, 32.0), scale: Vec3::splat(16.0), ..Pose::default() }]);
+    assert!(differing(&plain_view, &shoot(&built, middle)) > 0.04);
+
+    let skybox =
+        Some(std::array::from_fn(|face| Arc::new(plain(8, if face == 1 { [255, 0, 0] } else { [0, 255, 0] }))));
+    let boxed = scene(&bare, SceneEdit::SetSky { sky: Sky::default(), skybox });
+    assert!(
+        share(&shoot(&boxed, vec3(132.0, 30.0, 55.0)), is_red) > 0.5
+            && share(&shoot(&boxed, vec3(-68.0, 30.0, 55.0)), is_green) > 0.5
+    );
+}
+
+#[test]
+fn a_world_with_every_feature_survives_export_and_import() {
+    let sandbox = Sandbox::new();
+    let before = everything(&sandbox).without_hidden_plants();
+    sandbox.run("export world.sward out");
+    assert!(sandbox.command("new again.sward --freeworld out/world.xml").output().unwrap().stderr.is_empty());
+    let after = sandbox.open("again.sward");
+
+    for (ours, theirs) in [(&before.terrain, &after.terrain), (&before.sculpted, &after.sculpted)] {
+        ours.rect().coords().for_each(|at| assert_near(theirs.sample(at), ours.sample(at), 0.002));
+    }
+    assert!(before.terrain.rect().coords().all(|at| (before.holes.get(at), before.ground[1].cover.get(at))
+        == (after.holes.get(at), after.ground[1].cover.get(at))));
+    for (ours, theirs) in before.ground.iter().zip(&after.ground) {
+        assert!((ours.name(), &ours.texture, &ours.normal_map) == (theirs.name(), &theirs.texture, &theirs.normal_map));
+        assert!(ours.settings.tiling.abs_diff_eq(theirs.settings.tiling, 1e-4));
+    }
+    assert_eq!((after.ground.len(), after.plant_count(), after.scene.objects.count()), (2, before.plant_count(), 2));
+    let poses = |world: &World| {
+        world.scene.objects.all().map(|object| object.pose()).chain([world.scene.markers[0].pose]).collect::<Vec<_>>()
+    };
+    for (ours, theirs) in poses(&before).into_iter().zip(poses(&after)) {
+        assert!(
+            ours.grounded == theirs.grounded
+                && ours.transform(&before.terrain).abs_diff_eq(theirs.transform(&after.terrain), 0.002)
+        );
+    }
+    let words = |world: &World| {
+        (
+            world.scene.layers[0].settings.clone(),
+            world.scene.markers[0].name.clone(),
+            world.scene.markers[0].properties.clone(),
+        )
+    };
+    assert_eq!(words(&after), words(&before));
+    assert_eq!(
+        *after.roads[0].settings,
+        RoadSettings { ground: Some(after.ground[1].id), ..RoadSettings::clone(&before.roads[0].settings) }
+    );
+    let (ours, theirs) = (&before.environment, &after.environment);
+    assert!(
+        (&ours.sky, &ours.skybox, &ours.lightmap, &before.roads[0].texture)
+            == (&theirs.sky, &theirs.skybox, &theirs.lightmap, &after.roads[0].texture)
+    );
+    assert_near(theirs.water.as_ref().unwrap().level, -4.0, 1e-4);
+    assert!(theirs.viewpoints[0].eye.abs_diff_eq(ours.viewpoints[0].eye, 1e-4));
+}
+
+#[test]
+fn a_missing_mesh_keeps_its_name_and_its_placements() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/world.xml", r#"<Freeworld3D><Terrain Size="33" Step="1"><Heightmap File="gone.raw"/></Terrain>
+        <CachedMeshGroups><CachedMeshGroup><Mesh Name="mill.x" Id="4" Filename="old/meshes/mill.x"/></CachedMeshGroup></CachedMeshGroups>
+        <SceneLayers><SceneLayer Name="a" DrawDistance="0,000000">
+        <SceneMesh CachedMeshId="4" Coords="Euler" Matrix="0,0,-2,0,0,2,0,0,2,0,0,0,7,5,9,1"/></SceneLayer></SceneLayers></Freeworld3D>"#);
+    sandbox.run("new world.sward --freeworld old/world.xml");
+    let pose = sandbox.edit("world.sward", json!([])).scene.objects.all().next().unwrap().pose();
+    assert!(
+        pose.rotation.abs_diff_eq(vec3(0.0, 90.0, 0.0), 0.01)
+            && (pose.at, pose.y, pose.scale) == (vec2(7.0, 9.0), 5.0, Vec3::splat(2.0))
+    );
+    sandbox.run("export world.sward out");
+    let exported = Exported::read(&sandbox.path("out"));
+    assert_eq!(
+        (exported.elements("Mesh")[0]["Filename"].as_str(), exported.elements("SceneMesh").len()),
+        ("old/meshes/mill.x", 1)
+    );
+}

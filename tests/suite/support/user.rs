@@ -1,0 +1,200 @@
+//! Drives the real editor by accessible label and pointer.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use sward::app::{Command, Editor, Environment};
+use sward::world::World;
+
+use super::sandbox::Sandbox;
+
+/// Only a hung editor takes this long.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
+
+pub struct User {
+    pub harness: Harness<'static, Editor>,
+    /// Its own folder, if the test has none.
+    pub sandbox: Option<Sandbox>,
+}
+
+impl User {
+    pub fn start(sandbox: &Sandbox, file: Option<PathBuf>) -> Self {
+        Self::start_at_rate(sandbox, file, 60.0)
+    }
+
+    pub fn start_at_rate(sandbox: &Sandbox, file: Option<PathBuf>, hertz: f32) -> Self {
+        sandbox.write(
+            "home/preferences.json",
+            std::fs::read(sandbox.path("home/preferences.json")).unwrap_or(br#"{"quality": "low"}"#.into()),
+        );
+        let environment = Environment { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
+        let builder = Harness::builder()
+            .with_size([1000.0, 720.0])
+            .with_step_dt(1.0 / hertz)
+            .wgpu_setup(sward::app::wgpu_setup());
+        let mut user = Self {
+            harness: builder.build_eframe(|context| Editor::new(context, environment, file).unwrap()),
+            sandbox: None,
+        };
+        user.settle();
+        user
+    }
+
+    /// With `world` open, from `world.sward`.
+    pub fn editing(sandbox: &Sandbox, world: &World) -> Self {
+        Self::start(sandbox, Some(sandbox.save("world.sward", world)))
+    }
+
+    pub fn alone_with(world: &World) -> Self {
+        let sandbox = Sandbox::new();
+        let mut user = Self::editing(&sandbox, world);
+        user.sandbox = Some(sandbox);
+        user
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.harness.state()
+    }
+
+    pub fn world(&self) -> Arc<World> {
+        Arc::clone(self.editor().world())
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_done(self) {
+            assert!(
+                start.elapsed() < GIVE_UP_AFTER,
+                "gave up waiting for {what}; messages: {:?}",
+                self.editor().messages().collect::<Vec<_>>()
+            );
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.step();
+        }
+    }
+
+    /// Runs until nothing is left to do, and checks that every control has a name.
+    pub fn settle(&mut self) {
+        self.harness.step();
+        self.wait_until("the editor", |user| !user.editor().is_busy());
+        self.harness.run_steps(2);
+        self.harness.check_accessibility();
+    }
+
+    pub fn sees(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The enabled control with this name that was drawn last, which is the one in front.
+    pub fn control<'a>(&'a self, label: &'a str) -> Option<egui_kittest::Node<'a>> {
+        let is_usable = |node: &egui_kittest::Node| {
+            !node.accesskit_node().is_disabled() && node.accesskit_node().role() != egui::Role::Label
+        };
+        let is_modal = |node: &egui_kittest::Node| {
+            std::iter::successors(Some(node.accesskit_node()), |node| node.parent())
+                .any(|node| node.role() == egui::Role::Dialog)
+        };
+        self.harness.query_all_by_label(label).filter(is_usable).max_by_key(is_modal)
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.wait_until(label, |user| user.control(label).is_some());
+        self.control(label).unwrap().click_accesskit();
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn clicks(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.click(label));
+    }
+
+    /// Replaces what is in a field, and presses Enter.
+    #[track_caller]
+    pub fn enter(&mut self, label: &str, text: impl ToString) {
+        self.wait_until(label, |user| user.control(label).is_some());
+        self.control(label).unwrap().focus();
+        self.harness.run_steps(2);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.to_string()));
+        self.press(Key::Enter);
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.settle();
+    }
+
+    /// By its shortcut, or through the palette if it has none.
+    pub fn command(&mut self, command: Command) {
+        match command.shortcut() {
+            Some(shortcut) => self.harness.key_press_modifiers(shortcut.modifiers, shortcut.logical_key),
+            None => {
+                self.command(Command::Palette);
+                self.harness.event(Event::Text(command.label().into()));
+                self.harness.key_press(Key::Enter);
+            }
+        }
+        self.settle();
+    }
+
+    pub fn drop_file(&mut self, path: &Path) {
+        #[derive(Debug)]
+        struct Dropped(PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &Path {
+                &self.0
+            }
+
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
+        self.settle();
+    }
+
+    /// Where a point of the ground is in the window.
+    pub fn over(&self, map: [f32; 2]) -> Pos2 {
+        self.editor().screen_position(self.world().terrain.point_at(map.into())).unwrap()
+    }
+
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool, modifiers: Modifiers) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.event_modifiers(Event::PointerButton { pos, button, pressed, modifiers }, modifiers);
+        self.harness.step();
+    }
+
+    /// Presses at the first position and moves through the rest, without letting go.
+    pub fn hold(&mut self, button: PointerButton, modifiers: Modifiers, positions: &[Pos2]) {
+        self.button(positions[0], button, true, modifiers);
+        positions[1..]
+            .iter()
+            .for_each(|&position| self.harness.event_modifiers(Event::PointerMoved(position), modifiers));
+        self.settle();
+    }
+
+    pub fn drag_on_screen(&mut self, button: PointerButton, modifiers: Modifiers, positions: &[Pos2]) {
+        self.hold(button, modifiers, positions);
+        self.button(positions[positions.len() - 1], button, false, modifiers);
+        self.settle();
+    }
+
+    pub fn drag_with(&mut self, modifiers: Modifiers, path: &[[f32; 2]]) {
+        self.drag_on_screen(
+            PointerButton::Primary,
+            modifiers,
+            &path.iter().map(|&map| self.over(map)).collect::<Vec<_>>(),
+        );
+    }
+
+    /// A left drag over these points of the map; one point is a click.
+    pub fn drag(&mut self, path: &[[f32; 2]]) {
+        self.drag_with(Modifiers::NONE, path);
+    }
+}

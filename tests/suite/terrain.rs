@@ -1,0 +1,199 @@
+//! Generators, erosion, the sculpting brushes, whole-terrain changes and ground layers.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, uvec2, vec2, vec3};
+use sward::edit::*;
+use sward::progress::Progress;
+use sward::render::Quality;
+use sward::starter::Preset;
+use sward::world::{Field, GroundSettings, Rules, Terrain, World};
+
+use crate::render::{Studio, is_green, is_red, share};
+use crate::support::everything::{everything, plain};
+use crate::support::sandbox::Sandbox;
+use crate::support::*;
+
+fn changed(world: &World, edit: TerrainEdit) -> World {
+    apply(world, [Edit::Terrain(edit)])
+}
+
+fn add_ground(name: &str, side: u32, colour: [u8; 3], rules: Rules) -> Edit {
+    let settings = Box::new(GroundSettings { name: name.into(), rules, ..GroundSettings::default() });
+    Edit::Ground(GroundEdit::Add { texture: Arc::new(plain(side, colour)), normal_map: None, settings })
+}
+
+#[test]
+fn generated_and_eroded_heights_are_the_same_at_any_thread_count() {
+    let make = |threads: usize, kind: Landform, seed: u32| {
+        let edits = [TerrainEdit::Generate(Generate::new(kind, seed))]
+            .into_iter()
+            .chain(Erosion::ALL.map(|kind| TerrainEdit::Erode(Erode { kind, steps: 2, ..Erode::default() })));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| heights(&apply(&World::new(hillside(uvec2(150, 70), 4.0)), edits.map(Edit::Terrain))))
+    };
+    for kind in Landform::ALL {
+        let first = make(1, kind, 1);
+        assert!(
+            first.iter().all(|height| height.is_finite()) && first == make(3, kind, 1) && first != make(1, kind, 2),
+            "{kind:?}"
+        );
+    }
+}
+
+#[test]
+fn rivers_cut_a_cone_alike_along_the_axes_and_the_diagonals() {
+    let cone = World::new(
+        Terrain::from_fn(UVec2::splat(201), 2.0, |at| (100.0 - at.as_vec2().distance(Vec2::splat(100.0))).max(0.0))
+            .unwrap(),
+    );
+    let eroded = changed(&cone, TerrainEdit::Erode(Erode::default()));
+    let cut_around = |first_degrees: f32| {
+        let rays = (0..4).flat_map(|quarter| {
+            (-8..=8).map(move |aside| (first_degrees + quarter as f32 * 90.0 + aside as f32).to_radians())
+        });
+        let places = rays.flat_map(|angle| (60..160).map(move |reach| Vec2::from_angle(angle) * reach as f32 + 200.0));
+        places.map(|map| cone.terrain.height_at(map) - eroded.terrain.height_at(map)).sum::<f32>()
+    };
+    assert!(cut_around(0.0) > 1000.0 && !eroded.flow.is_empty());
+    assert_near(cut_around(0.0) / cut_around(45.0), 1.0, 0.3);
+}
+
+#[test]
+fn scree_lowers_a_cliff_and_keeps_its_rock() {
+    let cliff = World::new(Terrain::from_fn(UVec2::splat(65), 1.0, |at| if at.x < 32 { 0.0 } else { 12.0 }).unwrap());
+    let crumbled =
+        changed(&cliff, TerrainEdit::Erode(Erode { kind: Erosion::Thermal, steps: 300, ..Erode::default() }));
+    assert!(crumbled.terrain.surface(vec2(31.5, 30.2)).gradient.x < 1.2);
+    assert_near(heights(&crumbled).iter().sum::<f32>() / heights(&cliff).iter().sum::<f32>(), 1.0, 0.01);
+}
+
+#[test]
+fn no_brush_changes_anything_outside_its_radius() {
+    use SculptTool::*;
+    let before = World::new(hillside(uvec2(140, 90), 1.0));
+    let shapes = [
+        Shape::Round,
+        Shape::Square,
+        Shape::Picture(Arc::new(Field::from_fn(uvec2(5, 3), |at| 0.2 + at.x as f32 / 5.0))),
+    ];
+    for (tool, shape) in [Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode]
+        .into_iter()
+        .flat_map(|tool| shapes.clone().map(|shape| (tool, shape)))
+    {
+        let mut brush = Brush::round(9.0, 0.5).turned_to(30.0);
+        let reach = if shape == Shape::Round { 9.0 } else { 9.0 * 2_f32.sqrt() } + 4.01;
+        brush.shape = shape;
+        let action = Action::Sculpt(Sculpt { height: (tool == SetHeight).then_some(3.0), ..Sculpt::new(tool, 1.0) });
+        let after = apply(
+            &before,
+            [Edit::Stroke { action, brush, path: vec![PathPoint::at(vec2(1.0, 2.0)), PathPoint::at(vec2(5.0, 2.0))] }],
+        );
+        let moved: Vec<UVec2> = before
+            .terrain
+            .rect()
+            .coords()
+            .filter(|&at| after.terrain.sample(at) != before.terrain.sample(at))
+            .collect();
+        assert!(!moved.is_empty() && moved.iter().all(|at| at.as_vec2().distance(vec2(1.0, 2.0)) <= reach), "{tool:?}");
+        assert!(heights(&after).iter().all(|height| height.is_finite()));
+    }
+}
+
+#[test]
+fn resampling_keeps_a_plane_a_plane_to_its_edges() {
+    let plane = |map: Vec2| 3.0 + 0.25 * map.x - 0.1 * map.y;
+    let before = World::new(Terrain::from_fn(uvec2(101, 51), 2.0, |at| plane(at.as_vec2() * 2.0)).unwrap());
+    for samples in [uvec2(41, 21), uvec2(333, 167)] {
+        let after = changed(&before, TerrainEdit::Resample(samples)).terrain;
+        after
+            .rect()
+            .coords()
+            .for_each(|at| assert_near(after.sample(at), plane(at.as_vec2() * after.spacing_m()), 2e-3));
+    }
+}
+
+#[test]
+fn resizing_carries_plants_objects_markers_roads_and_paint() {
+    let before = everything(&Sandbox::new());
+    let cases = [
+        (TerrainEdit::SetSpacing(2.0), 2.0, Vec2::ZERO),
+        (TerrainEdit::MoveEdges([7, 3, 0, 5]), 1.0, vec2(7.0, 3.0)),
+        (TerrainEdit::Resample(uvec2(193, 129)), 1.0, Vec2::ZERO),
+    ];
+    for (edit, factor, shift) in cases {
+        let (after, carried) = (changed(&before, edit), |map: Vec2| map * factor + shift);
+        let sum =
+            |world: &World| places(world, "Grass").into_iter().sum::<Vec2>() / places(world, "Grass").len() as f32;
+        assert!(after.plant_count() == before.plant_count() && sum(&after).distance(carried(sum(&before))) < 0.01);
+        assert!(after.scene.objects.all().any(|object| object.pose().at == carried(vec2(30.0, 30.0))));
+        assert_eq!(
+            (after.scene.markers[0].pose.at, after.roads[0].settings.points[1]),
+            (carried(vec2(10.0, 50.0)), carried(vec2(45.0, 52.0)))
+        );
+        assert!(
+            after.ground[1].cover.get(after.terrain.quad_at(carried(vec2(20.0, 15.0)))) > 0.9
+                && after.hides(carried(vec2(80.0, 10.0)))
+        );
+    }
+    let stretched = changed(&before, TerrainEdit::Rescale([100.0, 300.0]));
+    assert_near(stretched.sculpted.range().max, 300.0, 0.01);
+    assert!((100.0..200.0).contains(&stretched.environment.water.unwrap().level));
+}
+
+#[test]
+fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
+    let ramp = Terrain::from_fn(UVec2::splat(600), 1.0, |at| (at.x as f32 - 500.0).max(0.0)).unwrap();
+    let steep = Rules { slope: Some([30.0, 90.0]), ..Rules::default() };
+    let world = apply(
+        &World::new(ramp),
+        [add_ground("Grass", 8, [0, 255, 0], Rules::default()), add_ground("Rock", 8, [255, 0, 0], steep)],
+    );
+    let dab =
+        |at: [f32; 2]| stroke(Action::PaintGround { ground: "Rock".into(), strength: 1.0, erase: false }, 5.0, &[at]);
+    assert_eq!(apply(&world, [dab([550.0, 50.0]), dab([50.0, 300.0])]).ground[1].cover.tiles().tiles().count(), 1);
+    let filled = apply(&world, [Edit::Ground(GroundEdit::Fill { ground: "Rock".into() })]);
+    assert_eq!([uvec2(490, 300), uvec2(510, 300)].map(|at| filled.ground[1].cover.get(at)), [0.0, 1.0]);
+}
+
+#[test]
+fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
+    let mut world = apply(
+        &World::new(flat(65)),
+        (0..20).map(|index| {
+            add_ground(
+                &format!("Ground {index}"),
+                3 + index * 31,
+                if index == 19 { [255, 0, 0] } else { [0, 255, 0] },
+                Rules::default(),
+            )
+        }),
+    );
+    for index in 1..20 {
+        let (at, radius) = if index == 19 { (32.0, 10.0) } else { (index as f32 * 3.0, 4.0) };
+        world = apply(
+            &world,
+            [stroke(
+                Action::PaintGround { ground: format!("Ground {index}"), strength: 1.0, erase: false },
+                radius,
+                &[[at, 32.0]],
+            )],
+        );
+    }
+    let holed = apply(&world, [stroke(sculpt(SculptTool::Hole, 1.0), 12.0, &[[32.0, 32.0]])]);
+    for quality in Quality::ALL {
+        let mut studio = Studio::new(quality);
+        let [whole, holed] =
+            [&world, &holed].map(|world| studio.shoot(world, vec3(32.0, 30.0, 33.0), vec3(32.0, 0.0, 32.0)));
+        assert_near(share(&whole, is_red), 0.165, 0.03);
+        assert!(share(&whole, is_green) > 0.7 && share(&holed, is_red) == 0.0, "{quality:?}");
+    }
+}
+
+#[test]
+fn every_preset_comes_textured_and_planted() {
+    for preset in Preset::ALL {
+        let world = preset.world(uvec2(129, 97), 4.0, 7, &Progress::default()).unwrap();
+        assert!(world.ground.len() > 1 && world.plant_count() > 50 && world.terrain.range().span() > 5.0, "{preset:?}");
+    }
+}
