@@ -14,17 +14,22 @@ fn skybox(direction: vec3f) -> vec3f {
     return textureSampleLevel(skybox_texture, clamped, face.xy / face.z * 0.5 + 0.5, i32(face.w), 0.0).rgb;
 }
 
-// As the screen shows it. Below the horizon it is a plain backdrop.
+// Below the horizon it is a plain backdrop.
+fn clear_sky(direction: vec3f) -> vec3f {
+    let height = abs(direction.y);
+    return mix(frame.horizon, select(frame.horizon * BELOW, frame.zenith, direction.y > 0.0), 1.18 * height / (height + 0.18));
+}
+
+// As the screen shows it.
 fn sky(direction: vec3f) -> vec3f {
     if MAY_HAVE_SKYBOX && frame.clouds < 0.0 {
         return skybox(direction);
     }
-    let height = abs(direction.y);
-    var light = mix(frame.horizon, select(frame.horizon * BELOW, frame.zenith, direction.y > 0.0), 1.18 * height / (height + 0.18));
+    var light = clear_sky(direction);
     if DETAILED {
         let towards_sun = max(dot(direction, frame.sun), 0.0);
         let glow = pow(towards_sun, 12.0) * 0.25 + pow(towards_sun, 300.0) * 0.6 + smoothstep(0.9997, 0.9999, towards_sun) * 20.0;
-        let overhead = direction.xz / (height + 0.12) * 0.11 + frame.seconds * 0.001;
+        let overhead = direction.xz / (abs(direction.y) + 0.12) * 0.11 + frame.seconds * 0.001;
         let cover = noise(overhead).r * 0.85 + noise(overhead * 4.3).r * 0.15 + (frame.clouds - 0.5) * 0.7;
         let cloud = smoothstep(0.48, 0.66, cover) * smoothstep(0.0, 0.2, direction.y);
         let cloud_light = (frame.sun_light * 0.6 + frame.horizon * 0.7) * (1.0 - smoothstep(0.56, 0.85, cover) * 0.55);

@@ -94,7 +94,9 @@ fn fragment(in: Varying) -> @location(0) vec4f {
     let normal = normalize(own + in.slope);
     // The quad passes through the plant's middle; its surface is further out, along the normal.
     let sun = sunlight(in.relative + (normal * 0.5 + frame.sun * 0.15) * in.extra.y, normal);
-    return vec4f(display(shade_mesh(texel.rgb * texel.rgb * in.tint.rgb, normal, in.relative, sun, shape.a), in.extra.x), alpha);
+    // A flat picture has no branches to shade each other, so its hollows are deepened in their place.
+    let own_shadow = mix(1.0, smoothstep(0.2, 0.95, shape.a) * saturate(0.7 + dot(own, frame.sun) * 0.6), material.foliage * 0.8);
+    return vec4f(display(shade_mesh(texel.rgb * texel.rgb * in.tint.rgb, normal, in.relative, sun * own_shadow, shape.a), in.extra.x), alpha);
 }
 
 @fragment

@@ -16,7 +16,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varying {
     let step = (vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u);
     let corner = vec2f(vec2u(square % GRID.x, square / GRID.x) + step) / vec2f(GRID) * 2.0 - 1.0;
     let direction = frame.forward + frame.right * corner.x * frame.slope_x + frame.up * corner.y * frame.slope_y;
-    return Varying(vec4f(corner, 0.0, 1.0), select(direction, sky(normalize(direction)), IS_GRADIENT));
+    return Varying(vec4f(corner, 0.0, 1.0), select(direction, display(clear_sky(normalize(direction)), 0.0), IS_GRADIENT));
 }
 
 @fragment

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Runs every test. On Debian and Ubuntu it first installs what is missing of Mesa's software Vulkan driver
-# and the tools that drive a real window. Arguments go to `cargo test`.
+# Runs every test. On Debian and Ubuntu it first installs what is missing of Mesa's software Vulkan driver,
+# the tools that drive a real window, and what the gamepad feature needs. Arguments go to `cargo test`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(mesa-vulkan-drivers xvfb xdotool libxcursor1 libxi6 libxkbcommon-x11-0)
+packages=(mesa-vulkan-drivers xvfb xdotool libxcursor1 libxi6 libxkbcommon-x11-0 libudev-dev pkg-config)
 if command -v dpkg-query >/dev/null; then
     missing=()
     for package in "${packages[@]}"; do

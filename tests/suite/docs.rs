@@ -25,18 +25,29 @@ fn the_readme_makes_the_sample_world_with_no_window() {
     let sandbox = Sandbox::new();
     assert_eq!(run_commands(&sandbox, include_str!("../../README.md")), 3);
     let world = sandbox.open("valley.sward");
-    assert!(world.plant_count() > 1_000_000 && world.layers.len() >= 5 && world.roads.len() == 1 && world.environment.water.is_some());
+    assert!(
+        world.plant_count() > 1_000_000
+            && world.layers.len() >= 5
+            && world.roads.len() == 1
+            && world.environment.water.is_some()
+    );
 }
 
 #[test]
 fn the_script_manual_runs_and_names_every_op() {
     let (sandbox, page) = (Sandbox::new(), include_str!("../../docs/scripts.md"));
-    sandbox.write_picture("hills.png", &Picture::from_fn(uvec2(40, 30), |at| [(at.x * 6) as u8; 4].map(|level| level.max(1))));
+    sandbox.write_picture(
+        "hills.png",
+        &Picture::from_fn(uvec2(40, 30), |at| [(at.x * 6) as u8; 4].map(|level| level.max(1))),
+    );
     sandbox.write_picture("grass.png", &atlas());
     sandbox.write_picture("rock.png", &plain(8, [120, 120, 120]));
     sandbox.write_picture("rock_normal.png", &plain(8, [128, 128, 255]));
     sandbox.write("pine.obj", HUT);
-    sandbox.write("old.dat", [[1_i32, 1, 1].map(i32::to_le_bytes), [5_f32, 0.0, 5.0].map(f32::to_le_bytes)].as_flattened().as_flattened());
+    sandbox.write(
+        "old.dat",
+        [[1_i32, 1, 1].map(i32::to_le_bytes), [5_f32, 0.0, 5.0].map(f32::to_le_bytes)].as_flattened().as_flattened(),
+    );
     assert_eq!(run_commands(&sandbox, page), 5);
     for (_, script) in blocks(page).filter(|block| block.0 == "json") {
         let before = contents(&sandbox.open("level.sward"));
@@ -57,14 +68,28 @@ fn the_readers_in_cpp_and_rust_print_every_plant() {
     sandbox.run("export world.sward out");
     let plants = Exported::read(&sandbox.path("out")).plants("Grass");
     for (language, file, compiler) in [("cpp", "reader.cpp", "c++"), ("rust", "reader.rs", "rustc")] {
-        let source = sandbox.write(file, blocks(include_str!("../../docs/export-format.md")).find(|block| block.0 == language).unwrap().1);
+        let source = sandbox.write(
+            file,
+            blocks(include_str!("../../docs/export-format.md")).find(|block| block.0 == language).unwrap().1,
+        );
         assert!(Command::new(compiler).arg(source).arg("-o").arg(sandbox.path(language)).status().unwrap().success());
-        let output = Command::new(sandbox.path(language)).args(["dat", "attr"].map(|kind| sandbox.path(&format!("out/vegetation/Grass.{kind}")))).output().unwrap();
-        let printed: Vec<f32> = String::from_utf8(output.stdout).unwrap().split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let output = Command::new(sandbox.path(language))
+            .args(["dat", "attr"].map(|kind| sandbox.path(&format!("out/vegetation/Grass.{kind}"))))
+            .output()
+            .unwrap();
+        let printed: Vec<f32> =
+            String::from_utf8(output.stdout).unwrap().split_whitespace().map(|word| word.parse().unwrap()).collect();
         assert!(output.status.success() && printed.len() == 6 * plants.len() && plants.len() > 100);
         for (printed, (position, bytes)) in printed.chunks(6).zip(&plants) {
             let plant: sward::world::Attributes = bytemuck::pod_read_unaligned(bytes);
-            let wanted = [position.x, position.y, position.z, plant.yaw_radians().to_degrees(), plant.scale_factor(), plant.atlas_cell.into()];
+            let wanted = [
+                position.x,
+                position.y,
+                position.z,
+                plant.yaw_radians().to_degrees(),
+                plant.scale_factor(),
+                plant.atlas_cell.into(),
+            ];
             printed.iter().zip(wanted).for_each(|(&got, want)| assert_near(got, want, 1e-3));
         }
     }

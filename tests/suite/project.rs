@@ -206,3 +206,49 @@ fn saved_work_is_not_offered_back() {
     drop(recovery);
     assert!(Orphan::find(&sandbox.path("recovery")).is_empty() && sandbox.tree("recovery").is_empty());
 }
+
+/// The fixture was made from `everything.json`. It is never made again, and these facts about it never change.
+#[test]
+fn the_first_format_opens_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.sward", include_bytes!("../fixtures/format-1.sward"));
+    let world = sandbox.open("old.sward");
+    let masks: Vec<u8> = world
+        .masks()
+        .flat_map(|(_, mask)| world.terrain.rect().coords().map(|at| sward::world::byte_of(mask.get(at))))
+        .collect();
+    let plants: Vec<_> = world.layers.iter().flat_map(|layer| layer.plants.all()).collect();
+    let digest = |bytes: &[u8]| twox_hash::XxHash3_64::oneshot(bytes) % 1_000_000;
+    let digests = [
+        digest(bytemuck::cast_slice(&world.sculpted.read(world.sculpted.rect()))),
+        digest(&masks),
+        digest(bytemuck::cast_slice(&plants.iter().map(|plant| plant.0.0).collect::<Vec<_>>())),
+        digest(bytemuck::cast_slice(&plants.iter().map(|plant| plant.1).collect::<Vec<_>>())),
+    ];
+    assert_eq!((plants.len(), digests), (881, [720_641, 622_979, 112_022, 553_360]));
+
+    let (grass, shrub, clay, scene) = (&world.layers[0], &world.layers[1], &world.ground[1], &world.scene);
+    assert_eq!(
+        (grass.cell_count(), grass.settings.variation.tilt, shrub.settings.rules.spacing, world.biomes[0].members[1]),
+        (4, 20.0, 3.0, (shrub.id, 0.02))
+    );
+    assert!(grass.art == sward::world::Art::Billboard(Arc::new(atlas())) && grass.mask.is_some());
+    assert_eq!((clay.name(), clay.settings.tiling.y, clay.normal_map.is_some()), ("Clay & <grit>", 7.0, true));
+    let floating = scene.objects.all().last().unwrap().pose();
+    assert_eq!((floating.y, floating.grounded, floating.rotation.z, floating.scale.z), (30.0, false, 30.0, 3.0));
+    assert_eq!(
+        (
+            scene.library[0].mesh.triangle_count(),
+            scene.layers[0].settings.locked,
+            scene.markers[0].properties["team"].as_str()
+        ),
+        (4, true, "red & blue")
+    );
+    assert_eq!(
+        (world.roads[0].settings.points.len(), world.roads[0].settings.ground, world.roads[0].texture.is_some()),
+        (3, Some(clay.id), true)
+    );
+    let around = &world.environment;
+    assert_eq!((around.sky.hour, around.water.as_ref().unwrap().clarity, around.viewpoints[0].eye.z), (9.0, 7.0, 90.0));
+    assert!(around.skybox.is_some() && around.lightmap.as_ref().unwrap().size().x == 48);
+}
