@@ -10,7 +10,7 @@ trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$work"' EXIT
 cd "$work"
 
 "$sward" new valley.sward --preset valley
-"$sward" render valley.sward road.png --size 1280x600 --eye 1079.2,31.8,1560.8 --at 1079,29.3,1519.5
+"$sward" render valley.sward road.png --size 1280x600 --eye 1075.4,31.4,1402 --at 1076,28.5,1350
 convert road.png -quality 86 "$pictures/road.jpg"
 
 echo '{"quality": "high", "window": {"size": [1600, 900]}}' > preferences.json

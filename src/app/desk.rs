@@ -31,8 +31,8 @@ pub enum Request {
     RememberFolder(PathBuf),
     /// Runs in the background with a progress bar, and goes on with what it returns.
     Job(&'static str, Box<dyn FnOnce(&Progress) -> JobResult + Send>),
-    /// Gives the open tab's brush a shape.
-    BrushShape(crate::edit::Shape),
+    /// Changes the tools' state, for work that was done in the background.
+    Bench(Box<dyn FnOnce(&mut Workbench) + Send>),
     /// Opens, imports or adds a file, whichever suits it.
     Take(PathBuf),
     /// Saves, to `path` if one is given, and then goes on.

@@ -96,7 +96,7 @@ impl Editor {
             }
             Request::RememberFolder(path) => self.preferences.remember_folder_of(&path),
             Request::Job(label, work) => self.jobs.push((label, Task::spawn(work))),
-            Request::BrushShape(shape) => self.bench.brush_mut().shape = shape,
+            Request::Bench(change) => change(&mut self.bench),
             Request::Take(path) => {
                 let taken = self.with_desk(|desk, _, _| files::take(path, desk));
                 self.requests.push(taken.unwrap_or_else(|error| Request::Message(Level::Error, format!("{error:#}"))));

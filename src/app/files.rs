@@ -152,7 +152,8 @@ pub fn edit_with_picture(
 pub fn choose_brush_shape() -> Request {
     Request::pick(FileQuery::open("Choose a Brush Picture or Heightmap", import::HEIGHTMAP_EXTENSIONS), |path| {
         Request::job("Reading", move |_| {
-            Ok(vec![Request::BrushShape(Shape::Picture(Arc::new(import::read_brush_shape(&path)?)))])
+            let shape = Shape::Picture(Arc::new(import::read_brush_shape(&path)?));
+            Ok(vec![Request::Bench(Box::new(|bench| bench.brush_mut().shape = shape))])
         })
     })
 }

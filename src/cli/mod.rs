@@ -56,6 +56,9 @@ enum Command {
     /// Save a biome, with its layers, to a file that other projects can load
     #[command(after_help = "Example:\n  sward save-biome hills.sward Meadow meadow.biome")]
     SaveBiome(SaveBiome),
+    /// Print the JSON Schema of scripts, with which text editors check and complete them
+    #[command(after_help = "Example:\n  sward schema > sward.schema.json")]
+    Schema,
     /// Print a script that completes Sward's commands in a shell
     #[command(after_help = "Example:\n  sward completions bash > ~/.local/share/bash-completion/completions/sward")]
     Completions { shell: clap_complete::Shell },
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
         Some(Command::Info(command)) => command.run(),
         Some(Command::Salvage(command)) => command.run(),
         Some(Command::SaveBiome(command)) => command.run(),
+        Some(Command::Schema) => print(true, &script::schema(), ""),
         Some(Command::Completions { shell }) => print_completions(shell),
     };
     result.map_or_else(|error| terminal::fail(&error), |()| ExitCode::SUCCESS)

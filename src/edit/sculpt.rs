@@ -1,6 +1,7 @@
 //! The brushes that change heights, and the one that cuts holes.
 
 use glam::{UVec2, Vec2, uvec2};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::generate::Fractal;
@@ -10,7 +11,7 @@ use crate::world::limits::{self, Invalid, Limit, require};
 use crate::world::random::smoothstep;
 use crate::world::{Field, GridRect, Terrain, World};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SculptTool {
     Raise,
@@ -68,7 +69,7 @@ impl SculptTool {
 }
 
 /// The fields are the script's keys.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sculpt {
     pub tool: SculptTool,

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2, Vec2};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{layers, scene};
@@ -54,11 +55,12 @@ pub struct Selection {
 }
 
 /// Scaling and turning are about the middle of the selection, and apply to each plant as well.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Transform {
     /// Metres along X and Z.
     #[serde(rename = "move")]
+    #[schemars(with = "[f32; 2]")]
     pub shift: Vec2,
     /// Metres up from the ground.
     pub lift: f32,

@@ -37,6 +37,16 @@ impl TryFrom<serde_json::Value> for CellChoice {
     }
 }
 
+impl schemars::JsonSchema for CellChoice {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "CellChoice".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"oneOf": [{"type": "integer", "minimum": 0}, {"const": "random"}]})
+    }
+}
+
 const CELL_TABLE: usize = 1024;
 
 /// A layer's variation, ready to roll.

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 
 use std::path::Path;
 
@@ -46,7 +47,7 @@ impl TryFrom<u32> for Turn {
 }
 
 /// They apply in this order: crop, flip, turn, resample. The fields are the script's keys.
-#[derive(Debug, Clone, Default, PartialEq, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct HeightmapOptions {
     /// The metres for black and white; in an elevation file, for its lowest and highest points.
@@ -57,8 +58,10 @@ pub struct HeightmapOptions {
     pub crop: Option<[u32; 4]>,
     pub flip_x: bool,
     pub flip_z: bool,
+    #[schemars(with = "u32")]
     pub rotate: Turn,
     /// The terrain's samples. Without it, one pixel is one sample.
+    #[schemars(with = "Option<[u32; 2]>")]
     pub resample: Option<UVec2>,
     /// Evens out the terraces of an 8-bit file, moving no sample by more than half a level.
     pub smooth_steps: bool,

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::StarterPlant::{self, *};
 use crate::edit::BiomeKit;
 use crate::world::{Biome, Clumps, KeepAway, Rules, Terrain, World};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StarterBiome {
     Meadow,

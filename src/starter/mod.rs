@@ -13,12 +13,13 @@ use std::sync::{Arc, OnceLock};
 pub use biomes::StarterBiome;
 use glam::Vec2;
 pub use presets::Preset;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{Edit, GroundEdit};
 use crate::world::{Art, BillboardStyle, GroundSettings, LayerSettings, Mesh, Picture};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StarterPlant {
     Grass,
@@ -95,7 +96,7 @@ impl StarterPlant {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StarterGround {
     Grass,
@@ -139,7 +140,7 @@ impl StarterGround {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StarterRoad {
     Track,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec3Swizzles, vec2};
+use glam::{UVec2, Vec2, Vec3, vec2};
 
 use super::{StarterBiome, StarterGround as Ground, StarterPlant as Plant, StarterRoad, biomes};
 use crate::edit::{
@@ -53,6 +53,17 @@ impl Preset {
         }
         Ok(builder.world)
     }
+}
+
+/// Looks across the lake from over its south-eastern shore.
+fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
+    let (outwards, is_wet) = (vec2(0.59, 0.81), |map: &Vec2| terrain.contains(*map) && terrain.height_at(*map) < level);
+    let probes = GridRect::from_size(UVec2::splat(96)).coords().map(|at| at.as_vec2() / 95.0 * terrain.extent_m());
+    let wet: Vec<Vec2> = probes.filter(is_wet).collect();
+    let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
+    let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
+    let eye = terrain.point_at(shore + outwards * 50.0) + Vec3::Y * 24.0;
+    Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0) }
 }
 
 struct Builder<'a> {
@@ -136,14 +147,7 @@ impl Builder<'_> {
             vec2(bank.x, bank.z)
         };
         let points: Vec<Vec2> = (0..=20).map(point).collect();
-        let wet = |point: &&Vec2| (0..40).any(|step| terrain.height_at(**point + Vec2::X * step as f32 * 3.0) < level);
-        let lakeside = points.iter().rfind(wet).copied().unwrap_or(points[10]);
-        let (eye, far) = (terrain.point_at(lakeside + vec2(25.0, 70.0)), terrain.extent_m() * vec2(0.5, 0.2));
-        let viewpoint = Viewpoint {
-            name: "Lakeside".into(),
-            eye: eye.with_y(eye.y.max(level) + 38.0),
-            at: far.extend(level + 60.0).xzy(),
-        };
+        let viewpoint = lakeside(terrain, level);
 
         let settings = Arc::new(RoadSettings {
             name: "Valley Road".into(),

@@ -4,13 +4,14 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid};
 use super::random::smoothstep;
 use super::{Picture, linear_from_srgb};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sky {
     /// The time of day, which places the sun unless `sun` does.
@@ -97,7 +98,7 @@ impl Sky {
 pub type Skybox = [Arc<Picture>; 6];
 pub const SKYBOX_FACES: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Water {
     pub level: f32,
@@ -127,12 +128,14 @@ impl Water {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Viewpoint {
     pub name: String,
+    #[schemars(with = "[f32; 3]")]
     pub eye: Vec3,
     /// A point straight ahead.
+    #[schemars(with = "[f32; 3]")]
     pub at: Vec3,
 }
 

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
 use super::{GridRect, LayerId, Mask, Picture, Rules, World};
 
 /// The keys are part of the script and project formats.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroundSettings {
     pub name: String,
     /// The metres that one repeat of the texture covers, along X and Z.
+    #[schemars(with = "[f32; 2]")]
     pub tiling: Vec2,
     /// An sRGB colour that the texture is multiplied by.
     pub tint: [u8; 3],

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
@@ -10,7 +11,8 @@ use super::{
     Attributes, Bounds, ContentHash, Cutout, Mesh, Picture, Plant, Plants, Rules, Terrain, linear_from_srgb, random,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "String", description = "The name of a layer")]
 pub struct LayerId(pub u32);
 
 /// What a layer's plants are drawn as.
@@ -30,7 +32,7 @@ impl Art {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BillboardStyle {
     /// One quad that turns to the camera.
@@ -40,7 +42,7 @@ pub enum BillboardStyle {
 }
 
 /// How new plants differ from one another. The keys are part of the script and project formats.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Variation {
     pub scale: [f32; 2],
@@ -93,7 +95,7 @@ impl Variation {
 }
 
 /// Everything about a layer but its assets and plants. The keys are part of the script and project formats.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LayerSettings {
     pub name: String,

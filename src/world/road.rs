@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
@@ -14,10 +15,11 @@ const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
 const SMOOTHING_WIDTHS: f32 = 3.0;
 
 /// The keys are part of the script, project and export formats.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoadSettings {
     pub name: String,
+    #[schemars(with = "Vec<[f32; 2]>")]
     pub points: Vec<Vec2>,
     pub width: f32,
     /// 0 runs straight from point to point, and 0.5 is a smooth curve.

@@ -3,6 +3,7 @@
 use super::{GridRect, Spot};
 use glam::{Vec2, Vec3Swizzles, vec2};
 use multiversion::multiversion;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, Limit};
@@ -10,7 +11,7 @@ use super::random::{mix, smoothstep, value_noise};
 use super::{GroundMix, Layer, LayerId, Picture, PointIndex, Terrain, World};
 
 /// Patches of plants with gaps between them.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Clumps {
     /// The width of a patch, in metres.
@@ -25,7 +26,7 @@ impl Default for Clumps {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KeepAway {
     pub layer: LayerId,
@@ -33,7 +34,7 @@ pub struct KeepAway {
     pub distance: f32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroundRule {
     /// A ground layer.
@@ -44,7 +45,7 @@ pub struct GroundRule {
 }
 
 /// Ranges are hard limits; softness fades inward from them. The keys are part of the script and project formats.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// Degrees.

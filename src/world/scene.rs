@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, EulerRot, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
@@ -25,7 +26,7 @@ pub struct Model {
 }
 
 /// A group of objects. The keys are part of the script and project formats.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SceneLayerSettings {
     pub name: String,
@@ -56,16 +57,19 @@ pub struct SceneLayer {
 }
 
 /// Where an object or a marker is. The keys are part of the script and project formats.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pose {
+    #[schemars(with = "[f32; 2]")]
     pub at: Vec2,
     /// Metres above the ground if `grounded`, and otherwise above zero.
     pub y: f32,
     /// Whether it rises and falls with the ground.
     pub grounded: bool,
     /// Degrees about X, Y and Z, applied in the order Z, X, Y.
+    #[schemars(with = "[f32; 3]")]
     pub rotation: Vec3,
+    #[schemars(with = "[f32; 3]")]
     pub scale: Vec3,
 }
 
@@ -218,7 +222,7 @@ impl Objects {
 }
 
 /// A named, typed point for the game: a spawn point, a trigger. The keys are part of the script and project formats.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Marker {
     pub name: String,

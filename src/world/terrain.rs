@@ -23,15 +23,20 @@ impl HeightRange {
 
     /// The range of `heights`, passing over NaN.
     pub fn of(heights: &[f32]) -> Self {
-        // Independent lanes let the compiler use vector instructions.
-        let (mut low, mut high) = ([f32::INFINITY; 8], [f32::NEG_INFINITY; 8]);
-        let (chunks, rest) = heights.as_chunks::<8>();
-        for chunk in chunks {
-            for lane in 0..8 {
-                low[lane] = if chunk[lane] < low[lane] { chunk[lane] } else { low[lane] };
-                high[lane] = if chunk[lane] > high[lane] { chunk[lane] } else { high[lane] };
+        #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+        fn by_lane(chunks: &[[f32; 32]]) -> ([f32; 32], [f32; 32]) {
+            let (mut low, mut high) = ([f32::INFINITY; 32], [f32::NEG_INFINITY; 32]);
+            for chunk in chunks {
+                low.iter_mut().zip(chunk).for_each(|(low, &height)| *low = if height < *low { height } else { *low });
+                high.iter_mut()
+                    .zip(chunk)
+                    .for_each(|(high, &height)| *high = if height > *high { height } else { *high });
             }
+            (low, high)
         }
+        // Independent lanes let the compiler use vector instructions.
+        let (chunks, rest) = heights.as_chunks();
+        let (low, high) = by_lane(chunks);
         Self {
             min: low.iter().chain(rest).copied().fold(f32::INFINITY, f32::min),
             max: high.iter().chain(rest).copied().fold(f32::NEG_INFINITY, f32::max),

@@ -95,7 +95,7 @@ fn time_world(side: u32) {
     user.hold(PointerButton::Primary, Modifiers::NONE, &[first, last]);
     let release =
         Event::PointerButton { pos: last, button: PointerButton::Primary, pressed: false, modifiers: Modifiers::NONE };
-    time_frames(user, "select all in view", 5, |user, frame| {
+    time_frames(user, "select all in view", 30, |user, frame| {
         user.harness.input_mut().events.extend((frame == 0).then(|| release.clone()))
     });
     user.press(Key::Escape);

@@ -17,7 +17,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 fn run_commands(sandbox: &Sandbox, page: &str) -> usize {
     let lines = blocks(page).filter(|block| block.0 == "sh").flat_map(|block| block.1.lines());
-    lines.filter_map(|line| line.strip_prefix("sward ")).map(|arguments| sandbox.run(arguments)).count()
+    lines.filter_map(|line| line.strip_prefix("sward ")).inspect(|arguments| drop(sandbox.run(arguments))).count()
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn the_script_manual_runs_and_names_every_op() {
         "old.dat",
         [[1_i32, 1, 1].map(i32::to_le_bytes), [5_f32, 0.0, 5.0].map(f32::to_le_bytes)].as_flattened().as_flattened(),
     );
-    assert_eq!(run_commands(&sandbox, page), 5);
+    assert_eq!(run_commands(&sandbox, page), 6);
     for (_, script) in blocks(page).filter(|block| block.0 == "json") {
         let before = contents(&sandbox.open("level.sward"));
         assert!(contents(&sandbox.edit("level.sward", serde_json::from_str(script).unwrap())) != before);
@@ -58,6 +58,25 @@ fn the_script_manual_runs_and_names_every_op() {
     let refusal = sandbox.refusal("edit level.sward unknown.json");
     for op in refusal.split_once("the ops are ").unwrap().1.trim().split(", ") {
         assert!(page.contains(&format!("\"{op}\"")) || page.contains(&format!("`{op}`")), "{op} is not in the manual");
+    }
+}
+
+#[test]
+fn the_schema_accepts_the_manual_and_refuses_mistakes() {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:sward", serde_json::from_str(&Sandbox::new().run("schema")).unwrap()).unwrap();
+    let schema = compiler.compile("urn:sward", &mut schemas).unwrap();
+    let check = |script: &str| {
+        schemas.validate(&serde_json::from_str(script).unwrap(), schema).map_err(|error| format!("{error:#}"))
+    };
+    let examples = blocks(include_str!("../../docs/scripts.md")).filter(|block| block.0 == "json").map(|block| block.1);
+    examples.chain([include_str!("../fixtures/everything.json")]).for_each(|script| check(script).unwrap());
+    for mistake in [
+        r#"{"op": "paint", "densty": 1}"#,
+        r#"{"op": "generate"}"#,
+        r#"{"op": "set_layer", "layer": "A", "rules": {"slope": 3}}"#,
+    ] {
+        assert!(check(&format!("[{mistake}]")).is_err(), "{mistake}");
     }
 }
 

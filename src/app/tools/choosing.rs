@@ -1,6 +1,7 @@
 //! Which plants, objects and markers are selected, and the edits that act on them.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use eframe::egui::{Modifiers, Pos2, Rect};
 use glam::{DVec2, UVec2, Vec2, Vec3, vec3};
@@ -71,6 +72,21 @@ impl Chosen {
             } else {
                 self.things.insert(thing, at)
             };
+        }
+        self.measure();
+    }
+
+    fn pick_plants(&mut self, found: Vec<(LayerId, Vec<Spot>)>, modifiers: Modifiers) {
+        if !modifiers.shift && !modifiers.command {
+            self.clear();
+        }
+        for (id, spots) in found {
+            let chosen = self.plants.entry(id).or_default();
+            if !chosen.is_empty() {
+                let again: HashSet<&Spot> = spots.iter().collect();
+                chosen.retain(|spot| !again.contains(spot));
+            }
+            chosen.extend(spots.into_iter().filter(|_| !modifiers.command));
         }
         self.measure();
     }
@@ -184,38 +200,32 @@ pub(super) fn choose(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifie
     desk.bench.chosen.pick_things(found, modifiers);
 }
 
+/// In the background, since each plant in the outline is checked for being behind a hill.
 fn choose_plants(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
-    let (terrain, bench) = (&desk.world.terrain, &mut *desk.bench);
-    let layers = desk
-        .world
-        .layers
-        .iter()
-        .filter(|layer| layer.settings.visible && (bench.plants.all_layers || Some(layer.id) == bench.layer));
-    let found: Vec<(LayerId, Vec<Spot>)> = if outline.len() >= 3 {
-        layers.map(|layer| (layer.id, enclosed(layer, terrain, screen, outline))).collect()
-    } else {
-        let hits = layers.filter_map(|layer| Some((layer.id, layer.pick(terrain, screen.ray(outline[0]))?)));
-        hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(id, (spot, _))| (id, vec![spot])).into_iter().collect()
-    };
-    if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MOST_CHOSEN {
-        return desk.requests.extend(Request::warnings([format!(
-            "at most {} million plants can be selected at once",
-            MOST_CHOSEN / 1_000_000
-        )]));
-    }
-
-    if !modifiers.shift && !modifiers.command {
-        bench.chosen.clear();
-    }
-    for (id, spots) in found {
-        let chosen = bench.chosen.plants.entry(id).or_default();
-        if !chosen.is_empty() {
-            let again: HashSet<&Spot> = spots.iter().collect();
-            chosen.retain(|spot| !again.contains(spot));
+    let (world, screen, outline) = (Arc::clone(desk.world), *screen, outline.to_vec());
+    let only = desk.bench.layer.filter(|_| !desk.bench.plants.all_layers);
+    desk.request(Request::job("Selecting", move |_| {
+        let layers =
+            world.layers.iter().filter(|layer| layer.settings.visible && only.is_none_or(|only| only == layer.id));
+        let found: Vec<(LayerId, Vec<Spot>)> = if outline.len() >= 3 {
+            layers.map(|layer| (layer.id, enclosed(layer, &world.terrain, &screen, &outline))).collect()
+        } else {
+            let hits = layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, screen.ray(outline[0]))?)));
+            hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(id, (spot, _))| (id, vec![spot])).into_iter().collect()
+        };
+        if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MOST_CHOSEN {
+            return Ok(Request::warnings([format!(
+                "at most {} million plants can be selected at once",
+                MOST_CHOSEN / 1_000_000
+            )])
+            .collect());
         }
-        chosen.extend(spots.into_iter().filter(|_| !modifiers.command));
-    }
-    bench.chosen.measure();
+        Ok(vec![Request::Bench(Box::new(move |bench| {
+            if bench.tab == super::Tab::Vegetation && bench.plants.tool == super::PlantTool::Select {
+                bench.chosen.pick_plants(found, modifiers);
+            }
+        }))])
+    }));
 }
 
 /// The plants that can be seen inside a polygon of the screen.
@@ -230,7 +240,7 @@ fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2])
         let corners: Vec<Pos2> = corners.flatten().collect();
         !corners.is_empty() && (corners.len() < 8 || Rect::from_points(&corners).intersects(around))
     };
-    let in_cell = |&(at, cell): &(UVec2, &std::sync::Arc<Vec<Plant>>)| {
+    let in_cell = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
         let is_inside = |plant: &&Plant| {
             let point = terrain.point_at(plant.spot(at).map())
                 + vec3(0.0, plant.attributes.offset_m() + middle * plant.attributes.scale_factor(), 0.0);

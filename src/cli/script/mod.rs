@@ -1,6 +1,7 @@
 //! Turns a script's entries into [`Edit`] values, reading the files that they name. See `docs/scripts.md`.
 
 mod scene;
+mod schema;
 mod terrain;
 mod vegetation;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
+pub use schema::schema;
 use serde_json::Value;
 
 use super::keys::Keys;

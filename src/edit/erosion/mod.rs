@@ -4,6 +4,7 @@ mod drainage;
 
 use glam::UVec2;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::drainage::{Drainage, NEIGHBOURS, length};
@@ -13,7 +14,7 @@ use crate::world::limits::{self, Invalid};
 use crate::world::random::mix;
 use crate::world::{Field, Mask, Terrain, World};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Erosion {
     /// Cuts branching valleys.
@@ -38,7 +39,7 @@ impl Erosion {
 }
 
 /// The fields are the script's keys.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Erode {
     pub kind: Erosion,

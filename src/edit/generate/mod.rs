@@ -6,6 +6,7 @@ mod noise;
 use glam::{UVec2, Vec2};
 pub(super) use noise::Fractal;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::EditError;
@@ -13,7 +14,7 @@ use crate::progress::{Cancelled, Progress};
 use crate::world::random::mix;
 use crate::world::{Field, HeightTile, Terrain, limits};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Landform {
     Fbm,
@@ -69,7 +70,7 @@ impl Landform {
 }
 
 /// The fields are the script's keys. Those that are absent suit the kind and the terrain's size.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Generate {
     pub kind: Landform,

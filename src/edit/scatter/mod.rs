@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::patch::Sowing;
@@ -18,7 +19,7 @@ use crate::world::limits::{self, Invalid, MAX_PLANTS};
 use crate::world::{GridRect, Picture, Plants, Rules, Suitability, World};
 
 /// What to plant: one layer at a density, or a biome. The fields are the script's keys.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Planting {
     pub layer: Option<String>,

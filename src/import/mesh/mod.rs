@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use glam::{Affine3A, Quat, Vec3};
+use schemars::JsonSchema;
 
 use self::draft::Draft;
 use super::kind::Format;
@@ -67,7 +68,7 @@ pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, Imp
 }
 
 /// Which of the mesh's axes, as it was read, is to point up.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum UpAxis {
     X,

@@ -17,6 +17,8 @@ use crate::world::{Mesh, Picture, Vertex};
 /// Each LOD may stray this far from the mesh, as a share of its size.
 const LOD_ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
 
+const LEAST_AREA_KEPT: f64 = 0.8;
+
 pub struct BakedPart {
     /// Leaf normals are bent towards the open air, and the colour's alpha is how much sky a vertex sees.
     pub vertices: Vec<Vertex>,
@@ -42,6 +44,14 @@ impl BakedMesh {
             let material = &part.material;
             let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.into()).collect();
             let mut lods = vec![part.indices.clone()];
+            let area = |indices: &[u32]| {
+                let corners = indices
+                    .as_chunks::<3>()
+                    .0
+                    .iter()
+                    .map(|corners| corners.map(|index| part.vertices[index as usize].position));
+                corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length())).sum::<f64>()
+            };
             for error in LOD_ERRORS {
                 // Simplifying leaf cards would delete leaves; the impostor takes over from them.
                 let options = meshopt::SimplifyOptions::ErrorAbsolute | meshopt::SimplifyOptions::Permissive;
@@ -51,7 +61,9 @@ impl BakedMesh {
                 } else {
                     meshopt::simplify_decoder(finer, &positions, 0, error * size, options, None)
                 };
-                lods.push(coarser);
+                // Needles and twigs made of triangles are each within the error, but together they are the tree.
+                let keeps_its_bulk = area(&coarser) >= LEAST_AREA_KEPT * area(&part.indices);
+                lods.push(if keeps_its_bulk { coarser } else { finer.clone() });
             }
             let white = || vec![Picture::new(UVec2::ONE, vec![[255; 4]])];
             let levels = |texture: &Picture| mips::levels(texture, material.cut_out.then_some(alpha_threshold));
@@ -110,4 +122,24 @@ pub fn noise_levels() -> Vec<Picture> {
         }),
         None,
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::{Material, Part};
+
+    #[test]
+    fn needles_are_not_simplified_away() {
+        let needle = |number: u16| {
+            [Vec3::ZERO, Vec3::X * 0.05, Vec3::Y * 0.01]
+                .map(|corner| Vertex { normal: Vec3::Z, ..Vertex::at(corner + Vec3::Y * f32::from(number) * 0.02) })
+        };
+        let needles = Part {
+            vertices: (0..300).flat_map(needle).collect(),
+            indices: (0..900).collect(),
+            material: Material::default(),
+        };
+        assert!(BakedMesh::new(&Mesh::new(vec![needles]), 0.5).parts[0].lods.iter().all(|lod| lod.len() >= 700));
+    }
 }
