@@ -12,7 +12,7 @@ use crate::edit::{BiomeKit, CellChoice, Edit, Shape};
 use crate::export;
 use crate::import::{self, FileKind};
 use crate::project::{self, Existing, Orphan, Problem, Project};
-use crate::world::{Layer, World};
+use crate::world::{Layer, Picture, World};
 
 /// A world that is about to become the open one.
 pub struct Opened {
@@ -140,10 +140,7 @@ pub fn save_biome(world: &Arc<World>, biome: &str) -> Request {
 }
 
 /// Asks for a picture, and makes an edit from it.
-pub fn edit_with_picture(
-    title: &'static str,
-    edit: impl FnOnce(Arc<crate::world::Picture>) -> Edit + Send + 'static,
-) -> Request {
+pub fn edit_with_picture(title: &'static str, edit: impl FnOnce(Arc<Picture>) -> Edit + Send + 'static) -> Request {
     Request::pick(FileQuery::open(title, import::PICTURE_EXTENSIONS), |path| {
         Request::job("Reading", move |_| Ok(vec![Request::edit(edit(Arc::new(import::read_picture(&path)?)))]))
     })

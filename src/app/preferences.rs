@@ -23,7 +23,7 @@ pub struct Window {
 
 impl Default for Window {
     fn default() -> Self {
-        Self { size: [1280.0, 720.0], maximised: false, panel_width: 366.0, zoom: 1.0 }
+        Self { size: [1280.0, 720.0], maximised: false, panel_width: 384.0, zoom: 1.0 }
     }
 }
 

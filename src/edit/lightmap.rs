@@ -4,7 +4,8 @@
 //! points are dropped along the sun's rays for shadow, and straight down for occlusion.
 
 use std::f32::consts::TAU;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;

@@ -20,13 +20,12 @@ mod variation;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
-
 pub use action::Action;
 pub use biomes::BiomeKit;
 pub use brush::{Brush, Region, Shape};
 pub use erosion::{Erode, Erosion};
 pub use generate::{Generate, Landform};
+use glam::{DVec2, Vec2};
 pub use ground::{GroundEdit, ground_named};
 pub use history::History;
 pub use layers::layer_named;

@@ -7,6 +7,7 @@ use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, MAX_LAYERS, MAX_OBJECTS, require};
 use crate::world::{
     Marker, Mesh, Model, Object, Pose, Road, SceneLayer, SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World,
+    unused_name,
 };
 
 /// Where a variant has an optional name of what to change, `None` adds a new one.
@@ -234,7 +235,7 @@ fn place(world: &mut World, model: usize, layer: Option<usize>, poses: &[Pose]) 
     let editable =
         layer.or_else(|| world.scene.layers.iter().position(|layer| layer.settings.visible && !layer.settings.locked));
     if editable.is_none() {
-        let name = crate::world::unused_name("Objects", |name| scene_layer_index(world, name).is_ok());
+        let name = unused_name("Objects", |name| scene_layer_index(world, name).is_ok());
         set_layer(world, None, &SceneLayerSettings { name, ..SceneLayerSettings::default() })?;
     }
     let (model, layer) =

@@ -49,11 +49,6 @@ impl SculptTool {
         }
     }
 
-    /// Whether strength is in metres a dab, and not a share of the way.
-    pub fn strength_is_metres(self) -> bool {
-        matches!(self, Self::Raise | Self::Lower | Self::Stamp)
-    }
-
     pub fn strength_limit(self) -> Limit {
         match self {
             Self::Stamp => Limit { min: -limits::RELIEF.max, ..limits::RELIEF.named("strength") },

@@ -69,10 +69,12 @@ fn add_part(glb: &mut Glb, name: &str, part: Part) -> io::Result<()> {
 
 fn add_batch(glb: &mut Glb, name: &str, mesh: usize, batch: &[Placement]) -> io::Result<()> {
     let describe = |kind: &str| json!({"componentType": FLOAT, "type": kind});
+    let (positions, rotations, scales): (Vec<_>, Vec<_>, Vec<_>) =
+        batch.iter().map(|placed| (placed.position, placed.rotation, placed.scale)).collect();
     let attributes = json!({
-        "TRANSLATION": glb.add_accessor(&batch.iter().map(|placed| placed.position).collect::<Vec<_>>(), None, describe("VEC3"))?,
-        "ROTATION": glb.add_accessor(&batch.iter().map(|placed| placed.rotation).collect::<Vec<_>>(), None, describe("VEC4"))?,
-        "SCALE": glb.add_accessor(&batch.iter().map(|placed| placed.scale).collect::<Vec<_>>(), None, describe("VEC3"))?,
+        "TRANSLATION": glb.add_accessor(&positions, None, describe("VEC3"))?,
+        "ROTATION": glb.add_accessor(&rotations, None, describe("VEC4"))?,
+        "SCALE": glb.add_accessor(&scales, None, describe("VEC3"))?,
     });
     glb.push("nodes", json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}}));
     Ok(())
@@ -109,8 +111,15 @@ fn add_fixtures(glb: &mut Glb, world: &World, error_m: f32) -> io::Result<()> {
         }
     }
     for marker in world.scene.markers.iter() {
-        let (pose, extras) = (marker.pose, json!({"type": marker.kind, "properties": marker.properties}));
-        glb.push("nodes", json!({"name": marker.name, "translation": pose.position(&world.terrain), "rotation": pose.quaternion(), "scale": pose.scale, "extras": extras}));
+        let Placement { position, rotation, scale, .. } = Placement::of(marker.pose, &world.terrain);
+        let node = json!({
+            "name": marker.name,
+            "translation": position,
+            "rotation": rotation,
+            "scale": scale,
+            "extras": {"type": marker.kind, "properties": marker.properties},
+        });
+        glb.push("nodes", node);
     }
     Ok(())
 }

@@ -8,7 +8,8 @@ use bytemuck::cast_slice;
 use glam::UVec2;
 use image::ExtendedColorType;
 use rayon::prelude::*;
-use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
+use tiff::encoder::TiffEncoder;
+use tiff::encoder::colortype::Gray32Float;
 use tiff::tags::Tag;
 
 use super::staging::Staging;

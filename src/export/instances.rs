@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::glb::USUAL_ALPHA_CUTOFF;
-use crate::world::{Art, GridRect, Layer, Material, Mesh, Part, Picture, Vertex, World};
+use crate::world::{
+    Art, Attributes, GridRect, Layer, Material, Mesh, Part, Picture, Pose, Spot, Terrain, Vertex, World,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Placement {
@@ -14,6 +16,17 @@ pub struct Placement {
     pub scale: Vec3,
     /// Whether its height was measured from the ground.
     pub is_grounded: bool,
+}
+
+impl Placement {
+    pub fn of(pose: Pose, terrain: &Terrain) -> Self {
+        Self {
+            position: pose.position(terrain),
+            rotation: pose.quaternion(),
+            scale: pose.scale,
+            is_grounded: pose.grounded,
+        }
+    }
 }
 
 enum Source<'a> {
@@ -79,7 +92,7 @@ impl<'a> Kind<'a> {
                 let plants = layer.plants.in_cells(layer.plants.cells_around(min, max));
                 let plants =
                     plants.filter(|&(spot, attributes)| layer.shown_cell(attributes) == cell && is_inside(spot.map()));
-                let place = |(spot, attributes): (crate::world::Spot, crate::world::Attributes)| Placement {
+                let place = |(spot, attributes): (Spot, Attributes)| Placement {
                     position: terrain.point_at(spot.map()) + Vec3::Y * attributes.offset_m(),
                     rotation: attributes.rotation(),
                     scale: layer.stretch() * attributes.scale_factor(),
@@ -95,13 +108,7 @@ impl<'a> Kind<'a> {
                     .around(min, max)
                     .filter(|object| object.model == model)
                     .map(|object| object.pose());
-                let place = |pose: crate::world::Pose| Placement {
-                    position: pose.position(terrain),
-                    rotation: pose.quaternion(),
-                    scale: pose.scale,
-                    is_grounded: pose.grounded,
-                };
-                poses.filter(|pose| is_inside(pose.at)).map(place).collect()
+                poses.filter(|pose| is_inside(pose.at)).map(|pose| Placement::of(pose, terrain)).collect()
             }
         }
     }

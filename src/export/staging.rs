@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::Target;
+use crate::world::Picture;
 
 const STAGING_PREFIX: &str = ".sward-exporting-";
 
@@ -52,7 +53,7 @@ impl Staging {
     }
 
     /// Returns the name, for the file that refers to it.
-    pub fn write_png(&self, name: &str, picture: &crate::world::Picture) -> io::Result<String> {
+    pub fn write_png(&self, name: &str, picture: &Picture) -> io::Result<String> {
         self.write(name, &super::png(picture)?).map(|()| name.to_owned())
     }
 

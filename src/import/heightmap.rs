@@ -1,10 +1,10 @@
 //! From a raster to a terrain: units, gaps, cropping, turning and resampling.
 
+use std::path::Path;
+
 use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 use schemars::JsonSchema;
-
-use std::path::Path;
 
 use super::{ImportError, Raster, Units, read_raster};
 use crate::progress::Progress;

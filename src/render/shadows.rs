@@ -1,6 +1,7 @@
 //! Where the sun's shadow maps lie: nested squares ahead of the camera, each wider than the last.
 
-use glam::camera::rh::{proj::directx as projection, view};
+use glam::camera::rh::proj::directx as projection;
+use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::camera::Frustum;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::StarterPlant::{self, *};
 use crate::edit::BiomeKit;
-use crate::world::{Biome, Clumps, KeepAway, Rules, Terrain, World};
+use crate::world::{Biome, Clumps, KeepAway, LayerSettings, Rules, Terrain, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -40,10 +40,7 @@ impl StarterBiome {
         let mut members = Vec::new();
         for &(plant, density) in self.members() {
             let rules = rules_in(&world, plant);
-            members.push((
-                world.add_layer(plant.art(), crate::world::LayerSettings { rules, ..plant.settings() }).id,
-                density,
-            ));
+            members.push((world.add_layer(plant.art(), LayerSettings { rules, ..plant.settings() }).id, density));
         }
         world.biomes.push(Biome { name: self.label().into(), members });
         BiomeKit::from_world(Arc::new(world)).expect("it has a biome")

@@ -22,15 +22,15 @@ mod road;
 mod roadworks;
 mod rules;
 mod scene;
+mod suitability;
 mod terrain;
 
 use std::sync::Arc;
 
-use glam::Vec2;
-
 pub use assets::Assets;
 pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
 pub use field::Field;
+use glam::Vec2;
 pub use grid::{Grid, GridRect};
 pub use ground::{GroundLayer, GroundMix, GroundSettings};
 pub use layer::{Art, BillboardStyle, Layer, LayerId, LayerSettings, Variation};
@@ -43,8 +43,9 @@ pub use point_index::PointIndex;
 pub use ray::Ray;
 pub use road::{Road, RoadSettings};
 pub use roadworks::{Course, Roadworks};
-pub use rules::{Clumps, GroundRule, KeepAway, Rules, Suitability};
+pub use rules::{Clumps, GroundRule, KeepAway, Rules};
 pub use scene::{Marker, Model, OBJECT_CELL_M, Object, Objects, Pose, Scene, SceneLayer, SceneLayerSettings};
+pub use suitability::Suitability;
 pub use terrain::{HeightRange, HeightTile, Surface, TILE, Terrain};
 
 /// A named mix of layers that is painted or filled as one.

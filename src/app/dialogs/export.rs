@@ -10,7 +10,7 @@ use crate::app::picker::{FileQuery, Purpose};
 use crate::app::preferences::ExportChoice;
 use crate::app::ui::fields::{self, FileField};
 use crate::app::ui::widgets;
-use crate::app::{Desk, Request, files};
+use crate::app::{Command, Desk, Request, files};
 use crate::export::{Options, Target};
 use crate::world::limits;
 
@@ -82,7 +82,7 @@ impl Dialog for ExportDialog {
         confirm(ui, "Export", self.folder.path(), |folder| {
             let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };
             desk.preferences.exports.insert(project_key(desk), choice);
-            desk.command(crate::app::Command::ExportAgain);
+            desk.command(Command::ExportAgain);
         })
     }
 }

@@ -100,7 +100,7 @@ impl Dialog for ErodeDialog {
         fields::choice(ui, "Erosion", &mut erode.kind, &Erosion::ALL.map(|kind| (kind, kind.label())));
         fields::number(ui, "Steps", &mut erode.steps, limits::EROSION_STEPS);
         fields::number(ui, "Strength per Step", &mut erode.strength, limits::SHARE);
-        fields::number(ui, "Coarseness", &mut erode.scale, limits::EROSION_SCALE.in_unit(" samples"))
+        fields::number(ui, "Coarseness", &mut erode.scale, limits::EROSION_SCALE.in_unit(" ×"))
             .on_hover_text("Larger is faster, and cuts broader shapes");
         fields::number(ui, "Scree Slope", &mut erode.talus, limits::ROAD_SLOPE)
             .on_hover_text("The steepest slope that loose rock holds");

@@ -31,6 +31,8 @@ pub use terrain::TerrainDialog;
 use super::Desk;
 use super::ui::widgets;
 
+const ENTERING: &str = "enter confirms the dialog";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Stay,
@@ -54,6 +56,11 @@ pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &
     let is_escaping = !context.text_edit_focused()
         && !context.any_popup_open()
         && context.input(|input| input.key_pressed(egui::Key::Escape));
+    // Enter belongs to the control that has the keyboard, and otherwise to the dialog.
+    let is_entering = context.memory(|memory| memory.focused().is_none())
+        && !context.any_popup_open()
+        && context.input(|input| input.key_pressed(egui::Key::Enter));
+    context.data_mut(|data| data.insert_temp(egui::Id::unique(ENTERING), is_entering));
     // Hung from the top, a dialog's controls stay put as it grows.
     let id = egui::Id::unique(("dialog", dialog.title()));
     let area =
@@ -90,7 +97,8 @@ fn plain_button(ui: &mut Ui, label: &str) -> bool {
 fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Flow {
     let (confirmed, cancelled) =
         foot(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
-    match ready.filter(|_| confirmed) {
+    let is_entering = ui.data(|data| data.get_temp(egui::Id::unique(ENTERING))) == Some(true);
+    match ready.filter(|_| confirmed || is_entering) {
         Some(ready) => go_on(ready),
         None if !cancelled => return Flow::Stay,
         None => {}

@@ -5,6 +5,7 @@ use eframe::egui::Ui;
 use crate::app::ui::widgets::{self, Card};
 use crate::app::{Desk, Request, previews};
 use crate::edit::Edit;
+use crate::render::shrunk;
 use crate::starter::{StarterGround, StarterPlant};
 
 const COLUMNS: usize = 8;
@@ -34,9 +35,8 @@ pub fn plants(ui: &mut Ui, desk: &mut Desk, plants: &[StarterPlant]) -> Option<S
 pub fn grounds(ui: &mut Ui, desk: &mut Desk) -> Option<StarterGround> {
     heading(ui);
     let card = |ground: StarterGround| {
-        let picture = desk
-            .thumbnails
-            .named(ui.ctx(), ("ground", ground.label()), move || crate::render::shrunk(&ground.pictures()[0], 256));
+        let picture =
+            desk.thumbnails.named(ui.ctx(), ("ground", ground.label()), move || shrunk(&ground.pictures()[0], 256));
         Card { name: ground.label(), picture, is_selected: false }
     };
     let cards = StarterGround::ALL.map(card).into();

@@ -83,7 +83,8 @@ fn viewpoints(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
 }
 
 fn angle(ui: &mut Ui, name: &str, radians: &mut f32, limit: Limit) {
-    let mut degrees = radians.to_degrees();
+    // Adding zero turns -0 into 0.
+    let mut degrees = radians.to_degrees() + 0.0;
     if fields::number(ui, name, &mut degrees, limit).changed() {
         *radians = degrees.to_radians();
     }

@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport, activities: &
     Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, desk, viewport, activities));
 
     let panel =
-        Panel::right("control panel").default_size(desk.preferences.window.panel_width).size_range(366.0..=560.0);
+        Panel::right("control panel").default_size(desk.preferences.window.panel_width).size_range(384.0..=560.0);
     let panel = panel.frame(bar.inner_margin(egui::Margin { left: 10, right: 0, top: 6, bottom: 0 })).show(ui, |ui| {
         let gutter = egui::Frame::new().inner_margin(egui::Margin { right: 12, bottom: 4, ..Default::default() });
         let (tabs, mut tab) =

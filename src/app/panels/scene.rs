@@ -5,11 +5,12 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::{button_row, outliner, selection};
+use crate::app::dialogs::ModelDialog;
 use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk, files};
+use crate::app::{Command, Desk, Request, files};
 use crate::edit::{Edit, SceneEdit};
 use crate::starter::StarterRoad;
 use crate::world::{Art, Cutout, Road, limits};
@@ -70,9 +71,7 @@ fn library(ui: &mut Ui, desk: &mut Desk) {
     match (button_row(ui, &buttons[..if chosen.is_some() { 3 } else { 1 }]), chosen) {
         (Some("Add Mesh…"), _) => desk.command(Command::NewModel),
         (Some("Remove"), Some(model)) => desk.edit(Edit::Scene(SceneEdit::DeleteModel { model: model.name.clone() })),
-        (Some(_), Some(model)) => {
-            desk.request(crate::app::Request::dialog(crate::app::dialogs::ModelDialog::new(Some(model.name.clone()))))
-        }
+        (Some(_), Some(model)) => desk.request(Request::dialog(ModelDialog::new(Some(model.name.clone())))),
         _ => {}
     }
     fields::toggle(ui, "Random Turn", &mut desk.bench.scene.random_turn);
@@ -122,7 +121,8 @@ fn roads(ui: &mut Ui, desk: &mut Desk) {
         ("Asphalt", "A paved road"),
         ("File…", "A picture that runs once across the road"),
     ];
-    match fields::row(ui, "Surface", |ui| button_row(ui, &surfaces)) {
+    widgets::note(ui, "Lay a strip along it:");
+    match button_row(ui, &surfaces) {
         Some("None") => desk.edit(set(Road { texture: None, ..road })),
         Some("Track") => desk.edit(set(Road { texture: Some(StarterRoad::Track.texture()), ..road })),
         Some("Asphalt") => desk.edit(set(Road { texture: Some(StarterRoad::Asphalt.texture()), ..road })),

@@ -7,7 +7,7 @@ use eframe::egui::{self, Ui};
 
 use crate::app::Desk;
 use crate::app::ui::widgets::grouped;
-use crate::app::viewport::Viewport;
+use crate::app::viewport::{Stance, Viewport};
 use crate::progress::Progress;
 use crate::task::Task;
 
@@ -48,7 +48,9 @@ pub fn show(ui: &mut Ui, desk: &Desk, viewport: &Viewport, activities: &[Activit
         let noticeable: Vec<&Activity> = activities.iter().filter(|activity| activity.elapsed > NOTICEABLE).collect();
         noticeable.iter().for_each(|activity| activity.show(ui));
         if noticeable.is_empty() {
-            ui.weak(viewport.gesture().hint().unwrap_or_else(|| desk.bench.hint(desk.world)));
+            let walking = (desk.stance == Stance::Walking)
+                .then_some("W A S D walks  ·  Shift runs  ·  Right drag looks around  ·  Escape stops");
+            ui.weak(viewport.gesture().hint().or(walking).unwrap_or_else(|| desk.bench.hint(desk.world)));
         }
     };
     let right = |ui: &mut Ui| {

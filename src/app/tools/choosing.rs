@@ -1,174 +1,22 @@
-//! Which plants, objects and markers are selected, and the edits that act on them.
+//! Selecting with the pointer, and the edits that act on the selection.
 
-use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use eframe::egui::{Modifiers, Pos2, Rect};
-use glam::{DVec2, UVec2, Vec2, Vec3, vec3};
+use glam::{UVec2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
+use super::chosen::{Thing, of_marker, of_object};
 use crate::app::viewport::Screen;
 use crate::app::{Desk, Request};
-use crate::edit::{Edit, Selection, Transform, Which, polygon_contains};
-use crate::world::{Bounds, CELL_M, Layer, LayerId, Marker, Object, Plant, Pose, Spot, Terrain, World};
+use crate::edit::{Edit, Transform, polygon_contains};
+use crate::world::{Bounds, CELL_M, Layer, LayerId, Plant, Pose, Spot, Terrain};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MOST_CHOSEN: usize = 2_000_000;
 
 /// In points.
 const MARKER_REACH: f32 = 14.0;
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
-    Object(u32),
-    Marker(String),
-}
-
-#[derive(Default)]
-pub struct Chosen {
-    plants: BTreeMap<LayerId, Vec<Spot>>,
-    /// Each with its place on the map.
-    things: BTreeMap<Thing, Vec2>,
-    pivot: Option<DVec2>,
-}
-
-impl Chosen {
-    pub fn is_empty(&self) -> bool {
-        self.pivot.is_none()
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self::default();
-    }
-
-    pub fn count(&self) -> usize {
-        self.plants.values().map(Vec::len).sum::<usize>() + self.things.len()
-    }
-
-    pub fn has(&self, thing: &Thing) -> bool {
-        self.things.contains_key(thing)
-    }
-
-    pub fn only_thing(&self) -> Option<&Thing> {
-        self.things.keys().next().filter(|_| self.things.len() == 1)
-    }
-
-    pub fn object_ids(&self) -> Vec<u32> {
-        self.things.keys().filter_map(|thing| if let Thing::Object(id) = thing { Some(*id) } else { None }).collect()
-    }
-
-    pub fn set_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>) {
-        self.pick_things(things, Modifiers::NONE);
-    }
-
-    /// Shift adds to the selection, and Ctrl takes from it.
-    pub fn pick_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>, modifiers: Modifiers) {
-        if !modifiers.shift && !modifiers.command {
-            self.clear();
-        }
-        for (thing, at) in things {
-            if modifiers.command {
-                self.things.remove(&thing)
-            } else {
-                self.things.insert(thing, at)
-            };
-        }
-        self.measure();
-    }
-
-    fn pick_plants(&mut self, found: Vec<(LayerId, Vec<Spot>)>, modifiers: Modifiers) {
-        if !modifiers.shift && !modifiers.command {
-            self.clear();
-        }
-        for (id, spots) in found {
-            let chosen = self.plants.entry(id).or_default();
-            if !chosen.is_empty() {
-                let again: HashSet<&Spot> = spots.iter().collect();
-                chosen.retain(|spot| !again.contains(spot));
-            }
-            chosen.extend(spots.into_iter().filter(|_| !modifiers.command));
-        }
-        self.measure();
-    }
-
-    /// Objects and markers that are new become the selection, and those that are gone leave it.
-    pub fn follow_scene(&mut self, before: &World, world: &World) {
-        let (old, scene) = (&before.scene, &world.scene);
-        let objects = scene
-            .objects
-            .all()
-            .take(if world.next_id > before.next_id { usize::MAX } else { 0 })
-            .filter(|object| object.id >= before.next_id);
-        let old_names: HashSet<&String> = old.markers.iter().map(|marker| &marker.name).collect();
-        let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
-        let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();
-        if !new.is_empty() || scene.objects.count() < old.objects.count() {
-            self.set_things(new);
-        }
-    }
-
-    /// The places of at most about `most` of them, evenly spread.
-    pub fn sample(&self, most: usize) -> impl Iterator<Item = DVec2> {
-        let stride = (self.count() / most).saturating_add(1);
-        let plants =
-            self.plants.values().flat_map(move |spots| spots.iter().step_by(stride).map(|spot| spot.exact_map()));
-        plants.chain(self.things.values().step_by(stride).map(|at| at.as_dvec2()))
-    }
-
-    pub fn pivot(&self) -> Option<DVec2> {
-        self.pivot
-    }
-
-    /// Whether all the plants would still be on the terrain.
-    pub fn fits(&self, transform: &Transform, terrain: &Terrain) -> bool {
-        let Some(pivot) = self.pivot() else { return false };
-        transform.check().is_ok()
-            && self.plants.values().all(|spots| {
-                spots
-                    .par_iter()
-                    .with_min_len(1 << 14)
-                    .all(|spot| terrain.contains(transform.moved(spot.exact_map(), pivot).as_vec2()))
-            })
-    }
-
-    pub fn selection(&self, world: &World) -> Selection {
-        let group = |(&id, spots): (&LayerId, &Vec<Spot>)| {
-            Some((world.layer(id)?.name().to_owned(), Which::Spots(spots.clone())))
-        };
-        let markers = self
-            .things
-            .keys()
-            .filter_map(|thing| if let Thing::Marker(name) = thing { Some(name.clone()) } else { None });
-        Selection {
-            plants: self.plants.iter().filter_map(group).collect(),
-            objects: self.object_ids(),
-            markers: markers.collect(),
-        }
-    }
-
-    /// Keeps hold of them as they are transformed.
-    pub fn follow(&mut self, transform: &Transform) {
-        let pivot = self.pivot().unwrap_or_default();
-        self.plants
-            .values_mut()
-            .flatten()
-            .for_each(|spot| *spot = Spot::nearest(transform.moved(spot.exact_map(), pivot)));
-        self.things.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
-        self.measure();
-    }
-
-    fn measure(&mut self) {
-        self.pivot = Transform::pivot(self.sample(usize::MAX));
-    }
-}
-
-fn of_object(object: &Object) -> (Thing, Vec2) {
-    (Thing::Object(object.id), object.pose().at)
-}
-
-fn of_marker(marker: &Marker) -> (Thing, Vec2) {
-    (Thing::Marker(marker.name.clone()), marker.pose.at)
-}
 
 /// Selects what `outline` encloses, or with a single point, the nearest thing under it.
 pub(super) fn choose(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
@@ -273,18 +121,14 @@ pub fn transform_chosen(desk: &mut Desk, transform: Transform) {
 
 /// The copies stand a little aside, in a direction that has room, and become the selection.
 pub fn duplicate_chosen(desk: &mut Desk) {
-    let widths = desk
-        .bench
-        .chosen
-        .plants
-        .keys()
-        .filter_map(|&id| desk.world.layer(id))
-        .map(|layer| layer.plant_bounds().size().x);
+    let widths =
+        desk.bench.chosen.layers().filter_map(|id| desk.world.layer(id)).map(|layer| layer.plant_bounds().size().x);
     let (scene, chosen) = (&desk.world.scene, &desk.bench.chosen);
     let objects = scene.objects.all().filter(|object| chosen.has(&Thing::Object(object.id)));
     let object_widths =
         objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose().scale.x));
-    let step_m = widths.chain(object_widths.take(1)).fold(if chosen.things.is_empty() { 0.25 } else { 2.0 }, f32::max);
+    let step_m =
+        widths.chain(object_widths.take(1)).fold(if chosen.layers().next().is_some() { 0.25 } else { 2.0 }, f32::max);
     let choices = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|aside| Transform {
         shift: aside * step_m,
         duplicate: true,

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::gizmo::{Gizmo, Grip};
 use super::roads::Bend;
 use super::{Tool, choosing};
-use crate::app::Desk;
 use crate::app::document::Work;
 use crate::app::viewport::{Phase, PointerEvent, Screen};
+use crate::app::{Desk, Request};
 use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool, Stroke};
 use crate::world::Terrain;
 
@@ -60,7 +60,7 @@ impl Gesture {
 
             (Self::Stroking(mut trail), Phase::Press | Phase::Move) => {
                 let path = trail.follow(event, screen, &desk.document.history().world().terrain);
-                desk.requests.extend((!path.is_empty()).then(|| crate::app::Request::Work(Work::ExtendStroke(path))));
+                desk.requests.extend((!path.is_empty()).then(|| Request::Work(Work::ExtendStroke(path))));
                 Self::Stroking(trail)
             }
             (Self::Stroking(trail), Phase::Release) => {

@@ -1,6 +1,7 @@
 //! The tools: their settings, and how pointer gestures with them become edits.
 
 mod choosing;
+mod chosen;
 mod gesture;
 mod gizmo;
 mod overlay;
@@ -9,7 +10,8 @@ mod roads;
 mod scene;
 mod terrain;
 
-pub use choosing::{Chosen, Thing, delete_chosen, duplicate_chosen, transform_chosen};
+pub use choosing::{delete_chosen, duplicate_chosen, transform_chosen};
+pub use chosen::{Chosen, Thing};
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
 pub use gizmo::DEFAULT_SNAP;
@@ -99,7 +101,7 @@ impl Workbench {
 
     /// Keeps up with a change to the world: what is new is selected, and what is gone is not.
     pub fn follow(&mut self, before: &World, world: &World) {
-        if let Some(new) = world.layers.iter().rfind(|layer| before.layer(layer.id).is_none()) {
+        if let Some(new) = world.layers.iter().find(|layer| before.layer(layer.id).is_none()) {
             self.go_to(Tab::Vegetation);
             (self.layer, self.plants.biome) = (Some(new.id), None);
         }

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, emath::Numeric, vec2};
+use eframe::egui::emath::Numeric;
+use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, vec2};
 
 use super::theme;
 use super::widgets::ROW_HEIGHT;
 use crate::app::picker::{FileQuery, Picked};
 use crate::app::{Desk, Request};
+use crate::import::parse_number;
 use crate::world::limits::Limit;
 
 const NAME_WIDTH: f32 = 122.0;
@@ -58,9 +60,7 @@ pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N
         .suffix(limit.unit)
         .update_while_editing(false)
         .custom_formatter(digits)
-        .custom_parser(|text| {
-            crate::import::parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from)
-        });
+        .custom_parser(|text| parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from));
     let response = ui.add_sized([width, ROW_HEIGHT], drag).accessible_name(name);
     if span <= 2.0 && !response.has_focus() {
         let track = response.rect.shrink2(vec2(4.0, 1.5));

@@ -7,6 +7,7 @@ use eframe::egui::{
 use super::icons::Icon;
 use super::theme;
 use crate::app::{Command, Desk};
+use crate::world::{GridRect, Terrain};
 
 pub const ROW_HEIGHT: f32 = 24.0;
 /// What small pictures of art stand against.
@@ -200,8 +201,7 @@ pub fn chequer(ui: &Ui, rect: Rect) {
     const SQUARE: f32 = 8.0;
     let painter = ui.painter().with_clip_rect(rect.intersect(ui.clip_rect()));
     painter.rect_filled(rect, 0.0, Color32::from_gray(92));
-    let squares =
-        crate::world::GridRect::from_size(glam::vec2(rect.width() / SQUARE, rect.height() / SQUARE).ceil().as_uvec2());
+    let squares = GridRect::from_size(glam::vec2(rect.width() / SQUARE, rect.height() / SQUARE).ceil().as_uvec2());
     for at in squares.coords().filter(|at| (at.x + at.y) % 2 == 0) {
         painter.rect_filled(
             Rect::from_min_size(rect.min + vec2(at.x as f32, at.y as f32) * SQUARE, vec2(SQUARE, SQUARE)),
@@ -220,7 +220,7 @@ pub fn picture(ui: &Ui, rect: Rect, texture: &TextureHandle, column: u32, column
 }
 
 /// A terrain's size on the map, in metres or kilometres.
-pub fn extent(terrain: &crate::world::Terrain) -> String {
+pub fn extent(terrain: &Terrain) -> String {
     match terrain.extent_m() {
         large if large.max_element() >= 10_000.0 => format!("{:.1} × {:.1} km", large.x / 1000.0, large.y / 1000.0),
         small => format!("{:.0} × {:.0} m", small.x, small.y),

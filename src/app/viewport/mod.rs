@@ -19,11 +19,12 @@ pub use screen::Screen;
 use self::gamepad::Gamepad;
 use self::minimap::Minimap;
 use self::pointer::PointerReader;
+use super::Desk;
 use super::derived::POLL;
 use super::dialogs::ScreenshotDialog;
+use super::document::Work;
 use super::tools::{self, Gesture};
 use super::ui::widgets::grouped;
-use super::{Desk, document::Work};
 use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
 use crate::world::World;
 

@@ -186,6 +186,11 @@ pub fn schema() -> Value {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Sward script",
         "type": "array",
-        "items": {"type": "object", "required": ["op"], "properties": {"op": {"enum": ops}}, "allOf": ops.iter().map(by_op).collect::<Value>()},
+        "items": {
+            "type": "object",
+            "required": ["op"],
+            "properties": {"op": {"enum": ops}},
+            "allOf": ops.iter().map(by_op).collect::<Value>(),
+        },
     })
 }

@@ -9,7 +9,7 @@ use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 
 use crate::world::Field;
-use crate::world::random::hash_at;
+use crate::world::random::{hash_at, mix};
 
 /// The eight neighbours, as steps along X and Z.
 pub const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
@@ -201,7 +201,7 @@ struct PairHasher(u64);
 
 impl std::hash::Hasher for PairHasher {
     fn finish(&self) -> u64 {
-        crate::world::random::mix(self.0)
+        mix(self.0)
     }
 
     fn write(&mut self, bytes: &[u8]) {

@@ -7,7 +7,7 @@ mod unreal;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use glam::{Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use godot::GODOT;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ use super::instances::{self, Kind, Placement};
 use super::staging::Staging;
 use super::{Problem, glb, ground, names};
 use crate::progress::Progress;
-use crate::world::{Field, GroundLayer, Marker, World};
+use crate::world::{Course, Field, GroundLayer, Marker, Pose, World};
 
 pub struct Engine {
     /// The samples that the engine takes for a terrain with these.
@@ -95,26 +95,11 @@ impl Engine {
         };
         let grounds =
             world.ground.par_iter().zip(&land.grounds).map(describe_ground).collect::<io::Result<Vec<_>>>()?;
-        let convert = |placement: Placement| (self.convert)(land.settle(placement), world.terrain.extent_m());
-        let marker = |Marker { name, kind, pose, properties }: &Marker| {
-            let placed = convert(Placement {
-                position: pose.position(&world.terrain),
-                rotation: pose.quaternion(),
-                scale: pose.scale,
-                is_grounded: pose.grounded,
-            });
-            json!({"name": name, "type": kind, "position": placed.position, "rotation": placed.rotation, "properties": properties})
-        };
-        let on_ground = |point: Vec3| {
-            convert(Placement { position: point, rotation: Quat::IDENTITY, scale: Vec3::ONE, is_grounded: true })
-                .position
-        };
-        let road = |course: &std::sync::Arc<crate::world::Course>| json!({"name": course.settings.name, "width_m": course.settings.width, "points": course.stations.iter().copied().map(on_ground).collect::<Vec<_>>()});
         let index = json!({
             "meshes": kinds?,
             "ground": grounds,
-            "markers": world.scene.markers.iter().map(marker).collect::<Value>(),
-            "roads": world.roadworks.courses().iter().map(road).collect::<Value>(),
+            "markers": world.scene.markers.iter().map(|marker| self.marker(&land, marker)).collect::<Value>(),
+            "roads": world.roadworks.courses().iter().map(|course| self.road(&land, course)).collect::<Value>(),
             "water_level_m": world.environment.water.as_ref().map(|water| water.level),
         });
         staging.write("world.json", format!("{index:#}\n").as_bytes())?;
@@ -127,6 +112,23 @@ impl Engine {
         Ok(staging.write("IMPORT.txt", steps?.as_bytes())?)
     }
 
+    fn place(&self, land: &Land, placement: Placement) -> Placement {
+        (self.convert)(land.settle(placement), land.world.terrain.extent_m())
+    }
+
+    fn marker(&self, land: &Land, Marker { name, kind, pose, properties }: &Marker) -> Value {
+        let Placement { position, rotation, .. } = self.place(land, Placement::of(*pose, &land.world.terrain));
+        json!({"name": name, "type": kind, "position": position, "rotation": rotation, "properties": properties})
+    }
+
+    fn road(&self, land: &Land, course: &Course) -> Value {
+        let standing =
+            |station: &Vec3| Placement::of(Pose { at: station.xz(), ..Pose::default() }, &land.world.terrain);
+        let points: Vec<Vec3> =
+            course.stations.iter().map(|station| self.place(land, standing(station)).position).collect();
+        json!({"name": course.settings.name, "width_m": course.settings.width, "points": points})
+    }
+
     /// A mesh, and ten floats for each placement: position, quaternion and scale.
     fn write_kind(
         &self,
@@ -136,12 +138,11 @@ impl Engine {
         staging: &Staging,
         progress: &Progress,
     ) -> Result<Value, Problem> {
-        let (mesh, transforms, extent_m) =
-            (format!("meshes/{stem}.glb"), format!("transforms/{stem}.bytes"), land.world.terrain.extent_m());
+        let (mesh, transforms) = (format!("meshes/{stem}.glb"), format!("transforms/{stem}.bytes"));
         glb::write_mesh(&kind.mesh, kind.alpha_cutoff, &staging.create(&mesh)?)?;
         let (mut file, mut count) = (BufWriter::new(File::create(staging.create(&transforms)?)?), 0);
         let floats = |placement: Placement| {
-            let Placement { position: p, rotation: q, scale: s, .. } = (self.convert)(land.settle(placement), extent_m);
+            let Placement { position: p, rotation: q, scale: s, .. } = self.place(land, placement);
             [p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
         };
         for chunks in instances::chunks(land.world).chunks(rayon::current_num_threads()) {
@@ -156,8 +157,12 @@ impl Engine {
             progress.advance(chunks.len())?;
         }
         file.flush()?;
-        Ok(
-            json!({"name": kind.name, "mesh": mesh, "transforms": transforms, "count": count, "draw_distance_m": kind.draw_distance.unwrap_or(0.0)}),
-        )
+        Ok(json!({
+            "name": kind.name,
+            "mesh": mesh,
+            "transforms": transforms,
+            "count": count,
+            "draw_distance_m": kind.draw_distance.unwrap_or(0.0),
+        }))
     }
 }

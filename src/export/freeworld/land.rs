@@ -1,6 +1,7 @@
 //! Terrain layers, the lightmap, holes and roads.
 
 use std::io;
+use std::sync::Arc;
 
 use glam::UVec2;
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use super::Element;
 use crate::export::staging::Staging;
 use crate::export::{ground, names};
-use crate::world::{GroundLayer, Mask, Road, RoadSettings, World, byte_of};
+use crate::world::{Course, GroundLayer, Mask, Road, RoadSettings, World, byte_of};
 
 fn write_raw(staging: &Staging, name: String, size: UVec2, share: impl Fn(UVec2) -> f32 + Sync) -> io::Result<String> {
     staging.write(&name, &ground::pixels(size, |at| byte_of(share(at)))).map(|()| name)
@@ -81,17 +82,16 @@ pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
         return Ok(None);
     }
     let stems = names::file_stems(world.roads.iter().map(Road::name));
-    let entry = |((road, course), stem): ((&Road, &std::sync::Arc<crate::world::Course>), String)| {
+    let entry = |((road, course), stem): ((&Road, &Arc<Course>), String)| {
         let texture = road
             .texture
             .as_ref()
             .map(|texture| staging.write_png(&format!("roads/{stem}.png"), texture))
             .transpose()?;
         let ground = world.ground.iter().position(|layer| Some(layer.id) == road.settings.ground);
+        let settings = RoadSettings { ground: None, ..RoadSettings::clone(&road.settings) };
         let course: Vec<_> = course.stations.iter().map(|station| glam::Vec3Swizzles::xz(*station)).collect();
-        Ok(
-            json!({"settings": RoadSettings { ground: None, ..RoadSettings::clone(&road.settings) }, "ground": ground, "texture": texture, "course": course}),
-        )
+        Ok(json!({"settings": settings, "ground": ground, "texture": texture, "course": course}))
     };
     let entries =
         world.roads.iter().zip(world.roadworks.courses()).zip(stems).map(entry).collect::<io::Result<Vec<Value>>>()?;

@@ -10,7 +10,7 @@ use super::{Element, Reader};
 use crate::import::kind::Format;
 use crate::import::{HEIGHTMAP_EXTENSIONS, RawEncoding, RawLayout, read_picture, read_raster, read_text};
 use crate::world::limits::{self, MAX_GROUND_LAYERS};
-use crate::world::{Field, GroundSettings, Mask, Picture, Road, RoadSettings, World};
+use crate::world::{Field, GroundSettings, Mask, Picture, Road, RoadSettings, World, unused_name};
 
 /// One entry of `roads.json`.
 #[derive(Deserialize)]
@@ -50,7 +50,8 @@ impl Reader<'_> {
         let name = element.name("Name", "Ground", |name| world.ground.iter().any(|layer| layer.name() == name));
         let texture = element.child("Texture").unwrap_or(element);
         let picture = self.picture(texture.file("File").unwrap_or("its texture"));
-        if element.says("Type", "Blend Layer") && world.environment.lightmap.is_none() {
+        let multiplies = element.text("SrcBlend").is_some_and(|factor| factor.to_uppercase().ends_with("ZERO"));
+        if element.says("Type", "Blend Layer") && multiplies && world.environment.lightmap.is_none() {
             world.environment.lightmap = self.tolerate(picture, "there is no lightmap");
             return Ok(());
         }
@@ -71,10 +72,9 @@ impl Reader<'_> {
                     self.mask(map, if map.file("WithoutRoads").is_some() { "WithoutRoads" } else { "File" }, samples);
                 self.tolerate(mask, &unpainted)
             }
-            None => self.tolerate(
-                Err(anyhow::anyhow!("Sward has no detail layers, which multiply what is under them")),
-                &unpainted,
-            ),
+            None => {
+                self.tolerate(Err(anyhow::anyhow!("Sward has no detail or blend layers but the lightmap")), &unpainted)
+            }
         };
         let layer = world.add_ground(
             picture.unwrap_or_else(|| Arc::new(Picture::placeholder())),
@@ -110,8 +110,7 @@ impl Reader<'_> {
         let mut roads: Vec<Road> = Vec::new();
         for RoadEntry { mut settings, ground, texture } in entries {
             settings.ground = ground.and_then(|index| world.ground.get(index)).map(|layer| layer.id);
-            settings.name =
-                crate::world::unused_name(&settings.name, |name| roads.iter().any(|road| road.name() == name));
+            settings.name = unused_name(&settings.name, |name| roads.iter().any(|road| road.name() == name));
             settings.check()?;
             roads.push(Road {
                 settings: Arc::new(settings),

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 pub use sketch::Portraitist;
 
 use crate::world::random::value_noise;
-use crate::world::{Mesh, Picture, Vertex};
+use crate::world::{Mesh, Part, Picture, Vertex};
 
 /// Each LOD may stray this far from the mesh, as a share of its size.
 const LOD_ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
@@ -40,7 +40,7 @@ impl BakedMesh {
     pub fn new(mesh: &Mesh, alpha_threshold: f32) -> Self {
         let canopy = canopy::Canopy::of(mesh);
         let size = mesh.bounds().size().length();
-        let part = |part: &crate::world::Part| {
+        let part = |part: &Part| {
             let material = &part.material;
             let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.into()).collect();
             let mut lods = vec![part.indices.clone()];

@@ -26,12 +26,20 @@ impl User {
         Self::start_at_rate(sandbox, file, 60.0)
     }
 
+    pub fn at_start_screen(sandbox: &Sandbox) -> Self {
+        Self::launch(sandbox, None, 60.0, true)
+    }
+
     pub fn start_at_rate(sandbox: &Sandbox, file: Option<PathBuf>, hertz: f32) -> Self {
+        Self::launch(sandbox, file, hertz, false)
+    }
+
+    fn launch(sandbox: &Sandbox, file: Option<PathBuf>, hertz: f32, start_screen: bool) -> Self {
         sandbox.write(
             "home/preferences.json",
             std::fs::read(sandbox.path("home/preferences.json")).unwrap_or(br#"{"quality": "low"}"#.into()),
         );
-        let environment = Environment { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
+        let environment = Environment { home: sandbox.path("home"), system_dialogs: false, start_screen };
         let builder = Harness::builder()
             .with_size([1000.0, 720.0])
             .with_step_dt(1.0 / hertz)

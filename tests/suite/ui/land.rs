@@ -71,7 +71,8 @@ fn generate_erode_and_resize_are_one_step_each() {
     user.click("Generate");
     let generated = user.world();
     assert!((15.0..60.0).contains(&generated.terrain.range().span()));
-    user.clicks(&["Erode…", "Start"]);
+    user.click("Erode…");
+    user.press(Key::Enter);
     assert!(heights(&user.world()) != heights(&generated));
     user.click("Undo");
     for (change, field, value) in [

@@ -1,0 +1,167 @@
+//! Which plants, objects and markers are selected.
+
+use std::collections::{BTreeMap, HashSet};
+
+use eframe::egui::Modifiers;
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
+
+use crate::edit::{Selection, Transform, Which};
+use crate::world::{LayerId, Marker, Object, Spot, Terrain, World};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Thing {
+    Object(u32),
+    Marker(String),
+}
+
+#[derive(Default)]
+pub struct Chosen {
+    plants: BTreeMap<LayerId, Vec<Spot>>,
+    /// Each with its place on the map.
+    things: BTreeMap<Thing, Vec2>,
+    pivot: Option<DVec2>,
+}
+
+impl Chosen {
+    pub fn is_empty(&self) -> bool {
+        self.pivot.is_none()
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn count(&self) -> usize {
+        self.plants.values().map(Vec::len).sum::<usize>() + self.things.len()
+    }
+
+    /// The layers that have plants in it.
+    pub fn layers(&self) -> impl Iterator<Item = LayerId> {
+        self.plants.keys().copied()
+    }
+
+    pub fn has(&self, thing: &Thing) -> bool {
+        self.things.contains_key(thing)
+    }
+
+    pub fn only_thing(&self) -> Option<&Thing> {
+        self.things.keys().next().filter(|_| self.things.len() == 1)
+    }
+
+    pub fn object_ids(&self) -> Vec<u32> {
+        self.things.keys().filter_map(|thing| if let Thing::Object(id) = thing { Some(*id) } else { None }).collect()
+    }
+
+    pub fn set_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>) {
+        self.pick_things(things, Modifiers::NONE);
+    }
+
+    /// Shift adds to the selection, and Ctrl takes from it.
+    pub fn pick_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>, modifiers: Modifiers) {
+        if !modifiers.shift && !modifiers.command {
+            self.clear();
+        }
+        for (thing, at) in things {
+            if modifiers.command {
+                self.things.remove(&thing)
+            } else {
+                self.things.insert(thing, at)
+            };
+        }
+        self.measure();
+    }
+
+    pub(super) fn pick_plants(&mut self, found: Vec<(LayerId, Vec<Spot>)>, modifiers: Modifiers) {
+        if !modifiers.shift && !modifiers.command {
+            self.clear();
+        }
+        for (id, spots) in found {
+            let chosen = self.plants.entry(id).or_default();
+            if !chosen.is_empty() {
+                let again: HashSet<&Spot> = spots.iter().collect();
+                chosen.retain(|spot| !again.contains(spot));
+            }
+            chosen.extend(spots.into_iter().filter(|_| !modifiers.command));
+        }
+        self.measure();
+    }
+
+    /// Objects and markers that are new become the selection, and those that are gone leave it.
+    pub fn follow_scene(&mut self, before: &World, world: &World) {
+        let (old, scene) = (&before.scene, &world.scene);
+        let objects = scene
+            .objects
+            .all()
+            .take(if world.next_id > before.next_id { usize::MAX } else { 0 })
+            .filter(|object| object.id >= before.next_id);
+        let old_names: HashSet<&String> = old.markers.iter().map(|marker| &marker.name).collect();
+        let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
+        let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();
+        if !new.is_empty() || scene.objects.count() < old.objects.count() {
+            self.set_things(new);
+        }
+    }
+
+    /// The places of at most about `most` of them, evenly spread.
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = DVec2> {
+        let stride = (self.count() / most).saturating_add(1);
+        let plants =
+            self.plants.values().flat_map(move |spots| spots.iter().step_by(stride).map(|spot| spot.exact_map()));
+        plants.chain(self.things.values().step_by(stride).map(|at| at.as_dvec2()))
+    }
+
+    pub fn pivot(&self) -> Option<DVec2> {
+        self.pivot
+    }
+
+    /// Whether all the plants would still be on the terrain.
+    pub fn fits(&self, transform: &Transform, terrain: &Terrain) -> bool {
+        let Some(pivot) = self.pivot() else { return false };
+        transform.check().is_ok()
+            && self.plants.values().all(|spots| {
+                spots
+                    .par_iter()
+                    .with_min_len(1 << 14)
+                    .all(|spot| terrain.contains(transform.moved(spot.exact_map(), pivot).as_vec2()))
+            })
+    }
+
+    pub fn selection(&self, world: &World) -> Selection {
+        let group = |(&id, spots): (&LayerId, &Vec<Spot>)| {
+            Some((world.layer(id)?.name().to_owned(), Which::Spots(spots.clone())))
+        };
+        let markers = self
+            .things
+            .keys()
+            .filter_map(|thing| if let Thing::Marker(name) = thing { Some(name.clone()) } else { None });
+        Selection {
+            plants: self.plants.iter().filter_map(group).collect(),
+            objects: self.object_ids(),
+            markers: markers.collect(),
+        }
+    }
+
+    /// Keeps hold of them as they are transformed.
+    pub fn follow(&mut self, transform: &Transform) {
+        let pivot = self.pivot().unwrap_or_default();
+        self.plants
+            .values_mut()
+            .flatten()
+            .for_each(|spot| *spot = Spot::nearest(transform.moved(spot.exact_map(), pivot)));
+        self.things.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
+        self.measure();
+    }
+
+    fn measure(&mut self) {
+        self.pivot = Transform::pivot(self.sample(usize::MAX));
+    }
+}
+
+pub(super) fn of_object(object: &Object) -> (Thing, Vec2) {
+    (Thing::Object(object.id), object.pose().at)
+}
+
+pub(super) fn of_marker(marker: &Marker) -> (Thing, Vec2) {
+    (Thing::Marker(marker.name.clone()), marker.pose.at)
+}

@@ -1,0 +1,223 @@
+//! Judges places by a layer's rules.
+
+use glam::{Vec2, Vec3Swizzles, vec2};
+use multiversion::multiversion;
+
+use super::limits::{self, Limit};
+use super::random::{mix, smoothstep, value_noise};
+use super::{Clumps, GridRect, GroundMix, Layer, LayerId, Picture, PointIndex, Rules, Spot, Terrain, World};
+
+/// How far the edges of the curvature, flow and deposit ranges fade inward.
+const MAP_SOFTNESS: f32 = 0.15;
+
+/// Rules, made ready to judge points in one box of the map.
+pub struct Suitability<'a> {
+    world: &'a World,
+    terrain: &'a Terrain,
+    rules: &'a Rules,
+    mask: Option<&'a Picture>,
+    seed: u64,
+    /// The slope limits as squared gradients, which spares most points an arctangent.
+    gradient_squared: [f32; 2],
+    /// Whether any rule applies but that of slope.
+    has_more: bool,
+    ground: Option<(GroundMix<'a>, usize, bool)>,
+    neighbours: Vec<PointIndex>,
+    may_be_hidden: bool,
+}
+
+impl<'a> Suitability<'a> {
+    /// Judges by the lie of the land alone, anywhere on the terrain.
+    pub fn of_land(world: &'a World, rules: &'a Rules, mask: Option<&'a Picture>, id: LayerId) -> Self {
+        let squared = |degrees: f32| if degrees < 90.0 { degrees.to_radians().tan().powi(2) } else { f32::INFINITY };
+        let gradient_squared = rules.slope.unwrap_or([0.0, 90.0]).map(squared);
+        let ground = rules.ground.and_then(|rule| {
+            Some((
+                GroundMix::new(world, world.terrain.rect()),
+                world.ground.iter().position(|layer| layer.id == rule.layer)?,
+                rule.avoid,
+            ))
+        });
+        let has_more =
+            [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
+                || rules.clumps.is_some()
+                || mask.is_some()
+                || ground.is_some();
+        let (terrain, seed) = (&world.terrain, mix(mix(id.0.into())));
+        Self {
+            world,
+            terrain,
+            rules,
+            mask,
+            seed,
+            gradient_squared,
+            has_more,
+            ground,
+            neighbours: Vec::new(),
+            may_be_hidden: false,
+        }
+    }
+
+    /// Judges a plant layer's points by everything: the land, other layers, roads, objects and holes.
+    pub fn in_box(world: &'a World, layer: &'a Layer, rules: &'a Rules, min: Vec2, max: Vec2) -> Self {
+        let index = |distance: f32, points: &mut dyn Iterator<Item = Vec2>| {
+            let (min, max) = (min - distance, max + distance);
+            let points: Vec<Vec2> = points
+                .take_while(|_| distance > 0.0)
+                .filter(|point| point.cmpge(min).all() && point.cmple(max).all())
+                .collect();
+            (!points.is_empty()).then(|| PointIndex::of(min, max, distance, &points))
+        };
+        let plants = rules.keep_away.iter().filter_map(|rule| {
+            let plants = world.layer(rule.layer)?.plants.in_box(min - rule.distance, max + rule.distance);
+            index(rule.distance, &mut plants.map(|(spot, _)| spot.map()))
+        });
+        let roads = world.roadworks.courses().iter().filter(|_| rules.road_distance > 0.0).filter_map(|course| {
+            index(
+                course.settings.width / 2.0 + rules.road_distance,
+                &mut course.stations.iter().map(|station| station.xz()),
+            )
+        });
+        let objects = world.scene.objects.around(min - rules.object_distance, max + rules.object_distance);
+        let objects = index(rules.object_distance, &mut objects.map(|object| object.pose().at));
+
+        let (neighbours, may_be_hidden): (Vec<_>, _) =
+            (plants.chain(roads).chain(objects).collect(), world.hides_any(min, max));
+        let land = Self::of_land(world, rules, layer.mask.as_deref(), layer.id);
+        Self { has_more: land.has_more || may_be_hidden || !neighbours.is_empty(), neighbours, may_be_hidden, ..land }
+    }
+
+    /// The share of the asked density that may grow at `map`, from 0 to 1.
+    #[inline]
+    pub fn at(&self, map: Vec2) -> f32 {
+        let share = if self.rules.slope.is_some() { self.by_slope(self.terrain.surface(map).gradient) } else { 1.0 };
+        if self.has_more && share > 0.0 { share * self.by_more(map) } else { share }
+    }
+
+    /// [`Self::at`] for many spots within `area`. Where they outnumber the ground's triangles, each triangle's
+    /// slope is judged once.
+    pub fn at_each(&self, spots: &[Spot], area: GridRect) -> Vec<f32> {
+        let terrain = self.terrain;
+        let quads =
+            GridRect { min: terrain.quad_at(Spot(area.min).map()), max: terrain.quad_at(Spot(area.max).map()) + 1 };
+        if self.rules.slope.is_none() || spots.len() < quads.area() / 4 {
+            return spots.iter().map(|spot| self.at(spot.map())).collect();
+        }
+        let mut shares = by_triangle(self, quads, spots);
+        for (share, spot) in
+            shares.iter_mut().zip(spots).take_while(|_| self.has_more).filter(|(share, _)| **share > 0.0)
+        {
+            *share *= self.by_more(spot.map());
+        }
+        shares
+    }
+
+    #[inline(always)]
+    fn is_within_slopes(&self, gradient: Vec2) -> bool {
+        let steepness = gradient.length_squared();
+        (steepness >= self.gradient_squared[0]) & (steepness <= self.gradient_squared[1])
+    }
+
+    #[inline]
+    fn by_slope(&self, gradient: Vec2) -> f32 {
+        match self.rules.slope.filter(|_| self.rules.slope_softness > 0.0 && self.is_within_slopes(gradient)) {
+            Some(range) => within(
+                gradient.length().atan().to_degrees(),
+                open_ended(range, limits::SLOPE),
+                self.rules.slope_softness,
+            ),
+            None => self.is_within_slopes(gradient).into(),
+        }
+    }
+
+    fn by_height(&self, map: Vec2) -> f32 {
+        let (rules, water) = (self.rules, self.world.environment.water.as_ref());
+        let above =
+            |range: [f32; 2], level: f32| within(self.terrain.height_at(map) - level, range, rules.altitude_softness);
+        rules.altitude.map_or(1.0, |range| above(range, 0.0))
+            * rules.above_water.zip(water).map_or(1.0, |(range, water)| above(range, water.level))
+    }
+
+    fn by_more(&self, map: Vec2) -> f32 {
+        let (rules, sample) = (self.rules, map / self.terrain.spacing_m());
+        let on_map = |range: Option<[f32; 2]>, limit: Limit, value: &dyn Fn() -> f32| {
+            range.map_or(1.0, |range| {
+                within(value(), open_ended(range, limit), MAP_SOFTNESS.min((range[1] - range[0]) / 2.0))
+            })
+        };
+        let by_height = self.by_height(map);
+        if by_height == 0.0 {
+            return 0.0;
+        }
+        let share = by_height
+            * rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, map))
+            * self.mask.map_or(1.0, |mask| mask.mask_value(map / self.terrain.extent_m()))
+            * on_map(rules.curvature, limits::CURVATURE, &|| self.terrain.curvature_at(map))
+            * on_map(rules.flow, limits::SHARE, &|| self.world.flow.between(sample))
+            * on_map(rules.deposit, limits::SHARE, &|| self.world.deposit.between(sample))
+            * self.ground.as_ref().map_or(1.0, |(mix, layer, avoid)| {
+                smoothstep(((mix.weight_at(*layer, map) - f32::from(*avoid)).abs() - 0.3) / 0.4)
+            });
+        let is_barred =
+            || self.may_be_hidden && self.world.hides(map) || self.neighbours.iter().any(|index| index.any_near(map));
+        if share > 0.0 && is_barred() { 0.0 } else { share }
+    }
+
+    fn by_clumps(&self, clumps: Clumps, map: Vec2) -> f32 {
+        const EDGE: f32 = 0.12;
+        // Turned off the map's axes, and moved so that it stays positive.
+        let at = (vec2(0.8, 0.6).rotate(map) + vec2(self.terrain.extent_m().y, 0.0)) / clumps.size;
+        let noise = 0.7 * value_noise(self.seed, at, u32::MAX) + 0.3 * value_noise(!self.seed, at * 2.7, u32::MAX);
+        // The noise gathers around one half; this spreads it so that `cover` reads as a share.
+        let level = smoothstep((noise - 0.5) * 1.4 + 0.5);
+        smoothstep((clumps.cover * (1.0 + EDGE) - level) / EDGE)
+    }
+}
+
+#[inline]
+fn within(value: f32, [low, high]: [f32; 2], softness: f32) -> f32 {
+    let inside = (value - low).min(high - value);
+    if softness > 0.0 { smoothstep(inside / softness) } else { f32::from(inside >= 0.0) }
+}
+
+/// The ends of what a quantity can be are not edges, so nothing fades towards them.
+fn open_ended([low, high]: [f32; 2], limit: Limit) -> [f32; 2] {
+    [if low > limit.min { low } else { f32::MIN }, if high < limit.max { high } else { f32::MAX }]
+}
+
+/// The slope rule for spots on `quads`, in loops that vector instructions can run.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, spots: &[Spot]) -> Vec<f32> {
+    let (spacing_m, size) = (suitability.terrain.spacing_m(), quads.size());
+    let (heights, width) = (suitability.terrain.read(GridRect { min: quads.min, max: quads.max + 1 }), size.x as usize);
+    let mut table = vec![[0.0; 2]; quads.area()];
+    for (row, (north, south)) in
+        table.chunks_mut(width).zip(heights.chunks(width + 1).zip(heights.chunks(width + 1).skip(1)))
+    {
+        let corners = north.iter().zip(&north[1..]).zip(south.iter().zip(&south[1..]));
+        let gradients = corners
+            .map(|((&a, &b), (&c, &d))| Terrain::rises([a, b, c, d]))
+            .map(|[near, far]| [near / spacing_m, far / spacing_m]);
+        if suitability.rules.slope_softness > 0.0 {
+            row.iter_mut()
+                .zip(gradients)
+                .for_each(|(shares, both)| *shares = both.map(|gradient| suitability.by_slope(gradient)));
+        } else {
+            for (shares, [near, far]) in row.iter_mut().zip(gradients) {
+                *shares = [suitability.is_within_slopes(near).into(), suitability.is_within_slopes(far).into()];
+            }
+        }
+    }
+
+    // Adding 2²³ leaves a small whole number in a float's low bits, which is quicker than a checked conversion.
+    let whole = |value: f32| (value + 8_388_608.0).to_bits() & 0x7f_ffff;
+    let (last, mut triangles) = ((quads.max - 1).as_vec2(), vec![0; spots.len()]);
+    for (triangle, spot) in triangles.iter_mut().zip(spots) {
+        let at = spot.map() / spacing_m;
+        let quad = at.floor().min(last);
+        let is_far = (at.x - quad.x) + (at.y - quad.y) >= 1.0;
+        let (column, row) = (whole(quad.x).wrapping_sub(quads.min.x), whole(quad.y).wrapping_sub(quads.min.y));
+        *triangle = row.wrapping_mul(size.x).wrapping_add(column) << 1 | u32::from(is_far);
+    }
+    triangles.into_iter().map(|triangle| table.as_flattened()[triangle as usize]).collect()
+}
