@@ -33,6 +33,8 @@ struct Frame {
     contour_m: f32,
     grid_m: f32,
     clouds: f32,
+    // The terrain's size along X and Z, and padding.
+    extent_m: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

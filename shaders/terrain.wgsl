@@ -13,7 +13,9 @@ struct Varying {
 fn vertex(@location(0) point: vec4f) -> Varying {
     var relative = point.xyz - frame.eye;
     let distance = length(relative);
-    relative.y -= select(0.0, frame.skirt_slope * distance, point.w < 0.0);
+    // Skirts shorten towards the terrain's edge, under which they would show.
+    let to_edge = min(point.xz, frame.extent_m.xy - point.xz);
+    relative.y -= select(0.0, min(frame.skirt_slope * distance, 0.6 * min(to_edge.x, to_edge.y)), point.w < 0.0);
     let uv = (point.xz - page.placement.xy) * page.placement.z;
     let wash = max(frame.overlay, 0.3 + 0.7 * smoothstep(15.0, 140.0, distance));
     return Varying(clip(relative), vec4f(uv, haze(relative), wash), relative, abs(point.w));

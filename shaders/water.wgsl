@@ -8,7 +8,10 @@ struct Varying {
 
 @vertex
 fn vertex(@location(0) point: vec4f) -> Varying {
-    let relative = vec3f(point.x, frame.water_level, point.z) - frame.eye;
+    // An open sea reaches out past the terrain's edge, to cover the bottom that is seen at a slant from there.
+    let outwards = step(frame.extent_m.xy, point.xz) - step(point.xz, vec2f(0.0));
+    let map = point.xz + outwards * frame.water_endless * max(frame.water_level - point.y, 0.0) * 40.0;
+    let relative = vec3f(map.x, frame.water_level, map.y) - frame.eye;
     return Varying(clip(relative), vec4f(relative, frame.water_level - point.y));
 }
 

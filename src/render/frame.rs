@@ -124,6 +124,7 @@ struct GpuFrame {
     contour_m: f32,
     grid_m: f32,
     clouds: f32,
+    extent_m: Vec4,
 }
 
 impl GpuFrame {
@@ -177,6 +178,7 @@ impl GpuFrame {
                 terrain.extent_m().max_element().min((scene.eye().y - terrain.range().min).abs() * 4.0),
                 16.0,
             ),
+            extent_m: terrain.extent_m().extend(0.0).extend(0.0),
             // A skybox is marked by a negative value.
             clouds: if world.environment.skybox.is_some() { -1.0 } else { sky.clouds },
         }

@@ -288,8 +288,8 @@ impl Builder<'_> {
         let (warm, dry) = ([255, 200, 158], [[255, 228, 170], [230, 195, 150]]);
         self.lay(Ground::Sand, "Sand", if is_canyon { [240, 196, 160] } else { [255, 236, 205] }, none())?;
         let hollows = Rules { altitude: Some([-ANY_HEIGHT, self.height_over(0.14)]), altitude_softness: 5.0, ..none() };
-        let patches = Rules { clumps: Some(Clumps { size: 70.0, cover: 0.45 }), ..none() };
-        self.lay(Ground::Dirt, "Dirt", [255, 226, 196], if is_canyon { patches } else { hollows })?;
+        let washes = Rules { flow: Some([0.3, 1.0]), ..none() };
+        self.lay(Ground::Dirt, "Dirt", [255, 240, 215], if is_canyon { washes } else { hollows })?;
         if is_canyon {
             self.lay(Ground::Rock, "Rock", warm, Rules { slope: Some([24.0, 90.0]), slope_softness: 14.0, ..none() })?;
             self.lay(

@@ -16,7 +16,6 @@ pub fn run() {
         "| Plants | Action | Editor's work, median ms | Worst ms | To the finished frame, median ms |\n|---|---|--:|--:|--:|"
     );
     [1025, 8193].into_iter().for_each(time_world);
-    println!("Peak memory: {:?} MB", crate::memory_mb("VmHWM"));
 }
 
 /// Calls `act` before each frame. The editor's own work is timed with the adapter idle.

@@ -224,10 +224,6 @@ fn node_vertices(terrain: &Terrain, node: Node) -> Vec<Vec4> {
     };
     let stride = node.stride() as f32;
     let grid = GridRect::from_size(heights.size).coords().map(|at| vertex(at, stride));
-    // The terrain's own edge has no neighbour to part from, so no skirt hangs there.
-    let is_on_edge = |at: UVec2| sample(at).min_element() == 0 || sample(at).cmpeq(terrain.quads()).any();
-    let hem = rim()
-        .map(|index| UVec2::new(index % ROW, index / ROW))
-        .map(|at| vertex(at, if is_on_edge(at) { stride } else { -stride }));
+    let hem = rim().map(|index| vertex(UVec2::new(index % ROW, index / ROW), -stride));
     grid.chain(hem).collect()
 }
