@@ -18,5 +18,6 @@ if command -v dpkg-query >/dev/null; then
     fi
 fi
 
-[[ $OSTYPE != linux* ]] || export WGPU_BACKEND=vulkan
+# Mesa complains at every start without a runtime folder.
+[[ $OSTYPE != linux* ]] || export WGPU_BACKEND=vulkan XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 cargo test --locked "$@"
