@@ -37,7 +37,7 @@ pub(super) fn set(world: &mut World, name: &str, settings: &LayerSettings) -> Re
 pub(super) fn set_art(layer: &mut Layer, art: &Art) {
     let (size_before, same_kind) =
         (layer.plant_bounds().size(), std::mem::discriminant(art) == std::mem::discriminant(&layer.art));
-    layer.art = art.clone();
+    (layer.art, layer.missing_file) = (art.clone(), None);
     let factor = size_before.y / layer.plant_bounds().size().y;
     let settings = Arc::make_mut(&mut layer.settings);
     settings.colour_key = LayerSettings::for_art("", art).colour_key;

@@ -62,6 +62,7 @@ enum ArtRecord {
 struct LayerRecord {
     id: LayerId,
     art: ArtRecord,
+    missing_file: Option<String>,
     mask: Option<ContentHash>,
     settings: Arc<LayerSettings>,
 }
@@ -132,6 +133,7 @@ impl Manifest {
                 Art::Billboard(picture) => ArtRecord::Billboard(picture.hash()),
                 Art::Mesh(mesh) => ArtRecord::Mesh(mesh.hash()),
             },
+            missing_file: layer.missing_file.clone(),
             mask: hash_of(&layer.mask),
             settings: Arc::clone(&layer.settings),
         };
@@ -198,7 +200,7 @@ impl Manifest {
     pub fn bare_world(self, assets: &Assets) -> Result<World, Invalid> {
         let mut world = World::new(Terrain::flat(self.samples, self.spacing)?);
         world.next_id = self.next_id;
-        for LayerRecord { id, art, mask, settings } in self.layers {
+        for LayerRecord { id, art, missing_file, mask, settings } in self.layers {
             settings.check()?;
             require(id.0 < self.next_id && world.layer(id).is_none(), || "two layers share an id".into())?;
             let art = match art {
@@ -206,7 +208,7 @@ impl Manifest {
                 ArtRecord::Mesh(hash) => Art::Mesh(mesh(assets, hash)),
             };
             let (mask, plants) = (mask.map(|hash| picture(assets, hash)), Plants::new(world.terrain.extent_m()));
-            world.layers.push(Layer { id, art, settings, mask, plants });
+            world.layers.push(Layer { id, art, missing_file, settings, mask, plants });
         }
         for BiomeRecord { name, members } in self.biomes {
             limits::check_name(&name)?;

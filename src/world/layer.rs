@@ -172,6 +172,8 @@ impl LayerSettings {
 pub struct Layer {
     pub id: LayerId,
     pub art: Art,
+    /// Where the art is a placeholder, the mesh file that could not be read. Exports name it again.
+    pub missing_file: Option<String>,
     pub settings: Arc<LayerSettings>,
     /// Stretched over the terrain; its brightness scales the density of new plants.
     pub mask: Option<Arc<Picture>>,
@@ -236,7 +238,8 @@ impl Layer {
 
     /// Whether everything but the plants is the same.
     pub fn has_setup_of(&self, other: &Self) -> bool {
-        (self.id, &self.art, &self.mask, &self.settings) == (other.id, &other.art, &other.mask, &other.settings)
+        (self.id, &self.art, &self.missing_file, &self.mask, &self.settings)
+            == (other.id, &other.art, &other.missing_file, &other.mask, &other.settings)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

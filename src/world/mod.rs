@@ -122,7 +122,7 @@ impl World {
     /// Appends an empty layer with a fresh id.
     pub fn add_layer(&mut self, art: Art, settings: LayerSettings) -> &mut Layer {
         let (id, plants) = (LayerId(self.fresh_id()), Plants::new(self.terrain.extent_m()));
-        self.layers.push_mut(Layer { id, art, settings: Arc::new(settings), mask: None, plants })
+        self.layers.push_mut(Layer { id, art, missing_file: None, settings: Arc::new(settings), mask: None, plants })
     }
 
     /// Appends a ground layer that covers nothing, unless it is the first.

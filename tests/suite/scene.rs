@@ -169,7 +169,8 @@ fn a_missing_mesh_keeps_its_name_and_its_placements() {
     sandbox.write("old/world.xml", r#"<Freeworld3D><Terrain Size="33" Step="1"><Heightmap File="gone.raw"/></Terrain>
         <CachedMeshGroups><CachedMeshGroup><Mesh Name="mill.x" Id="4" Filename="old/meshes/mill.x"/></CachedMeshGroup></CachedMeshGroups>
         <SceneLayers><SceneLayer Name="a" DrawDistance="0,000000">
-        <SceneMesh CachedMeshId="4" Coords="Euler" Matrix="0,0,-2,0,0,2,0,0,2,0,0,0,7,5,9,1"/></SceneLayer></SceneLayers></Freeworld3D>"#);
+        <SceneMesh CachedMeshId="4" Coords="Euler" Matrix="0,0,-2,0,0,2,0,0,2,0,0,0,7,5,9,1"/></SceneLayer></SceneLayers>
+        <Vegetation><Layer name="Reeds" Type="MESH" Mesh="old/reed.x"/></Vegetation></Freeworld3D>"#);
     sandbox.run("new world.sward --freeworld old/world.xml");
     let pose = sandbox.edit("world.sward", json!([])).scene.objects.all().next().unwrap().pose();
     assert!(
@@ -178,6 +179,7 @@ fn a_missing_mesh_keeps_its_name_and_its_placements() {
     );
     sandbox.run("export world.sward out");
     let exported = Exported::read(&sandbox.path("out"));
+    assert_eq!(exported.layer("Reeds")["Mesh"], "old/reed.x");
     assert_eq!(
         (exported.elements("Mesh")[0]["Filename"].as_str(), exported.elements("SceneMesh").len()),
         ("old/meshes/mill.x", 1)

@@ -132,7 +132,7 @@ fn write_layer(
                     .textures()
                     .first()
                     .map_or(Ok("-1".into()), |texture| staging.write_png(&file("png"), texture))?;
-                ["MESH".into(), file("glb"), texture]
+                ["MESH".into(), layer.missing_file.clone().unwrap_or_else(|| file("glb")), texture]
             }
         })
     };

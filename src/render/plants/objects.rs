@@ -47,6 +47,7 @@ impl ObjectBatches {
         let placed: std::collections::HashSet<u32> = self.cells.values().flatten().map(|placed| placed.model).collect();
         let settings = Arc::new(LayerSettings { render_distance: f32::MAX, wind: 0.0, ..LayerSettings::default() });
         let layer = |model: &world::Model| Layer {
+            missing_file: None,
             id: LayerId(model.id),
             art: Art::Mesh(Arc::clone(&model.mesh)),
             settings: Arc::clone(&settings),

@@ -103,10 +103,9 @@ pub struct Contents {
 }
 
 pub fn contents(world: &World) -> Contents {
-    let layers = world
-        .layers
-        .iter()
-        .map(|layer| (layer.id, layer.art.hash(), layer.mask.as_ref().map(|mask| mask.hash()), &layer.settings));
+    let layers = world.layers.iter().map(|layer| {
+        (layer.id, layer.art.hash(), &layer.missing_file, layer.mask.as_ref().map(|mask| mask.hash()), &layer.settings)
+    });
     let hash = |picture: &Option<Arc<Picture>>| picture.as_ref().map(|picture| picture.hash());
     let ground: Vec<_> = world
         .ground
