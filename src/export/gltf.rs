@@ -22,8 +22,7 @@ const ROAD_LIFT_M: f32 = 0.03;
 pub fn write(world: &World, options: &Options, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
     let (chunks, kinds) = (instances::chunks(world), Kind::all(world));
     progress.begin(chunks.len());
-    let material =
-        Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::usual_colour_map(world))), cut_out: false };
+    let material = Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::colour_map(world))), cut_out: false };
     let prepare = |&chunk: &GridRect| {
         let (vertices, indices) = surface::triangles(world, chunk, options.error_m);
         (

@@ -40,8 +40,11 @@ pub fn write_textures(layer: &GroundLayer, stem: &str, staging: &Staging) -> io:
     Ok((staging.write_png(&format!("{stem}.png"), &texture)?, normal_map))
 }
 
-/// The ground's unlit colour, stretched over the terrain.
-pub fn colour_map(world: &World, size: UVec2) -> Picture {
+/// The ground's unlit colour, at about two pixels to a sample, within what every graphics card takes.
+pub fn colour_map(world: &World) -> Picture {
+    let quads = world.terrain.quads();
+    let side = (2 * quads.max_element()).clamp(COLOUR_MAP_SIDES[0], COLOUR_MAP_SIDES[1]);
+    let size = (quads.as_vec2() * side as f32 / quads.max_element() as f32).round().max(Vec2::ONE).as_uvec2();
     let (pixel_m, mix) = (world.terrain.extent_m() / size.as_vec2(), mix(world));
     // Each texture is shrunk to the map's own detail, so that its repeats do not alias.
     let shrunk = |layer: &GroundLayer| {
@@ -68,11 +71,4 @@ pub fn colour_map(world: &World, size: UVec2) -> Picture {
         opaque(colour)
     };
     Picture::new(size, pixels(size, pixel))
-}
-
-/// About two pixels to a sample, within what every graphics card takes.
-pub fn usual_colour_map(world: &World) -> Picture {
-    let quads = world.terrain.quads();
-    let side = (2 * quads.max_element()).clamp(COLOUR_MAP_SIDES[0], COLOUR_MAP_SIDES[1]);
-    colour_map(world, (quads.as_vec2() * side as f32 / quads.max_element() as f32).round().max(Vec2::ONE).as_uvec2())
 }

@@ -5,8 +5,6 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 
 use bytemuck::cast_slice;
-use glam::UVec2;
-use image::ExtendedColorType;
 use rayon::prelude::*;
 use tiff::encoder::TiffEncoder;
 use tiff::encoder::colortype::Gray32Float;
@@ -15,28 +13,22 @@ use tiff::tags::Tag;
 use super::staging::Staging;
 use super::{Problem, maps};
 use crate::progress::Progress;
-use crate::world::{Field, World};
+use crate::world::{Field, HeightRange, World};
 
-/// Heights as 16-bit values: `height = lowest_m + value × step_m`.
+/// How heights become 16-bit values: `height = lowest_m + value × step_m`.
+#[derive(Clone, Copy)]
 pub struct Levels {
-    pub values: Vec<u16>,
     pub lowest_m: f32,
     pub step_m: f32,
 }
 
 impl Levels {
-    pub fn of(heights: &Field) -> Self {
-        let range = heights.range();
-        let (lowest_m, step_m) = (range.min, range.span().max(1.0) / f32::from(u16::MAX));
-        Self {
-            values: heights.values.par_iter().map(|height| ((height - lowest_m) / step_m + 0.5) as u16).collect(),
-            lowest_m,
-            step_m,
-        }
+    pub fn over(range: HeightRange) -> Self {
+        Self { lowest_m: range.min, step_m: range.span().max(1.0) / f32::from(u16::MAX) }
     }
 
-    pub fn png(&self, size: UVec2) -> io::Result<Vec<u8>> {
-        maps::encode_png(size, cast_slice(&self.values), ExtendedColorType::L16)
+    pub fn encode(self, heights: &[f32]) -> Vec<u16> {
+        heights.iter().map(|height| ((height - self.lowest_m) / self.step_m + 0.5) as u16).collect()
     }
 }
 
@@ -57,10 +49,11 @@ fn write_tiff(path: &Path, heights: &Field, spacing_m: f32) -> tiff::TiffResult<
 
 pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
     let (heights, spacing_m) = (world.terrain.to_field(), world.terrain.spacing_m());
-    let levels = Levels::of(&heights);
+    let levels = Levels::over(heights.range());
+    let values = levels.encode(&heights.values);
     let writers: [&(dyn Fn() -> io::Result<()> + Sync); 4] = [
-        &|| staging.write("heightmap.png", &levels.png(heights.size)?),
-        &|| staging.write("heightmap.raw", cast_slice(&levels.values)),
+        &|| staging.write("heightmap.png", &maps::png16(heights.size, &values)?),
+        &|| staging.write("heightmap.raw", cast_slice(&values)),
         &|| write_exr(&staging.create("heightmap.exr")?, &heights),
         &|| write_tiff(&staging.create("heightmap.tif")?, &heights, spacing_m).map_err(io::Error::other),
     ];

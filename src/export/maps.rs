@@ -21,6 +21,14 @@ pub fn png(picture: &Picture) -> io::Result<Vec<u8>> {
     encode_png(picture.size(), picture.pixels().as_flattened(), ExtendedColorType::Rgba8)
 }
 
+pub fn png16(size: UVec2, greys: &[u16]) -> io::Result<Vec<u8>> {
+    encode_png(size, bytemuck::cast_slice(greys), ExtendedColorType::L16)
+}
+
+pub fn write_lightmap(world: &World, staging: &Staging) -> io::Result<()> {
+    world.environment.lightmap.iter().try_for_each(|lightmap| staging.write_png("lightmap.png", lightmap).map(drop))
+}
+
 pub fn encode_png(size: UVec2, bytes: &[u8], colour: ExtendedColorType) -> io::Result<Vec<u8>> {
     let mut file = Vec::new();
     PngEncoder::new(&mut file).write_image(bytes, size.x, size.y, colour).map_err(io::Error::other)?;
@@ -48,7 +56,7 @@ pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
     }
     let (rect, peak, counts) = counted;
     let levels: Vec<u16> = counts.iter().map(|&count| (count as f32 / peak * 65_535.0).round() as u16).collect();
-    let file = encode_png(rect.size(), bytemuck::cast_slice(&levels), ExtendedColorType::L16)?;
+    let file = png16(rect.size(), &levels)?;
     Ok((file, peak * rect.area() as f32 / extent.element_product()))
 }
 
@@ -71,17 +79,13 @@ pub(super) fn write_surface(world: &World, staging: &Staging, progress: &Progres
     let (terrain, size) = (&world.terrain, world.terrain.samples());
     let normal = |at: UVec2| terrain.smooth_normal(at.as_vec2() * terrain.spacing_m(), terrain.spacing_m());
     progress.begin(3);
-    staging.write_png("colour.png", &ground::usual_colour_map(world))?;
+    staging.write_png("colour.png", &ground::colour_map(world))?;
     progress.advance(1)?;
     let normals = ground::pixels(size, |at| ground::opaque(normal(at).xzy() * vec3(0.5, -0.5, 0.5) + 0.5));
     staging.write_png("normal.png", &Picture::new(size, normals))?;
     progress.advance(1)?;
     let slopes =
         ground::pixels(size, |at| (normal(at).y.min(1.0).acos().to_degrees() / 90.0 * 65_535.0).round() as u16);
-    staging.write("slope.png", &encode_png(size, bytemuck::cast_slice(&slopes), ExtendedColorType::L16)?)?;
-    Ok(world
-        .environment
-        .lightmap
-        .iter()
-        .try_for_each(|lightmap| staging.write_png("lightmap.png", lightmap).map(drop))?)
+    staging.write("slope.png", &png16(size, &slopes)?)?;
+    Ok(write_lightmap(world, staging)?)
 }

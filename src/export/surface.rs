@@ -12,7 +12,7 @@ pub fn triangles(world: &World, chunk: GridRect, error_m: f32) -> (Vec<Vertex>, 
     let positions: Vec<[f32; 3]> =
         samples.coords().zip(terrain.read(samples)).map(|(at, height)| [map(at).x, height, map(at).y]).collect();
     let corners = [uvec2(0, 0), uvec2(0, 1), uvec2(1, 0), uvec2(1, 0), uvec2(0, 1), uvec2(1, 1)];
-    let solid = chunk.coords().filter(|&quad| world.holes.get(quad) <= 0.5);
+    let solid = chunk.coords().filter(|&quad| !world.is_hole(quad));
     let mut indices: Vec<u32> =
         solid.flat_map(|quad| corners.map(|corner| samples.index_of(quad + corner) as u32)).collect();
     if error_m > 0.0 && !indices.is_empty() {

@@ -30,7 +30,7 @@ use std::sync::Arc;
 pub use assets::Assets;
 pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
 pub use field::Field;
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 pub use grid::{Grid, GridRect};
 pub use ground::{GroundLayer, GroundMix, GroundSettings};
 pub use layer::{Art, BillboardStyle, Layer, LayerId, LayerSettings, Variation};
@@ -151,10 +151,15 @@ impl World {
         self.masks().find(|mask| mask.0 == id).map(|mask| mask.1)
     }
 
+    #[inline]
+    pub fn is_hole(&self, quad: UVec2) -> bool {
+        self.holes.get(quad) > 0.5
+    }
+
     /// Whether a hole or a road hides the plants at `map`.
     #[inline]
     pub fn hides(&self, map: Vec2) -> bool {
-        self.holes.get(self.terrain.quad_at(map)) > 0.5
+        self.is_hole(self.terrain.quad_at(map))
             || self.roadworks.cleared().between(map / self.terrain.spacing_m()) > 0.5
     }
 

@@ -99,17 +99,13 @@ fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2])
                 && point.distance(eye) < reach_m
                 && !screen.is_hidden(terrain, point)
         };
-        let is_near = may_overlap(
-            terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M).grown(middle.abs() * 2.0),
-        );
-        cell.iter()
-            .take(if is_near { usize::MAX } else { 0 })
-            .filter(is_inside)
-            .map(|plant| plant.spot(at))
-            .collect::<Vec<_>>()
+        cell.iter().filter(is_inside).map(|plant| plant.spot(at)).collect::<Vec<_>>()
+    };
+    let is_near = |at: UVec2| {
+        may_overlap(terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M).grown(middle.abs() * 2.0))
     };
     let cells: Vec<_> = layer.cells_in_range(eye).collect();
-    cells.par_iter().flat_map_iter(in_cell).collect()
+    cells.par_iter().filter(|(at, _)| is_near(*at)).flat_map_iter(in_cell).collect()
 }
 
 pub fn transform_chosen(desk: &mut Desk, transform: Transform) {

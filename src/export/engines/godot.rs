@@ -37,7 +37,7 @@ fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
             (base as u32) << 27
                 | (overlay.unwrap_or(base) as u32) << 22
                 | u32::from(blend) << 14
-                | u32::from(world.holes.get(at) > 0.5) << 2,
+                | u32::from(world.is_hole(at)) << 2,
         )
     };
     heights::write_exr(&staging.create("control.exr")?, &Field::from_fn(land.heights.size, control))?;

@@ -16,7 +16,7 @@ pub use unreal::UNREAL;
 
 use super::instances::{self, Kind, Placement};
 use super::staging::Staging;
-use super::{Problem, glb, ground, names};
+use super::{Problem, glb, ground, maps, names};
 use crate::progress::Progress;
 use crate::world::{Course, Field, GroundLayer, Marker, Pose, World};
 
@@ -46,7 +46,7 @@ impl Land<'_> {
     }
 
     fn is_hole(&self, map: Vec2) -> bool {
-        self.world.holes.get(self.world.terrain.quad_at(map)) > 0.5
+        self.world.is_hole(self.world.terrain.quad_at(map))
     }
 
     /// Keeps what stands on the ground at the same height above the resampled ground.
@@ -103,11 +103,7 @@ impl Engine {
             "water_level_m": world.environment.water.as_ref().map(|water| water.level),
         });
         staging.write("world.json", format!("{index:#}\n").as_bytes())?;
-        world
-            .environment
-            .lightmap
-            .iter()
-            .try_for_each(|lightmap| staging.write_png("lightmap.png", lightmap).map(drop))?;
+        maps::write_lightmap(world, staging)?;
         staging.write(self.script.0, self.script.1.as_bytes())?;
         Ok(staging.write("IMPORT.txt", steps?.as_bytes())?)
     }

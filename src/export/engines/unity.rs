@@ -27,8 +27,9 @@ fn convert(placement: Placement, extent_m: Vec2) -> Placement {
 }
 
 fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
-    let (world, side, levels) = (land.world, land.heights.size.x, Levels::of(&land.heights));
-    let rows: Vec<&[u16]> = levels.values.chunks(side as usize).rev().collect();
+    let (world, side, levels) = (land.world, land.heights.size.x, Levels::over(land.heights.range()));
+    let values = levels.encode(&land.heights.values);
+    let rows: Vec<&[u16]> = values.chunks(side as usize).rev().collect();
     staging.write("heightmap.raw", bytemuck::cast_slice(&rows.concat()))?;
 
     let (size, mix, extent_m) = (UVec2::splat(side - 1), ground::mix(world), world.terrain.extent_m());

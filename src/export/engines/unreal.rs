@@ -26,8 +26,8 @@ fn convert(placement: Placement, _: Vec2) -> Placement {
 
 fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
     let (world, size, levels, mix) =
-        (land.world, land.heights.size, Levels::of(&land.heights), ground::mix(land.world));
-    staging.write("heightmap.png", &levels.png(size)?)?;
+        (land.world, land.heights.size, Levels::over(land.heights.range()), ground::mix(land.world));
+    staging.write("heightmap.png", &maps::png16(size, &levels.encode(&land.heights.values))?)?;
     let write_weights = |name: &str, weight: &(dyn Fn(Vec2) -> f32 + Sync)| {
         staging.write(
             name,

@@ -11,27 +11,19 @@ use glam::uvec2;
 use rayon::prelude::*;
 
 use self::element::Element;
+use super::heights::Levels;
 use super::staging::Staging;
 use super::{Problem, dat, glb, names};
 use crate::progress::Progress;
-use crate::world::{Art, BillboardStyle, GridRect, Layer, TILE, Terrain, World};
+use crate::world::{Art, BillboardStyle, GridRect, HeightRange, Layer, TILE, Terrain, World};
 
 const HEIGHTMAP: &str = "terrain/heightmap.raw";
 const HEIGHTMAP_WITHOUT_ROADS: &str = "roads/heightmap.raw";
 
-/// How heights become the format's unsigned 16-bit values.
-#[derive(Clone, Copy)]
-struct Levels {
-    lift_m: f32,
-    metres_per_level: f32,
-}
-
-impl Levels {
-    fn of(world: &World) -> Self {
-        let range = world.terrain.range().union(world.sculpted.range());
-        let lift_m = if range.min < 0.0 { -range.min } else { 0.0 };
-        Self { lift_m, metres_per_level: (range.max + lift_m).max(1.0) / f32::from(u16::MAX) }
-    }
+/// The format has no negative heights, so its levels start at zero or, in a world that dips lower, at its lowest.
+fn levels_of(world: &World) -> Levels {
+    let range = world.terrain.range().union(world.sculpted.range());
+    Levels::over(HeightRange { min: range.min.min(0.0), ..range })
 }
 
 pub fn estimated_bytes(world: &World) -> u64 {
@@ -43,7 +35,7 @@ pub fn estimated_bytes(world: &World) -> u64 {
 
 pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
     progress.begin(estimated_bytes(world) as usize);
-    let levels = Levels::of(world);
+    let levels = levels_of(world);
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
     let write_layer = |(layer, stem): (&Layer, &String)| write_layer(world, layer, stem, levels, staging, progress);
     let (rest, layers) = rayon::join(
@@ -61,15 +53,13 @@ fn write_all_but_plants(
     staging: &Staging,
     progress: &Progress,
 ) -> Result<Element, Problem> {
-    let (samples, lift_m, has_roads) = (world.terrain.samples(), levels.lift_m, !world.roads.is_empty());
+    let (samples, lift_m, has_roads) = (world.terrain.samples(), -levels.lowest_m, !world.roads.is_empty());
     write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
     if has_roads {
         write_heightmap(&world.sculpted, HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
     }
-    let heightmap = Element::new("Heightmap")
-        .with("File", HEIGHTMAP)
-        .with("Format", "16bit RAW")
-        .with("Scale", levels.metres_per_level);
+    let heightmap =
+        Element::new("Heightmap").with("File", HEIGHTMAP).with("Format", "16bit RAW").with("Scale", levels.step_m);
     let terrain = Element::new("Terrain")
         .with("Size", samples.x)
         .with("Step", world.terrain.spacing_m())
@@ -101,8 +91,7 @@ fn write_heightmap(
     let (path, width) = (staging.create(name)?, terrain.samples().x);
     (0..terrain.tiles().size().y).into_par_iter().try_for_each(|band| {
         let rect = GridRect::from_corner(uvec2(0, band * TILE), uvec2(width, TILE)).intersect(terrain.rect());
-        let level = |height: f32| ((height + levels.lift_m) / levels.metres_per_level + 0.5) as u16;
-        let values: Vec<u16> = terrain.read(rect).into_iter().map(level).collect();
+        let values = levels.encode(&terrain.read(rect));
         dat::write_at(&path, 2 * u64::from(rect.min.y) * u64::from(width), cast_slice(&values))?;
         Ok(progress.advance(2 * values.len())?)
     })
@@ -137,7 +126,7 @@ fn write_layer(
         })
     };
     let (art, plants) =
-        rayon::join(write_art, || dat::write(&world.terrain, layer, levels.lift_m, &dat, &attr, progress));
+        rayon::join(write_art, || dat::write(&world.terrain, layer, -levels.lowest_m, &dat, &attr, progress));
     plants?;
 
     let ([kind, mesh, texture], settings) = (art?, &layer.settings);

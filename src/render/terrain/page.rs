@@ -98,7 +98,7 @@ impl Page {
                     .map(|(colour, &weight)| colour * f32::from(weight) / 255.0)
                     .sum(),
             };
-            colour.extend(f32::from(!has_holes || world.holes.get(texels.sample(texel)) < 0.5))
+            colour.extend(f32::from(!has_holes || !world.is_hole(texels.sample(texel))))
         };
         let wash_at = |texel: UVec2| washed.as_ref().map_or(Vec4::ZERO, |washed| washed[Texels::RECT.index_of(texel)]);
 
