@@ -11,3 +11,7 @@ pub mod render;
 pub mod starter;
 pub mod task;
 pub mod world;
+
+/// Edits make and drop tiles by the thousand. This keeps their memory, in huge pages where the system has them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
