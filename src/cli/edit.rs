@@ -8,12 +8,12 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::keys::Keys;
-use super::script::Entry;
+use super::script::{Entry, Step};
 use super::terminal::{print, with_progress};
-use crate::edit::History;
+use crate::edit::{self, History};
 use crate::import;
 use crate::progress::Progress;
+use crate::world::World;
 
 #[derive(Args)]
 pub struct Edit {
@@ -64,18 +64,14 @@ impl Edit {
 }
 
 fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<()> {
-    let mut keys = Keys::of(step)?;
-    match keys.required::<String>("op")?.as_str() {
-        "undo" => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
-        "redo" => ensure!(history.redo(), "there is nothing to redo"),
-        op => {
-            let edits = Entry { keys: &mut keys, world: history.world(), folder, progress }.edits(op)?;
-            keys.finish()?;
-            let world = edits
-                .iter()
-                .try_fold(Arc::clone(history.world()), |world, edit| edit.apply(&world, progress).map(Arc::new))?;
-            history.commit(edits.first().map_or("Edit", |edit| edit.label()), world);
+    match (Entry { world: history.world(), folder, progress }).read(step)? {
+        Step::Undo => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
+        Step::Redo => ensure!(history.redo(), "there is nothing to redo"),
+        Step::Edits(edits) => {
+            let apply = |world: Arc<World>, edit: &edit::Edit| edit.apply(&world, progress).map(Arc::new);
+            let world = edits.iter().try_fold(Arc::clone(history.world()), apply)?;
+            history.commit(edits.first().map_or("Edit", edit::Edit::label), world);
         }
     }
-    keys.finish()
+    Ok(())
 }

@@ -1,21 +1,17 @@
 //! What a brush does to the ground that it covers.
 
 use glam::Vec2;
-use serde::Deserialize;
 
 use super::{CellChoice, EditError, Planting, Region, Sculpt, ground, plant_brushes};
 use crate::progress::Progress;
 use crate::world::World;
 
-/// The variants and their fields are the script's ops and keys.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     Paint(Planting),
     /// Erases from one layer, or with `all` from every visible one.
     Erase {
         layer: Option<String>,
-        #[serde(default)]
         all: bool,
     },
     /// Removes `strength`, a share, of the plants.
@@ -40,7 +36,6 @@ pub enum Action {
     PaintGround {
         ground: String,
         strength: f32,
-        #[serde(default)]
         erase: bool,
     },
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::EditError;
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::smoothstep;
-use crate::world::{Art, Field, GridRect, Layer, Mesh, Picture, Terrain, World, limits, srgb_from_linear};
+use crate::world::{Art, Field, GridRect, Layer, Mesh, Picture, Terrain, Vertex, World, limits, srgb_from_linear};
 
 const CLOUD_POINTS: usize = 1 << 15;
 /// Points dropped for each pixel that a mesh's surface would cover.
@@ -43,20 +43,13 @@ impl Cloud {
     }
 
     fn of_mesh(mesh: &Mesh) -> Self {
-        let triangles = mesh.parts().iter().flat_map(|part| {
-            part.indices
-                .as_chunks::<3>()
-                .0
-                .iter()
-                .map(move |corners| (part, corners.map(|index| part.vertices[index as usize])))
-        });
-        let mut area_m2 = 0.0;
-        let triangles: Vec<_> = triangles
-            .map(|(part, [a, b, c])| {
-                area_m2 += (b.position - a.position).cross(c.position - a.position).length() / 2.0;
-                (area_m2, &part.material, [a, b, c])
-            })
-            .collect();
+        let (mut area_m2, mut triangles) = (0.0, Vec::new());
+        for part in mesh.parts() {
+            for corners in part.triangles() {
+                area_m2 += Vertex::area(corners);
+                triangles.push((area_m2, &part.material, corners));
+            }
+        }
         Self::new(area_m2, |numbers| {
             let (_, material, [a, b, c]) = triangles
                 [triangles.partition_point(|triangle| triangle.0 < numbers.x * area_m2).min(triangles.len() - 1)];

@@ -25,7 +25,7 @@ pub use biomes::BiomeKit;
 pub use brush::{Brush, Region, Shape};
 pub use erosion::{Erode, Erosion};
 pub use generate::{Generate, Landform};
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 pub use ground::{GroundEdit, ground_named};
 pub use history::History;
 pub use layers::layer_named;
@@ -95,7 +95,7 @@ pub enum Edit {
     /// Plants from a file; those without attributes get the layer's variation.
     AddPlants {
         layer: String,
-        plants: Arc<[(DVec2, Option<Attributes>)]>,
+        plants: Arc<Vec<(Vec2, Option<Attributes>)>>,
     },
     /// Replants a layer so that white in `map` has `density`.
     SetDensityMap {
@@ -129,6 +129,24 @@ pub enum Edit {
     Terrain(TerrainEdit),
     Ground(GroundEdit),
     Scene(SceneEdit),
+}
+
+impl From<TerrainEdit> for Edit {
+    fn from(edit: TerrainEdit) -> Self {
+        Self::Terrain(edit)
+    }
+}
+
+impl From<GroundEdit> for Edit {
+    fn from(edit: GroundEdit) -> Self {
+        Self::Ground(edit)
+    }
+}
+
+impl From<SceneEdit> for Edit {
+    fn from(edit: SceneEdit) -> Self {
+        Self::Scene(edit)
+    }
 }
 
 impl Edit {
@@ -185,7 +203,7 @@ impl Edit {
             Self::DuplicateLayer { layer, name } => layers::duplicate(world, layer, name.as_deref())?,
             Self::DeleteLayer { layer } => layers::delete(world, layer)?,
 
-            Self::Place { layer, at, cell } => variation::add_plants(world, layer, &[(at.as_dvec2(), None)], *cell)?,
+            Self::Place { layer, at, cell } => variation::add_plants(world, layer, &[(*at, None)], *cell)?,
             Self::AddPlants { layer, plants } => variation::add_plants(world, layer, plants, CellChoice::Random)?,
             Self::SetDensityMap { layer, map, density, cell } => {
                 scatter::replant_from_map(world, layer, map, *density, *cell, progress)?;

@@ -1,6 +1,6 @@
 //! The brushes that remove or alter plants that are already there.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::variation::Dice;
 use super::{CellChoice, Region, layers};
@@ -107,7 +107,7 @@ pub(super) fn reapply(world: &mut World, layer: &str, dab: &Region) -> Result<()
 
 /// The covered plants that stand too near one outside the region, or one of earlier rank.
 fn crowded(plants: &Plants, terrain: &Terrain, region: &Region, spacing_m: f32) -> HashSet<Spot> {
-    let mut crowded = HashSet::new();
+    let mut crowded = HashSet::default();
     if spacing_m == 0.0 {
         return crowded;
     }

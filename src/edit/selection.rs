@@ -1,8 +1,9 @@
 //! Moving, turning, scaling, copying and deleting chosen plants, objects and markers.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::{DVec2, UVec2, Vec2};
 use schemars::JsonSchema;
 use serde::Deserialize;

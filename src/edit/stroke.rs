@@ -12,8 +12,9 @@ use crate::world::limits::{self, Invalid, require};
 const REST_SECONDS: f64 = 0.1;
 const MAX_DABS: usize = 1_000_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "Vec<f64>")]
+#[schemars(with = "Vec<f64>", extend("minItems" = 2, "maxItems" = 4))]
 pub struct PathPoint {
     pub map: Vec2,
     pub pressure: f32,

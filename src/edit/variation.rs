@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use multiversion::multiversion;
 use serde::Deserialize;
 
@@ -165,19 +165,19 @@ fn cell_table(layer: &Layer, choice: CellChoice) -> Result<[u8; CELL_TABLE], Inv
 pub(super) fn add_plants(
     world: &mut World,
     layer: &str,
-    plants: &[(DVec2, Option<Attributes>)],
+    plants: &[(Vec2, Option<Attributes>)],
     cell: CellChoice,
 ) -> Result<(), Invalid> {
     limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
     let terrain = world.terrain.clone();
-    if let Some((outside, _)) = plants.iter().find(|(map, _)| !terrain.contains(map.as_vec2())) {
+    if let Some((outside, _)) = plants.iter().find(|(map, _)| !terrain.contains(*map)) {
         let Vec2 { x, y: z } = terrain.extent_m();
         return Err(Invalid(format!("the plant at {outside} is off the terrain, which is {x} by {z} m")));
     }
     let layer = layers::named_mut(world, layer)?;
     let dice = Dice::new(layer, cell)?;
     layer.plants.insert(plants.iter().map(|&(map, attributes)| {
-        let spot = Spot::nearest(map.min(terrain.extent_m().as_dvec2()));
+        let spot = Spot::nearest(map.as_dvec2());
         (spot, attributes.unwrap_or_else(|| dice.roll(&terrain, spot)))
     }));
     Ok(())

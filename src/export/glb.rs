@@ -9,7 +9,7 @@ use bytemuck::{Pod, cast_slice};
 use serde_json::{Map, Value, json};
 use tempfile::SpooledTempFile;
 
-use super::maps;
+use super::png;
 use crate::world::{Bounds, ContentHash, Material, Mesh, Part, Picture};
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -108,7 +108,7 @@ impl Glb {
         if let Some(&texture) = self.textures.get(&picture.hash()) {
             return Ok(texture);
         }
-        let view = self.add_view(&maps::png(picture)?, None)?;
+        let view = self.add_view(&png(picture)?, None)?;
         let image = self.push("images", json!({"bufferView": view, "mimeType": "image/png"}));
         let texture = self.push("textures", json!({"source": image}));
         self.textures.insert(picture.hash(), texture);

@@ -2,27 +2,15 @@
 
 use std::io;
 
-use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, uvec2};
+use glam::{UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
+use super::pictures::{opaque, pixels};
 use super::staging::Staging;
-use crate::world::{GroundLayer, GroundMix, Picture, World, byte_of};
+use crate::world::{GroundLayer, GroundMix, Picture, World};
 
 const BARE_GROUND: Vec3 = Vec3::new(0.42, 0.45, 0.33);
 const COLOUR_MAP_SIDES: [u32; 2] = [1024, 4096];
-
-/// Row by row, worked out in parallel.
-pub fn pixels<T: Send>(size: UVec2, pixel: impl Fn(UVec2) -> T + Sync) -> Vec<T> {
-    (0..size.x * size.y)
-        .into_par_iter()
-        .with_min_len(1 << 12)
-        .map(|index| pixel(uvec2(index % size.x, index / size.x)))
-        .collect()
-}
-
-pub fn opaque(colour: Vec3) -> [u8; 4] {
-    colour.extend(1.0).to_array().map(byte_of)
-}
 
 pub fn mix(world: &World) -> GroundMix<'_> {
     GroundMix::new(world, world.terrain.rect())
@@ -40,11 +28,16 @@ pub fn write_textures(layer: &GroundLayer, stem: &str, staging: &Staging) -> io:
     Ok((staging.write_png(&format!("{stem}.png"), &texture)?, normal_map))
 }
 
-/// The ground's unlit colour, at about two pixels to a sample, within what every graphics card takes.
-pub fn colour_map(world: &World) -> Picture {
+/// About two pixels to a sample, within what every graphics card takes.
+pub fn colour_map_size(world: &World) -> UVec2 {
     let quads = world.terrain.quads();
     let side = (2 * quads.max_element()).clamp(COLOUR_MAP_SIDES[0], COLOUR_MAP_SIDES[1]);
-    let size = (quads.as_vec2() * side as f32 / quads.max_element() as f32).round().max(Vec2::ONE).as_uvec2();
+    (quads.as_vec2() * side as f32 / quads.max_element() as f32).round().max(Vec2::ONE).as_uvec2()
+}
+
+/// The ground's unlit colour.
+pub fn colour_map(world: &World) -> Picture {
+    let size = colour_map_size(world);
     let (pixel_m, mix) = (world.terrain.extent_m() / size.as_vec2(), mix(world));
     // Each texture is shrunk to the map's own detail, so that its repeats do not alias.
     let shrunk = |layer: &GroundLayer| {

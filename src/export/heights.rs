@@ -5,13 +5,14 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 
 use bytemuck::cast_slice;
+use exr::prelude::{Encoding, Image, LineOrder, WritableImage};
 use rayon::prelude::*;
 use tiff::encoder::TiffEncoder;
 use tiff::encoder::colortype::Gray32Float;
 use tiff::tags::Tag;
 
 use super::staging::Staging;
-use super::{Problem, maps};
+use super::{Problem, pictures};
 use crate::progress::Progress;
 use crate::world::{Field, HeightRange, World};
 
@@ -35,7 +36,11 @@ impl Levels {
 /// An RGB file of 32-bit floats, with each value in all three channels.
 pub fn write_exr(path: &Path, values: &Field) -> io::Result<()> {
     let pixel = |x: usize, y: usize| <(f32, f32, f32)>::from([values.row(y as u32)[x]; 3]);
-    exr::prelude::write_rgb_file(path, values.size.x as usize, values.size.y as usize, pixel).map_err(io::Error::other)
+    let channels = exr::prelude::SpecificChannels::rgb(|at: exr::math::Vec2<usize>| pixel(at.x(), at.y()));
+    // In order of lines: otherwise the blocks come as the threads finish them, and no two files are alike.
+    let encoding = Encoding { line_order: LineOrder::Increasing, ..Encoding::FAST_LOSSLESS };
+    let image = Image::from_encoded_channels((values.size.x as usize, values.size.y as usize), encoding, channels);
+    image.write().to_file(path).map_err(io::Error::other)
 }
 
 /// A GeoTIFF whose pixels are the spacing apart, with the first sample at the origin.
@@ -52,7 +57,7 @@ pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<()
     let levels = Levels::over(heights.range());
     let values = levels.encode(&heights.values);
     let writers: [&(dyn Fn() -> io::Result<()> + Sync); 4] = [
-        &|| staging.write("heightmap.png", &maps::png16(heights.size, &values)?),
+        &|| staging.write("heightmap.png", &pictures::png16(heights.size, &values)?),
         &|| staging.write("heightmap.raw", cast_slice(&values)),
         &|| write_exr(&staging.create("heightmap.exr")?, &heights),
         &|| write_tiff(&staging.create("heightmap.tif")?, &heights, spacing_m).map_err(io::Error::other),

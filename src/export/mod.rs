@@ -1,7 +1,9 @@
 //! A world into other people's files, one module per target.
 
 mod dat;
+mod density;
 mod engines;
+mod estimate;
 mod freeworld;
 mod glb;
 mod gltf;
@@ -10,6 +12,7 @@ mod heights;
 mod instances;
 mod maps;
 mod names;
+mod pictures;
 mod staging;
 mod surface;
 mod text;
@@ -17,7 +20,8 @@ mod text;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use maps::{density_map, png};
+pub use density::density_map;
+pub use pictures::png;
 pub use staging::write_file;
 
 use self::engines::{GODOT, UNITY, UNREAL};
@@ -67,21 +71,9 @@ impl Target {
         }
     }
 
-    /// About how much the export writes.
-    pub fn estimated_bytes(self, world: &World) -> u64 {
-        let samples = world.terrain.rect().area() as u64;
-        match self {
-            Self::Freeworld => freeworld::estimated_bytes(world),
-            Self::Gltf => 12 * samples + 40 * instances::count(world),
-            Self::Godot => GODOT.estimated_bytes(world),
-            Self::Unity => UNITY.estimated_bytes(world),
-            Self::Unreal => UNREAL.estimated_bytes(world),
-            Self::Heightmap => 16 * samples,
-            Self::Maps => 6 * samples,
-            Self::Obj => 40 * samples,
-            Self::Csv => 55 * world.plant_count(),
-            Self::Density => samples * world.layers.len() as u64,
-        }
+    /// What the command line calls it.
+    pub fn name(self) -> String {
+        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
     /// Whether it turns the terrain into triangles, and so takes [`Options::error_m`].
@@ -128,6 +120,8 @@ pub enum Problem {
     Io(#[from] io::Error),
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
     NoSpace { needed: u64, free: u64 },
+    #[error("that would overwrite {file} of the {target} export that is there; choose another folder")]
+    Shared { file: String, target: String },
     #[error(transparent)]
     Invalid(#[from] limits::Invalid),
     #[error(transparent)]
@@ -156,13 +150,19 @@ pub fn export(
             Target::Unity => UNITY.write(world, &staging, progress)?,
             Target::Unreal => UNREAL.write(world, &staging, progress)?,
             Target::Heightmap => heights::write(world, &staging, progress)?,
-            Target::Maps => maps::write_surface(world, &staging, progress)?,
+            Target::Maps => maps::write(world, &staging, progress)?,
             Target::Obj => text::write_obj(world, &options, &staging, progress)?,
             Target::Csv => text::write_csv(world, &staging, progress)?,
-            Target::Density => maps::write_density(world, &staging, progress)?,
+            Target::Density => density::write(world, &staging, progress)?,
         }
         progress.check()?;
-        Ok(staging.commit()?)
+        staging.commit()
     };
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
+}
+
+/// What to tell the user of an export that wrote `files`.
+pub fn summary(target: Target, files: usize, folder: &Path) -> String {
+    let plural = if files == 1 { "" } else { "s" };
+    format!("Exported {files} {} file{plural} to {}", target.name(), folder.display())
 }

@@ -10,15 +10,14 @@ use clap::ValueEnum;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::Target;
+use super::{Problem, Target};
 use crate::world::Picture;
 
 const STAGING_PREFIX: &str = ".sward-exporting-";
 
 pub struct Staging {
     folder: PathBuf,
-    /// Lists this target's files, so that its next export removes those and no others.
-    list_name: String,
+    target: Target,
     files: Mutex<BTreeSet<String>>,
     _lock: File,
     scratch: TempDir,
@@ -34,9 +33,7 @@ impl Staging {
         let scratch = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder)?;
         let lock = File::create(scratch.path().join("lock"))?;
         lock.lock()?;
-        let target = target.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-        let list_name = format!(".sward-{target}-files");
-        Ok(Self { folder: folder.to_owned(), list_name, files: Mutex::default(), _lock: lock, scratch, made_folder })
+        Ok(Self { folder: folder.to_owned(), target, files: Mutex::default(), _lock: lock, scratch, made_folder })
     }
 
     /// Creates the empty file `name`, a relative path with forward slashes, and returns where it is for now.
@@ -58,13 +55,15 @@ impl Staging {
     }
 
     /// Moves the files into place, and returns their names.
-    pub fn commit(mut self) -> io::Result<Vec<String>> {
+    pub fn commit(mut self) -> Result<Vec<String>, Problem> {
         let files: Vec<String> = self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
-        self.write(&self.list_name, (files.join("\n") + "\n").as_bytes())?;
-        let incoming: Vec<&str> = files.iter().chain([&self.list_name]).map(String::as_str).collect();
+        self.check_other_targets(&files)?;
+        let list_name = list_name(self.target);
+        self.write(&list_name, (files.join("\n") + "\n").as_bytes())?;
+        let incoming: Vec<&str> = files.iter().chain([&list_name]).map(String::as_str).collect();
         let (new, old) = (self.scratch.path().join("new"), self.scratch.path().join("old"));
 
-        let listed = fs::read_to_string(self.folder.join(&self.list_name)).unwrap_or_default();
+        let listed = self.listed(self.target);
         let is_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         let outgoing: BTreeSet<&str> = listed.lines().filter(is_inside).chain(incoming.iter().copied()).collect();
         let outgoing: Vec<&str> = outgoing.into_iter().filter(|name| self.folder.join(name).is_file()).collect();
@@ -80,6 +79,30 @@ impl Staging {
         self.made_folder.0 = None;
         Ok(files)
     }
+
+    /// The files of `target`'s last export in the folder, one to a line.
+    fn listed(&self, target: Target) -> String {
+        fs::read_to_string(self.folder.join(list_name(target))).unwrap_or_default()
+    }
+
+    /// Two targets may share a folder, but not a file that they would write differently.
+    fn check_other_targets(&self, files: &[String]) -> Result<(), Problem> {
+        for &other in Target::value_variants().iter().filter(|&&other| other != self.target) {
+            let listed = self.listed(other);
+            for file in files.iter().filter(|file| listed.lines().any(|line| line == *file)) {
+                let ours = fs::read(self.scratch.path().join("new").join(file))?;
+                if fs::read(self.folder.join(file)).is_ok_and(|theirs| theirs != ours) {
+                    return Err(Problem::Shared { file: file.clone(), target: other.name() });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The file that lists a target's files, so that its next export removes those and no others.
+fn list_name(target: Target) -> String {
+    format!(".sward-{}-files", target.name())
 }
 
 /// Writes one file, leaving any that is there as it was unless the new one is complete.

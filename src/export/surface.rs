@@ -1,33 +1,35 @@
 //! The terrain as triangles.
 
-use glam::{UVec2, Vec2, uvec2, vec3};
+use glam::UVec2;
 
-use crate::world::{GridRect, Vertex, World};
+use crate::world::{Facets, GridRect, Vertex, World};
+
+/// The side of the largest triangles.
+const WIDEST_QUADS: u32 = 64;
 
 /// The quads in `chunk`, without holes, in as few triangles as keep within about `error_m`. The chunk's edges keep
 /// every sample, so that neighbours meet without cracks.
 pub fn triangles(world: &World, chunk: GridRect, error_m: f32) -> (Vec<Vertex>, Vec<u32>) {
-    let (terrain, samples) = (&world.terrain, GridRect { min: chunk.min, max: chunk.max + 1 });
-    let map = |at: UVec2| at.as_vec2() * terrain.spacing_m();
-    let positions: Vec<[f32; 3]> =
-        samples.coords().zip(terrain.read(samples)).map(|(at, height)| [map(at).x, height, map(at).y]).collect();
-    let corners = [uvec2(0, 0), uvec2(0, 1), uvec2(1, 0), uvec2(1, 0), uvec2(0, 1), uvec2(1, 1)];
-    let solid = chunk.coords().filter(|&quad| !world.is_hole(quad));
-    let mut indices: Vec<u32> =
-        solid.flat_map(|quad| corners.map(|corner| samples.index_of(quad + corner) as u32)).collect();
-    if error_m > 0.0 && !indices.is_empty() {
-        let options = meshopt::SimplifyOptions::ErrorAbsolute | meshopt::SimplifyOptions::LockBorder;
-        indices = meshopt::simplify_decoder(&indices, &positions, 0, error_m, options, None);
-    }
+    let (terrain, quads) = (&world.terrain, chunk.size());
+    let heights = terrain.read_lattice(chunk.min.as_ivec2(), 1, quads.max_element().next_multiple_of(WIDEST_QUADS) + 1);
+    let has_holes = world.holes.touches(chunk);
+    let is_solid = |quad: UVec2| quad.cmplt(quads).all() && !(has_holes && world.is_hole(chunk.min + quad));
+    let tolerance_m = |at: UVec2| if error_m > 0.0 && at.min_element() > 0 && is_solid(at) { error_m } else { -1.0 };
 
-    let vertex = |[x, y, z]: [f32; 3]| {
-        let map = Vec2::new(x, z);
-        Vertex {
-            normal: terrain.smooth_normal(map, terrain.spacing_m()),
-            uv: map / terrain.extent_m(),
-            ..Vertex::at(vec3(x, y, z))
-        }
+    let (grid, mut vertices) = (GridRect::from_size(heights.size), Vec::new());
+    let mut numbers = vec![None; grid.area()];
+    let number = |at: UVec2| {
+        *numbers[grid.index_of(at)].get_or_insert_with(|| {
+            let map = (chunk.min + at).as_vec2() * terrain.spacing_m();
+            vertices.push(Vertex {
+                normal: terrain.smooth_normal(map, terrain.spacing_m()),
+                uv: map / terrain.extent_m(),
+                ..Vertex::at(glam::vec3(map.x, heights.get(at), map.y))
+            });
+            vertices.len() as u32 - 1
+        })
     };
-    let used = if indices.is_empty() { Vec::new() } else { meshopt::optimize_vertex_fetch(&mut indices, &positions) };
-    (used.into_iter().map(vertex).collect(), indices)
+    let triangles = Facets::of(&heights, WIDEST_QUADS, tolerance_m).triangles();
+    let indices = triangles.into_iter().filter(|&[a, b, c]| is_solid((a + b + c) / 3)).flatten().map(number).collect();
+    (vertices, indices)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::binary::Cursor;
 use super::{ImportError, Imported, read_bytes, reading};
@@ -78,13 +78,14 @@ fn parse_attributes(bytes: &[u8], plants: usize) -> anyhow::Result<Vec<Attribute
 
 impl PlantFile {
     /// The plants that are on `terrain`. They keep x and z, and stand on the ground.
-    pub fn on(&self, terrain: &Terrain) -> Imported<Vec<(DVec2, Option<Attributes>)>> {
+    pub fn on(&self, terrain: &Terrain) -> Imported<Vec<(Vec2, Option<Attributes>)>> {
         let place = |(index, position): (usize, &Vec3)| {
             let map = position.xz().clamp(Vec2::ZERO, terrain.extent_m());
             let attributes = self.attributes.as_ref().map(|attributes| attributes[index]);
-            (map.distance(position.xz()) <= EDGE_SLACK * terrain.spacing_m()).then(|| (map.as_dvec2(), attributes))
+            (map.distance(position.xz()) <= EDGE_SLACK * terrain.spacing_m()).then_some((map, attributes))
         };
-        let value: Vec<_> = self.positions.iter().enumerate().filter_map(place).collect();
+        let mut value = Vec::with_capacity(self.positions.len());
+        value.extend(self.positions.iter().enumerate().filter_map(place));
         let outside = self.positions.len() - value.len();
         let warnings = (outside > 0).then(|| format!("{outside} plants lie outside the terrain and were left out"));
         Imported { value, warnings: warnings.into_iter().collect() }

@@ -75,21 +75,34 @@ impl Field {
 
     /// The mean within `reach` samples. The box narrows evenly at the edges, so a plane stays a plane.
     pub fn blurred(&self, reach: u32) -> Self {
-        let blur_rows = |field: &Self| {
-            Self::from_rows(field.size, |y, blurred| {
-                let running = field.row(y).iter().scan(0.0, |sum, &value| {
-                    *sum += f64::from(value);
-                    Some(*sum)
-                });
-                let sums: Vec<f64> = std::iter::once(0.0).chain(running).collect();
-                let last = blurred.len() - 1;
-                for (x, slot) in blurred.iter_mut().enumerate() {
-                    let half = (reach as usize).min(x).min(last - x);
-                    *slot = ((sums[x + half + 1] - sums[x - half]) / (2 * half + 1) as f64) as f32;
-                }
-            })
+        let window = |middle: u32, length: u32| {
+            let half = reach.min(middle).min(length - 1 - middle);
+            middle - half..middle + half + 1
         };
-        blur_rows(&blur_rows(self).transposed()).transposed()
+        Self::from_bands(self.size, |band| {
+            // Each column's sum over the rows in `summed`, which slide down the band, and those sums' running total.
+            let (mut columns, mut totals) = (vec![0.0; self.size.x as usize], vec![0.0; self.size.x as usize + 1]);
+            let first = window(band.min.y, self.size.y).start;
+            let (mut summed, mut blurred) = (first..first, Vec::with_capacity(band.area()));
+            for rows in (band.min.y..band.max.y).map(|y| window(y, self.size.y)) {
+                for (change, sign) in [(summed.end..rows.end, 1.0), (summed.start..rows.start, -1.0)] {
+                    for row in change.map(|y| self.row(y)) {
+                        columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += sign * f64::from(value));
+                    }
+                }
+                let mut total = 0.0;
+                for (slot, column) in totals[1..].iter_mut().zip(&columns) {
+                    total += column;
+                    *slot = total;
+                }
+                blurred.extend((0..self.size.x).map(|x| window(x, self.size.x)).map(|across| {
+                    let count = (across.end - across.start) * (rows.end - rows.start);
+                    ((totals[across.end as usize] - totals[across.start as usize]) / f64::from(count)) as f32
+                }));
+                summed = rows;
+            }
+            blurred
+        })
     }
 
     /// Corner to corner: the corners keep their values, and a plane stays a plane.
@@ -127,9 +140,5 @@ impl Field {
             });
         }
         *self = filled;
-    }
-
-    fn transposed(&self) -> Self {
-        Self::from_fn(uvec2(self.size.y, self.size.x), |at| self.get(uvec2(at.y, at.x)))
     }
 }

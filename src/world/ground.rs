@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
-use super::{GridRect, LayerId, Mask, Picture, Rules, World};
+use super::{GridRect, LayerId, Mask, Picture, Rules, World, shorthand};
 
 /// The keys are part of the script and project formats.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,7 +15,8 @@ use super::{GridRect, LayerId, Mask, Picture, Rules, World};
 pub struct GroundSettings {
     pub name: String,
     /// The metres that one repeat of the texture covers, along X and Z.
-    #[schemars(with = "[f32; 2]")]
+    #[serde(deserialize_with = "shorthand::both_axes")]
+    #[schemars(with = "shorthand::OneOr<[f32; 2]>")]
     pub tiling: Vec2,
     /// An sRGB colour that the texture is multiplied by.
     pub tint: [u8; 3],

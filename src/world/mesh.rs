@@ -63,6 +63,15 @@ impl Vertex {
     pub fn at(position: Vec3) -> Self {
         Self { position, normal: Vec3::ZERO, uv: Vec2::ZERO, colour: [255; 4] }
     }
+
+    /// The corners that each three of `indices` name.
+    pub fn triangles(vertices: &[Self], indices: &[u32]) -> impl Iterator<Item = [Self; 3]> {
+        indices.as_chunks::<3>().0.iter().map(|corners| corners.map(|index| vertices[index as usize]))
+    }
+
+    pub fn area([a, b, c]: [Self; 3]) -> f32 {
+        (b.position - a.position).cross(c.position - a.position).length() / 2.0
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,6 +95,12 @@ pub struct Part {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub material: Material,
+}
+
+impl Part {
+    pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
+        Vertex::triangles(&self.vertices, &self.indices)
+    }
 }
 
 #[derive(Debug)]

@@ -5,48 +5,57 @@
 
 mod assets;
 mod environment;
+mod facets;
 mod field;
 mod grid;
 mod ground;
+mod height_range;
 mod layer;
 pub mod limits;
 mod mask;
 mod mesh;
+mod objects;
 mod picture;
 mod plant;
 mod plants;
 mod point_index;
+mod pose;
 pub mod random;
 mod ray;
 mod road;
 mod roadworks;
 mod rules;
 mod scene;
+mod shorthand;
 mod suitability;
 mod terrain;
 
 use std::sync::Arc;
 
 pub use assets::Assets;
-pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
+pub use environment::{Environment, Light, SKYBOX_FACES, SKYBOX_XML_NAMES, Sky, Skybox, Viewpoint, Water};
+pub use facets::Facets;
 pub use field::Field;
 use glam::{UVec2, Vec2};
 pub use grid::{Grid, GridRect};
 pub use ground::{GroundLayer, GroundMix, GroundSettings};
+pub use height_range::HeightRange;
 pub use layer::{Art, BillboardStyle, Layer, LayerId, LayerSettings, Variation};
 pub use mask::{Mask, MaskTile, byte_of};
 pub use mesh::{Bounds, Material, Mesh, Part, Vertex};
+pub use objects::{OBJECT_CELL_M, Object, Objects};
 pub use picture::{ContentHash, Cutout, Picture, linear_from_srgb, srgb_from_linear};
 pub use plant::{Attributes, Plant, Spot};
 pub use plants::{CELL_M, Plants};
 pub use point_index::PointIndex;
+pub use pose::Pose;
 pub use ray::Ray;
 pub use road::{Road, RoadSettings};
 pub use roadworks::{Course, Roadworks};
 pub use rules::{Clumps, GroundRule, KeepAway, Rules};
-pub use scene::{Marker, Model, OBJECT_CELL_M, Object, Objects, Pose, Scene, SceneLayer, SceneLayerSettings};
+pub use scene::{Marker, Model, Scene, SceneLayer, SceneLayerSettings};
 pub use suitability::Suitability;
-pub use terrain::{HeightRange, HeightTile, Surface, TILE, Terrain};
+pub use terrain::{HeightTile, Surface, TILE, Terrain};
 
 /// A named mix of layers that is painted or filled as one.
 #[derive(Debug, Clone, PartialEq)]

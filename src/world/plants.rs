@@ -1,8 +1,8 @@
 //! A layer's plants, in one array for each square cell of the map.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::{DVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
@@ -76,11 +76,11 @@ impl Plants {
 
     /// Adds plants that come in no useful order. Their spots must be on the terrain.
     pub fn insert(&mut self, plants: impl IntoIterator<Item = (Spot, Attributes)>) {
-        let merge = |(at, mut added): ([u32; 2], Vec<Plant>)| {
-            added.sort_by_cached_key(|plant| hash_at(0, plant.spot(at.into()).0));
-            (at.into(), self.cell_merged_with(at.into(), added))
+        let merge = |(at, mut added): (UVec2, Vec<Plant>)| {
+            added.sort_by_cached_key(|plant| hash_at(0, plant.spot(at).0));
+            (at, self.cell_merged_with(at, added))
         };
-        let cells: Vec<_> = by_cell(plants).into_par_iter().map(merge).collect();
+        let cells: Vec<_> = Vec::from_iter(by_cell(plants)).into_par_iter().map(merge).collect();
         cells.into_iter().for_each(|(at, cell)| self.set_cell(at, cell));
     }
 
@@ -92,9 +92,14 @@ impl Plants {
             }))
         };
         let pieces: Vec<_> = self.cells.tiles().collect::<Vec<_>>().par_iter().map(split).collect();
+        let mut by_new_cell: HashMap<UVec2, Vec<Vec<Plant>>> = HashMap::default();
+        pieces.into_iter().flatten().for_each(|(at, piece)| by_new_cell.entry(at).or_default().push(piece));
+        let merge = |(at, pieces): (UVec2, Vec<Vec<Plant>>)| {
+            (at, pieces.into_iter().fold(Vec::new(), |cell, piece| interleave(at, &cell, piece)))
+        };
         let mut moved = Self::new(extent_m);
-        for (at, piece) in pieces.into_iter().flatten() {
-            moved.set_cell(at.into(), moved.cell_merged_with(at.into(), piece));
+        for (at, cell) in Vec::from_iter(by_new_cell).into_par_iter().map(merge).collect::<Vec<_>>() {
+            moved.set_cell(at, cell);
         }
         moved
     }
@@ -117,10 +122,10 @@ impl Plants {
     }
 }
 
-fn by_cell(plants: impl IntoIterator<Item = (Spot, Attributes)>) -> BTreeMap<[u32; 2], Vec<Plant>> {
-    let mut cells: BTreeMap<[u32; 2], Vec<Plant>> = BTreeMap::new();
+fn by_cell(plants: impl IntoIterator<Item = (Spot, Attributes)>) -> HashMap<UVec2, Vec<Plant>> {
+    let mut cells: HashMap<UVec2, Vec<Plant>> = HashMap::default();
     for (spot, attributes) in plants {
-        cells.entry(spot.cell().into()).or_default().push(Plant::new(spot, attributes));
+        cells.entry(spot.cell()).or_default().push(Plant::new(spot, attributes));
     }
     cells
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
-use super::{Bounds, CELL_M, GridRect, Layer, Object, Plant, Scene, Spot, TILE, Terrain};
+use super::{Bounds, CELL_M, GridRect, Layer, Object, Part, Plant, Scene, Spot, TILE, Terrain};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ray {
@@ -130,14 +130,10 @@ impl Scene {
                 direction: to_mesh.transform_vector3(ray.direction),
             };
             local.enters(mesh.bounds()).filter(|&distance| distance < ground && self.is_editable(object))?;
-            let triangles = mesh.parts().iter().flat_map(|part| {
-                part.indices
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|corners: &[u32; 3]| corners.map(|index| part.vertices[index as usize].position))
-            });
-            triangles.filter_map(|corners| local.meets_triangle(corners)).min_by(f32::total_cmp)
+            let triangles = mesh.parts().iter().flat_map(Part::triangles);
+            triangles
+                .filter_map(|corners| local.meets_triangle(corners.map(|corner| corner.position)))
+                .min_by(f32::total_cmp)
         };
         let objects: Vec<&Object> = self.objects.all().collect();
         objects

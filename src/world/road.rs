@@ -135,7 +135,7 @@ impl RoadSettings {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Road {
     pub settings: Arc<RoadSettings>,
     /// Laid along the road as a strip, once across and repeating along it.

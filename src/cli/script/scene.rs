@@ -3,177 +3,151 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use glam::Vec2;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{Edits, Entry, Op, name_ground_by_id};
+use super::Entry;
+use super::groups::MeshFile;
+use super::keys::{Change, Changes, Key, Rest, group, ops};
 use crate::edit::{
-    Edit, SceneEdit, Selection, marker_index, model_index, polygon_contains, road_index, scene_layer_index,
+    Edit, SceneEdit, Selection, Transform, marker_index, model_index, polygon_contains, road_index, scene_layer_index,
 };
 use crate::starter::{StarterPlant, StarterRoad};
-use crate::world::{Art, Marker, Pose, Road, SKYBOX_FACES, SceneLayerSettings};
+use crate::world::{
+    Art, Marker, Mesh, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World,
+};
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
 
-pub const OPS: &[Op] = &[
-    ("add_model", |entry| model(entry, None)),
-    ("set_model", |entry| with_name(entry, "model", model)),
-    ("delete_model", |entry| scene(SceneEdit::DeleteModel { model: entry.keys.required("model")? })),
-    ("add_scene_layer", |entry| scene_layer(entry, None)),
-    ("set_scene_layer", |entry| with_name(entry, "layer", scene_layer)),
-    ("delete_scene_layer", |entry| scene(SceneEdit::DeleteLayer { layer: entry.keys.required("layer")? })),
-    ("place_objects", place_objects),
-    ("set_object", set_object),
-    ("transform_objects", |entry| {
-        Ok(vec![Edit::Transform { selection: selection(entry)?, transform: entry.keys.rest()? }])
-    }),
-    ("move_objects_to_layer", |entry| {
-        scene(SceneEdit::MoveToLayer { ids: selection(entry)?.objects, layer: entry.keys.required("layer")? })
-    }),
-    ("delete_objects", |entry| Ok(vec![Edit::Delete { selection: selection(entry)? }])),
-    ("add_marker", |entry| marker(entry, None)),
-    ("set_marker", |entry| with_name(entry, "marker", marker)),
-    ("add_road", |entry| road(entry, None)),
-    ("set_road", |entry| with_name(entry, "road", road)),
-    ("delete_road", |entry| scene(SceneEdit::DeleteRoad { road: entry.keys.required("road")? })),
-    ("set_water", |entry| {
-        scene(SceneEdit::SetWater(Some(
-            entry.keys.rest_over(&entry.world.environment.water.clone().unwrap_or_default())?,
-        )))
-    }),
-    ("remove_water", |_| scene(SceneEdit::SetWater(None))),
-    ("set_sky", set_sky),
-    ("bake_lightmap", |entry| {
-        scene(SceneEdit::SetLightmap(Some(entry.keys.optional("size")?.unwrap_or(DEFAULT_LIGHTMAP_SIZE))))
-    }),
-    ("remove_lightmap", |_| scene(SceneEdit::SetLightmap(None))),
-    ("save_viewpoint", |entry| scene(SceneEdit::SaveViewpoint(entry.keys.rest()?))),
-    ("delete_viewpoint", |entry| scene(SceneEdit::DeleteViewpoint { viewpoint: entry.keys.required("viewpoint")? })),
-];
+ops! { |entry|
+    "add_model" { name: String, keys: ModelKeys } =>
+        SceneEdit::SetModel { model: None, name, mesh: keys.mesh(entry, None)? },
+    "set_model" { model: String, name: Option<String>, keys: ModelKeys } => {
+        let mesh = keys.mesh(entry, Some(&entry.world.scene.library[model_index(entry.world, &model)?].mesh))?;
+        SceneEdit::SetModel { name: name.unwrap_or_else(|| model.clone()), model: Some(model), mesh }
+    },
+    "delete_model" { model: String } => SceneEdit::DeleteModel { model },
 
-fn scene(edit: SceneEdit) -> Edits {
-    Ok(vec![Edit::Scene(edit)])
+    "add_scene_layer" { settings: Rest<SceneLayerSettings> } => SceneEdit::SetLayer { layer: None, settings: settings.0 },
+    "set_scene_layer" { layer: String, settings: Changes<SceneLayerSettings> } => {
+        let old = &entry.world.scene.layers[scene_layer_index(entry.world, &layer)?].settings;
+        SceneEdit::SetLayer { layer: Some(layer), settings: settings.to(old)? }
+    },
+    "delete_scene_layer" { layer: String } => SceneEdit::DeleteLayer { layer },
+
+    "place_objects" { model: String, layer: Option<String>, poses: Vec<Pose> } =>
+        SceneEdit::PlaceObjects { model, layer, poses },
+    "set_object" { id: u32, changes: Changes<Posed> } => {
+        let pose = entry.world.scene.objects.get(id).map(|object| object.pose()).unwrap_or_default();
+        SceneEdit::SetObject { id, pose: changes.to(&Posed { pose })?.pose }
+    },
+    "transform_objects" { select: Select, transform: Rest<Transform> } =>
+        Edit::Transform { selection: select.among(entry.world), transform: transform.0 },
+    "move_objects_to_layer" { select: Select, layer: String } =>
+        SceneEdit::MoveToLayer { ids: select.among(entry.world).objects, layer },
+    "delete_objects" { select: Select } => Edit::Delete { selection: select.among(entry.world) },
+
+    "add_marker" { keys: MarkerKeys } => SceneEdit::SetMarker { marker: None, value: keys.over(Marker::default())? },
+    "set_marker" { marker: String, keys: MarkerKeys } => {
+        let old = entry.world.scene.markers[marker_index(entry.world, &marker)?].clone();
+        SceneEdit::SetMarker { marker: Some(marker), value: keys.over(old)? }
+    },
+
+    "add_road" { keys: RoadKeys } => SceneEdit::SetRoad { road: None, value: keys.over(entry, Road::default())? },
+    "set_road" { road: String, keys: RoadKeys } => {
+        let old = entry.world.roads[road_index(entry.world, &road)?].clone();
+        SceneEdit::SetRoad { road: Some(road), value: keys.over(entry, old)? }
+    },
+    "delete_road" { road: String } => SceneEdit::DeleteRoad { road },
+
+    "set_water" { water: Changes<Water> } =>
+        SceneEdit::SetWater(Some(water.to(&entry.world.environment.water.clone().unwrap_or_default())?)),
+    "remove_water" {} => SceneEdit::SetWater(None),
+    "set_sky" { skybox: Change<BTreeMap<String, String>>, changes: Changes<Sky> } => {
+        let mut old = entry.world.environment.sky.clone();
+        old.sun.take_if(|_| changes.0.get("hour").is_some());
+        SceneEdit::SetSky { sky: changes.to(&old)?, skybox: read_skybox(entry, skybox)? }
+    },
+    "bake_lightmap" { size: Option<u32> } => SceneEdit::SetLightmap(Some(size.unwrap_or(DEFAULT_LIGHTMAP_SIZE))),
+    "remove_lightmap" {} => SceneEdit::SetLightmap(None),
+    "save_viewpoint" { viewpoint: Rest<Viewpoint> } => SceneEdit::SaveViewpoint(viewpoint.0),
+    "delete_viewpoint" { viewpoint: String } => SceneEdit::DeleteViewpoint { viewpoint },
 }
 
-/// Goes on with the name of the thing to change.
-fn with_name(entry: &mut Entry, key: &str, read: fn(&mut Entry, Option<String>) -> Edits) -> Edits {
-    let name = entry.keys.required(key)?;
-    read(entry, Some(name))
+group! {
+    ModelKeys { file: MeshFile, starter: Option<StarterPlant> }
 }
 
-fn model(entry: &mut Entry, model: Option<String>) -> Edits {
-    let old = model
-        .as_ref()
-        .map(|name| model_index(entry.world, name))
-        .transpose()?
-        .map(|index| &entry.world.scene.library[index]);
-    let mesh = match (entry.mesh()?, entry.keys.optional::<StarterPlant>("starter")?.map(StarterPlant::art), old) {
-        (Some(mesh), None, _) | (None, Some(Art::Mesh(mesh)), _) => mesh,
-        (None, None, Some(old)) => Arc::clone(&old.mesh),
-        _ => bail!("give either a mesh, or a starter that is one"),
-    };
-    let name = entry.keys.optional("name")?.or(model.clone()).context("name is missing")?;
-    scene(SceneEdit::SetModel { model, name, mesh })
-}
-
-fn scene_layer(entry: &mut Entry, layer: Option<String>) -> Edits {
-    let index = layer.as_ref().map(|name| scene_layer_index(entry.world, name)).transpose()?;
-    let old = index.map_or_else(SceneLayerSettings::default, |index| entry.world.scene.layers[index].settings.clone());
-    scene(SceneEdit::SetLayer { layer, settings: entry.keys.rest_over(&old)? })
-}
-
-/// In a pose, one number for `scale` stands for all three axes, and one for `rotation` is about Y.
-fn spell_out(pose: &mut Value) {
-    pose.get_mut("scale")
-        .into_iter()
-        .filter(|scale| scale.is_number())
-        .for_each(|scale| *scale = json!([scale, scale, scale]));
-    pose.get_mut("rotation").into_iter().filter(|yaw| yaw.is_number()).for_each(|yaw| *yaw = json!([0, yaw, 0]));
-}
-
-fn place_objects(Entry { keys, .. }: &mut Entry) -> Edits {
-    keys.get_mut("poses").and_then(Value::as_array_mut).into_iter().flatten().for_each(spell_out);
-    scene(SceneEdit::PlaceObjects {
-        model: keys.required("model")?,
-        layer: keys.optional("layer")?,
-        poses: keys.required("poses")?,
-    })
-}
-
-fn set_object(Entry { keys, world, .. }: &mut Entry) -> Edits {
-    #[derive(serde::Serialize, Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Posed {
-        pose: Pose,
-    }
-    let id = keys.required("id")?;
-    keys.get_mut("pose").into_iter().for_each(spell_out);
-    let pose = world.scene.objects.get(id).map(|object| object.pose()).unwrap_or_default();
-    scene(SceneEdit::SetObject { id, pose: keys.rest_over(&Posed { pose })?.pose })
-}
-
-fn marker(Entry { keys, world, .. }: &mut Entry, marker: Option<String>) -> Edits {
-    let index = marker.as_ref().map(|name| marker_index(world, name)).transpose()?;
-    let mut old = index.map_or_else(Marker::default, |index| world.scene.markers[index].clone());
-    // A property is removed by setting it to null.
-    for (key, value) in keys.optional::<BTreeMap<String, Option<String>>>("properties")?.unwrap_or_default() {
-        old.properties.remove(&key);
-        old.properties.extend(value.map(|value| (key, value)));
-    }
-    keys.get_mut("pose").into_iter().for_each(spell_out);
-    scene(SceneEdit::SetMarker { marker, value: keys.rest_over(&old)? })
-}
-
-fn road(entry: &mut Entry, road: Option<String>) -> Edits {
-    let (world, index) = (entry.world, road.as_ref().map(|name| road_index(entry.world, name)).transpose()?);
-    let old =
-        index.map_or_else(|| Road { settings: Arc::default(), texture: None }, |index| world.roads[index].clone());
-    let starter = entry.keys.optional::<StarterRoad>("starter")?.map(StarterRoad::texture);
-    let texture = entry.picture_or("texture", starter.or(old.texture))?;
-    entry
-        .keys
-        .get_mut("ground")
-        .filter(|ground| !ground.is_null())
-        .map_or(Ok(()), |ground| name_ground_by_id(world, ground))?;
-    scene(SceneEdit::SetRoad { road, value: Road { settings: entry.keys.rest_over(&old.settings)?, texture } })
-}
-
-fn set_sky(entry: &mut Entry) -> Edits {
-    let mut sky = entry.world.environment.sky.clone();
-    sky.sun.take_if(|_| entry.keys.get_mut("hour").is_some());
-    let skybox = match entry.keys.optional::<Option<BTreeMap<String, String>>>("skybox")? {
-        None => entry.world.environment.skybox.clone(),
-        Some(None) => None,
-        Some(Some(files)) => {
-            anyhow::ensure!(
-                files.len() == 6 && SKYBOX_FACES.iter().all(|&face| files.contains_key(face)),
-                "skybox takes {}",
-                SKYBOX_FACES.join(", ")
-            );
-            SKYBOX_FACES
-                .iter()
-                .map(|&face| entry.read_picture(&files[face]))
-                .collect::<anyhow::Result<Vec<_>>>()?
-                .try_into()
-                .ok()
+impl ModelKeys {
+    fn mesh(self, entry: &Entry, old: Option<&Arc<Mesh>>) -> anyhow::Result<Arc<Mesh>> {
+        match (self.file.read(entry)?, self.starter.map(StarterPlant::art), old) {
+            (Some(mesh), None, _) | (None, Some(Art::Mesh(mesh)), _) => Ok(mesh),
+            (None, None, Some(old)) => Ok(Arc::clone(old)),
+            _ => bail!("give either a mesh, or a starter that is one"),
         }
-    };
-    scene(SceneEdit::SetSky { sky: entry.keys.rest_over(&sky)?, skybox })
+    }
 }
 
-fn selection(entry: &mut Entry) -> anyhow::Result<Selection> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, deny_unknown_fields)]
-    struct Select {
-        ids: Vec<u32>,
-        area: Vec<Vec2>,
-        markers: Vec<String>,
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Posed {
+    pose: Pose,
+}
+
+group! {
+    /// A property is removed by setting it to `null`.
+    MarkerKeys { properties: Option<BTreeMap<String, Option<String>>>, rest: Changes<Marker> }
+}
+
+impl MarkerKeys {
+    fn over(self, mut old: Marker) -> anyhow::Result<Marker> {
+        for (key, value) in self.properties.into_iter().flatten() {
+            old.properties.remove(&key);
+            old.properties.extend(value.map(|value| (key, value)));
+        }
+        self.rest.to(&old)
     }
-    let (Select { mut ids, area, markers }, scene) = (entry.keys.required("select")?, &entry.world.scene);
-    let enclosed =
-        scene.objects.all().filter(|object| polygon_contains(&area, object.pose().at) && scene.is_editable(object));
-    ids.extend(enclosed.map(|object| object.id));
-    Ok(Selection { plants: Vec::new(), objects: ids, markers })
+}
+
+group! {
+    RoadKeys { starter: Option<StarterRoad>, texture: Change<String>, settings: Changes<RoadSettings> }
+}
+
+impl RoadKeys {
+    fn over(mut self, entry: &Entry, old: Road) -> anyhow::Result<Road> {
+        let texture = entry.changed_picture(self.texture, self.starter.map(StarterRoad::texture).or(old.texture))?;
+        entry.name_layers_by_id(&mut self.settings.0)?;
+        Ok(Road { settings: Arc::new(self.settings.to(&old.settings)?), texture })
+    }
+}
+
+fn read_skybox(entry: &Entry, change: Change<BTreeMap<String, String>>) -> anyhow::Result<Option<Skybox>> {
+    let Some(files) = change.0 else { return Ok(entry.world.environment.skybox.clone()) };
+    let Some(files) = files else { return Ok(None) };
+    let is_whole = files.len() == SKYBOX_FACES.len() && SKYBOX_FACES.iter().all(|&face| files.contains_key(face));
+    ensure!(is_whole, "skybox takes {}", SKYBOX_FACES.join(", "));
+    let faces = SKYBOX_FACES.iter().map(|&face| entry.picture(&files[face]));
+    Ok(faces.collect::<anyhow::Result<Vec<_>>>()?.try_into().ok())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Select {
+    #[serde(default)]
+    ids: Vec<u32>,
+    #[serde(default)]
+    #[schemars(with = "Vec<[f32; 2]>")]
+    area: Vec<Vec2>,
+    #[serde(default)]
+    markers: Vec<String>,
+}
+
+impl Select {
+    fn among(mut self, World { scene, .. }: &World) -> Selection {
+        let enclosed = scene.objects.all().filter(|object| polygon_contains(&self.area, object.pose().at));
+        self.ids.extend(enclosed.filter(|object| scene.is_editable(object)).map(|object| object.id));
+        Selection { plants: Vec::new(), objects: self.ids, markers: self.markers }
+    }
 }

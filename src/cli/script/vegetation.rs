@@ -1,135 +1,124 @@
-//! The ops for layers, plants and biomes.
+//! The ops for layers, plants and biomes, and for undo.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, bail};
 use glam::Vec2;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Edits, Entry, Op};
+use super::groups::{ArtFile, Reach};
+use super::keys::{Change, Changes, Key, Rest, group, ops};
+use super::{Entry, Step};
 use crate::cli::terminal::warn;
-use crate::edit::{BiomeKit, Edit, Selection, Which, layer_named};
+use crate::edit::{Action, BiomeKit, CellChoice, Edit, Planting, Selection, Transform, Which, layer_named};
 use crate::import;
 use crate::project::Project;
 use crate::starter::{StarterBiome, StarterPlant};
-use crate::world::{Art, LayerSettings};
+use crate::world::{LayerSettings, World};
 
-pub const OPS: &[Op] = &[
-    ("add_layer", add_layer),
-    ("set_layer", set_layer),
-    ("duplicate_layer", |Entry { keys, .. }| {
-        Ok(vec![Edit::DuplicateLayer { layer: keys.required("layer")?, name: keys.optional("name")? }])
-    }),
-    ("delete_layer", |entry| Ok(vec![Edit::DeleteLayer { layer: entry.keys.required("layer")? }])),
-    ("paint", |entry| entry.stroke("paint")),
-    ("fill", |entry| Ok(vec![Edit::Everywhere(entry.keys.rest_as_variant("paint")?)])),
-    ("erase", |entry| entry.stroke("erase")),
-    ("clear", |entry| Ok(vec![Edit::Everywhere(entry.keys.rest_as_variant("erase")?)])),
-    ("thin", |entry| entry.stroke("thin")),
-    ("set_cell", |entry| entry.stroke("set_cell")),
-    ("resize", |entry| entry.stroke("resize")),
-    ("reapply", |entry| entry.stroke("reapply")),
-    ("place", place),
-    ("load_plants", load_plants),
-    ("density_map", density_map),
-    ("transform_plants", |entry| {
-        Ok(vec![Edit::Transform { selection: selection(entry)?, transform: entry.keys.rest()? }])
-    }),
-    ("delete_plants", |entry| Ok(vec![Edit::Delete { selection: selection(entry)? }])),
-    ("set_biome", set_biome),
-    ("rename_biome", |Entry { keys, .. }| {
-        Ok(vec![Edit::RenameBiome { biome: keys.required("biome")?, name: keys.required("name")? }])
-    }),
-    ("delete_biome", |entry| Ok(vec![Edit::DeleteBiome { biome: entry.keys.required("biome")? }])),
-    ("load_biome", load_biome),
-];
+ops! { |entry|
+    "add_layer" { name: String, starter: Option<StarterPlant>, keys: LayerKeys } => keys.add(entry, name, starter)?,
+    "set_layer" { layer: String, keys: LayerKeys } => keys.set(entry, layer)?,
+    "duplicate_layer" { layer: String, name: Option<String> } => Edit::DuplicateLayer { layer, name },
+    "delete_layer" { layer: String } => Edit::DeleteLayer { layer },
 
-fn art(entry: &mut Entry) -> anyhow::Result<Option<Art>> {
-    match (entry.picture("texture")?, entry.mesh()?) {
-        (Some(_), Some(_)) => bail!("give a texture or a mesh, not both; mesh_textures replaces a mesh's textures"),
-        (texture, mesh) => Ok(texture.map(Art::Billboard).or(mesh.map(Art::Mesh))),
+    "paint" { reach: Reach, planting: Rest<Planting> } => reach.apply(entry, Action::Paint(planting.0))?,
+    "fill" { planting: Rest<Planting> } => Edit::Everywhere(Action::Paint(planting.0)),
+    "erase" { reach: Reach, layer: Option<String>, all: Option<bool> } =>
+        reach.apply(entry, Action::Erase { layer, all: all == Some(true) })?,
+    "clear" { layer: Option<String>, all: Option<bool> } =>
+        Edit::Everywhere(Action::Erase { layer, all: all == Some(true) }),
+    "thin" { reach: Reach, layer: String, strength: f32 } => reach.apply(entry, Action::Thin { layer, strength })?,
+    "set_cell" { reach: Reach, layer: String, cell: CellChoice } => reach.apply(entry, Action::SetCell { layer, cell })?,
+    "resize" { reach: Reach, layer: String, factor: f32 } => reach.apply(entry, Action::Resize { layer, factor })?,
+    "reapply" { reach: Reach, layer: String } => reach.apply(entry, Action::Reapply { layer })?,
+
+    "place" { layer: String, at: [f32; 2], cell: Option<CellChoice> } =>
+        Edit::Place { layer, at: at.into(), cell: cell.unwrap_or_default() },
+    "load_plants" { layer: String, file: String } => load_plants(entry, layer, &file)?,
+    "density_map" { layer: String, picture: String, density: f32, cell: Option<CellChoice> } =>
+        Edit::SetDensityMap { layer, map: entry.picture(&picture)?, density, cell: cell.unwrap_or_default() },
+    "transform_plants" { select: Select, transform: Rest<Transform> } =>
+        Edit::Transform { selection: select.among(entry.world)?, transform: transform.0 },
+    "delete_plants" { select: Select } => Edit::Delete { selection: select.among(entry.world)? },
+
+    "set_biome" { name: String, layers: BTreeMap<String, f32> } =>
+        Edit::SetBiome { name, members: layers.into_iter().collect() },
+    "rename_biome" { biome: String, name: String } => Edit::RenameBiome { biome, name },
+    "delete_biome" { biome: String } => Edit::DeleteBiome { biome },
+    "load_biome" { file: Option<String>, starter: Option<StarterBiome> } => load_biome(entry, file, starter)?,
+
+    "undo" {} => Step::Undo,
+    "redo" {} => Step::Redo,
+}
+
+group! {
+    LayerKeys { art: ArtFile, mask: Change<String>, settings: Changes<LayerSettings> }
+}
+
+impl LayerKeys {
+    fn add(mut self, entry: &Entry, name: String, starter: Option<StarterPlant>) -> anyhow::Result<Step> {
+        let (art, settings) = match (self.art.read(entry)?, starter) {
+            (Some(art), None) => (art.clone(), LayerSettings::for_art(&name, &art)),
+            (None, Some(starter)) => (starter.art(), LayerSettings { name: name.clone(), ..starter.settings() }),
+            _ => bail!("give one of texture, for billboards; mesh; and starter"),
+        };
+        entry.name_layers_by_id(&mut self.settings.0)?;
+        Ok(Step::Edits(vec![
+            Edit::AddLayer { art, settings: Box::new(self.settings.to(&settings)?) },
+            Edit::SetMask { layer: name, mask: entry.changed_picture(self.mask, None)? },
+        ]))
+    }
+
+    fn set(mut self, entry: &Entry, layer: String) -> anyhow::Result<Step> {
+        let mask = entry.changed_picture(self.mask, layer_named(entry.world, &layer)?.mask.clone())?;
+        // New art changes some settings, and the entry's own keys go over those.
+        let set_art = self.art.read(entry)?.map(|art| Edit::SetArt { layer: layer.clone(), art });
+        let with_art =
+            set_art.as_ref().map_or_else(|| Ok(entry.world.clone()), |edit| edit.apply(entry.world, entry.progress))?;
+        entry.name_layers_by_id(&mut self.settings.0)?;
+        let settings = Box::new(self.settings.to(&layer_named(&with_art, &layer)?.settings)?);
+        let rest = [Edit::SetMask { layer: layer.clone(), mask }, Edit::SetLayer { layer, settings }];
+        Ok(Step::Edits(set_art.into_iter().chain(rest).collect()))
     }
 }
 
-fn add_layer(entry: &mut Entry) -> Edits {
-    let name: String = entry.keys.required("name")?;
-    let (art, settings) = match (art(entry)?, entry.keys.optional::<StarterPlant>("starter")?) {
-        (Some(art), None) => (art.clone(), LayerSettings::for_art(&name, &art)),
-        (None, Some(starter)) => (starter.art(), LayerSettings { name: name.clone(), ..starter.settings() }),
-        _ => bail!("give one of texture, for billboards; mesh; and starter"),
-    };
-    let mask = entry.picture("mask")?;
-    entry.name_layers_by_id()?;
-    Ok(vec![
-        Edit::AddLayer { art, settings: Box::new(entry.keys.rest_over(&settings)?) },
-        Edit::SetMask { layer: name, mask },
-    ])
-}
-
-fn set_layer(entry: &mut Entry) -> Edits {
-    let layer: String = entry.keys.required("layer")?;
-    let mask = entry.picture_or("mask", layer_named(entry.world, &layer)?.mask.clone())?;
-    // New art changes some settings, and the entry's own keys go over those.
-    let set_art = art(entry)?.map(|art| Edit::SetArt { layer: layer.clone(), art });
-    let with_art =
-        set_art.as_ref().map_or_else(|| Ok(entry.world.clone()), |edit| edit.apply(entry.world, entry.progress))?;
-    entry.name_layers_by_id()?;
-    let settings = Box::new(entry.keys.rest_over(&*layer_named(&with_art, &layer)?.settings)?);
-    Ok(set_art
-        .into_iter()
-        .chain([Edit::SetMask { layer: layer.clone(), mask }, Edit::SetLayer { layer, settings }])
-        .collect())
-}
-
-fn place(Entry { keys, .. }: &mut Entry) -> Edits {
-    Ok(vec![Edit::Place {
-        layer: keys.required("layer")?,
-        at: keys.required("at")?,
-        cell: keys.optional("cell")?.unwrap_or_default(),
-    }])
-}
-
-fn load_plants(entry: &mut Entry) -> Edits {
-    let plants = import::read_plants(&entry.path("file")?)?.on(&entry.world.terrain);
+fn load_plants(entry: &Entry, layer: String, file: &str) -> anyhow::Result<Edit> {
+    let plants = import::read_plants(&entry.path(file))?.on(&entry.world.terrain);
     plants.warnings.iter().for_each(|warning| warn(warning));
-    Ok(vec![Edit::AddPlants { layer: entry.keys.required("layer")?, plants: plants.value.into() }])
+    Ok(Edit::AddPlants { layer, plants: plants.value.into() })
 }
 
-fn density_map(entry: &mut Entry) -> Edits {
-    let (map, keys) = (entry.picture("picture")?.context("picture is missing")?, &mut *entry.keys);
-    let cell = keys.optional("cell")?.unwrap_or_default();
-    Ok(vec![Edit::SetDensityMap { layer: keys.required("layer")?, map, density: keys.required("density")?, cell }])
-}
-
-fn set_biome(Entry { keys, .. }: &mut Entry) -> Edits {
-    let members: BTreeMap<String, f32> = keys.required("layers")?;
-    Ok(vec![Edit::SetBiome { name: keys.required("name")?, members: members.into_iter().collect() }])
-}
-
-fn load_biome(entry: &mut Entry) -> Edits {
-    if let Some(starter) = entry.keys.optional::<StarterBiome>("starter")? {
-        return Ok(vec![Edit::AddBiomeKit(starter.kit())]);
-    }
-    let path = entry.path("file")?;
-    let kit = BiomeKit::from_world(Project::open(&path, entry.progress)?.1);
-    Ok(vec![Edit::AddBiomeKit(kit.with_context(|| format!("cannot load {}", path.display()))?)])
-}
-
-fn selection(entry: &mut Entry) -> anyhow::Result<Selection> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Select {
-        layer: Option<String>,
-        area: Option<Vec<Vec2>>,
-        at: Option<Vec<Vec2>>,
-    }
-    Ok(Selection::of_plants(match entry.keys.required("select")? {
-        Select { layer: Some(layer), area: None, at: Some(points) } => vec![(layer, Which::Near(points))],
-        Select { layer: Some(layer), area: Some(polygon), at: None } => vec![(layer, Which::Area(polygon))],
-        Select { layer: None, area: Some(polygon), at: None } => {
-            let visible = entry.world.layers.iter().filter(|layer| layer.settings.visible);
-            visible.map(|layer| (layer.name().to_owned(), Which::Area(polygon.clone()))).collect()
-        }
-        _ => bail!("select takes an area, with or without a layer, or a layer and the points it is at"),
+fn load_biome(entry: &Entry, file: Option<String>, starter: Option<StarterBiome>) -> anyhow::Result<Edit> {
+    Ok(Edit::AddBiomeKit(match (file.map(|file| entry.path(&file)), starter) {
+        (Some(path), None) => BiomeKit::from_world(Project::open(&path, entry.progress)?.1)
+            .with_context(|| format!("cannot load {}", path.display()))?,
+        (None, Some(starter)) => starter.kit(),
+        _ => bail!("give either a file or a starter"),
     }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Select {
+    layer: Option<String>,
+    #[schemars(with = "Option<Vec<[f32; 2]>>")]
+    area: Option<Vec<Vec2>>,
+    #[schemars(with = "Option<Vec<[f32; 2]>>")]
+    at: Option<Vec<Vec2>>,
+}
+
+impl Select {
+    fn among(self, world: &World) -> anyhow::Result<Selection> {
+        Ok(Selection::of_plants(match self {
+            Self { layer: Some(layer), area: None, at: Some(points) } => vec![(layer, Which::Near(points))],
+            Self { layer: Some(layer), area: Some(polygon), at: None } => vec![(layer, Which::Area(polygon))],
+            Self { layer: None, area: Some(polygon), at: None } => {
+                let visible = world.layers.iter().filter(|layer| layer.settings.visible);
+                visible.map(|layer| (layer.name().to_owned(), Which::Area(polygon.clone()))).collect()
+            }
+            _ => bail!("select takes an area, with or without a layer, or a layer and the points it is at"),
+        }))
+    }
 }

@@ -3,13 +3,12 @@
 //! Pits are routed out over their lowest passes with a minimum spanning tree of the basins, after Cordonnier,
 //! Bovy and Braun (2019). The order of the samples is Braun and Willett's (2013), found by counting donors.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 
 use crate::world::Field;
-use crate::world::random::{hash_at, mix};
+use crate::world::random::hash_at;
 
 /// The eight neighbours, as steps along X and Z.
 pub const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
@@ -165,7 +164,7 @@ impl Drainage {
         const BAND: usize = 64;
         let (width, rows) = (self.size.x as usize, self.size.y as usize - 1);
         let band = |first: usize| {
-            let mut lowest: HashMap<u64, Pass, std::hash::BuildHasherDefault<PairHasher>> = HashMap::default();
+            let mut lowest: HashMap<(u32, u32), Pass> = HashMap::default();
             for sample in (first..(first + BAND).min(rows)).flat_map(|z| z * width..(z + 1) * width - 1) {
                 for other in [sample + 1, sample + width] {
                     let (a, b) = (self.basins[sample], self.basins[other]);
@@ -174,7 +173,7 @@ impl Drainage {
                             height: heights.values[sample].max(heights.values[other]),
                             samples: [sample as u32, other as u32],
                         };
-                        let known = lowest.entry(u64::from(a.min(b)) << 32 | u64::from(a.max(b))).or_insert(pass);
+                        let known = lowest.entry((a.min(b), a.max(b))).or_insert(pass);
                         *known = if pass.height < known.height { pass } else { *known };
                     }
                 }
@@ -193,22 +192,4 @@ fn root(joined: &mut [u32], mut basin: u32) -> u32 {
         basin = joined[basin as usize];
     }
     basin
-}
-
-/// Hashes a pair of basin numbers with one mix; the standard hasher would take most of a step's time.
-#[derive(Default)]
-struct PairHasher(u64);
-
-impl std::hash::Hasher for PairHasher {
-    fn finish(&self) -> u64 {
-        mix(self.0)
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |bits, &byte| bits.rotate_left(8) ^ u64::from(byte));
-    }
-
-    fn write_u64(&mut self, pair: u64) {
-        self.0 = pair;
-    }
 }

@@ -20,6 +20,9 @@ use super::{Problem, glb, ground, maps, names};
 use crate::progress::Progress;
 use crate::world::{Course, Field, GroundLayer, Marker, Pose, World};
 
+const LEFT_TO_THE_GAME: &str = "\nworld.json gives each ground texture's tiling in metres and its normal map. It also lists the water level,\n\
+    the markers and the middle lines of the roads, which the script does not place.\n";
+
 pub struct Engine {
     /// The samples that the engine takes for a terrain with these.
     samples: fn(UVec2) -> UVec2,
@@ -66,7 +69,8 @@ fn square(samples: UVec2, sides: &[u32]) -> UVec2 {
 }
 
 impl Engine {
-    pub fn estimated_bytes(&self, world: &World) -> u64 {
+    /// About the size of its heights, weights and placements.
+    pub fn bulk_bytes(&self, world: &World) -> u64 {
         let pixels = (self.samples)(world.terrain.samples()).as_u64vec2().element_product();
         pixels * (4 + world.ground.len() as u64 / 2) + 40 * instances::count(world)
     }
@@ -105,7 +109,7 @@ impl Engine {
         staging.write("world.json", format!("{index:#}\n").as_bytes())?;
         maps::write_lightmap(world, staging)?;
         staging.write(self.script.0, self.script.1.as_bytes())?;
-        Ok(staging.write("IMPORT.txt", steps?.as_bytes())?)
+        Ok(staging.write("IMPORT.txt", (steps? + LEFT_TO_THE_GAME).as_bytes())?)
     }
 
     fn place(&self, land: &Land, placement: Placement) -> Placement {

@@ -3,12 +3,11 @@
 use std::io;
 
 use glam::{Quat, UVec2, Vec2};
-use image::ExtendedColorType;
 
 use super::{Engine, Land, Placement, square};
 use crate::export::heights::Levels;
 use crate::export::staging::Staging;
-use crate::export::{ground, maps};
+use crate::export::{ground, pictures};
 use crate::world::{Picture, byte_of};
 
 pub const UNITY: Engine = Engine {
@@ -42,13 +41,13 @@ fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
             );
             weights.map(byte_of)
         };
-        staging.write_png(&format!("splat{number}.png"), &Picture::new(size, ground::pixels(size, pixel)))?;
+        staging.write_png(&format!("splat{number}.png"), &Picture::new(size, pictures::pixels(size, pixel)))?;
     }
     if !world.holes.is_empty() {
-        let solid = ground::pixels(size, |at| {
+        let solid = pictures::pixels(size, |at| {
             byte_of(f32::from(!land.is_hole((at.as_vec2() + 0.5) / size.as_vec2() * extent_m)))
         });
-        staging.write("holes.png", &maps::encode_png(size, &solid, ExtendedColorType::L8)?)?;
+        staging.write("holes.png", &pictures::png8(size, &solid)?)?;
     }
     Ok(format!(
         "1. Install the package com.unity.cloud.gltfast, and copy this folder into Assets.\n\

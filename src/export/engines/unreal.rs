@@ -3,12 +3,11 @@
 use std::io;
 
 use glam::{Quat, Vec2, Vec3Swizzles};
-use image::ExtendedColorType;
 
 use super::{Engine, Land, Placement, square};
 use crate::export::heights::Levels;
 use crate::export::staging::Staging;
-use crate::export::{ground, maps};
+use crate::export::{ground, pictures};
 use crate::world::byte_of;
 
 pub const UNREAL: Engine = Engine {
@@ -27,16 +26,10 @@ fn convert(placement: Placement, _: Vec2) -> Placement {
 fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
     let (world, size, levels, mix) =
         (land.world, land.heights.size, Levels::over(land.heights.range()), ground::mix(land.world));
-    staging.write("heightmap.png", &maps::png16(size, &levels.encode(&land.heights.values))?)?;
+    staging.write("heightmap.png", &pictures::png16(size, &levels.encode(&land.heights.values))?)?;
     let write_weights = |name: &str, weight: &(dyn Fn(Vec2) -> f32 + Sync)| {
-        staging.write(
-            name,
-            &maps::encode_png(
-                size,
-                &ground::pixels(size, |at| byte_of(weight(land.map_of(at, size)))),
-                ExtendedColorType::L8,
-            )?,
-        )
+        staging
+            .write(name, &pictures::png8(size, &pictures::pixels(size, |at| byte_of(weight(land.map_of(at, size)))))?)
     };
     for (index, stem) in land.grounds.iter().enumerate() {
         write_weights(&format!("weights/{stem}.png"), &|map| mix.weight_at(index, map))?;

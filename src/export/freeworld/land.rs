@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::Element;
 use crate::export::staging::Staging;
-use crate::export::{ground, names};
+use crate::export::{ground, names, pictures};
 use crate::world::{Course, GroundLayer, Mask, Road, RoadSettings, World, byte_of};
 
 fn write_raw(staging: &Staging, name: String, size: UVec2, share: impl Fn(UVec2) -> f32 + Sync) -> io::Result<String> {
-    staging.write(&name, &ground::pixels(size, |at| byte_of(share(at)))).map(|()| name)
+    staging.write(&name, &pictures::pixels(size, |at| byte_of(share(at)))).map(|()| name)
 }
 
 pub fn terrain_layers(world: &World, staging: &Staging) -> io::Result<Element> {

@@ -26,7 +26,8 @@ fn levels_of(world: &World) -> Levels {
     Levels::over(HeightRange { min: range.min.min(0.0), ..range })
 }
 
-pub fn estimated_bytes(world: &World) -> u64 {
+/// The size of its heights, alpha maps and plants.
+pub fn bulk_bytes(world: &World) -> u64 {
     (1 + world.ground.len().max(1) as u64)
         * (1 + u64::from(!world.roads.is_empty()))
         * world.terrain.rect().area() as u64
@@ -34,7 +35,7 @@ pub fn estimated_bytes(world: &World) -> u64 {
 }
 
 pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
-    progress.begin(estimated_bytes(world) as usize);
+    progress.begin(bulk_bytes(world) as usize);
     let levels = levels_of(world);
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
     let write_layer = |(layer, stem): (&Layer, &String)| write_layer(world, layer, stem, levels, staging, progress);

@@ -9,10 +9,7 @@ use rayon::prelude::*;
 use super::Element;
 use crate::export::staging::Staging;
 use crate::export::{glb, names};
-use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Viewpoint, Water, World};
-
-/// In the order of [`SKYBOX_FACES`].
-const SKYBOX_ATTRIBUTES: [&str; 6] = ["TexLeft", "TexFront", "TexRight", "TexBack", "TexUp", "TexDown"];
+use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SKYBOX_XML_NAMES, SceneLayer, Viewpoint, Water, World};
 
 fn posed(element: Element, pose: Pose, world: &World, lift_m: f32) -> Element {
     let position = pose.position(&world.terrain) + Vec3::Y * lift_m;
@@ -98,7 +95,7 @@ pub fn environment(world: &World, lift_m: f32) -> Element {
 pub fn skybox(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
     let Some(skybox) = &world.environment.skybox else { return Ok(None) };
     let mut element = Element::new("Skymesh").with("Type", "SkyBox");
-    for ((picture, face), attribute) in skybox.iter().zip(SKYBOX_FACES).zip(SKYBOX_ATTRIBUTES) {
+    for ((picture, face), attribute) in skybox.iter().zip(SKYBOX_FACES).zip(SKYBOX_XML_NAMES) {
         element = element.with(attribute, staging.write_png(&format!("sky/{face}.png"), picture)?);
     }
     Ok(Some(element))

@@ -126,13 +126,12 @@ impl Reader<'_> {
             plants = value;
         }
         limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
-        let extent = world.terrain.extent_m().as_dvec2();
         let is_missing = matches!(&art, Art::Mesh(mesh) if **mesh == Mesh::placeholder());
         let layer = world.add_layer(art, settings);
         layer.missing_file = element.file("Mesh").filter(|_| is_missing).map(str::to_owned);
         layer.plants.insert(plants.into_iter().map(|(map, attributes)| {
             // Freeworld3D stores no yaw; plants that all face one way would look planted in rows.
-            let spot = Spot::nearest(map.min(extent));
+            let spot = Spot::nearest(map.as_dvec2());
             (spot, attributes.unwrap_or(Attributes { yaw: hash_at(0, spot.0) as u8, ..Attributes::UPRIGHT }))
         }));
         Ok(())

@@ -9,11 +9,9 @@ use glam::{Mat4, Quat, Vec3};
 use super::{Element, Reader};
 use crate::world::limits::{self, MAX_LAYERS, MAX_OBJECTS};
 use crate::world::{
-    Marker, Mesh, Model, Object, Pose, SceneLayer, SceneLayerSettings, Sky, Terrain, Viewpoint, Water, World,
+    Marker, Mesh, Model, Object, Pose, SKYBOX_XML_NAMES, SceneLayer, SceneLayerSettings, Sky, Terrain, Viewpoint,
+    Water, World,
 };
-
-/// In the order of a [`crate::world::Skybox`].
-const SKYBOX_ATTRIBUTES: [&str; 6] = ["TexLeft", "TexFront", "TexRight", "TexBack", "TexUp", "TexDown"];
 
 impl Reader<'_> {
     pub(super) fn scene(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
@@ -110,7 +108,7 @@ impl Reader<'_> {
             environment.viewpoints.extend(viewpoint.filter(|viewpoint| viewpoint.check().is_ok()));
         }
         if let Some(element) = root.child("Skymesh") {
-            let faces = SKYBOX_ATTRIBUTES
+            let faces = SKYBOX_XML_NAMES
                 .iter()
                 .map(|face| self.picture(element.file(face).unwrap_or(face)))
                 .collect::<anyhow::Result<Vec<_>>>();

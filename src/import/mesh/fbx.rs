@@ -1,19 +1,16 @@
-//! FBX and OBJ, both through ufbx.
-
-use std::path::Path;
+//! FBX through ufbx, whose scenes also stand for OBJ files.
 
 use anyhow::anyhow;
 use glam::{Affine3A, DAffine3, Mat3, Vec3, dvec2, dvec3, dvec4};
 
 use super::draft::{Draft, DraftMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
 use super::textures::TextureSource;
-use crate::import::locate::locate;
-use crate::import::{read_text, text};
+use crate::import::text;
 use crate::world::Vertex;
 
 const MAX_MEMORY_BYTES: usize = u32::MAX as usize;
 
-pub fn parse_fbx(bytes: &[u8]) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
     let scene = load(bytes, ufbx::LoadOpts { file_format: ufbx::FileFormat::Fbx, ..Default::default() })?;
     let axis = |axis: ufbx::CoordinateAxis| {
         let number = axis as usize;
@@ -29,49 +26,7 @@ pub fn parse_fbx(bytes: &[u8]) -> anyhow::Result<Draft> {
     Ok(draft)
 }
 
-pub fn parse_obj(bytes: &[u8], path: &Path) -> anyhow::Result<Draft> {
-    let obj = with_decimal_points(&text::decode(bytes));
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // A library's name may hold spaces, or the line may name several; with none found, one named like the mesh.
-    let mut libraries = Vec::new();
-    for names in obj.lines().filter_map(|line| line.trim_start().strip_prefix("mtllib")) {
-        match locate(folder, names, &[]) {
-            Some(library) => libraries.push(library),
-            None => libraries.extend(names.split_whitespace().filter_map(|name| locate(folder, name, &[]))),
-        }
-    }
-    if libraries.is_empty() {
-        libraries.extend(
-            path.with_extension("mtl").file_name().and_then(|name| locate(folder, &name.to_string_lossy(), &[])),
-        );
-    }
-    libraries.dedup();
-    let mtl: Vec<String> = libraries.iter().filter_map(|library| read_text(library).ok()).collect();
-    let mtl = with_decimal_points(&mtl.join("\n"));
-
-    let options = ufbx::LoadOpts {
-        file_format: ufbx::FileFormat::Obj,
-        obj_mtl_data: mtl.as_bytes().into(),
-        ..Default::default()
-    };
-    draft(&*load(obj.as_bytes(), options)?)
-}
-
-/// Exporters that follow the system's locale write `v 0,5 1,25 0`.
-fn with_decimal_points(content: &str) -> String {
-    let mut fixed = String::with_capacity(content.len());
-    for line in content.split(['\n', '\r']) {
-        let numeric =
-            matches!(line.split_whitespace().next(), Some("v" | "vt" | "vn" | "Ka" | "Kd" | "Ks" | "Ns" | "Ni" | "d"));
-        fixed.extend(line.chars().map(|c| if numeric && c == ',' { '.' } else { c }));
-        if !line.is_empty() {
-            fixed.push('\n');
-        }
-    }
-    fixed
-}
-
-fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::SceneRoot> {
+pub fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::SceneRoot> {
     options.ignore_animation = true;
     options.node_depth_limit = text::MAX_NESTING as u32;
     options.index_error_handling = ufbx::IndexErrorHandling::AbortLoading;
@@ -80,7 +35,7 @@ fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::Scene
     ufbx::load_memory(bytes, options).map_err(|error| anyhow!("it is damaged or cut short ({})", &*error.description))
 }
 
-fn draft(scene: &ufbx::Scene) -> anyhow::Result<Draft> {
+pub fn draft(scene: &ufbx::Scene) -> anyhow::Result<Draft> {
     let mut draft = Draft::default();
     draft.materials = scene.materials.iter().map(|material| draft_material(material)).collect();
     for node in &scene.nodes {

@@ -6,6 +6,7 @@ mod fbx;
 mod gltf;
 mod ms3d;
 mod normals;
+mod obj;
 mod textures;
 mod three_ds;
 
@@ -55,8 +56,8 @@ pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, Imp
         let (format, folder) = (Format::of(path)?, path.parent().unwrap_or(Path::new("")));
         let bytes = || read_bytes(path, MAX_FILE_BYTES);
         let draft: Draft = match format {
-            Format::Obj => fbx::parse_obj(&bytes()?, path)?,
-            Format::Fbx => fbx::parse_fbx(&bytes()?)?,
+            Format::Obj => obj::parse(&bytes()?, path)?,
+            Format::Fbx => fbx::parse(&bytes()?)?,
             Format::Gltf => gltf::parse(&bytes()?, folder)?,
             Format::ThreeDs => three_ds::parse(&bytes()?)?,
             Format::Ms3d => ms3d::parse(&bytes()?)?,

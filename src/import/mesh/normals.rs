@@ -1,7 +1,6 @@
 //! Normals for corners that came without one.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::Vec3;
 
 use crate::world::Vertex;
@@ -20,7 +19,7 @@ pub fn compute_missing(corners: &mut [Vertex]) {
     let face = |[a, b, c]: &[Vertex; 3]| (b.position - a.position).cross(c.position - a.position);
     let faces: Vec<Vec3> = corners.as_chunks().0.iter().map(face).collect();
     let key = |corner: &Vertex| (corner.position + 0.0).to_array().map(f32::to_bits);
-    let mut meeting: HashMap<[u32; 3], Vec<Vec3>> = HashMap::new();
+    let mut meeting: HashMap<[u32; 3], Vec<Vec3>> = HashMap::default();
     for (index, corner) in corners.iter().enumerate() {
         meeting.entry(key(corner)).or_default().push(faces[index / 3]);
     }

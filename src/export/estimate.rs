@@ -1,0 +1,52 @@
+//! About how much each target writes.
+
+use super::engines::{GODOT, UNITY, UNREAL};
+use super::{Target, freeworld, ground, instances};
+use crate::world::{Art, Mesh, Picture, World};
+
+/// What PNG usually leaves of a texture's memory. Much of a cut-out is empty.
+const OPAQUE_SHARE: f32 = 0.75;
+const CUT_OUT_SHARE: f32 = 0.45;
+
+fn pictures<'a>(pictures: impl IntoIterator<Item = &'a Picture>, share: f32) -> u64 {
+    pictures.into_iter().map(|picture| (picture.bytes() as f32 * share) as u64).sum()
+}
+
+fn mesh(mesh: &Mesh) -> u64 {
+    mesh.bytes() as u64 + pictures(mesh.textures().into_iter().map(AsRef::as_ref), CUT_OUT_SHARE)
+}
+
+/// The art of plants and objects. `per_cell` says whether each cell of an atlas is a file with all of the atlas.
+fn art(world: &World, per_cell: bool) -> u64 {
+    let layers = world.layers.iter().map(|layer| match &layer.art {
+        Art::Billboard(atlas) => {
+            pictures([&**atlas], CUT_OUT_SHARE) * if per_cell { layer.cell_count().into() } else { 1 }
+        }
+        Art::Mesh(shape) => mesh(shape),
+    });
+    layers.chain(world.scene.library.iter().map(|model| mesh(&model.mesh))).sum()
+}
+
+impl Target {
+    pub fn estimated_bytes(self, world: &World) -> u64 {
+        let samples = world.terrain.rect().area() as u64;
+        let grounds = world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture]));
+        let grounds = pictures(grounds.map(AsRef::as_ref), OPAQUE_SHARE);
+        let lightmap = pictures(world.environment.lightmap.as_deref(), CUT_OUT_SHARE);
+        let roads = pictures(world.roads.iter().filter_map(|road| road.texture.as_deref()), OPAQUE_SHARE);
+        let colour_map = 2 * ground::colour_map_size(world).as_u64vec2().element_product();
+        let for_engine = |own: u64| own + art(world, true) + grounds + lightmap;
+        match self {
+            Self::Freeworld => freeworld::bulk_bytes(world) + art(world, false) + grounds + lightmap + roads,
+            Self::Gltf => 16 * samples + 40 * instances::count(world) + art(world, false) + colour_map + roads,
+            Self::Godot => for_engine(GODOT.bulk_bytes(world) + 16 * samples),
+            Self::Unity => for_engine(UNITY.bulk_bytes(world)),
+            Self::Unreal => for_engine(UNREAL.bulk_bytes(world)),
+            Self::Heightmap => 16 * samples,
+            Self::Maps => 4 * samples + colour_map + lightmap,
+            Self::Obj => 60 * samples + colour_map,
+            Self::Csv => 55 * world.plant_count(),
+            Self::Density => samples * world.layers.len() as u64,
+        }
+    }
+}

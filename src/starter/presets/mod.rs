@@ -1,0 +1,157 @@
+//! Finished worlds: generated, eroded, textured and planted, by the same edits that a user has.
+
+mod dressing;
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec3, vec2};
+
+use super::{StarterPlant as Plant, StarterRoad};
+use crate::edit::{Edit, EditError, Erode, Erosion, Generate, Landform, SceneEdit, TerrainEdit};
+use crate::progress::Progress;
+use crate::world::{GridRect, Road, RoadSettings, Terrain, Viewpoint, Water, World};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Preset {
+    Valley,
+    Hills,
+    Mountains,
+    Island,
+    Canyon,
+    Dunes,
+}
+
+impl Preset {
+    pub const ALL: [Self; 6] = [Self::Valley, Self::Hills, Self::Mountains, Self::Island, Self::Canyon, Self::Dunes];
+    pub const DEFAULT_SAMPLES: UVec2 = UVec2::splat(1025);
+    pub const DEFAULT_SPACING_M: f32 = 2.0;
+    pub const DEFAULT_SEED: u32 = 1;
+
+    pub fn landform(self) -> Landform {
+        [Landform::Valley, Landform::Hills, Landform::Mountains, Landform::Island, Landform::Canyon, Landform::Dunes]
+            [self as usize]
+    }
+
+    pub fn world(self, samples: UVec2, spacing_m: f32, seed: u32, progress: &Progress) -> Result<World, EditError> {
+        let mut builder = Builder { world: World::new(Terrain::flat(samples, spacing_m)?), progress };
+        // The art is made while the land is shaped.
+        let (shaped, ()) =
+            rayon::join(|| builder.shape(self, seed), || Plant::ALL.into_iter().map(Plant::art).for_each(drop));
+        shaped?;
+        builder.water_and_road(self)?;
+        match self {
+            Self::Canyon | Self::Dunes => builder.desert(self)?,
+            _ => builder.greenery(self)?,
+        }
+        Ok(builder.world)
+    }
+}
+
+/// Looks across the lake from over its south-eastern shore.
+fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
+    let (outwards, is_wet) = (vec2(0.59, 0.81), |map: &Vec2| terrain.contains(*map) && terrain.height_at(*map) < level);
+    let probes = GridRect::from_size(UVec2::splat(96)).coords().map(|at| at.as_vec2() / 95.0 * terrain.extent_m());
+    let wet: Vec<Vec2> = probes.filter(is_wet).collect();
+    let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
+    let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
+    let eye = terrain.point_at(shore + outwards * 108.0) + Vec3::Y * 24.0;
+    Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0) }
+}
+
+struct Builder<'a> {
+    world: World,
+    progress: &'a Progress,
+}
+
+impl Builder<'_> {
+    fn apply(&mut self, edit: impl Into<Edit>) -> Result<(), EditError> {
+        edit.into().apply(&self.world, self.progress).map(|world| self.world = world)
+    }
+
+    /// The height that this share of the terrain lies below.
+    fn height_over(&self, share: f32) -> f32 {
+        let terrain = &self.world.terrain;
+        let mut heights: Vec<f32> = GridRect::from_size(UVec2::splat(96))
+            .coords()
+            .map(|at| terrain.height_at(at.as_vec2() / 95.0 * terrain.extent_m()))
+            .collect();
+        heights.sort_by(f32::total_cmp);
+        heights[((heights.len() - 1) as f32 * share) as usize]
+    }
+
+    fn shape(&mut self, preset: Preset, seed: u32) -> Result<(), EditError> {
+        use Erosion::{Rivers, Sediment, Thermal};
+        self.apply(TerrainEdit::Generate(Generate::new(preset.landform(), seed)))?;
+        // Coarse to fine: the kind, the samples in one cell, the steps, the strength, and the talus.
+        let passes: &[(Erosion, u32, u32, f32, f32)] = match preset {
+            Preset::Dunes => &[(Thermal, 1, 10, 0.8, 32.0)],
+            Preset::Canyon => &[
+                (Rivers, 3, 6, 0.3, 62.0),
+                (Rivers, 1, 4, 0.4, 65.0),
+                (Thermal, 1, 6, 0.6, 55.0),
+                (Sediment, 1, 3, 0.5, 36.0),
+            ],
+            Preset::Hills => &[
+                (Rivers, 4, 16, 0.4, 18.0),
+                (Rivers, 2, 5, 0.3, 24.0),
+                (Sediment, 2, 8, 0.6, 36.0),
+                (Sediment, 1, 2, 0.4, 36.0),
+            ],
+            _ => &[
+                (Rivers, 6, 14, 0.5, 34.0),
+                (Rivers, 3, 10, 0.5, 37.0),
+                (Rivers, 1, 5, 0.45, 42.0),
+                (Thermal, 1, 10, 0.7, 44.0),
+                (Sediment, 2, 8, 0.6, 36.0),
+                (Sediment, 1, 2, 0.5, 36.0),
+            ],
+        };
+        passes.iter().try_for_each(|&(kind, scale, steps, strength, talus)| {
+            self.apply(TerrainEdit::Erode(Erode { kind, scale, steps, strength, talus }))
+        })
+    }
+
+    fn water_and_road(&mut self, preset: Preset) -> Result<(), EditError> {
+        let water = match preset {
+            Preset::Valley => Water { level: self.height_over(0.055), ..Water::default() },
+            Preset::Island => {
+                Water { level: 0.0, colour: [14, 66, 92], clarity: 14.0, endless: true, ..Water::default() }
+            }
+            Preset::Canyon => {
+                Water { level: self.height_over(0.03), colour: [40, 74, 66], clarity: 2.0, ..Water::default() }
+            }
+            _ => return Ok(()),
+        };
+        let level = water.level;
+        self.apply(SceneEdit::SetWater(Some(water)))?;
+        if preset != Preset::Valley {
+            return Ok(());
+        }
+
+        // The road keeps a little above the valley's floor and its lake, on their western side.
+        let terrain = &self.world.terrain;
+        let point = |step: u8| {
+            let across = (20..=180)
+                .map(|share| terrain.point_at(vec2(share as f32 / 200.0, f32::from(step) / 20.0) * terrain.extent_m()));
+            let floor = across.clone().min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+            let bank =
+                across.rev().find(|point| point.x < floor.x && point.y > floor.y.max(level) + 4.0).unwrap_or(floor);
+            vec2(bank.x, bank.z)
+        };
+        let points: Vec<Vec2> = (0..=20).map(point).collect();
+        let viewpoint = lakeside(terrain, level);
+
+        let settings = Arc::new(RoadSettings {
+            name: "Valley Road".into(),
+            points,
+            width: 5.0,
+            clearance: 0.0,
+            ..RoadSettings::default()
+        });
+        self.apply(SceneEdit::SetRoad {
+            road: None,
+            value: Road { settings, texture: Some(StarterRoad::Track.texture()) },
+        })?;
+        self.apply(SceneEdit::SaveViewpoint(viewpoint))
+    }
+}

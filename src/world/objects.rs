@@ -1,0 +1,119 @@
+//! Placed meshes, in one array for each square cell of the map.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::{Grid, GridRect, Pose};
+
+/// The side of a cell of objects.
+pub const OBJECT_CELL_M: f32 = 256.0;
+
+/// One placed mesh, as it is stored.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Object {
+    pub id: u32,
+    pub model: u32,
+    pub layer: u32,
+    grounded: u32,
+    position: Vec3,
+    rotation: Vec3,
+    scale: Vec3,
+}
+
+impl Object {
+    pub fn new(id: u32, model: u32, layer: u32, pose: Pose) -> Self {
+        let Pose { at, y, grounded, rotation, scale } = pose;
+        Self { id, model, layer, grounded: grounded.into(), position: Vec3::new(at.x, y, at.y), rotation, scale }
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose {
+            at: self.position.xz(),
+            y: self.position.y,
+            grounded: self.grounded != 0,
+            rotation: self.rotation,
+            scale: self.scale,
+        }
+    }
+
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Self::new(self.id, self.model, self.layer, pose)
+    }
+}
+
+/// All of a world's objects, by cell. Those beyond the terrain's edge are in the nearest.
+#[derive(Debug, Clone)]
+pub struct Objects(Grid<Vec<Object>>);
+
+impl Objects {
+    pub fn new(extent_m: Vec2) -> Self {
+        Self(Grid::new((extent_m / OBJECT_CELL_M).as_uvec2() + 1))
+    }
+
+    pub fn cells(&self) -> &Grid<Vec<Object>> {
+        &self.0
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.tiles().map(|(_, cell)| cell.len()).sum()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Object> {
+        self.0.tiles().flat_map(|(_, cell)| cell.iter())
+    }
+
+    /// Those in the cells that a box of the map touches.
+    pub fn around(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = &Object> {
+        self.0
+            .tiles_in(GridRect { min: self.cell_of(min), max: self.cell_of(max) + 1 })
+            .flat_map(|(_, cell)| cell.iter())
+    }
+
+    pub fn get(&self, id: u32) -> Option<&Object> {
+        self.all().find(|object| object.id == id)
+    }
+
+    pub fn set_cell(&mut self, at: UVec2, objects: Vec<Object>) {
+        self.0.set(at, (!objects.is_empty()).then(|| Arc::new(objects)));
+    }
+
+    /// Each cell stays in the order of its ids.
+    pub fn insert(&mut self, objects: impl IntoIterator<Item = Object>) {
+        let mut cells: BTreeMap<[u32; 2], Vec<Object>> = BTreeMap::new();
+        for object in objects {
+            let at = self.cell_of(object.position.xz());
+            cells
+                .entry(at.into())
+                .or_insert_with(|| self.0.get(at).map_or(Vec::new(), |cell| cell.to_vec()))
+                .push(object);
+        }
+        for (at, mut cell) in cells {
+            cell.sort_by_key(|object| object.id);
+            self.set_cell(at.into(), cell);
+        }
+    }
+
+    /// Removes the objects that `is_taken`, and returns them.
+    pub fn take(&mut self, is_taken: impl Fn(&Object) -> bool + Sync) -> Vec<Object> {
+        let split = |&(at, cell): &(UVec2, &Arc<Vec<Object>>)| {
+            cell.iter().any(&is_taken).then(|| (at, cell.iter().copied().partition(&is_taken)))
+        };
+        let changed: Vec<(UVec2, (_, Vec<Object>))> =
+            self.0.tiles().collect::<Vec<_>>().par_iter().filter_map(split).collect();
+        let mut all_taken = Vec::new();
+        for (at, (taken, left)) in changed {
+            all_taken.extend(taken);
+            self.set_cell(at, left);
+        }
+        all_taken
+    }
+
+    fn cell_of(&self, map: Vec2) -> UVec2 {
+        (map / OBJECT_CELL_M).as_uvec2().min(self.0.size() - 1)
+    }
+}
