@@ -1,8 +1,8 @@
 //! Keeps what recent frames used, and lets the rest go.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 /// Unused entries stay while the cache is within this many times what a frame uses, so turning round is free.
@@ -17,7 +17,7 @@ pub struct Cache<K, V> {
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Self { entries: HashMap::new(), frame: 0 }
+        Self { entries: HashMap::default(), frame: 0 }
     }
 }
 

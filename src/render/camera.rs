@@ -112,7 +112,11 @@ pub(super) struct Frustum {
 impl Frustum {
     pub fn new(clip_from_relative: Mat4, eye: Vec3) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_relative.row(row));
-        Self { clip_from_relative, eye, sides: [w + x, w - x, w + y, w - y] }
+        Self {
+            clip_from_relative,
+            eye,
+            sides: [w + x, w - x, w + y, w - y].map(|side| side / side.truncate().length()),
+        }
     }
 
     /// What is seen in a level mirror at `height`.
@@ -120,6 +124,11 @@ impl Frustum {
         let flip =
             Mat4::from_translation(Vec3::Y * 2.0 * (height - self.eye.y)) * Mat4::from_scale(vec3(1.0, -1.0, 1.0));
         Self::new(self.clip_from_relative * flip, self.eye)
+    }
+
+    pub fn sees_ball(&self, centre: Vec3, radius: f32) -> bool {
+        let centre = (centre - self.eye).extend(1.0);
+        self.sides.iter().all(|side| side.dot(centre) >= -radius)
     }
 
     pub fn sees(&self, bounds: Bounds) -> bool {

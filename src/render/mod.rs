@@ -6,6 +6,8 @@ mod camera;
 mod changes;
 mod frame;
 mod gpu;
+mod layouts;
+mod passes;
 mod pipelines;
 mod plants;
 mod quality;
@@ -13,6 +15,7 @@ mod roads;
 mod shadows;
 mod target;
 mod terrain;
+mod uniform;
 
 pub use bake::{Portraitist, shrunk};
 pub use camera::{Camera, View};
@@ -22,7 +25,8 @@ pub use quality::Quality;
 pub use terrain::Overlay;
 
 use self::changes::Changes;
-use self::frame::{CAMERA_PASS, FIRST_SHADOW_PASS, MIRROR_PASS, Passes, Scene};
+use self::frame::{CAMERA_PASS, FIRST_SHADOW_PASS, MIRROR_PASS, Scene};
+use self::passes::{PassStarter, Passes};
 use self::pipelines::{Pipelines, Shader, Variant};
 use self::plants::PlantRenderer;
 use self::roads::RoadRenderer;
@@ -30,10 +34,10 @@ use self::target::Target;
 use self::terrain::TerrainRenderer;
 use crate::world::{Picture, World};
 
-/// How to draw, apart from the camera.
 /// The grid in `sky.wgsl`.
 const SKY_VERTICES: u32 = 6 * 6 * 24;
 
+/// How to draw, apart from the camera.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Options {
     pub quality: Quality,
@@ -86,6 +90,8 @@ pub struct Renderer {
     target: Option<Target>,
     /// The world of the last frame. Comparing tiles with it shows what to rebuild.
     drawn: Option<World>,
+    /// Whether the last frame had all its art, and whether it had wind.
+    conditions: (bool, bool),
 }
 
 impl Renderer {
@@ -101,6 +107,7 @@ impl Renderer {
             terrain,
             target: None,
             drawn: None,
+            conditions: (false, false),
         }
     }
 
@@ -115,7 +122,8 @@ impl Renderer {
 
     /// Submits one frame of `size` pixels, which must be within the device's limit.
     pub fn render(&mut self, world: &World, camera: &Camera, size: UVec2, options: &Options) -> Stats {
-        let changes = Changes::between(self.drawn.replace(world.clone()).as_ref(), world);
+        let before = self.drawn.replace(world.clone());
+        let changes = Changes::between(before.as_ref(), world);
         let (view, light, water) =
             (&camera.view(size.as_vec2()), world.environment.sky.light(), world.environment.water.as_ref());
         let cascades = &shadows::cascades(view, &world.terrain, light.towards_sun, options);
@@ -138,18 +146,32 @@ impl Renderer {
         self.roads.update(&scene);
         let plants = self.plants.prepare(&scene, self.terrain.tree());
         let terrain = self.terrain.prepare(&scene, &plants.looks);
-        let passes = self.passes.prepare(&scene, terrain.skirt_slope);
+        let mut passes = self.passes.prepare(&scene, terrain.skirt_slope);
+        let conditions = (!plants.incomplete, options.wind_seconds.is_some());
+        let is_as_before = std::mem::replace(&mut self.conditions, conditions) == conditions && conditions.0;
+        if !is_as_before || !before.is_some_and(|before| before.is_same(world)) {
+            passes.shadows_held().forget();
+        }
         let samples = options.quality.budget().samples_per_pixel;
         self.target.take_if(|target| !target.fits(size, samples));
         let target = self.target.get_or_insert_with(|| Target::new(&self.gpu, size, samples));
 
         let mut encoder = self.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
-        let mirror_pass = (mirror.is_some() && terrain.shows_water()).then_some(MIRROR_PASS);
-        for number in (FIRST_SHADOW_PASS..FIRST_SHADOW_PASS + cascades.len()).chain(mirror_pass) {
+        let mut draw_aside = |passes: &PassStarter, number: usize| {
             let (mut pass, variant) = (passes.begin(&mut encoder, number, target), Variant::of(options, number));
             terrain.draw(&mut pass, &self.pipelines, variant, number);
-            plants.draw(&mut pass, &self.pipelines, variant, number);
+            plants.draw(&mut pass, &self.pipelines, variant, number)
+        };
+        for (number, cascade) in cascades.iter().enumerate() {
+            if !passes.shadows_held().holds(number, cascade) {
+                let sways = draw_aside(&passes, FIRST_SHADOW_PASS + number).animated && options.wind_seconds.is_some();
+                passes.shadows_held().record(number, cascade, sways);
+            }
         }
+        if mirror.is_some() && terrain.shows_water() {
+            draw_aside(&passes, MIRROR_PASS);
+        }
+
         let (mut pass, variant) = (passes.begin(&mut encoder, CAMERA_PASS, target), Variant::of(options, CAMERA_PASS));
         let mut stats = plants.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);
         stats.triangles += terrain.draw(&mut pass, &self.pipelines, variant, CAMERA_PASS);

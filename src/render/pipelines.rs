@@ -1,9 +1,11 @@
 //! Shaders and their pipelines. Each variant is compiled, with its switches as constants, when first used.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::frame::{CAMERA_PASS, FIRST_SHADOW_PASS, MIRROR_PASS};
+use super::layouts::Layouts;
 use super::target::{COLOUR_FORMAT, DEPTH_FORMAT};
 use super::{Gpu, Options, Quality};
 use crate::world::Vertex;
@@ -90,59 +92,6 @@ fn source(shader: Shader, variant: Variant) -> String {
     };
     let cascades = if variant.lit && !variant.mirror_pass { variant.quality.budget().shadow_cascades } else { 0 };
     format!("{switches}const CASCADES = {cascades};\n{body}")
-}
-
-pub struct Layouts {
-    pub frame: wgpu::BindGroupLayout,
-    /// A uniform and two textures: a terrain page, the ground layers, or a material.
-    pub surface: wgpu::BindGroupLayout,
-    pub layer: wgpu::BindGroupLayout,
-    pub instances: wgpu::BindGroupLayout,
-}
-
-impl Layouts {
-    fn new(device: &wgpu::Device) -> Self {
-        use wgpu::{BindingType as Binding, SamplerBindingType as Sampling, TextureSampleType as Texel};
-        let layout = |types: &[Binding]| {
-            let entry = |(&ty, binding): (&Binding, u32)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            };
-            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
-        let buffer =
-            |ty: wgpu::BufferBindingType| Binding::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let array = |sample_type: Texel| Binding::Texture {
-            sample_type,
-            view_dimension: wgpu::TextureViewDimension::D2Array,
-            multisampled: false,
-        };
-        let (uniform, texture) = (buffer(wgpu::BufferBindingType::Uniform), array(Texel::Float { filterable: true }));
-        let sampler = Binding::Sampler(Sampling::Filtering);
-        let plain = Binding::Texture {
-            sample_type: Texel::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        Self {
-            frame: layout(&[
-                uniform,
-                sampler,
-                sampler,
-                Binding::Sampler(Sampling::Comparison),
-                array(Texel::Depth),
-                texture,
-                texture,
-                plain,
-            ]),
-            surface: layout(&[uniform, texture, texture]),
-            layer: layout(&[uniform]),
-            instances: layout(&[buffer(wgpu::BufferBindingType::Storage { read_only: true })]),
-        }
-    }
 }
 
 pub struct Pipelines {

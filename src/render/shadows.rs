@@ -13,9 +13,42 @@ const SMALLEST_RADIUS_M: f32 = 20.0;
 /// The last cascade is this many times as wide as the first.
 const REACH: f32 = 125.0;
 
+/// A cascade moves in this many steps of its own width, so that its map lasts while the camera moves.
+const STEPS: f32 = 16.0;
+/// Swaying does not show in a map with larger texels than this.
+const LARGEST_SWAYING_TEXEL_M: f32 = 0.15;
+
 pub struct Cascade {
+    /// All that decides what its map shows of a world.
+    place: Place,
     pub frustum: Frustum,
     pub texel_m: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Place {
+    towards_sun: Vec3,
+    centre: Vec3,
+    radius_m: f32,
+}
+
+/// What each shadow map holds, so that it is drawn again only when it would come out differently.
+#[derive(Default)]
+pub struct ShadowsHeld([Option<Place>; MAX_CASCADES]);
+
+impl ShadowsHeld {
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn holds(&self, number: usize, cascade: &Cascade) -> bool {
+        self.0[number] == Some(cascade.place)
+    }
+
+    /// `sways` says whether the wind is moving something that was drawn.
+    pub fn record(&mut self, number: usize, cascade: &Cascade, sways: bool) {
+        self.0[number] = (!sways || cascade.texel_m > LARGEST_SWAYING_TEXEL_M).then_some(cascade.place);
+    }
 }
 
 pub fn cascades(camera_view: &View, terrain: &Terrain, towards_sun: Vec3, options: &Options) -> Vec<Cascade> {
@@ -31,11 +64,16 @@ pub fn cascades(camera_view: &View, terrain: &Terrain, towards_sun: Vec3, option
     let cascade = |number: usize| {
         let radius = first_m * (last_m / first_m).powf(number as f32 / (count - 1) as f32);
         let texel_m = 2.0 * radius / budget.shadow_side as f32;
-        let centre = (sun_from_world * (camera.eye + camera.forward() * radius * 0.75) / texel_m).round() * texel_m;
+        let step_m = 2.0 * radius / STEPS;
+        let centre = (sun_from_world * (camera.eye + camera.forward() * radius * 0.75) / step_m).round() * step_m;
         let depth = radius * 3.0 + terrain.range().span() / towards_sun.y.max(0.1) + 100.0;
         let from_eye = Mat4::from_rotation_translation(sun_from_world, sun_from_world * camera.eye - centre);
         let clip_from_relative = projection::orthographic(-radius, radius, -radius, radius, depth, -depth) * from_eye;
-        Cascade { frustum: Frustum::new(clip_from_relative, camera.eye), texel_m }
+        Cascade {
+            place: Place { towards_sun, centre, radius_m: radius },
+            frustum: Frustum::new(clip_from_relative, camera.eye),
+            texel_m,
+        }
     };
     (0..count).map(cascade).collect()
 }

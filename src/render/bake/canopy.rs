@@ -32,9 +32,9 @@ impl Canopy {
         let mut leaf_area = vec![0.0; SIDE.pow(3) as usize];
         for part in mesh.parts().iter().filter(|part| part.material.cut_out) {
             let solid = 1.0 - part.material.texture.as_ref()?.transparent_share();
-            for triangle in part.indices.as_chunks::<3>().0 {
-                let [a, b, c] = triangle.map(|corner| part.vertices[corner as usize].position);
-                let (area, middle) = ((b - a).cross(c - a).length() / 2.0 * solid, (a + b + c) / 3.0);
+            for corners in part.triangles() {
+                let [a, b, c] = corners.map(|corner| corner.position);
+                let (area, middle) = (Vertex::area(corners) * solid, (a + b + c) / 3.0);
                 for point in [middle, a.midpoint(middle), b.midpoint(middle), c.midpoint(middle)] {
                     leaf_area[index(((point - bounds.min) / voxel_size).as_ivec3())] += area / 4.0;
                 }

@@ -45,12 +45,7 @@ impl BakedMesh {
             let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.into()).collect();
             let mut lods = vec![part.indices.clone()];
             let area = |indices: &[u32]| {
-                let corners = indices
-                    .as_chunks::<3>()
-                    .0
-                    .iter()
-                    .map(|corners| corners.map(|index| part.vertices[index as usize].position));
-                corners.map(|[a, b, c]| f64::from((b - a).cross(c - a).length())).sum::<f64>()
+                Vertex::triangles(&part.vertices, indices).map(|corners| f64::from(Vertex::area(corners))).sum::<f64>()
             };
             for error in LOD_ERRORS {
                 // Simplifying leaf cards would delete leaves; the impostor takes over from them.

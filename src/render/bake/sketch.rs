@@ -40,8 +40,7 @@ impl Sketch {
         let rect = GridRect::from_size(UVec2::splat(side));
         let mut sketch = Self { rect, fragments: vec![None; rect.area()] };
         for part in &mesh.parts {
-            for triangle in part.lods[lod].as_chunks::<3>().0 {
-                let corners = triangle.map(|index| &part.vertices[index as usize]);
+            for corners in Vertex::triangles(&part.vertices, &part.lods[lod]) {
                 sketch.fill(
                     part,
                     corners,
@@ -59,7 +58,7 @@ impl Sketch {
         Picture::new(self.rect.max, self.fragments.iter().map(|fragment| fragment.map_or([0; 4], bytes)).collect())
     }
 
-    fn fill(&mut self, part: &BakedPart, corners: [&Vertex; 3], [a, b, c]: [Vec3; 3], alpha_threshold: f32) {
+    fn fill(&mut self, part: &BakedPart, corners: [Vertex; 3], [a, b, c]: [Vec3; 3], alpha_threshold: f32) {
         let area = (b - a).xy().perp_dot((c - a).xy());
         if !area.is_normal() {
             return;
@@ -80,7 +79,7 @@ impl Sketch {
                 continue;
             }
             let mix = |value: fn(&Vertex) -> Vec4| {
-                value(corners[0]) * weights.x + value(corners[1]) * weights.y + value(corners[2]) * weights.z
+                value(&corners[0]) * weights.x + value(&corners[1]) * weights.y + value(&corners[2]) * weights.z
             };
             let uv = mix(|corner| corner.uv.extend(0.0).extend(0.0)).truncate().xy().fract_gl();
             let texel = Vec4::from(

@@ -1,7 +1,6 @@
 //! Splits a layer into squares that grow with their distance, and thins all layers to fit one budget.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
 use super::batch::{CELL_LEVEL, Square};

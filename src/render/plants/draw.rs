@@ -83,6 +83,13 @@ pub struct QuadDraw {
     pub passes: PassSet,
 }
 
+impl QuadDraw {
+    /// `None` if there are no instances.
+    pub fn new(instances: Option<wgpu::BindGroup>, count: usize, passes: PassSet) -> Option<Self> {
+        Some(Self { instances: instances?, count: count as u32, passes })
+    }
+}
+
 pub struct LayerDraw<'a> {
     pub settings: Arc<LayerSettings>,
     pub model: &'a Model,

@@ -6,6 +6,7 @@ mod draw;
 mod model;
 mod near;
 mod objects;
+mod sieve;
 
 use std::collections::HashMap;
 
@@ -17,6 +18,7 @@ use self::draw::{GpuLayer, LayerDraw, PlantDraw, QuadDraw};
 use self::model::{Model, Models};
 use self::near::Near;
 use self::objects::ObjectBatches;
+use self::sieve::Sieve;
 use super::Gpu;
 use super::cache::Cache;
 use super::frame::Scene;
@@ -182,7 +184,14 @@ impl LayerState {
             |square, &(share, ..)| Batch::build(scene, layer, square, (share * 2.0).min(1.0)),
         );
 
-        let mut quads = Vec::new();
+        let (mut quads, mut sifted) = (Vec::new(), Vec::new());
+        let sieve = scene.options.quality.budget().sifts_plants.then(|| Sieve {
+            frustum: scene.view.frustum,
+            eye: scene.eye(),
+            whole_m: size_m(layer) * scene.view.focal_px() / whole_px,
+            range_m: layer.settings.render_distance,
+            radius_m,
+        });
         for (square, (share, passes, is_near)) in wanted {
             let batch = self.batches.get(&square);
             self.largest_scale = self.largest_scale.max(batch.largest_scale);
@@ -190,12 +199,12 @@ impl LayerState {
             if let Some((mesh, near)) = near.as_mut().filter(|_| is_near) {
                 near.gather(scene, mesh, radius_m, batch.kept(share), passes);
             }
-            quads.extend(batch.bind_group.clone().map(|instances| QuadDraw {
-                instances,
-                count: batch.kept(share).len() as u32,
-                passes,
-            }));
+            match &sieve {
+                Some(sieve) => sifted.extend(batch.kept(share).iter().filter(|instance| sieve.passes(instance))),
+                None => quads.extend(QuadDraw::new(batch.bind_group.clone(), batch.kept(share).len(), passes)),
+            }
         }
+        quads.extend(QuadDraw::new(batch::upload(scene, &sifted), sifted.len(), passes));
         (quads, near.map(|(_, near)| near))
     }
 }

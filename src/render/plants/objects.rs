@@ -68,11 +68,7 @@ impl ObjectBatches {
             if distance_m < near.range_m * batch.largest_scale {
                 near.gather(scene, mesh, shape.reach(), kept, passes);
             }
-            quads.extend(batch.bind_group.clone().map(|instances| QuadDraw {
-                instances,
-                count: kept.len() as u32,
-                passes,
-            }));
+            quads.extend(QuadDraw::new(batch.bind_group.clone(), kept.len(), passes));
         }
         (quads, Some(near))
     }

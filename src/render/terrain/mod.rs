@@ -1,34 +1,33 @@
 //! Draws the ground as quadtree nodes chosen by their error on screen. Skirts close the gaps between levels.
 
 mod page;
+mod patch;
 mod textures;
 mod tree;
 mod wash;
 
-use glam::{UVec2, Vec4};
 pub use tree::Tree;
 pub use wash::Overlay;
 
 use self::page::{PAGE_LEVEL, PAGE_TEXELS, Page, Texels};
+use self::patch::{Detail, Patch};
 use self::textures::GroundTextures;
 use self::tree::{NODE_QUADS, Node};
 use self::wash::Wash;
 use super::Gpu;
 use super::cache::Cache;
 use super::frame::{CAMERA_PASS, PassSet, Scene};
-use super::pipelines::{Layouts, Pipelines, Shader, Variant};
+use super::layouts::Layouts;
+use super::pipelines::{Pipelines, Shader, Variant};
 use super::plants::Look;
-use crate::world::{Bounds, GridRect, Terrain};
+use crate::world::{Bounds, Facets};
 
-const ROW: u32 = NODE_QUADS + 1;
-const SURFACE_INDICES: u32 = 6 * NODE_QUADS * NODE_QUADS;
 /// A node is split while a texel of its page is larger than this on screen.
 const LARGEST_TEXEL_PX: f32 = 7.0;
 
 pub struct TerrainRenderer {
     tree: Tree,
-    indices: wgpu::Buffer,
-    vertices: Cache<Node, wgpu::Buffer>,
+    patches: Cache<Node, Patch>,
     pages: Cache<Node, Page>,
     textures: GroundTextures,
     /// What the cached pages were washed with.
@@ -54,11 +53,9 @@ pub struct TerrainDraw<'a> {
 
 impl TerrainRenderer {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let indices = gpu.buffer(wgpu::BufferUsages::INDEX, &node_indices());
         Self {
             tree: Tree::default(),
-            indices,
-            vertices: Cache::default(),
+            patches: Cache::default(),
             pages: Cache::default(),
             textures: GroundTextures::new(gpu, layouts),
             wash: Wash::default(),
@@ -76,7 +73,7 @@ impl TerrainRenderer {
         }
         let terrain = &world.terrain;
         self.tree.update(terrain, &changes.heights);
-        self.vertices.forget(|node, _| changes.heights.overlaps(node.map_box(terrain), terrain.spacing_m()));
+        self.patches.forget(|node, _| changes.heights.overlaps(node.map_box(terrain), terrain.spacing_m()));
     }
 
     pub fn prepare(&mut self, scene: &Scene, looks: &[Look]) -> TerrainDraw<'_> {
@@ -93,11 +90,12 @@ impl TerrainRenderer {
         let mut nodes = Vec::new();
         self.choose(scene, self.tree.root(), PassSet::ALL, &mut nodes);
         nodes.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
-        let wanted: Vec<(Node, ())> = nodes.iter().map(|chosen| (chosen.node, ())).collect();
-        self.vertices.provide(
-            &wanted,
-            |_, ()| true,
-            |node, ()| scene.gpu.buffer(wgpu::BufferUsages::VERTEX, &node_vertices(terrain, node)),
+        let facet_slope = scene.options.quality.budget().facet_error_px / scene.view.focal_px();
+        let detail = |chosen: &Chosen| (chosen.node, Detail::new(scene.eye(), chosen.distance_m, facet_slope));
+        self.patches.provide(
+            &nodes.iter().map(detail).collect::<Vec<_>>(),
+            |patch, detail| patch.detail == *detail,
+            |node, &detail| Patch::build(scene.gpu, terrain, node, detail),
         );
         let mut wanted: Vec<(Node, ())> = nodes
             .iter()
@@ -112,6 +110,7 @@ impl TerrainRenderer {
         let slope = |chosen: &Chosen| self.tree.summary(chosen.node).error_m / chosen.distance_m;
         let skirt_slope = 2.0
             * nodes.iter().filter(|chosen| chosen.passes.has(CAMERA_PASS)).map(slope).fold(0.0, f32::max)
+            + Facets::WORST_CASE * facet_slope
             + 2.0 / scene.view.focal_px();
         let (textures, water_level) =
             (self.textures.update(scene), scene.world.environment.water.as_ref().map(|water| water.level));
@@ -145,15 +144,14 @@ impl TerrainRenderer {
 impl TerrainDraw<'_> {
     /// Returns how many triangles it drew.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant, number: usize) -> u64 {
-        let TerrainRenderer { indices, vertices, pages, .. } = self.renderer;
-        let (nodes, all) = (self.nodes.iter().filter(|chosen| chosen.passes.has(number)), (indices.size() / 2) as u32);
+        let TerrainRenderer { patches, pages, .. } = self.renderer;
+        let (nodes, mut triangles) = (self.nodes.iter().filter(|chosen| chosen.passes.has(number)), 0);
         let (is_shaded, textures) =
             (PassSet(1 << number).is_shaded(), self.textures.as_ref().filter(|_| number == CAMERA_PASS));
         let blank = &self.renderer.textures.blank;
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_bind_group(2, textures.unwrap_or(blank), &[]);
         // Skirts come last, when nearly all of them fail the depth test. They cast no shadow.
-        for range in [0..SURFACE_INDICES, SURFACE_INDICES..all].into_iter().take(if is_shaded { 2 } else { 1 }) {
+        for is_skirt in [false, true].into_iter().take(if is_shaded { 2 } else { 1 }) {
             for Chosen { node, .. } in nodes.clone() {
                 let page = is_shaded.then(|| pages.get(&node.at_least(PAGE_LEVEL)));
                 pass.set_pipeline(&pipelines.get(
@@ -161,20 +159,18 @@ impl TerrainDraw<'_> {
                     variant,
                 ));
                 pass.set_bind_group(1, page.map_or(blank, |page| &page.bind_group), &[]);
-                pass.set_vertex_buffer(0, vertices.get(node).slice(..));
-                pass.draw_indexed(range.clone(), 0, 0..1);
+                let patch = patches.get(node);
+                triangles += patch.draw(pass, if is_skirt { &patch.skirt } else { &patch.surface });
             }
         }
-        nodes.count() as u64 * u64::from(all / 3)
+        triangles
     }
 
     /// Water is the ground's own triangles, laid flat; so each corner knows how deep it is.
     pub fn draw_water(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant) {
-        pass.set_index_buffer(self.renderer.indices.slice(..), wgpu::IndexFormat::Uint16);
-        for node in self.wet_nodes() {
+        for patch in self.wet_nodes().map(|node| self.renderer.patches.get(&node)) {
             pass.set_pipeline(&pipelines.get(Shader::Water, variant));
-            pass.set_vertex_buffer(0, self.renderer.vertices.get(&node).slice(..));
-            pass.draw_indexed(0..SURFACE_INDICES, 0, 0..1);
+            patch.draw(pass, &patch.surface);
         }
     }
 
@@ -190,40 +186,4 @@ impl TerrainDraw<'_> {
         let seen = self.nodes.iter().filter(|chosen| chosen.passes.has(CAMERA_PASS)).map(|chosen| chosen.node);
         seen.filter(|&node| self.water_level.is_some_and(|level| self.renderer.tree.summary(node).range.min < level))
     }
-}
-
-/// The vertices around a node's rim, anticlockwise seen from above.
-fn rim() -> impl Iterator<Item = u32> {
-    let corner_and_step = [(0, ROW as i32), (ROW * NODE_QUADS, 1), (ROW * ROW - 1, -(ROW as i32)), (NODE_QUADS, -1)];
-    corner_and_step
-        .into_iter()
-        .flat_map(|(corner, step)| (0..NODE_QUADS as i32).map(move |i| corner.wrapping_add_signed(i * step)))
-}
-
-fn node_indices() -> Vec<u16> {
-    let quads = GridRect::from_size(UVec2::splat(NODE_QUADS)).coords().map(|at| at.y * ROW + at.x);
-    let surface =
-        quads.flat_map(|corner| [corner, corner + ROW, corner + 1, corner + 1, corner + ROW, corner + ROW + 1]);
-    let rim: Vec<u32> = rim().collect();
-    let skirt = (0..rim.len()).flat_map(|this| {
-        let next = (this + 1) % rim.len();
-        let (hem, next_hem) = (ROW * ROW + this as u32, ROW * ROW + next as u32);
-        [rim[this], hem, rim[next], rim[next], hem, next_hem]
-    });
-    surface.chain(skirt).map(|index| index as u16).collect()
-}
-
-/// The grid, then the skirt's hem. `w` is the stride, negated on the hem. Vertices past the terrain's edge
-/// fold onto it.
-fn node_vertices(terrain: &Terrain, node: Node) -> Vec<Vec4> {
-    let heights = terrain.read_lattice(node.first_sample().as_ivec2(), node.stride(), ROW);
-    let sample = |at: UVec2| (node.first_sample() + at * node.stride()).min(terrain.quads());
-    let vertex = |at: UVec2, w: f32| {
-        let map = sample(at).as_vec2() * terrain.spacing_m();
-        Vec4::new(map.x, heights.get(at), map.y, w)
-    };
-    let stride = node.stride() as f32;
-    let grid = GridRect::from_size(heights.size).coords().map(|at| vertex(at, stride));
-    let hem = rim().map(|index| vertex(UVec2::new(index % ROW, index / ROW), -stride));
-    grid.chain(hem).collect()
 }

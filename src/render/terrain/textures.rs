@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use wgpu::BindingResource::TextureView;
 
 use crate::render::frame::Scene;
-use crate::render::pipelines::Layouts;
+use crate::render::layouts::Layouts;
 use crate::render::{Gpu, Quality, bake};
 use crate::task::Task;
 use crate::world::limits::MAX_GROUND_LAYERS;
