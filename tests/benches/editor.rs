@@ -4,10 +4,10 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use serde_json::{Value, json};
 use sward::app::Command;
 
-use crate::milliseconds;
 use crate::support::everything::write_art;
 use crate::support::sandbox::Sandbox;
 use crate::support::user::User;
+use crate::{median_and_worst, milliseconds};
 
 const FRAMES: usize = 60;
 
@@ -26,14 +26,8 @@ fn time_frames(user: &mut User, name: &str, frames: usize, mut act: impl FnMut(&
         work.push(milliseconds(|| user.harness.step()));
         whole.push(work[frame] + milliseconds(|| drop(user.harness.render())));
     }
-    [&mut work, &mut whole].into_iter().for_each(|times| times.sort_by(f64::total_cmp));
-    println!(
-        "| {}M | {name} | {:.1} | {:.1} | {:.0} |",
-        user.world().plant_count() / 1_000_000,
-        work[frames / 2],
-        work[frames - 1],
-        whole[frames / 2]
-    );
+    let ((work, worst), (whole, _)) = (median_and_worst(work), median_and_worst(whole));
+    println!("| {}M | {name} | {work:.1} | {worst:.1} | {whole:.0} |", user.world().plant_count() / 1_000_000);
 }
 
 fn time_drag(user: &mut User, name: &str, button: PointerButton) {

@@ -4,9 +4,9 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 use sward::export::Target;
 
-use crate::milliseconds;
 use crate::support::everything::write_art;
 use crate::support::sandbox::Sandbox;
+use crate::{files, milliseconds};
 
 /// With a plant on each square metre, these hold one and ten million.
 const SIDES: [u32; 2] = [1001, 3163];
@@ -24,6 +24,8 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
     write_art(&sandbox);
     let poses: Vec<Value> =
         (0..far * far / 100).map(|index| json!({"at": [index % (far / 10) * 10, index / (far / 10) * 10]})).collect();
+    let foreign = files::all(side).into_iter().map(|(name, bytes)| (name, sandbox.write(name, bytes)).0);
+    let foreign: Vec<&str> = foreign.collect();
     sandbox.run(&format!("new world.sward --size {side}"));
     sandbox.edit(
         "world.sward",
@@ -35,16 +37,24 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
             {"op": "add_layer", "name": "Spare", "texture": "atlas.png"},
             {"op": "fill", "layer": "Grass", "density": 1, "cell": "random"},
             {"op": "add_model", "name": "Hut", "mesh": "hut.obj"},
+            {"op": "add_model", "name": "Sheet", "mesh": "sheet.obj"},
+            {"op": "add_scene_layer", "name": "Huts"},
+            {"op": "add_scene_layer", "name": "Spare"},
+            {"op": "add_marker", "name": "Start", "type": "Spawn"},
+            {"op": "add_road", "name": "Path", "points": [[600, 10], [700, 200]]},
+            {"op": "set_biome", "name": "Mix", "layers": {"Grass": 1, "Spare": 1}},
+            {"op": "save_viewpoint", "name": "Gate", "eye": [0, 99, 0], "at": [9, 9, 9]},
             {"op": "place_objects", "model": "Hut", "poses": poses},
         ]),
     );
 
     let mut times = Vec::new();
-    for target in Target::value_variants().iter().filter_map(Target::to_possible_value) {
-        let report = sandbox.json(&format!("export world.sward {0} --target {0}", target.get_name()));
-        times.push((format!("export {}", target.get_name()), report["seconds"].as_f64().unwrap() * 1000.0));
-        if !["freeworld", "heightmap", "maps", "obj"].contains(&target.get_name()) {
-            std::fs::remove_dir_all(sandbox.path(target.get_name())).unwrap();
+
+    for target in Target::value_variants().iter().map(|target| target.name()) {
+        let report = sandbox.json(&format!("export world.sward {target} --target {target}"));
+        times.push((format!("export {target}"), report["seconds"].as_f64().unwrap() * 1000.0));
+        if !["freeworld", "heightmap", "maps"].contains(&target.as_str()) {
+            std::fs::remove_dir_all(sandbox.path(&target)).unwrap();
         }
     }
     let picture = image::open(sandbox.path("maps/normal.png")).unwrap().into_rgb8();
@@ -53,9 +63,16 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
         .for_each(|kind| picture.save(sandbox.path(&format!("picture.{kind}"))).unwrap());
     let files =
         ["heightmap/heightmap.png", "heightmap/heightmap.raw", "heightmap/heightmap.exr", "heightmap/heightmap.tif"];
-    let others =
-        ["picture.bmp", "picture.tga", "picture.jpg", "picture.webp", "freeworld/vegetation/Grass.dat", "world.sward"];
-    for file in files.into_iter().chain(others) {
+    let others = [
+        "picture.bmp",
+        "picture.tga",
+        "picture.jpg",
+        "picture.webp",
+        "freeworld/meshes/Sheet.glb",
+        "freeworld/vegetation/Grass.dat",
+        "world.sward",
+    ];
+    for file in files.into_iter().chain(foreign).chain(others) {
         times.push((
             format!("read {}", file.rsplit('.').next().unwrap()),
             milliseconds(|| drop(sandbox.run(&format!("info {file}")))),
@@ -74,7 +91,7 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
         let words = ["op", "tool", "kind"]
             .into_iter()
             .filter_map(|key| edit[key].as_str())
-            .chain(edit.get("spacing").map(|_| "with spacing"));
+            .chain(edit.get("spacing").filter(|_| edit["op"] == "fill").map(|_| "with spacing"));
         times.push((words.collect::<Vec<_>>().join(" "), timed["seconds"].as_f64().unwrap() * 1000.0));
     }
     times
@@ -122,6 +139,42 @@ fn edits(far: u32) -> Vec<Value> {
         json!({"op": "crop", "first": [7, 7], "samples": [far - 9, far - 9]}),
         json!({"op": "rescale_heights", "heights": [0, 50]}),
         json!({"op": "bake_lightmap", "size": far / 4}),
+        json!({"op": "extend", "west": 64}),
+        json!({"op": "set_spacing", "spacing": 1.5}),
+        json!({"op": "import_heightmap", "file": "heightmap/heightmap.tif"}),
     ];
-    sculpts.into_iter().chain(brushes).map(brushed).chain(rest).collect()
+    let settings = json!([
+        {"op": "add_layer", "name": "More", "texture": "atlas.png"},
+        {"op": "set_layer", "layer": "Grass", "width": 2},
+        {"op": "delete_layer", "layer": "Grass"},
+        {"op": "set_biome", "name": "Wood", "layers": {"Grass": 2}},
+        {"op": "rename_biome", "biome": "Mix", "name": "Blend"},
+        {"op": "delete_biome", "biome": "Mix"},
+        {"op": "load_biome", "starter": "meadow"},
+        {"op": "add_ground", "name": "Mud", "texture": "red.png"},
+        {"op": "set_ground", "ground": "Rock", "tiling": 9},
+        {"op": "move_ground", "ground": "Rock", "to": 0},
+        {"op": "delete_ground", "ground": "Rock"},
+        {"op": "add_model", "name": "Shed", "mesh": "hut.obj"},
+        {"op": "set_model", "model": "Hut", "name": "Cabin"},
+        {"op": "delete_model", "model": "Hut"},
+        {"op": "add_scene_layer", "name": "Ruins"},
+        {"op": "set_scene_layer", "layer": "Huts", "visible": false},
+        {"op": "delete_scene_layer", "layer": "Huts"},
+        {"op": "set_object", "id": 100, "pose": {"y": 2}},
+        {"op": "move_objects_to_layer", "select": {"area": area}, "layer": "Spare"},
+        {"op": "delete_objects", "select": {"area": area}},
+        {"op": "add_marker", "name": "End", "type": "Trigger"},
+        {"op": "set_marker", "marker": "Start", "type": "Door"},
+        {"op": "set_road", "road": "Path", "width": 9},
+        {"op": "delete_road", "road": "Path"},
+        {"op": "set_water", "level": 20},
+        {"op": "remove_water"},
+        {"op": "set_sky", "hour": 9},
+        {"op": "remove_lightmap"},
+        {"op": "save_viewpoint", "name": "Top", "eye": [0, 999, 0], "at": [9, 9, 9]},
+        {"op": "delete_viewpoint", "viewpoint": "Gate"},
+    ]);
+    let settings = settings.as_array().unwrap().iter().cloned();
+    sculpts.into_iter().chain(brushes).map(brushed).chain(rest).chain(settings).collect()
 }

@@ -1,8 +1,12 @@
-//! `cargo bench` times every job and the editor; `cargo bench -- jobs`, `editor` or `endurance` runs one part.
-//! `docs/performance.md` has the figures.
+//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `frames` or
+//! `endurance` runs one part. `docs/performance.md` has the figures.
+
+#![recursion_limit = "256"]
 
 mod editor;
 mod endurance;
+mod files;
+mod frames;
 mod jobs;
 #[path = "../suite/support/mod.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -16,6 +20,11 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0
 }
 
+fn median_and_worst(mut times: Vec<f64>) -> (f64, f64) {
+    times.sort_by(f64::total_cmp);
+    (times[times.len() / 2], times[times.len() - 1])
+}
+
 /// A line of Linux's `/proc/self/status`, in megabytes.
 fn memory_mb(field: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
@@ -24,7 +33,8 @@ fn memory_mb(field: &str) -> Option<u64> {
 
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] = [("jobs", jobs::run), ("editor", editor::run), ("endurance", endurance::run)];
+    let parts: [(&str, fn()); 4] =
+        [("jobs", jobs::run), ("editor", editor::run), ("frames", frames::run), ("endurance", endurance::run)];
     for (name, run) in parts {
         if asked.iter().any(|asked| asked == name) || asked.is_empty() && name != "endurance" {
             run();
