@@ -68,6 +68,10 @@ commands! {
     ImportDensityMap: "Import Density Map…", None, None;
     ExportDensityMap: "Export Density Map…", None, None;
     LoadBiome: "Load Biome…", None, None;
+    Fill: "Fill with Plants", None, None;
+    Skybox: "Skybox…", None, None;
+    BakeLightmap: "Bake Lightmap", None, None;
+    SaveViewpoint: "Save This View", None, None;
 
     TerrainTab: "Go to Terrain", None, key(Key::Num1);
     GroundTab: "Go to Ground", None, key(Key::Num2);
@@ -75,6 +79,7 @@ commands! {
     SceneTab: "Go to Scene", None, key(Key::Num4);
     SkyTab: "Go to Sky", None, key(Key::Num5);
     CameraTab: "Go to Camera", None, key(Key::Num6);
+    FocusPanel: "Focus the Panel", None, key(Key::F6);
     TopDown: "Top-down", Icon::Down, key(Key::T);
     Walk: "Walk", Icon::Walker, key(Key::V);
     Screenshot: "Screenshot…", Icon::Camera, key(Key::F12);
@@ -89,19 +94,41 @@ commands! {
     History: "History", Icon::Clock, control(Key::H);
     Messages: "Message Log", None, None;
     LightTheme: "Light Theme", None, None;
+    LargerInterface: "Larger Interface", None, control(Key::Equals);
+    SmallerInterface: "Smaller Interface", None, control(Key::Minus);
+    UsualInterface: "Interface at 100%", None, control(Key::Num0);
 
     Palette: "Command Palette…", Icon::Search, control(Key::P);
     Shortcuts: "Shortcuts", None, key(Key::F1);
 }
 
 impl Command {
+    /// More words that find it in the palette.
+    pub(super) fn leads_to(self) -> &'static str {
+        match self {
+            Self::Export => "gltf godot unity unreal obj csv heightmap maps freeworld3d",
+            Self::Resize => "resample crop extend stretch rescale heights spacing",
+            Self::NewLayer => "plants grass flowers trees billboards",
+            Self::NewGround => "texture",
+            Self::VegetationTab => "rules variation biomes density",
+            Self::SkyTab => "water sea sun time of day haze clouds",
+            Self::CameraTab => "quality viewpoints colour by slope field of view",
+            Self::SaveViewpoint => "viewpoints",
+            Self::Messages => "messages errors warnings",
+            Self::LargerInterface | Self::SmallerInterface | Self::UsualInterface => "zoom scale text size",
+            _ => "",
+        }
+    }
+
     /// Takes the shortcuts that were pressed. While `typing`, keys that a text field uses are left to it.
     pub(super) fn pressed(input: &mut eframe::egui::InputState, typing: bool) -> Vec<Self> {
         let mut bound: Vec<_> = Self::ALL.iter().filter_map(|&command| Some((command, command.shortcut()?))).collect();
-        bound.push((Self::Redo, control(Key::Y)));
+        bound.extend([(Self::Redo, control(Key::Y)), (Self::LargerInterface, control(Key::Plus))]);
         bound.retain(|(command, shortcut)| {
             !typing || shortcut.modifiers.command && !matches!(command, Self::Undo | Self::Redo)
         });
+        // Alt and a letter is not that letter, though some keyboards need Alt for a bracket.
+        bound.retain(|(_, shortcut)| !input.modifiers.alt || shortcut.logical_key.name().len() > 1);
         // A shortcut also matches with Shift held, so those that ask for Shift go first.
         bound.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         let presses = bound.into_iter().map(|(command, shortcut)| {

@@ -50,8 +50,8 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn edit(edit: Edit) -> Self {
-        Self::Work(Work::Apply(edit))
+    pub fn edit(edit: impl Into<Edit>) -> Self {
+        Self::Work(Work::Apply(edit.into()))
     }
 
     pub fn dialog(dialog: impl Dialog + 'static) -> Self {
@@ -104,13 +104,19 @@ impl Desk<'_> {
     }
 
     /// One step of undo.
-    pub fn edit(&mut self, edit: Edit) {
-        self.work(Work::Apply(edit));
+    pub fn edit(&mut self, edit: impl Into<Edit>) {
+        self.work(Work::Apply(edit.into()));
     }
 
     /// A change from a control. All those made before the pointer is released are one step of undo.
-    pub fn adjust(&mut self, edit: Edit) {
-        self.work(Work::Adjust(edit));
+    pub fn adjust(&mut self, edit: impl Into<Edit>) {
+        self.work(Work::Adjust(edit.into()));
+    }
+
+    /// Where files that are made from the project go: beside it, if it has been saved.
+    pub fn home_folder(&self) -> PathBuf {
+        let beside = self.document.project.as_ref().and_then(|project| project.path().parent());
+        beside.map_or_else(|| self.preferences.start_folder(), Into::into)
     }
 
     pub fn is_enabled(&self, command: Command) -> bool {
@@ -119,7 +125,7 @@ impl Desk<'_> {
             Command::Undo => history.undo_labels().len() > 0 || !self.document.is_settled(),
             Command::Redo => history.redo_labels().len() > 0,
             Command::DuplicateSelection | Command::DeleteSelection => !self.bench.chosen.is_empty(),
-            Command::LoadPlants | Command::ImportDensityMap | Command::ExportDensityMap => {
+            Command::Fill | Command::LoadPlants | Command::ImportDensityMap | Command::ExportDensityMap => {
                 self.bench.layer(self.world).is_some()
             }
             _ => true,

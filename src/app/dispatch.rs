@@ -1,24 +1,20 @@
-//! Carries out requests and commands.
+//! Carries out requests.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use eframe::egui;
 
-use super::dialogs::{
-    ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, Palette, Question, ResizeDialog,
-    ShortcutSheet, TerrainDialog,
-};
-use super::document::{Document, Work};
+use super::dialogs::Question;
+use super::document::Document;
 use super::editor::Saving;
 use super::files::{self, Opened};
 use super::messages::Level;
-use super::picker::FileQuery;
-use super::tools::{Tab, Workbench};
+use super::picker::Purpose;
+use super::tools::Workbench;
 use super::ui::widgets::sentence;
-use super::viewport::{Stance, Viewport};
-use super::{Command, Desk, Editor, Request};
-use crate::project::{self, Existing, Problem, Project, ProjectError};
+use super::{Command, Editor, Request, perform};
+use crate::project::{Existing, Problem, Project, ProjectError};
 use crate::task::Task;
 
 impl Editor {
@@ -79,7 +75,10 @@ impl Editor {
     fn carry_out(&mut self, request: Request) {
         self.context.request_repaint();
         match request {
-            Request::Command(command) => self.with_desk(|desk, viewport, _| run(command, desk, viewport)),
+            Request::Command(command) => {
+                let context = self.context.clone();
+                self.with_desk(|desk, viewport, _| perform::run(command, &context, desk, viewport));
+            }
             Request::Work(work) => self.document.push(work),
             Request::Dialog(dialog) => self.dialogs.push(dialog),
             Request::Message(level, text) => self.messages.push(&self.context, level, &text),
@@ -87,12 +86,11 @@ impl Editor {
                 let remembering = |picked: super::picker::Picked| {
                     [Request::RememberFolder(picked.path.clone())].into_iter().chain(then(picked)).collect()
                 };
-                self.requests.extend(self.picker.ask(
-                    &self.context,
-                    query,
-                    self.preferences.start_folder(),
-                    Box::new(remembering),
-                ));
+                let folder = match query.purpose {
+                    Purpose::Open => self.preferences.start_folder(),
+                    _ => self.with_desk(|desk, _, _| desk.home_folder()),
+                };
+                self.requests.extend(self.picker.ask(&self.context, query, folder, Box::new(remembering)));
             }
             Request::RememberFolder(path) => self.preferences.remember_folder_of(&path),
             Request::Job(label, work) => self.jobs.push((label, Task::spawn(work))),
@@ -170,87 +168,5 @@ impl Editor {
         std::thread::spawn(move || drop(old));
         self.keep_recovery();
         self.recovery.iter().zip(orphan).for_each(|(recovery, orphan)| recovery.supersede(orphan));
-    }
-}
-
-fn run(command: Command, desk: &mut Desk, viewport: &mut Viewport) {
-    if !desk.is_enabled(command) {
-        return;
-    }
-    if let Some(switch) = desk.preferences.switches.of(command) {
-        *switch = !*switch;
-    }
-    let (world, layer) = (desk.world, desk.bench.layer(desk.world));
-    let request = match (command, layer) {
-        (Command::New, _) => Request::dialog(TerrainDialog::new_world()),
-        (Command::Open, _) => {
-            Request::Guard(vec![Request::pick(FileQuery::open("Open", &[project::EXTENSION]), files::open)])
-        }
-        (Command::Save, _) => Request::Save { path: None, then: Vec::new() },
-        (Command::SaveAs, _) => files::save_as(&desk.document.name(), Vec::new()),
-        (Command::ImportHeightmap, _) => Request::dialog(TerrainDialog::import(None)),
-        (Command::ImportFreeworld, _) => {
-            Request::pick(FileQuery::open("Import Freeworld3D World", &["xml"]), files::import_freeworld)
-        }
-        (Command::Export, _) => Request::dialog(ExportDialog::new(desk)),
-        (Command::ExportAgain, _) => ExportDialog::again(desk),
-        (Command::Quit, _) => Request::Guard(vec![Request::Close]),
-        (Command::Generate, _) => Request::dialog(GenerateDialog::default()),
-        (Command::Erode, _) => Request::dialog(ErodeDialog::default()),
-        (Command::Resize, _) => Request::dialog(ResizeDialog::new(&world.terrain)),
-        (Command::NewGround, _) => {
-            desk.bench.go_to(Tab::Ground);
-            Request::dialog(GroundDialog::default())
-        }
-        (Command::NewModel, _) => {
-            desk.bench.go_to(Tab::Scene);
-            Request::dialog(ModelDialog::new(None))
-        }
-        (Command::Screenshot, _) => Request::dialog(viewport.screenshot(desk)),
-        (Command::NewLayer, _) => Request::dialog(LayerDialog::new_layer(None)),
-        (Command::LoadPlants, Some(layer)) => {
-            let (world, layer) = (Arc::clone(world), layer.clone());
-            Request::pick(FileQuery::open("Load Plants", &["dat"]), move |path| {
-                files::load_plants(path, &world, &layer)
-            })
-        }
-        (Command::ImportDensityMap, Some(layer)) => {
-            files::import_density_map(layer, desk.bench.plants.density(layer), desk.bench.plants.cell(layer))
-        }
-        (Command::ExportDensityMap, Some(layer)) => files::export_density_map(world, layer),
-        (Command::LoadBiome, _) => {
-            Request::pick(FileQuery::open("Load Biome", &[project::BIOME_EXTENSION]), files::load_biome)
-        }
-        (Command::Palette, _) => Request::dialog(Palette::default()),
-        (Command::Shortcuts, _) => Request::dialog(ShortcutSheet),
-        _ => return run_at_once(command, desk, viewport),
-    };
-    desk.request(request);
-}
-
-fn run_at_once(command: Command, desk: &mut Desk, viewport: &mut Viewport) {
-    match command {
-        Command::Undo | Command::Redo => {
-            desk.bench.chosen.clear();
-            viewport.end_gesture();
-            desk.work(if command == Command::Undo { Work::Undo } else { Work::Redo });
-        }
-        Command::DuplicateSelection => super::tools::duplicate_chosen(desk),
-        Command::DeleteSelection => super::tools::delete_chosen(desk),
-        Command::SmallerBrush => desk.bench.scale_brush(0.8),
-        Command::LargerBrush => desk.bench.scale_brush(1.25),
-        Command::TerrainTab => desk.bench.go_to(Tab::Terrain),
-        Command::GroundTab => desk.bench.go_to(Tab::Ground),
-        Command::VegetationTab => desk.bench.go_to(Tab::Vegetation),
-        Command::SceneTab => desk.bench.go_to(Tab::Scene),
-        Command::SkyTab => desk.bench.go_to(Tab::Sky),
-        Command::CameraTab => desk.bench.go_to(Tab::Camera),
-        Command::Walk | Command::TopDown => {
-            let (stance, screen) =
-                (if command == Command::Walk { Stance::Walking } else { Stance::TopDown }, viewport.screen());
-            viewport.navigator.toggle(stance, &screen, &desk.world.terrain);
-        }
-        Command::FrameAll => viewport.frame_all(),
-        _ => {}
     }
 }

@@ -77,6 +77,7 @@ impl Editor {
             preferences.switches.wind = quality != Quality::Low;
         }
         theme::install(&context);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
         context.set_zoom_factor(preferences.window.zoom.clamp(0.5, 3.0));
 
         let recovery_folder = environment.home.join("recovery");

@@ -34,6 +34,8 @@ impl Level {
 struct Message {
     level: Level,
     text: String,
+    /// How often it has come, with no other between.
+    times: u32,
     /// On egui's clock.
     shown_until: f64,
 }
@@ -44,10 +46,11 @@ pub struct Messages(VecDeque<Message>);
 impl Messages {
     pub fn push(&mut self, context: &egui::Context, level: Level, text: &str) {
         let text = widgets::sentence(text);
-        self.0.retain(|earlier| earlier.text != text);
+        let times = 1 + self.0.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
         self.0.push_front(Message {
             level,
             text,
+            times,
             shown_until: context.input(|input| input.time) + level.seconds_shown(),
         });
         self.0.truncate(KEPT);
@@ -97,7 +100,8 @@ impl Message {
         icon.paint(ui.painter(), rect, self.level.colour(ui));
         ui.vertical(|ui| {
             ui.add_space(4.0);
-            ui.add(egui::Label::new(RichText::new(&self.text)).wrap().selectable(true));
+            let text = if self.times > 1 { format!("{} ({} times)", self.text, self.times) } else { self.text.clone() };
+            ui.add(egui::Label::new(RichText::new(text)).wrap().selectable(true));
         });
     }
 }

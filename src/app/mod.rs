@@ -10,6 +10,7 @@ mod editor;
 mod files;
 mod messages;
 mod panels;
+mod perform;
 mod picker;
 mod preferences;
 mod previews;

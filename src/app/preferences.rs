@@ -11,6 +11,8 @@ use crate::render::Quality;
 
 const FILE: &str = "preferences.json";
 const RECENT_PROJECTS: usize = 10;
+/// The sizes that the interface steps through.
+pub const ZOOMS: [f32; 9] = [0.5, 0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -7,13 +7,20 @@ use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
 use glam::{UVec2, Vec2, Vec3, vec3};
 
 use super::derived::POLL;
+use crate::edit::{Generate, Landform};
+use crate::progress::Progress;
 use crate::render::{Portraitist, shrunk};
 use crate::task::{Task, Workers};
-use crate::world::{Art, ContentHash, Cutout, Picture, Terrain};
+use crate::world::{Art, ContentHash, Cutout, Picture, Terrain, limits};
 
 const ATLAS_SIDE: u32 = 512;
 const PORTRAIT_SIDE: u32 = 128;
 const KEPT_THUMBNAILS: usize = 2048;
+/// From the lowest ground to the highest.
+const GREEN_LAND: [Vec3; 4] =
+    [vec3(0.3, 0.45, 0.3), vec3(0.55, 0.6, 0.36), vec3(0.62, 0.52, 0.4), vec3(0.93, 0.92, 0.9)];
+const DRY_LAND: [Vec3; 4] =
+    [vec3(0.55, 0.4, 0.28), vec3(0.74, 0.52, 0.34), vec3(0.84, 0.68, 0.46), vec3(0.92, 0.8, 0.6)];
 
 pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
     let image =
@@ -97,7 +104,19 @@ impl Thumbnails {
 
 /// The terrain from above, coloured by height and lit from the north-west.
 pub fn relief_map(terrain: &Terrain, water_level: Option<f32>, longer_side: u32) -> Picture {
-    const RAMP: [Vec3; 4] = [vec3(0.3, 0.45, 0.3), vec3(0.55, 0.6, 0.36), vec3(0.62, 0.52, 0.4), vec3(0.93, 0.92, 0.9)];
+    coloured_relief(terrain, water_level, longer_side, GREEN_LAND)
+}
+
+/// The relief map of what a generator makes.
+pub fn landform_map(generate: Generate, extent_m: Vec2, longer_side: u32, progress: &Progress) -> Option<Picture> {
+    let spacing_m = limits::SPACING.clamp(extent_m.max_element() / longer_side as f32);
+    let samples = (extent_m / spacing_m).round().as_uvec2().max(UVec2::ONE) + 1;
+    let terrain = generate.terrain(samples, spacing_m, progress).ok()?;
+    let colours = if matches!(generate.kind, Landform::Canyon | Landform::Dunes) { DRY_LAND } else { GREEN_LAND };
+    Some(coloured_relief(&terrain, (generate.kind == Landform::Island).then_some(0.0), longer_side, colours))
+}
+
+fn coloured_relief(terrain: &Terrain, water_level: Option<f32>, longer_side: u32, colours: [Vec3; 4]) -> Picture {
     let (extent, range) = (terrain.extent_m(), terrain.range());
     let pixel_m = extent.max_element() / longer_side as f32;
     let reach_m = pixel_m.max(terrain.spacing_m()) / 2.0;
@@ -110,7 +129,8 @@ pub fn relief_map(terrain: &Terrain, water_level: Option<f32>, longer_side: u32)
         };
         let light = vec3(fall(Vec2::X), 2.0 * reach_m, fall(Vec2::Y)).normalize().dot(vec3(-0.5, 0.707, -0.5));
         let along = ((terrain.height_at(map) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
-        let colour = RAMP[along as usize].lerp(RAMP[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
+        let colour =
+            colours[along as usize].lerp(colours[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
         let is_wet = water_level.is_some_and(|level| terrain.height_at(map) < level);
         (if is_wet { vec3(0.25, 0.42, 0.55) } else { colour }.extend(1.0) * 255.0)
             .to_array()

@@ -36,13 +36,9 @@ fn new_edit_export_render_and_info_do_the_main_job() {
     assert_eq!(sandbox.json("info out/vegetation/Spikes.glb")["bounds"]["max"], json!([1.0, 6.0, 1.0]));
     assert_eq!(sandbox.json("info out/vegetation/Spikes.dat")["cells"], json!([64, 32]));
 
-    assert!(
-        sandbox.json("render world.sward view.png --size 96x64 --quality low --frames 2")["plants_drawn"]
-            .as_u64()
-            .unwrap()
-            > 200
-    );
-    assert_eq!(image::image_dimensions(sandbox.path("view.png")).unwrap(), (96, 64));
+    let frame = sandbox.json("render world.sward view.png --size 480x320 --quality low --frames 2");
+    assert!(frame["plants_drawn"].as_u64().unwrap() > 200, "{frame}");
+    assert_eq!(image::image_dimensions(sandbox.path("view.png")).unwrap(), (480, 320));
 }
 
 #[test]

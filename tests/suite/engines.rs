@@ -242,3 +242,12 @@ fn gltf_has_the_roads_water_markers_and_objects() {
         "{names:?}"
     );
 }
+
+#[test]
+fn an_export_repeats_to_the_byte_and_never_spoils_another_target() {
+    let (sandbox, _) = exported("godot");
+    let before = sandbox.tree("out");
+    sandbox.run("export world.sward out --target godot");
+    assert_mentions(&sandbox.refusal("export world.sward out --target unity"), &["godot export", "another folder"]);
+    assert!(sandbox.tree("out") == before);
+}

@@ -52,7 +52,7 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
         15 => Edit::DuplicateLayer { layer, name: None },
         16 => Edit::DeleteLayer { layer },
         17 => Edit::Place { layer, at, cell: CellChoice::Random },
-        18 => Edit::AddPlants { layer, plants: [(at.as_dvec2(), None), (at.as_dvec2() / 2.0, None)].into() },
+        18 => Edit::AddPlants { layer, plants: vec![(at, None), (at / 2.0, None)].into() },
         19 => Edit::SetDensityMap { layer, map: picture, density: 0.1, cell: CellChoice::Random },
         20 => Edit::Transform {
             selection,

@@ -159,6 +159,19 @@ fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
 }
 
 #[test]
+fn kept_shadows_follow_the_camera_the_sun_and_edits() {
+    let (world, at, mut studio) = (one_spike(65), vec3(32.0, 0.0, 32.0), Studio::new(Quality::Medium));
+    let mut evening = world.clone();
+    evening.environment.sky.hour = 17.0;
+    let planted =
+        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: CellChoice::Random }]);
+    let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
+    for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
+        assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
+    }
+}
+
+#[test]
 fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
     let (world, mut studio) = (red_meadow(flat(385), 12.0), Studio::new(Quality::Low));
     assert!(share(&studio.shoot(&world, vec3(192.0, 1.5, 192.0), vec3(192.0, 1.0, 100.0)), is_red) > 0.4);

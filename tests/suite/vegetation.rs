@@ -38,7 +38,7 @@ fn painting_gives_the_density_and_never_piles_up() {
 
 #[test]
 fn topping_up_counts_plants_that_are_off_the_pattern() {
-    let strays = (0..4000).map(|n| (vec2(unit(mix(n)), unit(mix(n) >> 16)).as_dvec2() * 64.0, None)).collect();
+    let strays = (0..4000).map(|n| (vec2(unit(mix(n)), unit(mix(n) >> 16)) * 64.0, None)).collect::<Vec<_>>().into();
     let world =
         apply(&meadow(flat(65)), [Edit::AddPlants { layer: "Grass".into(), plants: strays }, fill("Grass", 2.0)]);
     assert_near(world.plant_count() as f32, 2.0 * 4096.0, 120);

@@ -1,6 +1,6 @@
 //! Chooses an export's target and folder, and remembers them for each project.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use eframe::egui::Ui;
@@ -8,8 +8,8 @@ use eframe::egui::Ui;
 use super::{Dialog, Flow, confirm};
 use crate::app::picker::{FileQuery, Purpose};
 use crate::app::preferences::ExportChoice;
-use crate::app::ui::fields::{self, FileField};
-use crate::app::ui::widgets;
+use crate::app::ui::file_field::FileField;
+use crate::app::ui::{fields, widgets};
 use crate::app::{Command, Desk, Request, files};
 use crate::export::{Options, Target};
 use crate::world::limits;
@@ -23,17 +23,18 @@ fn project_key(desk: &Desk) -> String {
     desk.document.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
 }
 
+/// Each target gets a folder of its own, since some have files of the same name.
+fn suggested_folder(desk: &Desk, target: Target) -> PathBuf {
+    desk.home_folder().join(format!("{}-{}", desk.document.name(), target.name()))
+}
+
 impl ExportDialog {
     pub fn new(desk: &Desk) -> Self {
         let remembered = desk.preferences.exports.get(&project_key(desk));
-        let beside = desk.document.project.as_ref().and_then(|project| project.path().parent()).map(Path::to_owned);
-        let suggested =
-            beside.unwrap_or_else(|| desk.preferences.start_folder()).join(format!("{}-export", desk.document.name()));
-        let folder = remembered.map_or(suggested, |choice| choice.folder.clone().into());
-        Self {
-            options: remembered.map(|choice| choice.options).unwrap_or_default(),
-            folder: FileField::new(Some(&folder)),
-        }
+        let options = remembered.map(|choice| choice.options).unwrap_or_default();
+        let folder =
+            remembered.map_or_else(|| suggested_folder(desk, options.target), |choice| choice.folder.clone().into());
+        Self { options, folder: FileField::new(Some(&folder)) }
     }
 
     /// Repeats the project's last export, or asks if it has had none.
@@ -57,8 +58,12 @@ impl Dialog for ExportDialog {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
         let targets: Vec<(Target, &str)> =
             Target::value_variants().iter().map(|&target| (target, target.label())).collect();
+        let before = self.options.target;
         fields::list(ui, "Target", &mut self.options.target, &targets);
         let target = self.options.target;
+        if target != before && self.folder.path() == Some(suggested_folder(desk, before)) {
+            self.folder = FileField::new(Some(&suggested_folder(desk, target)));
+        }
         if target.is_mesh() {
             fields::number(ui, "Terrain Error", &mut self.options.error_m, limits::RISE)
                 .on_hover_text("How far the simplified terrain may stray; 0 keeps every triangle");
@@ -77,7 +82,7 @@ impl Dialog for ExportDialog {
             target.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default();
         widgets::note(
             ui,
-            &format!("{help}. An earlier export in the folder is replaced, and other files are left alone."),
+            &format!("{help}. This target's last export in the folder is replaced, and other files are left alone."),
         );
         confirm(ui, "Export", self.folder.path(), |folder| {
             let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Rect, TextureHandle, Ui, vec2};
 
-use super::{PREVIEW_SIDE, beside_preview, preview_frame};
+use super::{beside_preview, preview_frame, square_preview};
 use crate::app::derived::{Derived, Shared};
 use crate::app::picker::FileQuery;
-use crate::app::ui::fields::{self, FileField};
-use crate::app::ui::{theme, widgets};
+use crate::app::ui::file_field::FileField;
+use crate::app::ui::{fields, theme, widgets};
 use crate::app::{Desk, previews};
 use crate::import::{self, HeightmapOptions, Raster, Turn, Units};
 use crate::world::limits::{self, Limit};
@@ -64,7 +64,7 @@ impl HeightmapForm {
                     self.show_options(ui, &source);
                     terrain = self.show_preview(ui, preview, source);
                 }
-                None => drop(preview_frame(preview, vec2(PREVIEW_SIDE, PREVIEW_SIDE), "No heightmap yet")),
+                None => drop(square_preview(preview, "No heightmap yet")),
             }
         });
         terrain
@@ -152,11 +152,11 @@ impl HeightmapForm {
                 })
             },
         );
-        let frame = preview_frame(column, vec2(PREVIEW_SIDE, PREVIEW_SIDE), "").rect;
+        let frame = square_preview(column, "").rect;
         let preview = self.preview.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?;
         widgets::picture(column, frame.shrink(4.0), &preview.map, 0, 1);
 
-        let chart = preview_frame(column, vec2(PREVIEW_SIDE, 48.0), "").rect.shrink(4.0);
+        let chart = preview_frame(column, vec2(frame.width(), 48.0), "").rect.shrink(4.0);
         let (tallest, bar_width) =
             (preview.histogram.iter().copied().max().unwrap_or(1) as f32, chart.width() / BINS as f32);
         for (bin, &count) in preview.histogram.iter().enumerate() {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui, vec2};
 
 use super::mesh_form::MeshForm;
-use super::{Dialog, Flow, PREVIEW_SIDE, beside_preview, confirm, preview_frame, starters};
+use super::{Dialog, Flow, beside_preview, confirm, square_preview, starters};
 use crate::app::Desk;
 use crate::app::derived::Derived;
 use crate::app::panels::cutout_fields;
 use crate::app::picker::FileQuery;
-use crate::app::ui::fields::{self, FileField};
-use crate::app::ui::{theme, widgets};
+use crate::app::ui::file_field::FileField;
+use crate::app::ui::{fields, theme, widgets};
 use crate::edit::Edit;
 use crate::import::{self, FileKind};
 use crate::starter::{StarterBiome, StarterPlant};
@@ -58,20 +58,17 @@ impl LayerDialog {
     }
 
     fn suggested_name(&self, desk: &Desk) -> String {
-        let path = if self.is_mesh { self.mesh.file.path() } else { self.texture_file.path() };
-        let stem = path.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
-        desk.world.unused_layer_name(stem.as_deref().unwrap_or("Layer"))
+        desk.world.unused_layer_name(self.file().stem().as_deref().unwrap_or("Layer"))
+    }
+
+    fn file(&self) -> &FileField {
+        if self.is_mesh { &self.mesh.file } else { &self.texture_file }
     }
 
     fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, desk: &mut Desk) -> Option<Art> {
         self.texture_file.show(ui, desk, "Texture", FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS));
         let path = self.texture_file.path();
-        let frame = preview_frame(
-            preview,
-            vec2(PREVIEW_SIDE, PREVIEW_SIDE),
-            if path.is_none() { "No texture yet" } else { "" },
-        )
-        .rect;
+        let frame = square_preview(preview, if path.is_none() { "No texture yet" } else { "" }).rect;
         let Some(path) = path else {
             widgets::note(
                 ui,
@@ -139,8 +136,7 @@ impl Dialog for LayerDialog {
                 self.show_billboard(ui, preview, desk)
             };
         });
-        let has_file = if self.is_mesh { &self.mesh.file } else { &self.texture_file }.path().is_some();
-        if self.replacing.is_none() && !has_file && show_starters(ui, desk) {
+        if self.replacing.is_none() && self.file().path().is_none() && show_starters(ui, desk) {
             return Flow::Close;
         }
         confirm(ui, "OK", art, |art| {

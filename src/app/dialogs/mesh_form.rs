@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{TextureHandle, Ui, vec2};
+use eframe::egui::{TextureHandle, Ui};
 
-use super::{PREVIEW_SIDE, preview_frame};
+use super::{PREVIEW_SIDE, square_preview};
 use crate::app::derived::{Derived, Shared};
 use crate::app::picker::FileQuery;
-use crate::app::ui::fields::{self, FileField};
-use crate::app::ui::widgets;
+use crate::app::ui::file_field::FileField;
+use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, previews};
 use crate::import::{self, ImportedMesh, MeshOptions, Placement, UpAxis};
 use crate::render::Portraitist;
@@ -53,11 +53,7 @@ impl MeshForm {
         if self.file.path() != before {
             self.substitutes.clear();
         }
-        let frame = preview_frame(
-            preview,
-            vec2(PREVIEW_SIDE, PREVIEW_SIDE),
-            if self.file.path().is_none() { "No mesh yet" } else { "" },
-        );
+        let frame = square_preview(preview, if self.file.path().is_none() { "No mesh yet" } else { "" });
         let Some(path) = self.file.path() else {
             widgets::note(
                 ui,
@@ -76,7 +72,7 @@ impl MeshForm {
             |(path, options), _| import::read_mesh(&path, &options).map(Arc::new).map_err(|error| error.to_string()),
         );
         if !is_read {
-            preview.put(frame.rect.shrink(PREVIEW_SIDE / 2.0 - 12.0), eframe::egui::Spinner::new());
+            preview.put(frame.rect.shrink(frame.rect.width() / 2.0 - 12.0), eframe::egui::Spinner::new());
         }
         let imported = Arc::clone(self.read.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);
 

@@ -1,30 +1,40 @@
 //! Modal dialogs. Like panels, they read the world and make requests.
 
-mod assets;
 mod browser;
+mod erode;
 mod export;
 mod generate;
+mod ground;
 mod heightmap_form;
-mod help;
 mod layer;
 mod mesh_form;
+mod model;
+mod palette;
 mod question;
 mod recovery;
+mod resize;
 mod screenshot;
+mod shortcuts;
+mod skybox;
 mod start;
 mod starters;
 mod terrain;
 
-pub use assets::{GroundDialog, ModelDialog, SkyboxDialog};
 pub use browser::FileBrowser;
 use eframe::egui::{self, Ui};
+pub use erode::ErodeDialog;
 pub use export::ExportDialog;
-pub use generate::{ErodeDialog, GenerateDialog, ResizeDialog};
-pub use help::{Palette, ShortcutSheet};
+pub use generate::GenerateDialog;
+pub use ground::GroundDialog;
 pub use layer::LayerDialog;
+pub use model::ModelDialog;
+pub use palette::Palette;
 pub use question::Question;
 pub use recovery::RecoveryDialog;
+pub use resize::ResizeDialog;
 pub use screenshot::ScreenshotDialog;
+pub use shortcuts::ShortcutSheet;
+pub use skybox::SkyboxDialog;
 pub use start::StartScreen;
 pub use terrain::TerrainDialog;
 
@@ -63,13 +73,15 @@ pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &
     context.data_mut(|data| data.insert_temp(egui::Id::unique(ENTERING), is_entering));
     // Hung from the top, a dialog's controls stay put as it grows.
     let id = egui::Id::unique(("dialog", dialog.title()));
-    let area =
-        egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, context.content_rect().height() * 0.12]);
+    let window = context.content_rect().size();
+    let top = (window.y * 0.24 - 86.0).min(window.y * 0.12).max(8.0);
+    // Below the order of lists that drop down, which could otherwise open behind it.
+    let area = egui::Modal::default_area(id).order(egui::Order::Middle).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
-        ui.set_width(dialog.width());
+        ui.set_width(dialog.width().min(window.x - 56.0));
         ui.label(egui::RichText::new(dialog.title()).heading().strong());
         ui.add_space(8.0);
-        let room = context.content_rect().height() * 0.88 - 90.0;
+        let room = window.y - top - 84.0;
         egui::ScrollArea::vertical()
             .max_height(room)
             .min_scrolled_height(room)
@@ -115,13 +127,17 @@ fn preview_frame(ui: &mut Ui, size: egui::Vec2, placeholder: &str) -> egui::Resp
     response
 }
 
-/// The width of the previews beside a dialog's controls.
+fn square_preview(ui: &mut Ui, placeholder: &str) -> egui::Response {
+    preview_frame(ui, egui::Vec2::splat(ui.available_width()), placeholder)
+}
+
+/// The width of the previews beside a dialog's controls, where there is room.
 const PREVIEW_SIDE: f32 = 260.0;
 
 /// Two columns: a wide one for controls, and one for a preview.
 fn beside_preview(ui: &mut Ui, contents: impl FnOnce(&mut Ui, &mut Ui)) {
     let whole = ui.available_rect_before_wrap();
-    let (left, right) = whole.split_left_right_at_x(whole.right() - PREVIEW_SIDE);
+    let (left, right) = whole.split_left_right_at_x(whole.right() - PREVIEW_SIDE.min(whole.width() - 400.0).max(80.0));
     let column =
         |ui: &mut Ui, name: &str, rect: egui::Rect| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
     let (mut controls, mut preview) =

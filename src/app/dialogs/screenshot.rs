@@ -25,7 +25,7 @@ impl Dialog for ScreenshotDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let limit = Limit { max: self.gpu.max_side() as f32, unit: " px", ..limits::PICTURE_SIDE };
+        let limit = Limit { max: self.gpu.max_side() as f32, unit: " pixels", ..limits::PICTURE_SIDE };
         fields::numbers(ui, "Size", ["X", "Y"], &mut self.size, limit);
         fields::choice(
             ui,

@@ -12,7 +12,7 @@ use crate::edit::Generate;
 use crate::progress::Progress;
 use crate::starter::Preset;
 use crate::task::Task;
-use crate::world::World;
+use crate::world::{Picture, World};
 
 const RECENT_SHOWN: usize = 5;
 
@@ -34,12 +34,9 @@ impl StartScreen {
     fn presets(ui: &mut Ui, desk: &mut Desk) -> Option<Request> {
         let card = |preset: Preset| {
             let draw = move || {
-                let terrain = Generate::new(preset.landform(), Preset::DEFAULT_SEED).terrain(
-                    [257; 2].into(),
-                    8.0,
-                    &Progress::default(),
-                );
-                previews::relief_map(&terrain.unwrap_or_default(), None, 256)
+                let land = Generate::new(preset.landform(), Preset::DEFAULT_SEED);
+                let extent_m = (Preset::DEFAULT_SAMPLES - 1).as_vec2() * Preset::DEFAULT_SPACING_M;
+                previews::landform_map(land, extent_m, 256, &Progress::default()).unwrap_or_else(Picture::placeholder)
             };
             let name = preset.landform().label();
             Card { name, picture: desk.thumbnails.named(ui.ctx(), ("preset", name), draw), is_selected: false }
@@ -66,6 +63,8 @@ impl Dialog for StartScreen {
         }
         widgets::note(ui, "Start from a planted landscape:");
         let mut chosen = Self::presets(ui, desk);
+        let pressed = ui.input_mut(|input| Command::pressed(input, false));
+        chosen = chosen.or(pressed.first().map(|&command| Request::Command(command)));
         ui.separator();
         for command in [Command::New, Command::Open, Command::ImportHeightmap, Command::ImportFreeworld] {
             if widgets::command_row(ui, desk, command, command.label(), false).clicked() {

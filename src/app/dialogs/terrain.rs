@@ -10,7 +10,7 @@ use super::{Dialog, Flow, beside_preview, confirm, foot, plain_button};
 use crate::app::files::Opened;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, Request};
-use crate::edit::{Edit, Generate, TerrainEdit};
+use crate::edit::{Generate, TerrainEdit};
 use crate::starter::Preset;
 use crate::world::{Terrain, World, limits};
 
@@ -24,8 +24,8 @@ enum Source {
 pub struct TerrainDialog {
     is_import: bool,
     source: Source,
-    samples: [u32; 2],
-    spacing_m: f32,
+    /// The samples and spacing, for a flat terrain and for a preset.
+    layouts: [([u32; 2], f32); 2],
     heightmap: HeightmapForm,
     preset: Preset,
     seed: u32,
@@ -38,23 +38,18 @@ impl TerrainDialog {
     }
 
     pub fn from_preset(preset: Preset) -> Self {
-        Self {
-            source: Source::Preset,
-            preset,
-            samples: Preset::DEFAULT_SAMPLES.into(),
-            spacing_m: Preset::DEFAULT_SPACING_M,
-            ..Self::new_world()
-        }
+        Self { source: Source::Preset, preset, ..Self::new_world() }
     }
 
     pub fn import(path: Option<&Path>) -> Self {
-        let (samples, heightmap) = (Terrain::DEFAULT_SAMPLES.into(), HeightmapForm::new(path));
         Self {
             is_import: true,
             source: Source::Heightmap,
-            samples,
-            spacing_m: 1.0,
-            heightmap,
+            layouts: [
+                (Terrain::DEFAULT_SAMPLES.into(), 1.0),
+                (Preset::DEFAULT_SAMPLES.into(), Preset::DEFAULT_SPACING_M),
+            ],
+            heightmap: HeightmapForm::new(path),
             preset: Preset::Valley,
             seed: Preset::DEFAULT_SEED,
             preview: LandPreview::default(),
@@ -89,9 +84,10 @@ impl TerrainDialog {
     }
 
     fn flat(&mut self, ui: &mut Ui) -> Option<Terrain> {
-        fields::numbers(ui, "Size", ["X", "Z"], &mut self.samples, limits::SAMPLES.in_unit(" samples"));
-        fields::number(ui, "Spacing", &mut self.spacing_m, limits::SPACING);
-        let terrain = Terrain::flat(self.samples.into(), self.spacing_m);
+        let (samples, spacing_m) = &mut self.layouts[usize::from(self.source == Source::Preset)];
+        fields::numbers(ui, "Size", ["X", "Z"], samples, limits::SAMPLES.in_unit(" samples"));
+        fields::number(ui, "Spacing", spacing_m, limits::SPACING);
+        let terrain = Terrain::flat((*samples).into(), *spacing_m);
         match &terrain {
             Ok(terrain) => drop(fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)))),
             Err(invalid) => widgets::problem(ui, &invalid.0),
@@ -113,11 +109,7 @@ impl Dialog for TerrainDialog {
         if !self.is_import {
             let sources =
                 [(Source::Flat, "Flat"), (Source::Preset, "From a Preset"), (Source::Heightmap, "From a Heightmap")];
-            if ui.horizontal(|ui| fields::segments(ui, &mut self.source, &sources)).inner
-                && self.source == Source::Preset
-            {
-                *self = Self::from_preset(self.preset);
-            }
+            ui.horizontal(|ui| fields::segments(ui, &mut self.source, &sources));
             ui.add_space(8.0);
         }
         let terrain = match self.source {
@@ -141,7 +133,7 @@ impl Dialog for TerrainDialog {
             ]
         });
         match terrain {
-            Some(terrain) if import => desk.edit(Edit::Terrain(TerrainEdit::Replace(terrain))),
+            Some(terrain) if import => desk.edit(TerrainEdit::Replace(terrain)),
             Some(terrain) if as_new => desk.request(new_world(terrain)),
             _ if !cancel => return Flow::Stay,
             _ => {}

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
+use super::buttons::{self, button};
 use crate::app::tools::PlantTool;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, Desk, files};
@@ -11,21 +11,20 @@ use crate::world::{Biome, limits, unused_name};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let world = desk.world;
-    match button_row(
+    let [new, load] = buttons::row(
         ui,
-        &[
-            ("New Biome", "A mix of the visible layers, at their brush densities"),
-            ("Load Biome…", "Add a biome and its layers from a file"),
+        [
+            button("New Biome", "A mix of the visible layers, at their brush densities"),
+            button("Load Biome…", "Add a biome and its layers from a file"),
         ],
-    ) {
-        Some("New Biome") => {
-            let visible = world.layers.iter().filter(|layer| layer.settings.visible);
-            let members = visible.map(|layer| (layer.name().to_owned(), desk.bench.plants.density(layer))).collect();
-            desk.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
-            desk.bench.plants.tool = PlantTool::Paint;
-        }
-        Some(_) => desk.command(Command::LoadBiome),
-        None => {}
+    );
+    if new {
+        let visible = world.layers.iter().filter(|layer| layer.settings.visible);
+        let members = visible.map(|layer| (layer.name().to_owned(), desk.bench.plants.density(layer))).collect();
+        desk.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
+        desk.bench.plants.tool = PlantTool::Paint;
+    } else if load {
+        desk.command(Command::LoadBiome);
     }
     if world.biomes.is_empty() {
         return widgets::note(ui, "A biome paints or fills several layers in one stroke, each at its own density.");
@@ -67,15 +66,16 @@ fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
     if is_changed {
         desk.adjust(Edit::SetBiome { name: biome.name.clone(), members });
     }
-    match button_row(
+    let [save, delete] = buttons::row(
         ui,
-        &[
-            ("Save Biome…", "Save it with its layers, for other projects"),
-            ("Delete Biome", "Its layers and plants stay"),
+        [
+            button("Save Biome…", "Save it with its layers, for other projects"),
+            button("Delete Biome", "Its layers and plants stay"),
         ],
-    ) {
-        Some("Delete Biome") => desk.edit(Edit::DeleteBiome { biome: biome.name.clone() }),
-        Some(_) => desk.request(files::save_biome(desk.world, &biome.name)),
-        None => {}
+    );
+    if save {
+        desk.request(files::save_biome(desk.world, &biome.name));
+    } else if delete {
+        desk.edit(Edit::DeleteBiome { biome: biome.name.clone() });
     }
 }

@@ -2,15 +2,25 @@
 
 use eframe::egui::Ui;
 
-use super::{button_row, command_buttons};
+use super::buttons;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::viewport::Viewport;
 use crate::app::{Command, Desk};
 use crate::edit::{Edit, SceneEdit, viewpoint_index};
 use crate::render::{Overlay, Quality};
+use crate::world::Viewpoint;
 use crate::world::limits::{self, Limit};
-use crate::world::{Viewpoint, unused_name};
+
+pub const COLOURINGS: [(Overlay, &str); 7] = [
+    (Overlay::None, "Textures"),
+    (Overlay::Slope, "Slope"),
+    (Overlay::Height, "Height"),
+    (Overlay::Curvature, "Curvature"),
+    (Overlay::Flow, "Flow"),
+    (Overlay::Deposit, "Deposit"),
+    (Overlay::Lightmap, "Lightmap"),
+];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
     widgets::section(ui, "Placement", true, |ui| {
@@ -23,24 +33,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
         angle(ui, "Pitch", &mut camera.pitch, Limit { min: -90.0, max: 90.0, ..limits::ANGLE });
         angle(ui, "Roll", &mut camera.roll, half_turn);
         angle(ui, "Field of View", &mut camera.fov, limits::FIELD_OF_VIEW);
-        if button_row(ui, &[("Show the Whole Terrain", "F")]).is_some() {
-            desk.command(Command::FrameAll);
-        }
-        command_buttons(ui, desk, &[Command::Walk, Command::TopDown, Command::Screenshot]);
+        buttons::commands(ui, desk, &[Command::FrameAll, Command::Walk, Command::TopDown, Command::Screenshot]);
     });
     widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, desk, viewport));
     widgets::section(ui, "Drawing", true, |ui| {
-        let colourings = [
-            (Overlay::None, "Textures"),
-            (Overlay::Slope, "Slope"),
-            (Overlay::Height, "Height"),
-            (Overlay::Curvature, "Curvature"),
-            (Overlay::Flow, "Flow"),
-            (Overlay::Deposit, "Deposit"),
-            (Overlay::Lightmap, "Lightmap"),
-        ];
-        fields::list(ui, "Colour By", &mut desk.bench.colouring, &colourings);
-        command_buttons(ui, desk, &[Command::Contours, Command::Grid, Command::Minimap]);
+        fields::list(ui, "Colour By", &mut desk.bench.colouring, &COLOURINGS);
+        buttons::commands(ui, desk, &[Command::Contours, Command::Grid, Command::Minimap]);
         fields::choice(
             ui,
             "Quality",
@@ -64,7 +62,7 @@ fn viewpoints(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
             if let Some(name) =
                 renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
             {
-                desk.adjust(Edit::Scene(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() })));
+                desk.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
                 desk.adjust(delete());
             }
             if widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked() {
@@ -72,14 +70,7 @@ fn viewpoints(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
             }
         });
     }
-    if button_row(ui, &[("Save This View", "Viewpoints are saved with the project")]).is_some() {
-        let (camera, name) = (viewport.camera(), unused_name("View", |name| viewpoint_index(world, name).is_ok()));
-        desk.edit(Edit::Scene(SceneEdit::SaveViewpoint(Viewpoint {
-            name,
-            eye: camera.eye,
-            at: camera.eye + camera.forward() * 100.0,
-        })));
-    }
+    buttons::commands(ui, desk, &[Command::SaveViewpoint]);
 }
 
 fn angle(ui: &mut Ui, name: &str, radians: &mut f32, limit: Limit) {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 
-use super::{brush_fields, button_row, lists, rules};
+use super::buttons::{self, button};
+use super::{brush, lists, rules};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, Desk, files};
@@ -17,6 +18,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     lists::list(
         ui,
         layers.len(),
+        layers.iter().rev().position(|layer| Some(layer.id) == desk.bench.ground.layer),
         "Ground layers are the terrain's textures. The first covers everything, and later ones are painted over it.",
         |ui, row| {
             let layer = &layers[layers.len() - 1 - row];
@@ -40,20 +42,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some(index) = index else { return };
     let (layer, mut settings) = (&layers[index], GroundSettings::clone(&layers[index].settings));
     widgets::section(ui, "Brush", true, |ui| {
-        brush_fields(ui, desk);
+        brush::show(ui, desk);
         fields::number(ui, "Strength", &mut desk.bench.ground.strength, limits::SHARE);
     });
     widgets::section(ui, "Texture", true, |ui| texture(ui, desk, layer, &mut settings));
     widgets::section(ui, "Where It Goes", false, |ui| {
         rules::of_land(ui, desk.world, &mut settings.rules);
         fields::toggle(ui, "Show Allowed", &mut desk.bench.ground.shows_rules);
-        if index > 0 && button_row(ui, &[("Fill by Rules", "Make the layer cover just what its rules allow")]).is_some()
-        {
-            desk.edit(Edit::Ground(GroundEdit::Fill { ground: layer.name().to_owned() }));
+        if index > 0 && button("Fill by Rules", "Make the layer cover just what its rules allow").clicked(ui) {
+            desk.edit(GroundEdit::Fill { ground: layer.name().to_owned() });
         }
     });
     if settings != *layer.settings {
-        desk.adjust(Edit::Ground(GroundEdit::set(layer, settings)));
+        desk.adjust(GroundEdit::set(layer, settings));
     }
 }
 
@@ -69,7 +70,7 @@ fn order_buttons(ui: &mut Ui, desk: &mut Desk, index: usize) {
     ];
     for (icon, name, edit) in buttons {
         let is_clicked = ui.add_enabled_ui(edit.is_some(), |ui| widgets::icon_button(ui, icon, name).clicked()).inner;
-        edit.filter(|_| is_clicked).into_iter().for_each(|edit| desk.edit(Edit::Ground(edit)));
+        edit.filter(|_| is_clicked).into_iter().for_each(|edit| desk.edit(edit));
     }
 }
 
@@ -80,17 +81,19 @@ fn texture(ui: &mut Ui, desk: &mut Desk, layer: &GroundLayer, settings: &mut Gro
     let (ground, texture, normal_map) = (layer.name().to_owned(), Arc::clone(&layer.texture), layer.normal_map.clone());
     let (settings, has_normals) = (Box::new(settings.clone()), normal_map.is_some());
     let set = move |texture, normal_map| Edit::Ground(GroundEdit::Set { ground, texture, normal_map, settings });
-    let normals = if has_normals {
-        ("Remove Normal Map", "Light the texture as if it were flat")
-    } else {
-        ("Add Normal Map…", "Green points to the top of the picture")
-    };
-    match button_row(ui, &[("Replace Texture…", "Keep where the layer is painted"), normals]) {
-        Some("Replace Texture…") => {
-            desk.request(files::edit_with_picture("Choose a Texture", |picture| set(picture, None)))
-        }
-        Some(_) if has_normals => desk.edit(set(texture, None)),
-        Some(_) => desk.request(files::edit_with_picture("Choose a Normal Map", |picture| set(texture, Some(picture)))),
-        None => {}
+    let [replace, add_normals, remove_normals] = buttons::row(
+        ui,
+        [
+            button("Replace Texture…", "Keep where the layer is painted"),
+            button("Add Normal Map…", "Green points to the top of the picture").shown_if(!has_normals),
+            button("Remove Normal Map", "Light the texture as if it were flat").shown_if(has_normals),
+        ],
+    );
+    if replace {
+        desk.request(files::edit_with_picture("Choose a Texture", |picture| set(picture, None)));
+    } else if add_normals {
+        desk.request(files::edit_with_picture("Choose a Normal Map", |picture| set(texture, Some(picture))));
+    } else if remove_normals {
+        desk.edit(set(texture, None));
     }
 }

@@ -13,10 +13,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     const WHEN_EMPTY: &str =
         "A layer is one kind of plant: billboards from a texture, or a mesh. Click New, or drop a file on the window.";
     let layers = &desk.world.layers;
-    lists::list(ui, layers.len(), WHEN_EMPTY, |ui, index| row(ui, desk, &layers[index]));
+    let selected = layers.iter().position(|layer| Some(layer.id) == desk.bench.layer);
+    lists::list(ui, layers.len(), selected, WHEN_EMPTY, |ui, index| row(ui, desk, &layers[index]));
     ui.horizontal(|ui| {
         if widgets::primary_button(ui, true, "New")
-            .on_hover_text("Add a layer of billboards or meshes   Ctrl+L")
+            .on_hover_text(widgets::tip(ui, "Add a layer of billboards or meshes", Command::NewLayer))
             .clicked()
         {
             desk.command(Command::NewLayer);

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
+use super::buttons::button;
 use crate::app::dialogs::LayerDialog;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, Request};
@@ -39,11 +39,8 @@ pub fn appearance(ui: &mut Ui, desk: &mut Desk, layer: &Layer, settings: &mut La
             .on_hover_text("Texture that is less opaque than this is cut away");
     }
     fields::number(ui, "Wind Sway", &mut settings.wind, limits::SHARE).on_hover_text("Shows while View > Wind is on");
-    if button_row(
-        ui,
-        &[(if is_billboard { "Replace Texture…" } else { "Replace Mesh…" }, "The plants stay where they are")],
-    )
-    .is_some()
+    if button(if is_billboard { "Replace Texture…" } else { "Replace Mesh…" }, "The plants stay where they are")
+        .clicked(ui)
     {
         desk.request(Request::dialog(LayerDialog::replace_art(layer)));
     }

@@ -7,8 +7,8 @@ use crate::app::ui::widgets;
 const ROW_HEIGHT: f32 = 34.0;
 const ROWS_SHOWN: f32 = 4.5;
 
-/// Only the rows in view are laid out, so `count` may be large.
-pub fn list(ui: &mut Ui, count: usize, when_empty: &str, mut row: impl FnMut(&mut Ui, usize)) {
+/// Only the rows in view are laid out, so `count` may be large. A newly `selected` row is brought into view.
+pub fn list(ui: &mut Ui, count: usize, selected: Option<usize>, when_empty: &str, mut row: impl FnMut(&mut Ui, usize)) {
     egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(3).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -17,9 +17,16 @@ pub fn list(ui: &mut Ui, count: usize, when_empty: &str, mut row: impl FnMut(&mu
         }
         let height = ROW_HEIGHT * ROWS_SHOWN.min(count as f32);
         let area = egui::ScrollArea::vertical().id_salt(when_empty).max_height(height).min_scrolled_height(height);
-        area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+        let memory = egui::Id::unique(when_empty);
+        let (was_selected, offset): (Option<usize>, f32) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();
+        let area = match selected.filter(|_| selected != was_selected).map(|index| index as f32 * ROW_HEIGHT) {
+            Some(top) => area.vertical_scroll_offset(offset.min(top).max(top + ROW_HEIGHT - height)),
+            None => area,
+        };
+        let shown = area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
             rows.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))))
         });
+        ui.data_mut(|data| data.insert_temp(memory, (selected, shown.state.clamped_offset().y)));
     });
 }
 

@@ -13,8 +13,11 @@ const MENU_WIDTH: f32 = 290.0;
 const MENUS: [(&str, &[&[Command]]); 6] = [
     ("File", &[&[New, Open], &[Save, SaveAs], &[ImportHeightmap, ImportFreeworld], &[Export, ExportAgain], &[Quit]]),
     ("Edit", &[&[Undo, Redo], &[DuplicateSelection, DeleteSelection], &[SmallerBrush, LargerBrush]]),
-    ("Land", &[&[Generate, Erode, Resize]]),
-    ("Layer", &[&[NewLayer, NewGround, NewModel], &[LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]]),
+    ("Terrain", &[&[Generate, Erode, Resize]]),
+    (
+        "Layer",
+        &[&[NewLayer, NewGround, NewModel], &[Fill, LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]],
+    ),
     (
         "View",
         &[
@@ -22,7 +25,7 @@ const MENUS: [(&str, &[&[Command]]); 6] = [
             &[Wireframe, Contours, Grid, Lighting, Wind],
             &[Screenshot],
             &[Minimap, Statistics, History, Messages],
-            &[LightTheme],
+            &[LightTheme, LargerInterface, SmallerInterface, UsualInterface],
         ],
     ),
     ("Help", &[&[Palette, Shortcuts]]),
@@ -41,9 +44,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
         for (title, groups) in MENUS {
-            ui.menu_button(title, |ui| menu(ui, desk, groups));
+            ui.menu_button(title, |ui| {
+                let room = ui.ctx().content_rect().height() - 56.0;
+                egui::ScrollArea::vertical()
+                    .max_height(room)
+                    .min_scrolled_height(room)
+                    .show(ui, |ui| menu(ui, desk, groups))
+            });
         }
         for group in TOOLBAR {
+            // The menus have whatever does not fit.
+            if ui.available_width() < 18.0 + group.len() as f32 * (widgets::TOOLBAR_BUTTON.x + 2.0) {
+                continue;
+            }
             ui.add(egui::Separator::default().spacing(16.0).shrink(4.0));
             group.iter().for_each(|&command| widgets::toolbar_button(ui, desk, command));
         }

@@ -1,6 +1,8 @@
 //! The bars and panels around the viewport.
 
 mod biomes;
+mod brush;
+mod buttons;
 mod camera;
 mod ground;
 mod layer_list;
@@ -9,6 +11,7 @@ mod lists;
 mod menu;
 mod outliner;
 mod plant_tools;
+mod road;
 mod rules;
 mod scene;
 mod selection;
@@ -24,23 +27,27 @@ pub use status::Activity;
 
 use super::messages::Messages;
 use super::tools::Tab;
-use super::ui::fields;
 use super::ui::icons::Icon;
 use super::ui::widgets::{self, Tile};
 use super::viewport::Viewport;
-use super::{Command, Desk, files};
-use crate::edit::Shape;
-use crate::world::limits;
+use super::{Command, Desk};
 
 impl Tile for Tab {
+    const ALL: &[Self] = &[Self::Terrain, Self::Ground, Self::Vegetation, Self::Scene, Self::Sky, Self::Camera];
+
+    fn command(self) -> Option<Command> {
+        use Command::{CameraTab, GroundTab, SceneTab, SkyTab, TerrainTab, VegetationTab};
+        Some([TerrainTab, GroundTab, VegetationTab, SceneTab, SkyTab, CameraTab][self as usize])
+    }
+
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
-            Self::Terrain => (Icon::Mountain, "Terrain", "Shape the ground   1"),
-            Self::Vegetation => (Icon::Sprout, "Vegetation", "Paint grass, flowers and trees   3"),
-            Self::Ground => (Icon::Layers, "Ground", "Paint the terrain's textures   2"),
-            Self::Scene => (Icon::House, "Scene", "Place objects, markers and roads   4"),
-            Self::Sky => (Icon::Sun, "Sky", "Sun, sky, water and the lightmap   5"),
-            Self::Camera => (Icon::Camera, "Camera", "Place the camera, and choose how the world is drawn   6"),
+            Self::Terrain => (Icon::Mountain, "Terrain", "Shape the ground"),
+            Self::Vegetation => (Icon::Sprout, "Vegetation", "Paint grass, flowers and trees"),
+            Self::Ground => (Icon::Layers, "Ground", "Paint the terrain's textures"),
+            Self::Scene => (Icon::House, "Scene", "Place objects, markers and roads"),
+            Self::Sky => (Icon::Sun, "Sky", "Sun, sky, water and the lightmap"),
+            Self::Camera => (Icon::Camera, "Camera", "Place the camera, and choose how the world is drawn"),
         }
     }
 }
@@ -54,9 +61,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport, activities: &
         Panel::right("control panel").default_size(desk.preferences.window.panel_width).size_range(384.0..=560.0);
     let panel = panel.frame(bar.inner_margin(egui::Margin { left: 10, right: 0, top: 6, bottom: 0 })).show(ui, |ui| {
         let gutter = egui::Frame::new().inner_margin(egui::Margin { right: 12, bottom: 4, ..Default::default() });
-        let (tabs, mut tab) =
-            ([Tab::Terrain, Tab::Ground, Tab::Vegetation, Tab::Scene, Tab::Sky, Tab::Camera], desk.bench.tab);
-        gutter.show(ui, |ui| widgets::tiles(ui, &mut tab, &tabs, tabs.len()));
+        let mut tab = desk.bench.tab;
+        let open = gutter.show(ui, |ui| widgets::tiles(ui, &mut tab, Tab::ALL.len())).inner;
+        open.filter(|_| std::mem::take(&mut desk.bench.wants_keyboard)).inspect(|tile| tile.request_focus());
         desk.bench.go_to(tab);
         // While a long edit runs, the panel shows a world that is about to change.
         let is_waiting = desk.document.running().is_some_and(|(_, task)| task.elapsed() > status::NOTICEABLE)
@@ -76,56 +83,4 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport, activities: &
     });
     desk.preferences.window.panel_width = panel.response.rect.width().round();
     windows::show(ui, desk, messages);
-}
-
-fn brush_fields(ui: &mut Ui, desk: &mut Desk) {
-    let brush = desk.bench.brush_mut();
-    fields::number(ui, "Radius", &mut brush.radius_m, limits::RADIUS).on_hover_text("[ and ] change it");
-    fields::number(ui, "Hardness", &mut brush.hardness, limits::SHARE)
-        .on_hover_text("The share of the radius at full effect");
-    let mut shape = match brush.shape {
-        Shape::Round => "Round",
-        Shape::Square => "Square",
-        Shape::Picture(_) => "Picture",
-    };
-    if fields::choice(ui, "Shape", &mut shape, &["Round", "Square", "Picture"].map(|name| (name, name))) {
-        match shape {
-            "Round" => brush.shape = Shape::Round,
-            "Square" => brush.shape = Shape::Square,
-            _ => return desk.request(files::choose_brush_shape()),
-        }
-    }
-    let mut degrees = brush.turn();
-    if brush.shape != Shape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
-        *brush = brush.clone().turned_to(degrees);
-    }
-}
-
-/// A button for each command, which shows whether it is on.
-fn command_buttons(ui: &mut Ui, desk: &mut Desk, commands: &[Command]) {
-    ui.horizontal(|ui| {
-        let size = [fields::share(ui, commands.len()), widgets::ROW_HEIGHT];
-        for &command in commands {
-            let button = egui::Button::new(command.label()).selected(desk.is_on(command) == Some(true)).truncate();
-            if ui
-                .add_sized(size, button)
-                .on_hover_text(format!("{}   {}", command.label(), widgets::shortcut_text(ui, command)))
-                .clicked()
-            {
-                desk.command(command);
-            }
-        }
-    });
-}
-
-/// Buttons of one width across the panel. Returns the label of the one that was clicked.
-fn button_row<'a>(ui: &mut Ui, buttons: &[(&'a str, &str)]) -> Option<&'a str> {
-    let contents = |ui: &mut Ui| {
-        let size = [fields::share(ui, buttons.len()), widgets::ROW_HEIGHT];
-        let clicked = buttons.iter().filter(|(label, tip)| {
-            ui.add_sized(size, egui::Button::new(*label).truncate()).on_hover_text(*tip).clicked()
-        });
-        clicked.last().map(|button| button.0)
-    };
-    ui.horizontal(contents).inner
 }

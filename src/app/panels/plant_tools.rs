@@ -2,12 +2,13 @@
 
 use eframe::egui::{self, Ui, vec2};
 
-use super::{brush_fields, button_row, selection};
-use crate::app::Desk;
+use super::buttons::{self, button};
+use super::{brush, selection};
 use crate::app::tools::{PlantOverlay, PlantTool};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
+use crate::app::{Command, Desk};
 use crate::edit::{Action, Edit};
 use crate::world::Layer;
 use crate::world::limits::{self, Limit};
@@ -15,6 +16,9 @@ use crate::world::limits::{self, Limit};
 const CELLS_PER_ROW: u32 = 8;
 
 impl Tile for PlantTool {
+    const ALL: &[Self] =
+        &[Self::Paint, Self::Erase, Self::Thin, Self::Single, Self::SetCell, Self::Resize, Self::Reapply, Self::Select];
+
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
             Self::Paint => (Icon::Brush, "Paint", "Top the ground up to the density; it never piles up"),
@@ -33,7 +37,7 @@ impl Tile for PlantTool {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     use PlantTool::*;
-    widgets::tiles(ui, &mut desk.bench.plants.tool, &[Paint, Erase, Thin, Single, SetCell, Resize, Reapply, Select], 4);
+    widgets::tiles(ui, &mut desk.bench.plants.tool, 4);
     let settings = &mut desk.bench.plants;
     let tool = settings.tool;
     match tool {
@@ -47,7 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         Single | SetCell | Reapply => {}
     }
     if !matches!(tool, Single | Select) {
-        brush_fields(ui, desk);
+        brush::show(ui, desk);
     }
     if matches!(tool, Single | SetCell) || tool == Paint && desk.bench.plants.biome.is_none() {
         cell_fields(ui, desk, layer);
@@ -57,18 +61,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         return selection::show(ui, desk);
     }
 
-    let layer_name = layer.name().to_owned();
-    let buttons = [
-        ("Fill", "Paint the whole terrain"),
-        ("Reapply All", "Reapply variation and rules to the whole layer"),
-        ("Clear", "Erase the whole layer"),
-    ];
-    match button_row(ui, &buttons) {
-        Some("Fill") => desk.edit(Edit::Everywhere(Action::Paint(desk.bench.plants.planting(layer)))),
-        Some("Clear") => desk.edit(Edit::Everywhere(Action::Erase { layer: Some(layer_name), all: false })),
-        Some(_) => desk.edit(Edit::Everywhere(Action::Reapply { layer: layer_name })),
-        None => {}
-    }
+    whole_terrain(ui, desk, layer);
     let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat")];
     fields::choice(ui, "Overlay", &mut desk.bench.plants.overlay, &overlays);
     if desk.bench.plants.overlay == PlantOverlay::Density {
@@ -79,6 +72,33 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
                 desk.bench.plants.density(layer)
             ),
         );
+    }
+}
+
+/// The buttons act on what the tool does: the selected layer, or each layer of the biome.
+fn whole_terrain(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    let (world, biome) = (desk.world, desk.bench.plants.painted_biome());
+    let members = biome.and_then(|name| world.biome_named(name)).map(|biome| &biome.members);
+    let layers =
+        members.map_or(vec![layer], |members| members.iter().filter_map(|member| world.layer(member.0)).collect());
+    let what = biome.map_or(layer.name().to_owned(), |name| format!("every layer of {name}"));
+    let [fill, reapply, clear] = buttons::row(
+        ui,
+        [
+            button("Fill", &format!("Paint the whole terrain with {what}")),
+            button("Reapply All", &format!("Reapply variation and rules to {what}")),
+            button("Clear", &format!("Erase {what} from the whole terrain")),
+        ],
+    );
+    if fill {
+        desk.command(Command::Fill);
+    }
+    for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.name().to_owned()) {
+        desk.adjust(Edit::Everywhere(if clear {
+            Action::Erase { layer: Some(layer), all: false }
+        } else {
+            Action::Reapply { layer }
+        }));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
+use super::buttons::{self, button};
 use crate::app::ui::{fields, widgets};
 use crate::app::{Desk, files};
 use crate::edit::Edit;
@@ -95,14 +95,15 @@ pub fn of_plants(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules)
 
 fn mask(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     const TIP: &str = "A picture stretched over the terrain; plants grow where it is bright";
-    let buttons: &[_] =
-        if layer.mask.is_some() { &[("Replace…", TIP), ("Remove Mask", TIP)] } else { &[("Choose a Mask…", TIP)] };
-    let layer = layer.name().to_owned();
-    match fields::row(ui, "Mask", |ui| button_row(ui, buttons)) {
-        Some("Remove Mask") => desk.edit(Edit::SetMask { layer, mask: None }),
-        Some(_) => {
-            desk.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }))
-        }
-        None => {}
+    let (has_mask, layer) = (layer.mask.is_some(), layer.name().to_owned());
+    let choices = [
+        button(if has_mask { "Replace…" } else { "Choose a Mask…" }, TIP),
+        button("Remove Mask", TIP).shown_if(has_mask),
+    ];
+    let [choose, remove] = fields::row(ui, "Mask", |ui| buttons::row(ui, choices));
+    if choose {
+        desk.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }));
+    } else if remove {
+        desk.edit(Edit::SetMask { layer, mask: None });
     }
 }

@@ -2,12 +2,12 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
+use super::buttons::{self, button};
 use crate::app::tools::{DEFAULT_SNAP, Thing, transform_chosen};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, Desk};
-use crate::edit::{Edit, SceneEdit, Transform};
+use crate::edit::{SceneEdit, Transform};
 use crate::world::limits::{self, Limit};
 use crate::world::{Marker, Pose, Terrain, unused_name};
 
@@ -30,12 +30,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Some(Thing::Object(id)) => {
             let Some(object) = world.scene.objects.get(id) else { return };
             fields::row(ui, "Object", |ui| {
-                ui.label(format!("{} {id}", world.scene.model(object.model).map_or("", |model| &model.name)))
+                ui.label(format!("{} #{id}", world.scene.model(object.model).map_or("", |model| &model.name)))
             });
             let mut pose = object.pose();
             pose_fields(ui, &mut pose, &world.terrain);
             if pose != object.pose() {
-                desk.adjust(Edit::Scene(SceneEdit::SetObject { id, pose }));
+                desk.adjust(SceneEdit::SetObject { id, pose });
                 desk.bench.chosen.set_things([(Thing::Object(id), pose.at)]);
             }
         }
@@ -44,10 +44,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
         None => relative(ui, desk),
     }
-    match button_row(ui, &[("Duplicate", "Ctrl+D"), ("Delete", "Delete")]) {
-        Some("Duplicate") => desk.command(Command::DuplicateSelection),
-        Some(_) => desk.command(Command::DeleteSelection),
-        None => {}
+    let (copy, remove) = (Command::DuplicateSelection, Command::DeleteSelection);
+    let tips = [copy, remove].map(|command| widgets::tip(ui, command.label(), command));
+    match buttons::row(ui, [button("Duplicate", &tips[0]), button("Delete", &tips[1])]) {
+        [true, _] => desk.command(copy),
+        [_, true] => desk.command(remove),
+        _ => {}
     }
 }
 
@@ -61,7 +63,7 @@ fn relative(ui: &mut Ui, desk: &mut Desk) {
     (typed.shift, typed.lift) = (glam::vec2(shift[0], shift[2]), shift[1]);
     fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
     fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
-    if button_row(ui, &[("Apply", "Move, rotate and scale by these numbers")]).is_some() {
+    if button("Apply", "Move, rotate and scale by these numbers").clicked(ui) {
         transform_chosen(desk, std::mem::take(&mut typed));
     }
     ui.data_mut(|data| data.insert_temp(id, typed));
@@ -98,11 +100,11 @@ fn marker_fields(ui: &mut Ui, desk: &mut Desk, before: &Marker) {
             }
         });
     }
-    if button_row(ui, &[("Add Property", "A key and a value for the game to read")]).is_some() {
+    if button("Add Property", "A key and a value for the game to read").clicked(ui) {
         marker.properties.insert(unused_name("key", |key| before.properties.contains_key(key)), String::new());
     }
     if marker != *before {
         desk.bench.chosen.set_things([(Thing::Marker(before.name.clone()), marker.pose.at)]);
-        desk.adjust(Edit::Scene(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker }));
+        desk.adjust(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker });
     }
 }

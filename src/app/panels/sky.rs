@@ -2,12 +2,11 @@
 
 use eframe::egui::Ui;
 
-use super::button_row;
-use crate::app::dialogs::SkyboxDialog;
+use super::buttons::{self, button};
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, Request};
-use crate::edit::{Edit, SceneEdit};
-use crate::render::Overlay;
+use crate::app::{Command, Desk};
+use crate::edit::SceneEdit;
+use crate::render::{Overlay, Quality};
 use crate::world::{Water, limits};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -19,7 +18,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 fn sky(ui: &mut Ui, desk: &mut Desk) {
     let before = &desk.world.environment;
     let (mut sky, mut skybox) = (before.sky.clone(), before.skybox.clone());
-    ui.add_enabled_ui(sky.sun.is_none(), |ui| fields::number(ui, "Time of Day", &mut sky.hour, limits::HOUR));
+    ui.add_enabled_ui(sky.sun.is_none(), |ui| fields::clock(ui, "Time of Day", &mut sky.hour));
     fields::optional(ui, "Sun Direction", &mut sky.sun, before.sky.sun_angles(), |ui, [bearing, height]| {
         let width = fields::share(ui, 2);
         fields::number_box(ui, width, "Sun Bearing", bearing, limits::ANGLE).on_hover_text("Clockwise from north");
@@ -33,17 +32,24 @@ fn sky(ui: &mut Ui, desk: &mut Desk) {
     });
     fields::number(ui, "Haze", &mut sky.haze, limits::FACTOR.in_unit(" ×"));
     if skybox.is_none() {
-        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE).on_hover_text("At medium and high quality");
+        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE);
     }
-    let buttons =
-        [("Skybox…", "Six pictures in place of the computed sky"), ("Remove Skybox", "Go back to the computed sky")];
-    match button_row(ui, &buttons[..1 + usize::from(skybox.is_some())]) {
-        Some("Remove Skybox") => skybox = None,
-        Some(_) => desk.request(Request::dialog(SkyboxDialog::default())),
-        None => {}
+    let [choose, remove] = buttons::row(
+        ui,
+        [
+            button("Skybox…", "Six pictures in place of the computed sky"),
+            button("Remove Skybox", "Go back to the computed sky").shown_if(skybox.is_some()),
+        ],
+    );
+    skybox.take_if(|_| remove);
+    if choose {
+        desk.command(Command::Skybox);
+    }
+    if desk.preferences.quality == Some(Quality::Low) {
+        widgets::note(ui, "Low quality draws no clouds, shadows or reflections.");
     }
     if (&sky, &skybox) != (&before.sky, &before.skybox) {
-        desk.adjust(Edit::Scene(SceneEdit::SetSky { sky, skybox }));
+        desk.adjust(SceneEdit::SetSky { sky, skybox });
     }
 }
 
@@ -62,18 +68,28 @@ fn water(ui: &mut Ui, desk: &mut Desk) {
         fields::toggle(ui, "Open Sea", &mut water.endless).on_hover_text("It reaches past the terrain to the horizon");
     }
     if water != desk.world.environment.water {
-        desk.adjust(Edit::Scene(SceneEdit::SetWater(water)));
+        desk.adjust(SceneEdit::SetWater(water));
     }
 }
 
 fn lightmap(ui: &mut Ui, desk: &mut Desk) {
     fields::number(ui, "Size", &mut desk.bench.lightmap_size, limits::LIGHTMAP_SIZE);
     let is_baked = desk.world.environment.lightmap.is_some();
-    let buttons =
-        [("Bake", "Sun shadow and ambient occlusion, for exports"), ("Remove Lightmap", "Exports then have none")];
-    if let Some(label) = button_row(ui, &buttons[..1 + usize::from(is_baked)]) {
-        desk.edit(Edit::Scene(SceneEdit::SetLightmap((label == "Bake").then_some(desk.bench.lightmap_size))));
-        desk.bench.colouring = if label == "Bake" { Overlay::Lightmap } else { Overlay::None };
+    let [bake, remove] = buttons::row(
+        ui,
+        [
+            button(if is_baked { "Bake Again" } else { "Bake" }, "Sun shadow and ambient occlusion, for exports"),
+            button("Remove Lightmap", "Exports then have none").shown_if(is_baked),
+        ],
+    );
+    if bake {
+        desk.command(Command::BakeLightmap);
+    } else if remove {
+        desk.edit(SceneEdit::SetLightmap(None));
+        desk.bench.colouring = Overlay::None;
+    }
+    if is_baked {
+        widgets::note(ui, "It holds the light as it was when baked; later changes need another bake.");
     }
     let mut is_shown = desk.bench.colouring == Overlay::Lightmap;
     if is_baked && fields::toggle(ui, "Show Lightmap", &mut is_shown).changed() {

@@ -2,15 +2,20 @@
 
 use eframe::egui::{self, Ui};
 
-use super::{brush_fields, button_row, command_buttons};
+use super::{brush, buttons};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
 use crate::app::{Command, Desk};
-use crate::edit::{Erosion, SculptTool};
+use crate::edit::{Erosion, SculptTool, Shape};
 use crate::world::limits;
 
 impl Tile for SculptTool {
+    const ALL: &[Self] = {
+        use SculptTool::*;
+        &[Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode, Hole, FillHole]
+    };
+
     fn describe(self) -> (Icon, &'static str, &'static str) {
         let (icon, tip) = match self {
             Self::Raise => (Icon::Raise, "Build the ground up"),
@@ -38,18 +43,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         fields::row(ui, "Samples", |ui| ui.label(format!("{} × {}, {spacing_m} m apart", samples.x, samples.y)));
         fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)));
         fields::row(ui, "Heights", |ui| ui.label(format!("{:.1} to {:.1} m", range.min, range.max)));
-        command_buttons(ui, desk, &[Command::Generate, Command::Erode, Command::Resize]);
-        if button_row(ui, &[("Import Heightmap…", "Replace the ground, and keep what stands on it")]).is_some() {
-            desk.command(Command::ImportHeightmap);
-        }
+        buttons::commands(ui, desk, &[Command::Generate, Command::Erode, Command::Resize]);
+        buttons::commands(ui, desk, &[Command::ImportHeightmap]);
     });
 }
 
 fn tool(ui: &mut Ui, desk: &mut Desk) {
     use SculptTool::*;
-    let tools = [Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode, Hole, FillHole];
-    widgets::tiles(ui, &mut desk.bench.terrain.tool, &tools, 4);
-    brush_fields(ui, desk);
+    widgets::tiles(ui, &mut desk.bench.terrain.tool, 4);
+    brush::show(ui, desk);
     let settings = &mut desk.bench.terrain;
     let limit = settings.tool.strength_limit();
     if let Some(strength) = settings.strength_mut() {
@@ -66,7 +68,9 @@ fn tool(ui: &mut Ui, desk: &mut Desk) {
         Terrace => drop(fields::number(ui, "Step Height", &mut settings.step_m, limits::WAVELENGTH)),
         Noise => drop(fields::number(ui, "Bump Size", &mut settings.step_m, limits::WAVELENGTH)),
         Erode => _ = fields::choice(ui, "Kind", &mut settings.erosion, &Erosion::ALL.map(|kind| (kind, kind.label()))),
-        Stamp => widgets::note(ui, "Choose Picture for the shape to stamp any heightmap."),
+        Stamp if !matches!(settings.brush.shape, Shape::Picture(_)) => {
+            widgets::note(ui, "Choose Picture for the shape to stamp any heightmap.")
+        }
         _ => {}
     }
 }

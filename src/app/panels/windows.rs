@@ -1,10 +1,13 @@
-//! The small windows that float over the viewport: the history, and the message log.
+//! The small windows that float over the viewport: the history, the message log and a notice.
 
 use eframe::egui::{self, Ui};
 
+use super::camera::COLOURINGS;
 use crate::app::messages::Messages;
+use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets;
 use crate::app::{Command, Desk};
+use crate::render::Overlay;
 
 pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
     let area = ui.available_rect_before_wrap().shrink(12.0);
@@ -20,11 +23,28 @@ pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
         .default_pos(area.min)
         .open(&mut switches.history)
         .show(ui.ctx(), |ui| history(ui, desk));
-    window("Messages", [420.0, 200.0])
+    window("Message Log", [420.0, 200.0])
         .default_pos(area.center_top())
         .open(&mut switches.messages)
         .show(ui.ctx(), |ui| messages.show_log(ui));
     desk.preferences.switches = switches;
+    colouring_notice(ui, desk, area);
+}
+
+/// Says why the ground has lost its textures, in every tab.
+fn colouring_notice(ui: &Ui, desk: &mut Desk, area: egui::Rect) {
+    let Some((_, name)) = COLOURINGS[1..].iter().find(|colouring| colouring.0 == desk.bench.colouring) else { return };
+    let notice = egui::Area::new(egui::Id::unique("colouring")).pivot(egui::Align2::CENTER_TOP);
+    notice.fixed_pos(area.center_top()).show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(egui::vec2(10.0, 3.0)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(egui::Label::new(format!("Coloured by {name}")).extend());
+                if widgets::icon_button(ui, Icon::Cross, "Show the Textures").clicked() {
+                    desk.bench.colouring = Overlay::None;
+                }
+            });
+        });
+    });
 }
 
 /// Each row is the world after one step; a click goes back or forward to it.

@@ -1,8 +1,9 @@
 //! Which plants, objects and markers are selected.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use eframe::egui::Modifiers;
+use foldhash::HashSet;
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 

@@ -23,7 +23,7 @@ pub use terrain::{GroundTools, TerrainSettings};
 
 use crate::edit::{Action, Brush, Edit};
 use crate::render::Overlay;
-use crate::world::{GroundLayer, Layer, LayerId, World, limits};
+use crate::world::{GroundLayer, Layer, LayerId, Rules, World, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -53,6 +53,8 @@ pub struct Workbench {
     pub layer: Option<LayerId>,
     /// The layer whose name is being typed.
     pub renaming: Option<LayerId>,
+    /// Whether the panel is to take the keyboard.
+    pub wants_keyboard: bool,
     pub terrain: TerrainSettings,
     pub ground: GroundTools,
     pub plants: PlantSettings,
@@ -73,6 +75,7 @@ impl Workbench {
             tab: if world.layers.is_empty() { Tab::Terrain } else { Tab::Vegetation },
             layer: world.layers.first().map(|layer| layer.id),
             renaming: None,
+            wants_keyboard: false,
             terrain: TerrainSettings::new(radius_m),
             plants: PlantSettings::new(radius_m.min(32.0)),
             ground: GroundTools::new(radius_m.min(32.0), world.ground.last().map(|layer| layer.id)),
@@ -144,6 +147,11 @@ impl Workbench {
                 self.plants.tool(layer, Modifiers::NONE, false).err().unwrap_or(self.plants.hint())
             }
             (Tab::Ground, _) if world.ground.is_empty() => "Click New to add a texture",
+            (Tab::Ground, _)
+                if self.ground_layer(world).is_some_and(|layer| layer.settings.rules != Rules::default()) =>
+            {
+                "Drag to paint where the layer's rules allow  ·  Ctrl erases  ·  [ and ] size the brush"
+            }
             (Tab::Ground, _) => "Drag to paint the selected texture  ·  Ctrl erases  ·  [ and ] size the brush",
             (Tab::Scene, _) => self.scene.hint(world),
             (Tab::Sky | Tab::Camera, _) => "Drag to orbit  ·  Wheel zooms  ·  Right button + WASD flies",

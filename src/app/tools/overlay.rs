@@ -127,6 +127,11 @@ fn paint_brush(painter: &Painter, screen: &Screen, terrain: &Terrain, brush: &Br
     if (0.05..0.95).contains(&brush.hardness) {
         draped(painter, screen, terrain, ring(brush.hardness), colour.gamma_multiply(0.55), 1.0);
     }
+    if matches!(brush.shape, crate::edit::Shape::Picture(_)) {
+        // From the middle to the top of the picture.
+        let top = |step: u8| centre.xz() + brush.rim(-TAU / 4.0) * f32::from(step) / 12.0;
+        draped(painter, screen, terrain, (0..=12).map(top), colour, 1.0);
+    }
     if let Some(position) = screen.position_of(centre) {
         painter.circle(position, 2.0, colour, Stroke::new(1.0, Color32::from_black_alpha(90)));
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use eframe::egui::Modifiers;
 
 use super::Tool;
+use crate::app::ui::widgets;
 use crate::edit::{Action, Brush, CellChoice, Edit, Planting};
 use crate::world::{Art, Layer, LayerId, limits};
 
@@ -64,7 +65,7 @@ impl PlantSettings {
     pub fn density(&self, layer: &Layer) -> f32 {
         let size = layer.plant_bounds().size();
         let covering = if matches!(layer.art, Art::Mesh(_)) { 0.6 } else { 2.0 } / size.x.max(size.z).powi(2);
-        let rounded = format!("{:.0e}", covering.min(5.0)).parse().unwrap_or(covering);
+        let rounded = widgets::rounded(covering.min(5.0), 1);
         self.densities.get(&layer.id).copied().unwrap_or(limits::DENSITY.clamp(rounded))
     }
 
@@ -76,8 +77,13 @@ impl PlantSettings {
         }
     }
 
+    /// Only Paint works with a biome; the other tools work with the selected layer.
+    pub fn painted_biome(&self) -> Option<&str> {
+        self.biome.as_deref().filter(|_| self.tool == PlantTool::Paint)
+    }
+
     pub fn planting(&self, layer: &Layer) -> Planting {
-        match &self.biome {
+        match self.painted_biome() {
             Some(biome) => Planting::of_biome(biome, self.biome_factor),
             None => Planting::of_layer(layer.name(), self.density(layer), self.cell(layer)),
         }

@@ -44,11 +44,11 @@ impl Bend {
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
             points.remove(held?);
-            desk.edit(Edit::Scene(if points.is_empty() {
+            desk.edit(if points.is_empty() {
                 SceneEdit::DeleteRoad { road: existing? }
             } else {
                 SceneEdit::SetRoad { road: existing, value: road }
-            }));
+            });
             return None;
         }
         let point = held.unwrap_or_else(|| {

@@ -1,17 +1,12 @@
 //! Property rows: a name on the left, and controls of one width on the right.
 
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-
 use eframe::egui::emath::Numeric;
 use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, vec2};
 
 use super::theme;
 use super::widgets::ROW_HEIGHT;
-use crate::app::picker::{FileQuery, Picked};
-use crate::app::{Desk, Request};
 use crate::import::parse_number;
-use crate::world::limits::Limit;
+use crate::world::limits::{self, Limit};
 
 const NAME_WIDTH: f32 = 122.0;
 
@@ -39,6 +34,11 @@ pub fn share(ui: &Ui, count: usize) -> f32 {
 
 /// A number to drag or type, within a limit.
 pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N, limit: Limit) -> Response {
+    marked_box(ui, width, name, "", value, limit)
+}
+
+/// The same, with a faint `mark` at its left end.
+fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value: &mut N, limit: Limit) -> Response {
     let (current, span) = (value.to_f64(), f64::from(limit.max - limit.min));
     let speed = match span {
         _ if N::INTEGRAL => (current * 0.004).max(0.1),
@@ -62,7 +62,11 @@ pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N
         .custom_formatter(digits)
         .custom_parser(|text| parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from));
     let response = ui.add_sized([width, ROW_HEIGHT], drag).accessible_name(name);
-    if span <= 2.0 && !response.has_focus() {
+    if !response.has_focus() {
+        let (place, font) = (response.rect.left_center() + vec2(5.0, 0.0), TextStyle::Small.resolve(ui.style()));
+        ui.painter().text(place, Align2::LEFT_CENTER, mark, font, ui.visuals().weak_text_color());
+    }
+    if span <= 2.0 && current > f64::from(limit.min) && !response.has_focus() {
         let track = response.rect.shrink2(vec2(4.0, 1.5));
         let end = track.left() + track.width() * ((current - f64::from(limit.min)) / span) as f32;
         ui.painter().hline(track.left()..=end, track.bottom(), egui::Stroke::new(2.0, theme::accent(ui)));
@@ -72,6 +76,20 @@ pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N
 
 pub fn number<N: Numeric>(ui: &mut Ui, name: &str, value: &mut N, limit: Limit) -> Response {
     row(ui, name, |ui| number_box(ui, ui.available_width(), name, value, limit))
+}
+
+/// A time of day in hours, shown as on a clock and typed either way.
+pub fn clock(ui: &mut Ui, name: &str, hours: &mut f32) {
+    let parse = |text: &str| {
+        let (hours, minutes) = text.split_once(':').unwrap_or((text, "0"));
+        Some(f64::from(parse_number(hours).ok()? + parse_number(minutes).ok()? / 60.0))
+    };
+    let drag = egui::DragValue::new(hours).range(limits::HOUR.range()).speed(0.04).update_while_editing(false);
+    let drag = drag.custom_parser(parse).custom_formatter(|hours, _| {
+        let minutes = (hours * 60.0).round() as u32;
+        format!("{}:{:02}", minutes / 60, minutes % 60)
+    });
+    row(ui, name, |ui| ui.add_sized([ui.available_width(), ROW_HEIGHT], drag).accessible_name(name));
 }
 
 /// Several numbers in one row, named by `parts`.
@@ -96,7 +114,8 @@ pub fn boxes<N: Numeric, const COUNT: usize>(
     let (width, mut changed) = (share(ui, COUNT), false);
     for (value, part) in values.iter_mut().zip(parts) {
         let name = format!("{name} {part}");
-        changed |= number_box(ui, width, &name, value, limit).on_hover_text(&name).changed();
+        let axis = if part.len() == 1 { part } else { "" };
+        changed |= marked_box(ui, width, &name, axis, value, limit).on_hover_text(&name).changed();
     }
     changed
 }
@@ -148,17 +167,17 @@ pub fn toggle(ui: &mut Ui, name: &str, value: &mut bool) -> Response {
     row(ui, name, |ui| ui.add(egui::Checkbox::without_text(value)).accessible_name(name))
 }
 
-/// A few choices, side by side.
+/// A few choices, side by side. Returns whether one was clicked.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) -> bool {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
-    let (width, before) = (share(ui, choices.len()), *chosen);
+    let (width, mut is_clicked) = (share(ui, choices.len()), false);
     for &(choice, label) in choices {
         if ui.add_sized([width, ROW_HEIGHT], egui::Button::new(label).selected(*chosen == choice).truncate()).clicked()
         {
-            *chosen = choice;
+            (*chosen, is_clicked) = (choice, true);
         }
     }
-    *chosen != before
+    is_clicked
 }
 
 pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T, choices: &[(T, &str)]) -> bool {
@@ -218,54 +237,6 @@ pub fn committed_text(ui: &mut Ui, width: f32, name: &str, current: &str) -> (Re
 pub fn name(ui: &mut Ui, name: &str, value: &mut String) {
     if let (_, Some(typed)) = row(ui, name, |ui| committed_text(ui, ui.available_width(), name, value)) {
         *value = typed;
-    }
-}
-
-/// A path to type, drop or browse for.
-pub struct FileField {
-    text: String,
-    picks: (Sender<PathBuf>, Receiver<PathBuf>),
-}
-
-impl Default for FileField {
-    fn default() -> Self {
-        Self::new(None)
-    }
-}
-
-impl FileField {
-    pub fn new(path: Option<&std::path::Path>) -> Self {
-        Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), picks: mpsc::channel() }
-    }
-
-    /// Quotes, which file managers put around copied paths, are not part of it.
-    pub fn path(&self) -> Option<PathBuf> {
-        Some(self.text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(PathBuf::from)
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, query: FileQuery) {
-        let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
-        if let Some(path) = self.picks.1.try_recv().ok().or(dropped) {
-            self.text = path.display().to_string();
-        }
-        row(ui, name, |ui| {
-            let field = text_box(ui, ui.available_width() - 84.0, name, &mut self.text, "Type a path, or drop a file");
-            if !self.text.is_empty() {
-                field.on_hover_text(&self.text);
-            }
-            if ui
-                .add_sized([78.0, ROW_HEIGHT], egui::Button::new("Browse…"))
-                .accessible_name(format!("Browse for {name}"))
-                .clicked()
-            {
-                let sender = self.picks.0.clone();
-                let deliver = move |picked: Picked| {
-                    drop(sender.send(picked.path));
-                    Vec::new()
-                };
-                desk.request(Request::Pick(query, Box::new(deliver)));
-            }
-        });
     }
 }
 

@@ -1,6 +1,7 @@
 //! The editor's look: its theme, icons and controls.
 
 pub mod fields;
+pub mod file_field;
 pub mod icons;
 pub mod theme;
 pub mod widgets;

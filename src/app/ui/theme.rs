@@ -70,6 +70,13 @@ pub fn install(context: &egui::Context) {
             style.spacing.button_padding = vec2(9.0, 3.0);
             style.spacing.interact_size.y = ROW_HEIGHT;
             style.spacing.menu_margin = 6.into();
+            // Always in sight, so that it shows that there is more.
+            style.spacing.scroll = egui::style::ScrollStyle {
+                floating_width: 4.0,
+                bar_width: 8.0,
+                dormant_handle_opacity: 0.45,
+                ..egui::style::ScrollStyle::floating()
+            };
             style.spacing.icon_width = 16.0;
             style.interaction.selectable_labels = false;
         });

@@ -10,14 +10,23 @@ use crate::app::{Command, Desk};
 use crate::world::{GridRect, Terrain};
 
 pub const ROW_HEIGHT: f32 = 24.0;
+pub const TOOLBAR_BUTTON: egui::Vec2 = vec2(30.0, 28.0);
 /// What small pictures of art stand against.
 pub const BACKDROP: Color32 = Color32::from_rgb(150, 162, 172);
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Starts a message with a capital and ends it with a full stop.
 pub fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    let stop = if text.ends_with(['.', '?', '!']) { "" } else { "." };
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop.chars()).collect()
+    capitalised(text) + if text.ends_with(['.', '?', '!']) { "" } else { "." }
+}
+
+/// To this many significant digits.
+pub fn rounded(value: f32, digits: usize) -> f32 {
+    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 
 /// 1234567 as "1,234,567".
@@ -53,40 +62,44 @@ pub fn shortcut_text(ui: &Ui, command: Command) -> String {
         .unwrap_or_default()
         .replace("OpenBracket", "[")
         .replace("CloseBracket", "]")
+        .replace("Equals", "=")
+        .replace("Minus", "-")
+}
+
+/// A tooltip that ends with a command's shortcut.
+pub fn tip(ui: &Ui, text: &str, command: Command) -> String {
+    format!("{text}   {}", shortcut_text(ui, command)).trim_end().to_owned()
 }
 
 pub fn toolbar_button(ui: &mut Ui, desk: &mut Desk, command: Command) {
     let response = ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
-        let (response, colour) = plate(ui, vec2(30.0, 28.0), command.label(), desk.is_on(command));
+        let (response, colour) = plate(ui, TOOLBAR_BUTTON, command.label(), desk.is_on(command));
         command.icon().iter().for_each(|icon| icon.paint(ui.painter(), response.rect, colour));
         response
     });
-    if response.on_hover_text(format!("{}   {}", command.label(), shortcut_text(ui, command)).trim_end()).clicked() {
+    if response.on_hover_text(tip(ui, command.label(), command)).clicked() {
         desk.command(command);
     }
 }
 
 /// A command as a row of a menu or of the palette.
 pub fn command_row(ui: &mut Ui, desk: &Desk, command: Command, label: &str, highlighted: bool) -> Response {
+    let icon = desk.is_on(command).map_or(command.icon(), |is_on| is_on.then_some(Icon::Tick));
     ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
-        let (response, colour) = plate(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
-        let (rect, font) = (response.rect, TextStyle::Button.resolve(ui.style()));
-        let icon_rect = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(15.0, 15.0));
-        match (desk.is_on(command), command.icon()) {
-            (Some(true), _) => Icon::Tick.paint(ui.painter(), icon_rect, theme::accent(ui)),
-            (None, Some(icon)) => icon.paint(ui.painter(), icon_rect, colour),
-            _ => {}
-        }
-        ui.painter().text(rect.left_center() + vec2(30.0, 0.0), Align2::LEFT_CENTER, label, font.clone(), colour);
-        ui.painter().text(
-            rect.right_center() - vec2(8.0, 0.0),
-            Align2::RIGHT_CENTER,
-            shortcut_text(ui, command),
-            font,
-            ui.visuals().weak_text_color(),
-        );
-        response
+        menu_row(ui, icon, label, &shortcut_text(ui, command), highlighted)
     })
+}
+
+pub fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str, highlighted: bool) -> Response {
+    let (response, colour) = plate(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
+    let (rect, font, weak) = (response.rect, TextStyle::Button.resolve(ui.style()), ui.visuals().weak_text_color());
+    if let Some(icon) = icon {
+        let place = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(15.0, 15.0));
+        icon.paint(ui.painter(), place, if icon == Icon::Tick { theme::accent(ui) } else { colour });
+    }
+    ui.painter().text(rect.left_center() + vec2(30.0, 0.0), Align2::LEFT_CENTER, label, font.clone(), colour);
+    ui.painter().text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, shortcut, font, weak);
+    response
 }
 
 /// The button that a dialog or a panel is for.
@@ -96,36 +109,54 @@ pub fn primary_button(ui: &mut Ui, enabled: bool, label: &str) -> Response {
 }
 
 /// One of several, shown as an icon over its name.
-pub trait Tile: Copy + PartialEq {
+pub trait Tile: Copy + PartialEq + 'static {
+    /// In the order in which they are shown.
+    const ALL: &[Self];
+
     /// The icon, the name, and a tooltip.
     fn describe(self) -> (Icon, &'static str, &'static str);
+
+    /// The command that chooses it too.
+    fn command(self) -> Option<Command> {
+        None
+    }
 }
 
-pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, all: &[T], columns: usize) {
-    let width = (ui.available_width() - 2.0 * (columns - 1) as f32) / columns as f32;
+/// Returns the tile that was the chosen one.
+pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, columns: usize) -> Option<Response> {
+    let name_of = |tile: &T| {
+        ui.painter().layout_no_wrap(
+            tile.describe().1.into(),
+            TextStyle::Small.resolve(ui.style()),
+            Color32::PLACEHOLDER,
+        )
+    };
+    let (names, before, mut shown): (Vec<_>, _, _) = (T::ALL.iter().map(name_of).collect(), *chosen, None);
+    // Rows share their columns, but a single row gives a long name more room.
+    let own_width = |index: usize| if columns == names.len() { names[index].size().x.max(42.0) } else { 0.0 };
+    let spare = (ui.available_width() + 2.0 - (0..columns).map(own_width).sum::<f32>()) / columns as f32 - 2.0;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
-        for row in all.chunks(columns) {
+        for (row, first) in T::ALL.chunks(columns).zip((0..).step_by(columns)) {
             ui.horizontal(|ui| {
-                for &tile in row {
-                    let (icon, name, tip) = tile.describe();
-                    let (response, colour) = plate(ui, vec2(width, 42.0), name, Some(*chosen == tile));
+                for (&tile, index) in row.iter().zip(first..) {
+                    let (icon, name, words) = tile.describe();
+                    let (response, colour) =
+                        plate(ui, vec2(own_width(index) + spare, 42.0), name, Some(before == tile));
                     let (top, bottom) = response.rect.shrink(3.0).split_top_bottom_at_fraction(0.6);
                     icon.paint(ui.painter(), top, colour);
-                    ui.painter().text(
-                        bottom.center(),
-                        Align2::CENTER_CENTER,
-                        name,
-                        TextStyle::Small.resolve(ui.style()),
-                        colour,
-                    );
-                    if response.on_hover_text(tip).clicked() {
+                    ui.painter().galley(bottom.center() - names[index].size() / 2.0, names[index].clone(), colour);
+                    let response =
+                        response.on_hover_text(tile.command().map_or(words.into(), |command| tip(ui, words, command)));
+                    if response.clicked() {
                         *chosen = tile;
                     }
+                    shown = shown.take().or((before == tile).then_some(response));
                 }
             });
         }
     });
+    shown
 }
 
 pub struct Card<'a> {
@@ -183,7 +214,12 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
     );
     state.store(ui.ctx());
     if state.is_open() {
-        ui.push_id(title, contents);
+        let body = ui.push_id(title, contents).response.rect;
+        if response.clicked() {
+            // As much of it as fits under its title comes into view.
+            let whole = response.rect.union(body);
+            ui.scroll_to_rect(whole.with_max_y(whole.bottom().min(whole.top() + ui.clip_rect().height() - 16.0)), None);
+        }
     }
     state.is_open()
 }

@@ -122,6 +122,14 @@ impl User {
         labels.iter().for_each(|label| self.click(label));
     }
 
+    /// With the pointer, which misses a control that is covered or out of the window.
+    #[track_caller]
+    pub fn point_and_click(&mut self, label: &str) {
+        self.wait_until(label, |user| user.control(label).is_some());
+        self.control(label).unwrap().click();
+        self.settle();
+    }
+
     /// Replaces what is in a field, and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: impl ToString) {

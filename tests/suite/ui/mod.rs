@@ -2,6 +2,7 @@
 
 mod camera;
 mod files;
+mod finish;
 mod land;
 mod scene;
 mod tools;

@@ -41,7 +41,7 @@ fn objects_are_placed_selected_moved_duplicated_locked_and_deleted() {
     user.command(Command::DeleteSelection);
     assert!(poses(&user).len() == 2 && poses(&user)[1].at.distance(vec2(40.0, 30.0)) < 0.2);
 
-    user.clicks(&["New Layer", "Objects", "hut 3", "Objects 2", "Move Here", "Lock Objects 2"]);
+    user.clicks(&["New Layer", "Objects", "hut #3", "Objects 2", "Move Here", "Lock Objects 2"]);
     user.drag(&[[2.0, 10.0], [62.0, 62.0]]);
     user.command(Command::DeleteSelection);
     assert_eq!(user.world().scene.objects.all().map(|object| object.id).collect::<Vec<_>>(), [3]);
@@ -96,20 +96,21 @@ fn sun_skybox_water_and_lightmap() {
     write_art(&sandbox);
     let mut user = User::editing(&sandbox, &World::new(flat(33)));
     user.click("Sky");
-    user.enter("Time of Day", 7);
+    user.enter("Time of Day", "7:30");
     user.click("Water Level");
     user.enter("Level", 2);
     user.click("Skybox…");
-    ["North", "East", "South", "West", "Up", "Down"]
-        .iter()
-        .for_each(|face| user.enter(face, sandbox.text_path("red.png")));
+    for face in ["north", "East", "south", "west", "up", "down"] {
+        std::fs::copy(sandbox.path("red.png"), sandbox.path(&format!("dusk_{face}.png"))).unwrap();
+    }
+    user.enter("North", sandbox.text_path("dusk_north.png"));
     user.click("OK");
     user.enter("Size", 32);
     user.click("Bake");
     let environment = user.world().environment.clone();
     assert_eq!(
         (environment.sky.hour, environment.water.unwrap().level, environment.lightmap.unwrap().size().x),
-        (7.0, 2.0, 32)
+        (7.5, 2.0, 32)
     );
     assert!(environment.skybox.is_some());
 }

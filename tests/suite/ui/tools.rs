@@ -222,6 +222,10 @@ fn a_biome_is_made_painted_saved_and_loaded() {
     user.drop_file(&sandbox.path("lawn.biome"));
     user.click("Fill");
     assert_near(user.world().plant_count() as f32, 5.5 * 1024.0, 60);
+    user.click("Clear");
+    assert_eq!(user.world().plant_count(), 0);
+    user.command(Command::Undo);
+    assert_near(user.world().plant_count() as f32, 5.5 * 1024.0, 60);
 }
 
 #[test]

@@ -1,0 +1,47 @@
+//! Adds a ground layer, from a picture or from the starter library.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::{Dialog, Flow, confirm, starters};
+use crate::app::picker::FileQuery;
+use crate::app::ui::file_field::FileField;
+use crate::app::{Desk, Request};
+use crate::edit::{GroundEdit, ground_named};
+use crate::import::{self, PICTURE_EXTENSIONS};
+use crate::world::{GroundSettings, unused_name};
+
+#[derive(Default)]
+pub struct GroundDialog(FileField);
+
+impl Dialog for GroundDialog {
+    fn title(&self) -> &str {
+        "New Ground Layer"
+    }
+
+    fn width(&self) -> f32 {
+        600.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let world = desk.world;
+        let unused = |wanted: &str| unused_name(wanted, |name| ground_named(world, name).is_ok());
+        self.0.show(ui, desk, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
+        if let Some(ground) = starters::grounds(ui, desk) {
+            let settings = GroundSettings { name: unused(ground.label()), ..ground.settings() };
+            starters::add(desk, move || ground.add_with(settings));
+            return Flow::Close;
+        }
+        confirm(ui, "OK", self.0.path(), |path| {
+            let settings = Box::new(GroundSettings {
+                name: unused(&self.0.stem().unwrap_or_default()),
+                ..GroundSettings::default()
+            });
+            desk.request(Request::job("Reading", move |_| {
+                let texture = Arc::new(import::read_picture(&path)?);
+                Ok(vec![Request::edit(GroundEdit::Add { texture, normal_map: None, settings })])
+            }));
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Adds a mesh to the scene's library, or replaces one.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::mesh_form::MeshForm;
+use super::{Dialog, Flow, beside_preview, confirm, starters};
+use crate::app::Desk;
+use crate::edit::{SceneEdit, model_index};
+use crate::starter::StarterPlant;
+use crate::world::{Art, Mesh, unused_name};
+
+pub struct ModelDialog {
+    /// The library mesh that is being replaced.
+    replacing: Option<String>,
+    mesh: MeshForm,
+}
+
+impl ModelDialog {
+    pub fn new(replacing: Option<String>) -> Self {
+        Self { replacing, mesh: MeshForm::new(None) }
+    }
+
+    pub fn of_file(path: &Path) -> Self {
+        Self { replacing: None, mesh: MeshForm::new(Some(path)) }
+    }
+
+    fn put(&self, desk: &mut Desk, wanted: &str, mesh: Arc<Mesh>) {
+        let name =
+            self.replacing.clone().unwrap_or_else(|| unused_name(wanted, |name| model_index(desk.world, name).is_ok()));
+        desk.edit(SceneEdit::SetModel { model: self.replacing.clone(), name, mesh });
+    }
+}
+
+impl Dialog for ModelDialog {
+    fn title(&self) -> &str {
+        if self.replacing.is_some() { "Replace Library Mesh" } else { "Add a Mesh to the Library" }
+    }
+
+    fn width(&self) -> f32 {
+        760.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        use StarterPlant::{Boulder, Broadleaf, Bush, Conifer, Fern, Rock};
+        let mut mesh = None;
+        beside_preview(ui, |ui, preview| mesh = self.mesh.show(ui, preview, desk));
+        let starter = self
+            .mesh
+            .file
+            .path()
+            .is_none()
+            .then(|| starters::plants(ui, desk, &[Conifer, Broadleaf, Bush, Fern, Rock, Boulder]))
+            .flatten();
+        if let Some((name, Art::Mesh(mesh))) = starter.map(|plant| (plant.label(), plant.art())) {
+            self.put(desk, name, mesh);
+            return Flow::Close;
+        }
+        confirm(ui, "OK", mesh.zip(self.mesh.file.stem()), |(mesh, name)| self.put(desk, &name, mesh))
+    }
+}

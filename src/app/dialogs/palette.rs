@@ -1,0 +1,110 @@
+//! The command palette, which finds commands and tools by their names and by what they lead to.
+
+use eframe::egui::{Key, Modifiers, Ui};
+
+use super::{Dialog, Flow};
+use crate::app::tools::{PlantTool, SceneTool, Tab, Workbench};
+use crate::app::ui::fields;
+use crate::app::ui::icons::Icon;
+use crate::app::ui::widgets::{self, Tile};
+use crate::app::{Command, Desk};
+use crate::edit::SculptTool;
+
+const MOST_ROWS: usize = 12;
+
+enum Choice {
+    Command(Command),
+    Tool(Tab, Icon, Box<dyn Fn(&mut Workbench)>),
+}
+
+struct Entry {
+    label: String,
+    /// Other words that find it.
+    words: &'static str,
+    choice: Choice,
+}
+
+fn entries(desk: &Desk) -> impl Iterator<Item = Entry> {
+    fn tools<T: Tile>(tab: Tab, choose: fn(&mut Workbench, T)) -> impl Iterator<Item = Entry> {
+        T::ALL.iter().map(move |&tool| {
+            let (icon, name, words) = tool.describe();
+            let choice = Choice::Tool(tab, icon, Box::new(move |bench| choose(bench, tool)));
+            Entry { label: format!("{} Tool: {name}", tab.describe().1), words, choice }
+        })
+    }
+    let commands = Command::ALL.iter().copied().filter(|&command| desk.is_enabled(command));
+    commands
+        .map(|command| Entry {
+            label: command.label().into(),
+            words: command.leads_to(),
+            choice: Choice::Command(command),
+        })
+        .chain(tools::<SculptTool>(Tab::Terrain, |bench, tool| bench.terrain.tool = tool))
+        .chain(tools::<PlantTool>(Tab::Vegetation, |bench, tool| bench.plants.tool = tool))
+        .chain(tools::<SceneTool>(Tab::Scene, |bench, tool| bench.scene.tool = tool))
+}
+
+#[derive(Default)]
+pub struct Palette {
+    query: String,
+    highlighted: usize,
+}
+
+impl Palette {
+    /// Those that match by name come first.
+    fn found(&self, desk: &Desk) -> Vec<Entry> {
+        let query = self.query.to_lowercase();
+        let matches = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
+        let mut found: Vec<Entry> =
+            entries(desk).filter(|entry| matches(&format!("{} {}", entry.label, entry.words))).collect();
+        found.sort_by_key(|entry| !matches(&entry.label));
+        found
+    }
+}
+
+impl Dialog for Palette {
+    fn title(&self) -> &str {
+        "Commands"
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+        let [up, down, enter, escape] = [Key::ArrowUp, Key::ArrowDown, Key::Enter, Key::Escape]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let field = fields::text_box(ui, ui.available_width(), "Search Commands", &mut self.query, "Type to search");
+        field.request_focus();
+        let found = self.found(desk);
+        let moved =
+            if field.changed() { 0 } else { (self.highlighted + usize::from(down)).saturating_sub(usize::from(up)) };
+        self.highlighted = moved.min(found.len().saturating_sub(1));
+
+        let (top, pitch) = (ui.cursor().top(), widgets::ROW_HEIGHT + ui.spacing().item_spacing.y);
+        let rows = (((ui.ctx().content_rect().bottom() - top - 50.0) / pitch) as usize).clamp(1, MOST_ROWS);
+        let mut chosen = found.get(self.highlighted).filter(|_| enter);
+        for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {
+            let row = match entry.choice {
+                Choice::Command(command) => {
+                    widgets::command_row(ui, desk, command, &entry.label, index == self.highlighted)
+                }
+                Choice::Tool(_, icon, _) => {
+                    widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted)
+                }
+            };
+            chosen = chosen.or(row.clicked().then_some(entry));
+        }
+        if found.is_empty() {
+            widgets::note(ui, "No command or tool has those words.");
+        }
+        // A steady height keeps the search field from jumping.
+        ui.add_space((top + rows as f32 * pitch - ui.cursor().top()).max(0.0));
+        match chosen.map(|entry| &entry.choice) {
+            Some(Choice::Command(command)) => desk.command(*command),
+            Some(Choice::Tool(tab, _, choose)) => {
+                desk.bench.go_to(*tab);
+                choose(desk.bench);
+            }
+            None if !escape => return Flow::Stay,
+            None => {}
+        }
+        Flow::Close
+    }
+}

@@ -1,0 +1,54 @@
+//! The sheet of keys and pointer gestures.
+
+use eframe::egui::{self, Ui};
+
+use super::{Dialog, Flow, foot};
+use crate::app::ui::widgets;
+use crate::app::{Command, Desk};
+
+const COLUMN_WIDTH: f32 = 280.0;
+
+const POINTER: [(&str, &str); 11] = [
+    ("Use the tool", "Left drag"),
+    ("Abort a stroke", "Escape"),
+    ("Opposite effect", "Ctrl + left drag"),
+    ("Smooth while sculpting", "Shift + left drag"),
+    ("Orbit", "Middle drag, or Alt + left drag"),
+    ("Pan", "Shift + orbit, or Space + left drag"),
+    ("Zoom to the pointer", "Wheel, or pinch"),
+    ("Look around", "Right drag"),
+    ("Fly", "Right button + W A S D Q E"),
+    ("Fly faster", "Shift"),
+    ("Move without a mouse", "Arrows, Page Up, Down"),
+];
+
+pub struct ShortcutSheet;
+
+impl Dialog for ShortcutSheet {
+    fn title(&self) -> &str {
+        "Shortcuts"
+    }
+
+    fn width(&self) -> f32 {
+        1000.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Flow {
+        let bound = Command::ALL.iter().filter(|command| command.shortcut().is_some());
+        let keys: Vec<(&str, String)> = bound
+            .map(|&command| (command.label().trim_end_matches('…'), widgets::shortcut_text(ui, command)))
+            .collect();
+        let pointer = POINTER.map(|(what, how)| (what, how.to_owned()));
+        let rows = [&pointer[..], &keys].concat();
+        let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+        ui.columns(count, |columns| {
+            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(count))) {
+                ui.set_width(ui.available_width() - 18.0);
+                for (what, how) in rows {
+                    egui::Sides::new().height(20.0).show(ui, |ui| ui.label(*what), |ui| ui.weak(how));
+                }
+            }
+        });
+        if foot(ui, |ui| widgets::primary_button(ui, true, "Close").clicked()) { Flow::Close } else { Flow::Stay }
+    }
+}

@@ -1,0 +1,88 @@
+//! The settings of the road that is being edited.
+
+use std::sync::Arc;
+
+use eframe::egui::Ui;
+
+use super::buttons::button;
+use crate::app::ui::{fields, widgets};
+use crate::app::{Desk, files};
+use crate::edit::{Edit, SceneEdit};
+use crate::starter::StarterRoad;
+use crate::world::{Road, limits};
+
+/// What is laid along a road.
+#[derive(Clone, Copy, PartialEq)]
+enum Strip {
+    None,
+    Starter(StarterRoad),
+    File,
+}
+
+const STRIPS: [(Strip, &str); 4] = [
+    (Strip::None, "None"),
+    (Strip::Starter(StarterRoad::Track), "Track"),
+    (Strip::Starter(StarterRoad::Asphalt), "Asphalt"),
+    (Strip::File, "File…"),
+];
+
+impl Strip {
+    fn of(road: &Road) -> Self {
+        let Some(texture) = &road.texture else { return Self::None };
+        let mut starters = [StarterRoad::Track, StarterRoad::Asphalt].into_iter();
+        starters.find(|starter| starter.texture() == *texture).map_or(Self::File, Self::Starter)
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let world = desk.world;
+    let names = world.roads.iter().map(|road| (Some(road.name().to_owned()), road.name()));
+    fields::list(
+        ui,
+        "Editing",
+        &mut desk.bench.scene.road,
+        &[(None, "A new road")].into_iter().chain(names).collect::<Vec<_>>(),
+    );
+    let Some(before) = desk.bench.scene.road(world) else {
+        return widgets::note(
+            ui,
+            "Click along the way that the road should take. It levels the ground and keeps plants off, and both come back if it moves.",
+        );
+    };
+    let mut road = before.clone();
+    let settings = Arc::make_mut(&mut road.settings);
+    fields::name(ui, "Name", &mut settings.name);
+    fields::number(ui, "Width", &mut settings.width, limits::ROAD_WIDTH);
+    fields::number(ui, "Curvature", &mut settings.curvature, limits::SHARE)
+        .on_hover_text("0 runs straight from point to point");
+    fields::toggle(ui, "Closed Loop", &mut settings.closed);
+    fields::number(ui, "Steepest Slope", &mut settings.max_slope, limits::ROAD_SLOPE)
+        .on_hover_text("Steeper ground is cut into or built up");
+    fields::number(ui, "Fade-off", &mut settings.fade_off, limits::ROAD_MARGIN)
+        .on_hover_text("It blends into the ground over this distance");
+    fields::number(ui, "Clearance", &mut settings.clearance, limits::ROAD_MARGIN)
+        .on_hover_text("Plants are kept this far from its edge");
+    let grounds = world.ground.iter().map(|layer| (Some(layer.id), layer.name()));
+    fields::list(
+        ui,
+        "Ground Beneath",
+        &mut settings.ground,
+        &[(None, "As it is")].into_iter().chain(grounds).collect::<Vec<_>>(),
+    );
+
+    let name = Some(before.name().to_owned());
+    let set = |value: Road| Edit::Scene(SceneEdit::SetRoad { road: name, value });
+    let mut strip = Strip::of(before);
+    match fields::choice(ui, "Strip", &mut strip, &STRIPS).then_some(strip) {
+        Some(Strip::None) => desk.edit(set(Road { texture: None, ..road })),
+        Some(Strip::Starter(starter)) => desk.edit(set(Road { texture: Some(starter.texture()), ..road })),
+        Some(Strip::File) => desk.request(files::edit_with_picture("Choose a Road Texture", |picture| {
+            set(Road { texture: Some(picture), ..road })
+        })),
+        None if road != *before => desk.adjust(set(road)),
+        None => {}
+    }
+    if button("Delete Road", "The ground and the plants come back").clicked(ui) {
+        desk.edit(SceneEdit::DeleteRoad { road: before.name().to_owned() });
+    }
+}

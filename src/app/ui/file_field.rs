@@ -1,0 +1,63 @@
+//! A row for a path to type, drop or browse for.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use eframe::egui::{self, Ui};
+
+use super::fields::{row, text_box};
+use super::widgets::ROW_HEIGHT;
+use crate::app::picker::{FileQuery, Picked};
+use crate::app::{Desk, Request};
+
+pub struct FileField {
+    text: String,
+    picks: (Sender<PathBuf>, Receiver<PathBuf>),
+}
+
+impl Default for FileField {
+    fn default() -> Self {
+        Self::new(None)
+    }
+}
+
+impl FileField {
+    pub fn new(path: Option<&std::path::Path>) -> Self {
+        Self { text: path.map(|path| path.display().to_string()).unwrap_or_default(), picks: mpsc::channel() }
+    }
+
+    /// Quotes, which file managers put around copied paths, are not part of it.
+    pub fn path(&self) -> Option<PathBuf> {
+        Some(self.text.trim().trim_matches('"')).filter(|text| !text.is_empty()).map(PathBuf::from)
+    }
+
+    /// The file's name, without its extension.
+    pub fn stem(&self) -> Option<String> {
+        Some(self.path()?.file_stem()?.to_string_lossy().into_owned())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, query: FileQuery) {
+        let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
+        if let Some(path) = self.picks.1.try_recv().ok().or(dropped) {
+            self.text = path.display().to_string();
+        }
+        row(ui, name, |ui| {
+            let field = text_box(ui, ui.available_width() - 84.0, name, &mut self.text, "Type a path, or drop a file");
+            if !self.text.is_empty() {
+                field.on_hover_text(&self.text);
+            }
+            if ui
+                .add_sized([78.0, ROW_HEIGHT], egui::Button::new("Browse…"))
+                .accessible_name(format!("Browse for {name}"))
+                .clicked()
+            {
+                let sender = self.picks.0.clone();
+                let deliver = move |picked: Picked| {
+                    drop(sender.send(picked.path));
+                    Vec::new()
+                };
+                desk.request(Request::Pick(query, Box::new(deliver)));
+            }
+        });
+    }
+}
