@@ -2,6 +2,7 @@
 
 mod canopy;
 mod impostor;
+mod lods;
 mod mips;
 mod sketch;
 
@@ -13,11 +14,6 @@ pub use sketch::Portraitist;
 
 use crate::world::random::value_noise;
 use crate::world::{Mesh, Part, Picture, Vertex};
-
-/// Each LOD may stray this far from the mesh, as a share of its size.
-const LOD_ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
-
-const LEAST_AREA_KEPT: f64 = 0.8;
 
 pub struct BakedPart {
     /// Leaf normals are bent towards the open air, and the colour's alpha is how much sky a vertex sees.
@@ -42,24 +38,6 @@ impl BakedMesh {
         let size = mesh.bounds().size().length();
         let part = |part: &Part| {
             let material = &part.material;
-            let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.into()).collect();
-            let mut lods = vec![part.indices.clone()];
-            let area = |indices: &[u32]| {
-                Vertex::triangles(&part.vertices, indices).map(|corners| f64::from(Vertex::area(corners))).sum::<f64>()
-            };
-            for error in LOD_ERRORS {
-                // Simplifying leaf cards would delete leaves; the impostor takes over from them.
-                let options = meshopt::SimplifyOptions::ErrorAbsolute | meshopt::SimplifyOptions::Permissive;
-                let finer = &lods[lods.len() - 1];
-                let coarser = if material.cut_out {
-                    finer.clone()
-                } else {
-                    meshopt::simplify_decoder(finer, &positions, 0, error * size, options, None)
-                };
-                // Needles and twigs made of triangles are each within the error, but together they are the tree.
-                let keeps_its_bulk = area(&coarser) >= LEAST_AREA_KEPT * area(&part.indices);
-                lods.push(if keeps_its_bulk { coarser } else { finer.clone() });
-            }
             let white = || vec![Picture::new(UVec2::ONE, vec![[255; 4]])];
             let levels = |texture: &Picture| mips::levels(texture, material.cut_out.then_some(alpha_threshold));
             BakedPart {
@@ -68,7 +46,7 @@ impl BakedMesh {
                     .iter()
                     .map(|&vertex| canopy.as_ref().map_or(vertex, |canopy| canopy.shade(vertex, material.cut_out)))
                     .collect(),
-                lods,
+                lods: lods::of(part, size),
                 texture: material.texture.as_deref().map_or_else(white, levels),
                 colour: material.colour,
                 is_foliage: material.cut_out,
@@ -76,7 +54,7 @@ impl BakedMesh {
         };
         Self {
             parts: mesh.parts().par_iter().map(part).collect(),
-            lod_errors: [0.0].into_iter().chain(LOD_ERRORS).collect(),
+            lod_errors: [0.0].into_iter().chain(lods::ERRORS).collect(),
         }
     }
 
@@ -117,24 +95,4 @@ pub fn noise_levels() -> Vec<Picture> {
         }),
         None,
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::world::{Material, Part};
-
-    #[test]
-    fn needles_are_not_simplified_away() {
-        let needle = |number: u16| {
-            [Vec3::ZERO, Vec3::X * 0.05, Vec3::Y * 0.01]
-                .map(|corner| Vertex { normal: Vec3::Z, ..Vertex::at(corner + Vec3::Y * f32::from(number) * 0.02) })
-        };
-        let needles = Part {
-            vertices: (0..300).flat_map(needle).collect(),
-            indices: (0..900).collect(),
-            material: Material::default(),
-        };
-        assert!(BakedMesh::new(&Mesh::new(vec![needles]), 0.5).parts[0].lods.iter().all(|lod| lod.len() >= 700));
-    }
 }
