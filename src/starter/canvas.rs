@@ -117,6 +117,15 @@ pub mod profile {
     }
 }
 
+/// A pixel under a stroke.
+struct Touch {
+    t: f32,
+    side: f32,
+    /// The stroke's half-width there.
+    reach: f32,
+    cover: f32,
+}
+
 pub struct Canvas {
     rect: GridRect,
     /// Gamma-encoded, and multiplied by alpha.
@@ -149,6 +158,27 @@ impl Canvas {
 
     /// `shade` is given how far along the stroke a pixel is, from 0 to 1, and how far across, from -1 to 1.
     pub fn stroke(&mut self, curve: Curve, half_width: f32, profile: fn(f32) -> f32, shade: impl Fn(f32, f32) -> Vec3) {
+        self.trace(curve, half_width, profile, |colour, height, Touch { t, side, reach, cover }| {
+            *colour = colour.lerp(shade(t, side).extend(1.0), cover);
+            *height += reach * (1.0 - side * side).sqrt() * 0.6 * cover;
+        });
+    }
+
+    /// Darkens what is already painted around a stroke that is to follow, which lifts it off what lies behind.
+    pub fn shadow(&mut self, curve: Curve, half_width: f32, profile: fn(f32) -> f32) {
+        self.trace(curve, half_width, profile, |colour, _, Touch { side, cover, .. }| {
+            *colour *= Vec3::splat(1.0 - 0.6 * cover * (1.0 - side * side)).extend(1.0);
+        });
+    }
+
+    /// Gives `touch` the colour and the height of each pixel under a stroke.
+    fn trace(
+        &mut self,
+        curve: Curve,
+        half_width: f32,
+        profile: fn(f32) -> f32,
+        touch: impl Fn(&mut Vec4, &mut f32, Touch),
+    ) {
         let pieces = (curve.from.distance(curve.to) / 14.0).ceil();
         for start in (0..pieces as u32).map(|piece| piece as f32 / pieces) {
             let (a, b) = (curve.at(start), curve.at(start + 1.0 / pieces));
@@ -168,8 +198,8 @@ impl Canvas {
                         (reach - across.abs() + 0.5).min(reach * 2.0).min(1.0),
                         (across / reach.max(0.5)).clamp(-1.0, 1.0),
                     );
-                    if cover > 0.0 {
-                        self.blend(pixel, shade(t, side), cover, reach * (1.0 - side * side).sqrt() * 0.6);
+                    if let Some(index) = self.index_of(pixel).filter(|_| cover > 0.0) {
+                        touch(&mut self.colours[index], &mut self.heights[index], Touch { t, side, reach, cover });
                     }
                 }
             }
@@ -190,24 +220,27 @@ impl Canvas {
         Picture::new(self.rect.max, self.colours.iter().map(pixel).collect())
     }
 
-    pub fn normal_map(&self) -> Picture {
-        Picture::from_fn(self.rect.max, |at| {
-            let height = |step: IVec2| {
-                self.heights[self.rect.index_of((at.as_ivec2() + step).rem_euclid(self.rect.max.as_ivec2()).as_uvec2())]
-            };
-            let normal =
-                vec3(height(IVec2::NEG_X) - height(IVec2::X), height(IVec2::Y) - height(IVec2::NEG_Y), 2.0).normalize();
-            (normal * 0.5 + 0.5).extend(1.0).to_array().map(byte_of)
-        })
+    /// Paints the relief into the colours as light from above, for meshes, which have no normal maps.
+    pub fn embossed(mut self) -> Self {
+        for (index, at) in self.rect.coords().enumerate() {
+            let light = self.normal(at).dot(vec3(-0.35, 0.55, 0.76)) / 0.76;
+            self.colours[index] *= Vec3::splat(0.35 + 0.7 * light.max(0.0)).extend(1.0);
+        }
+        self
     }
 
-    fn blend(&mut self, pixel: IVec2, colour: Vec3, cover: f32, height: f32) {
+    pub fn normal_map(&self) -> Picture {
+        Picture::from_fn(self.rect.max, |at| (self.normal(at) * 0.5 + 0.5).extend(1.0).to_array().map(byte_of))
+    }
+
+    fn normal(&self, at: UVec2) -> Vec3 {
+        let height = |step: IVec2| self.index_of(at.as_ivec2() + step).map_or(0.0, |index| self.heights[index]);
+        vec3(height(IVec2::NEG_X) - height(IVec2::X), height(IVec2::Y) - height(IVec2::NEG_Y), 2.0).normalize()
+    }
+
+    fn index_of(&self, pixel: IVec2) -> Option<usize> {
         let at = if self.is_seamless { pixel.rem_euclid(self.rect.max.as_ivec2()) } else { pixel }.as_uvec2();
-        if self.rect.contains(at) {
-            let index = self.rect.index_of(at);
-            self.colours[index] = self.colours[index].lerp(colour.extend(1.0), cover);
-            self.heights[index] += height * cover;
-        }
+        self.rect.contains(at).then(|| self.rect.index_of(at))
     }
 }
 

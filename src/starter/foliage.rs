@@ -44,10 +44,14 @@ fn blades(
     }
 }
 
+/// Folded along a pale midrib, with veins that sweep towards the tip, and a darker rim.
 fn leaf(canvas: &mut Canvas, curve: Curve, half_width: f32, colour: Vec3) {
+    canvas.shadow(curve, half_width * 1.7, profile::leaf);
     canvas.stroke(curve, half_width, profile::leaf, |t, side| {
-        let is_vein = side.abs() * half_width < 0.7 || (t * 7.0 - side.abs() * 1.4).rem_euclid(1.0) < 0.1;
-        colour * (1.0 + 0.07 * side.signum() + 0.1 * t) * if is_vein { 1.16 } else { 1.0 }
+        let (rib, rise) = (1.0 - side.abs() * half_width / 1.3, (t * 7.0 - side.abs() * 1.4).rem_euclid(1.0));
+        let vein = rib.max(0.7 - (rise - 0.5).abs() * 8.0).max(0.0);
+        colour * (1.0 + 0.08 * side.signum() + 0.12 * t + 0.06 * rise - 0.14 * side.powi(4))
+            + Vec3::new(0.1, 0.1, 0.04) * vein
     });
 }
 
@@ -144,78 +148,76 @@ fn shoots(curve: Curve, pairs: u32, first: f32, angle: f32) -> impl Iterator<Ite
 }
 
 pub fn fern_frond() -> Picture {
-    let (mut canvas, mut dice) = (Canvas::clear(uvec2(256, 512)), Dice(20));
-    let rachis = Curve::bent(vec2(128.0, 512.0), UP, 505.0, 0.0);
-    for (from, heading, side, t) in shoots(rachis, 23, 0.13, 1.25) {
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(384, 768)), Dice(20));
+    let rachis = Curve::bent(vec2(192.0, 768.0), UP, 758.0, 0.0);
+    for (from, heading, side, t) in shoots(rachis, 19, 0.13, 1.25) {
         let (reach, colour) =
-            (profile::leaf(0.06 + (t - 0.13) * 1.06), dice.colour(0x44_6e26, 0x58_8030) * (0.9 + 0.25 * t));
-        let pinna = Curve::bent(from, heading, 118.0 * reach + 4.0, -side * 0.22);
-        for (from, heading, _, t) in shoots(pinna, (12.0 * reach) as u32 + 2, 0.0, 1.05) {
-            canvas.stroke(
-                Curve::bent(from, heading, 3.0 + 10.0 * profile::blade(t) * reach.sqrt(), 0.0),
-                3.4,
-                profile::blade,
-                |t, _| colour * (0.92 + 0.2 * t),
-            );
+            (profile::leaf(0.06 + (t - 0.13) * 1.06), dice.colour(0x3c_6a2a, 0x58_8434) * (0.85 + 0.3 * t));
+        let pinna = Curve::bent(from, heading, 177.0 * reach + 6.0, -side * 0.22);
+        for (from, heading, _, t) in shoots(pinna, (14.0 * reach) as u32 + 2, 0.0, 1.1) {
+            let (length, colour) = (4.0 + 17.0 * profile::blade(t) * reach.sqrt(), colour * dice.between(0.9, 1.1));
+            canvas.stroke(Curve::bent(from, heading, length, 0.0), 5.2, profile::blade, |t, side| {
+                colour * (0.9 + 0.3 * t - 0.2 * side * side)
+            });
         }
-        canvas.stroke(pinna, 1.1, profile::stem, |_, _| colour * 1.2);
+        canvas.stroke(pinna, 1.3, profile::stem, |_, _| colour * 1.3);
     }
-    canvas.stroke(rachis, 2.4, profile::stem, |_, _| rgb(0x62_7432));
+    canvas.stroke(rachis, 3.2, profile::stem, |_, side| rgb(0x66_7434) * (1.0 + 0.2 * side));
     canvas.picture()
 }
 
+/// A bough that forks three times, at about 3 mm a pixel.
 pub fn fir_spray() -> Picture {
-    let (mut canvas, mut dice) = (Canvas::clear(uvec2(384, 512)), Dice(21));
-    let bough = Curve::bent(vec2(192.0, 512.0), UP, 492.0, 0.0);
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(768, 1024)), Dice(21));
+    let bough = Curve::bent(vec2(384.0, 1024.0), UP, 1000.0, 0.0);
     let mut twigs = Vec::new();
     for (from, heading, side, t) in shoots(bough, 11, 0.08, 0.95) {
-        let branchlet = Curve::bent(
-            from,
-            heading,
-            (185.0 * profile::leaf(0.14 + t * 0.8) + 8.0) * dice.between(0.78, 1.0),
-            -side * 0.25,
-        );
-        let pairs = (branchlet.from.distance(branchlet.to) / 42.0) as u32;
-        twigs.extend(shoots(branchlet, pairs, 0.22, 0.7).map(|(from, heading, _, t)| {
-            (Curve::bent(from, heading, (66.0 - 44.0 * t) * dice.between(0.7, 1.0), 0.0), 0.86)
-        }));
+        let length = (370.0 * profile::leaf(0.14 + t * 0.8) + 16.0) * dice.between(0.7, 1.0);
+        let branchlet = Curve::bent(from, turned(heading, dice.around(0.1)), length, -side * 0.25);
+        for (from, heading, side, t) in shoots(branchlet, (length / 62.0) as u32, 0.18, 0.72) {
+            let length = (128.0 - 96.0 * t) * dice.between(0.55, 1.0);
+            let twig = Curve::bent(from, turned(heading, dice.around(0.15)), length, -side * 0.15);
+            let light = dice.between(0.72, 1.0);
+            twigs.extend(
+                shoots(twig, (length / 55.0) as u32, 0.35, 0.7)
+                    .map(|(from, heading, _, _)| (Curve::bent(from, heading, dice.between(22.0, 36.0), 0.0), light)),
+            );
+            twigs.push((twig, light));
+        }
         twigs.push((branchlet, 1.0));
     }
     for (twig, light) in twigs.into_iter().chain([(bough, 1.0)]) {
         let length = twig.from.distance(twig.to);
-        canvas.stroke(twig, 1.0 + length / 170.0, profile::stem, |_, _| rgb(0x4a_3a26));
-        for (from, heading, _, t) in shoots(twig, (length / 2.6) as u32, 0.04, 0.72) {
+        canvas.shadow(twig, 13.0, profile::blade);
+        for (from, heading, _, t) in shoots(twig, (length / 3.3) as u32, 0.04, 0.8) {
             // This year's growth, at the tips, is paler.
-            let colour = dice.colour(0x2c_4a26, 0x40_6030).lerp(rgb(0x66_8640), t.powi(4) * 0.75) * light;
-            canvas.stroke(
-                Curve::bent(from, turned(heading, dice.around(0.35)), dice.between(9.0, 14.0), 0.0),
-                1.35,
-                profile::blade,
-                |_, _| colour,
-            );
+            let fresh = (1.0 - (1.0 - t) * length / 34.0).max(0.0);
+            let colour = dice.colour(0x32_522c, 0x48_6a3a).lerp(rgb(0x72_9248), fresh * 0.7) * light;
+            let needle = Curve::bent(from, turned(heading, dice.around(0.22)), dice.between(10.0, 15.0), 0.0);
+            canvas.stroke(needle, 1.15, profile::blade, |t, _| colour * (0.75 + 0.5 * t));
         }
+        canvas.stroke(twig, 0.9 + length / 190.0, profile::blade, |_, side| rgb(0x5c_482e) * (1.0 + 0.25 * side));
     }
     canvas.picture()
 }
 
+/// `leaf_length` is in pixels, of which the picture has 768 each way.
 pub fn leaf_spray(seed: u64, leaf_length: f32, [from, to]: [u32; 2]) -> Picture {
-    let (mut canvas, mut dice) = (Canvas::clear(uvec2(512, 512)), Dice(seed));
-    let stem = Curve::bent(vec2(256.0, 512.0), UP, 495.0 - leaf_length, 0.04);
+    let (mut canvas, mut dice) = (Canvas::clear(uvec2(768, 768)), Dice(seed));
+    let stem = Curve::bent(vec2(384.0, 768.0), UP, 745.0 - leaf_length, 0.04);
     let twigs = shoots(stem, 4, 0.14, 0.95).map(|(from, heading, side, t)| {
-        Curve::bent(from, heading, (250.0 - leaf_length) * profile::leaf(0.2 + t * 0.7), -side * 0.35)
+        Curve::bent(from, heading, (375.0 - leaf_length) * profile::leaf(0.2 + t * 0.7), -side * 0.35)
     });
     for twig in twigs.chain([stem]).collect::<Vec<_>>() {
-        canvas.stroke(twig, 2.6, profile::stem, |_, _| rgb(0x4c_3e2a));
-        let pairs = (twig.from.distance(twig.to) / leaf_length * 1.5).ceil() as u32;
-        for (start, heading, side, _) in shoots(twig, pairs, 0.18, 0.85).chain([(twig.to, twig.heading(1.0), 0.0, 1.0)])
+        canvas.stroke(twig, 3.4, profile::stem, |_, side| rgb(0x54_4430) * (1.0 + 0.25 * side));
+        let pairs = (twig.from.distance(twig.to) / leaf_length * 1.4).ceil() as u32;
+        for (start, heading, side, t) in shoots(twig, pairs, 0.18, 0.85).chain([(twig.to, twig.heading(1.0), 0.0, 1.0)])
         {
-            let (length, colour) = (leaf_length * dice.between(0.7, 1.05), dice.colour(from, to));
-            leaf(
-                &mut canvas,
-                Curve::bent(start, turned(heading, dice.around(0.4)), length, side * 0.2),
-                length * dice.between(0.22, 0.32),
-                colour,
-            );
+            // Each leaf is turned its own way to the light.
+            let colour = dice.colour(from, to) * dice.between(0.72, 1.0 + 0.15 * t);
+            let length = leaf_length * dice.between(0.7, 1.05);
+            let curve = Curve::bent(start, turned(heading, dice.around(0.4)), length, side * 0.2);
+            leaf(&mut canvas, curve, length * dice.between(0.2, 0.32), colour);
         }
     }
     canvas.picture()

@@ -82,6 +82,20 @@ pub fn rock() -> Canvas {
     })
 }
 
+/// A weathered stone, close to: flecks of crystal, pits, hairline cracks and crusts of lichen.
+pub fn granite() -> Canvas {
+    let canvas = Canvas::seamless(SIZE, |uv| {
+        let (weathering, grain, patches) = (fractal(33, uv, 4, 6, 0.68), grain(34, uv), fractal(35, uv, 7, 5, 0.75));
+        let (border, _) = cells(36, uv + vec2(weathering, patches) * 0.06, uvec2(3, 4));
+        let crack = (1.0 - smoothstep(border / 0.025)) * smoothstep(weathering * 4.0 + 0.2);
+        let stone = rgb(0x66_645e).lerp(rgb(0x9a_958a), (0.5 + weathering * 0.8).clamp(0.0, 1.0));
+        let (crust, moss) = (smoothstep((patches - 0.3) * 14.0), smoothstep((-patches - 0.2 + grain * 0.2) * 4.0));
+        let colour = stone.lerp(rgb(0xa8_ac8c), crust * 0.7).lerp(rgb(0x56_6038), moss * 0.55);
+        (colour * (1.0 + grain * 0.24) * (1.0 - 0.4 * crack), weathering * 9.0 + grain * 0.3 + crust * 0.4 - crack)
+    });
+    canvas.embossed()
+}
+
 pub fn sand() -> Canvas {
     Canvas::seamless(SIZE, |uv| {
         let (ripple, grain) =
@@ -119,13 +133,18 @@ pub fn forest_floor() -> Canvas {
     canvas
 }
 
-/// Furrows run up the picture.
-pub fn bark(dark: u32, light: u32) -> Canvas {
-    Canvas::seamless(uvec2(256, 512), |uv| {
-        let (border, plate) = cells(20, uv + vec2(fractal(21, uv, 6, 4, 0.6) * 0.07, 0.0), uvec2(13, 5));
-        let (raised, grain) = (smoothstep(border / 0.4), fractal(22, uv, 24, 4, 0.85));
-        (rgb(dark).lerp(rgb(light), raised * (0.55 + 0.45 * plate)) * (1.0 + grain * 0.4), 0.0)
-    })
+/// Furrows run up the picture, between ridges that have cracked into `plates` round the trunk and along it.
+pub fn bark(width: u32, plates: UVec2, [dark, light]: [u32; 2]) -> Canvas {
+    let canvas = Canvas::seamless(uvec2(width, 2 * width), |uv| {
+        let (wander, grain) = (fractal(21, uv, 8, 5, 0.6), grain(22, uv));
+        let warped = uv + vec2(wander * 0.035, grain * 0.002);
+        let ((border, plate), (seam, flake)) = (cells(20, warped, plates), cells(31, warped, plates * uvec2(3, 5)));
+        let (raised, crack) = (smoothstep(border / 0.4), 1.0 - smoothstep(seam / 0.16));
+        let wood = rgb(dark).lerp(rgb(light), raised * (0.5 + 0.25 * plate + 0.25 * flake) * (1.0 - 0.35 * crack));
+        let lichen = smoothstep((fractal(32, uv, 5, 4, 0.75) + grain * 0.3 - 0.25) * 4.0) * raised * 0.5;
+        (wood.lerp(rgb(0x7c_8666), lichen) * (1.0 + grain * 0.25), raised * 2.6 + (flake - crack) * 0.6 + grain * 0.35)
+    });
+    canvas.embossed()
 }
 
 /// Two wheel ruts, with grass between them and ragged verges.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::StarterGround;
 use super::canvas::Dice;
+use super::grounds;
 use crate::world::{GridRect, Material, Mesh, Part, Picture, Vertex};
 
 pub fn empty_part(texture: Arc<Picture>, cut_out: bool) -> Part {
@@ -75,14 +75,13 @@ pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
                 + 1.0;
         (direction * radius.powf(-1.0 / 28.0) * 1.2 + Vec3::Y * 0.4) * half_size
     };
-    let [texture, _] = StarterGround::Rock.pictures();
-    let mut part = empty_part(texture, false);
+    let mut part = empty_part(Arc::new(grounds::granite().picture()), false);
     for face in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
         let (across, up, shift) = (face.zxy(), face.cross(face.zxy()), dice.within(Vec2::ONE));
         let on_cube = |at: Vec2| face + across * (at.x * 2.0 - 1.0) + up * (at.y * 2.0 - 1.0);
         let (first, share) = (part.vertices.len(), |at: UVec2| at.as_vec2() / (CORNERS - 1) as f32);
         sheet(&mut part, UVec2::splat(CORNERS), |at| {
-            (surface(on_cube(share(at))), shift + share(at) * half_size.x.sqrt() * 0.42)
+            (surface(on_cube(share(at))), shift + share(at) * half_size.x.sqrt() * 0.75)
         });
         // From the surface itself, so that faces agree along the edges that they share.
         for (vertex, at) in part.vertices[first..].iter_mut().zip(GridRect::from_size(UVec2::splat(CORNERS)).coords()) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, vec3};
+use glam::{Quat, Vec3, uvec2, vec3};
 
 use super::canvas::Dice;
 use super::shapes::{card, empty_part, tube};
@@ -43,7 +43,7 @@ pub fn fern() -> Mesh {
 pub fn conifer() -> Mesh {
     const HEIGHT: f32 = 15.0;
     const BOUGHS: u32 = 190;
-    let mut trunk = empty_part(Arc::new(grounds::bark(0x2c_221a, 0x70_5a46).picture()), false);
+    let mut trunk = empty_part(Arc::new(grounds::bark(512, uvec2(22, 24), [0x2c_221a, 0x86_6c54]).picture()), false);
     let (mut needles, mut dice) = (empty_part(Arc::new(foliage::fir_spray()), true), Dice(2));
     let rings = [(-0.6, 0.42), (0.15, 0.31), (0.8, 0.25), (3.0, 0.21), (7.0, 0.14), (11.0, 0.07), (HEIGHT - 0.6, 0.01)];
     tube(&mut trunk, &rings.map(|(height, radius)| (Vec3::Y * height, radius)), 9);
@@ -113,9 +113,9 @@ impl Crown {
         }
     }
 
-    fn new(seed: u64, leaf_length_px: f32, greens: [u32; 2], spray_m: f32) -> Self {
-        let (bark, spray) =
-            (grounds::bark(0x34_2e26, 0x7c_7262).picture(), foliage::leaf_spray(seed, leaf_length_px, greens));
+    fn new(seed: u64, bark_width_px: u32, leaf_length_px: f32, greens: [u32; 2], spray_m: f32) -> Self {
+        let bark = grounds::bark(bark_width_px, uvec2(bark_width_px / 16, 9), [0x2e_2820, 0x88_7e6c]).picture();
+        let spray = foliage::leaf_spray(seed, leaf_length_px, greens);
         Self {
             wood: empty_part(Arc::new(bark), false),
             leaves: empty_part(Arc::new(spray), true),
@@ -130,14 +130,14 @@ impl Crown {
 }
 
 pub fn broadleaf() -> Mesh {
-    let mut crown = Crown::new(4, 50.0, [0x40_6424, 0x6c_8c34], 1.55);
+    let mut crown = Crown::new(4, 512, 70.0, [0x46_6a28, 0x74_9238], 1.55);
     tube(&mut crown.wood, &[(Vec3::Y * -0.6, 0.62), (Vec3::Y * 0.1, 0.44), (Vec3::Y * 0.7, 0.33)], 9);
     crown.grow(Vec3::Y * 0.3, Vec3::Y, 4.6, 0.35, 3);
     crown.mesh()
 }
 
 pub fn bush() -> Mesh {
-    let mut crown = Crown::new(5, 44.0, [0x38_5a26, 0x5e_8036], 0.62);
+    let mut crown = Crown::new(5, 64, 76.0, [0x3c_5e2a, 0x64_843a], 0.62);
     for stem in 0..7 {
         crown.grow(Vec3::NEG_Y * 0.05, (outwards(stem) * stem as f32 * 0.26 + Vec3::Y).normalize(), 0.72, 0.02, 1);
     }
