@@ -10,6 +10,7 @@ mod history;
 mod layers;
 mod lightmap;
 mod plant_brushes;
+mod rim;
 mod scatter;
 mod scene;
 mod sculpt;

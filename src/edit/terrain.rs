@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::rim::Rim;
 use super::{EditError, Erode, Generate};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
@@ -52,9 +53,9 @@ impl TerrainEdit {
                 let before = IVec2::new(west, north).as_i64vec2();
                 let samples = (old.samples().as_i64vec2() + before + IVec2::new(east, south).as_i64vec2())
                     .clamp([0; 2].into(), [1 << 30; 2].into());
-                let terrain = Terrain::from_fn(samples.as_uvec2(), old.spacing_m(), |at| {
-                    old.sample((at.as_i64vec2() - before).max([0; 2].into()).as_uvec2())
-                })?;
+                let rim = Rim::of(&old);
+                let terrain =
+                    Terrain::from_fn(samples.as_uvec2(), old.spacing_m(), |at| rim.height(at.as_i64vec2() - before))?;
                 carry(world, terrain, DVec2::ONE, before.as_dvec2() * f64::from(old.spacing_m()));
             }
             Self::SetSpacing(spacing_m) => stretch_to(world, old.with_spacing(spacing_m)?),

@@ -42,11 +42,11 @@ impl Target {
             Self::Godot => for_engine(GODOT.bulk_bytes(world) + 16 * samples),
             Self::Unity => for_engine(UNITY.bulk_bytes(world)),
             Self::Unreal => for_engine(UNREAL.bulk_bytes(world)),
-            Self::Heightmap => 16 * samples,
-            Self::Maps => 4 * samples + colour_map + lightmap,
-            Self::Obj => 60 * samples + colour_map,
+            Self::Heightmap => 19 * samples,
+            Self::Maps => 2 * samples + colour_map / 2 + lightmap,
+            Self::Obj => 125 * samples + colour_map,
             Self::Csv => 55 * world.plant_count(),
-            Self::Density => samples * world.layers.len() as u64,
+            Self::Density => samples * world.layers.len() as u64 / 8,
         }
     }
 }

@@ -197,3 +197,16 @@ fn every_preset_comes_textured_and_planted() {
         assert!(world.ground.len() > 1 && world.plant_count() > 50 && world.terrain.range().span() > 5.0, "{preset:?}");
     }
 }
+
+#[test]
+fn ridges_at_an_edge_die_away_in_the_ground_that_extends_it() {
+    let ridged = Terrain::from_fn(uvec2(65, 65), 1.0, |at| 20.0 + 5.0 * ((at.x + at.y) as f32).sin()).unwrap();
+    let after = changed(&World::new(ridged.clone()), TerrainEdit::MoveEdges([40; 4]));
+    assert!(ridged.rect().coords().all(|at| after.terrain.sample(at + 40) == ridged.sample(at)));
+    for (edge, beside, far) in
+        [([30, 0], [70, 39], [70, 0]), ([0, 30], [39, 70], [0, 70]), ([64, 9], [105, 49], [144, 49])]
+    {
+        assert!((after.terrain.sample(beside.into()) - ridged.sample(edge.into())).abs() < 1.0);
+        assert!((after.terrain.sample(far.into()) - 20.0).abs() < 0.4);
+    }
+}
