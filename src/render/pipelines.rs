@@ -36,7 +36,7 @@ pub enum Shader {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
-    quality: Quality,
+    pub quality: Quality,
     shadow_pass: bool,
     mirror_pass: bool,
     lit: bool,

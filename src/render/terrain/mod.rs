@@ -10,16 +10,16 @@ pub use tree::Tree;
 pub use wash::Overlay;
 
 use self::page::{PAGE_LEVEL, PAGE_TEXELS, Page, Texels};
-use self::patch::{Detail, Patch};
+use self::patch::{Detail, Patch, Piece};
 use self::textures::GroundTextures;
 use self::tree::{NODE_QUADS, Node};
 use self::wash::Wash;
-use super::Gpu;
 use super::cache::Cache;
 use super::frame::{CAMERA_PASS, PassSet, Scene};
 use super::layouts::Layouts;
 use super::pipelines::{Pipelines, Shader, Variant};
 use super::plants::Look;
+use super::{Gpu, Quality};
 use crate::world::{Bounds, Facets};
 
 /// A node is split while a texel of its page is larger than this on screen.
@@ -91,7 +91,9 @@ impl TerrainRenderer {
         self.choose(scene, self.tree.root(), PassSet::ALL, &mut nodes);
         nodes.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
         let facet_slope = scene.options.quality.budget().facet_error_px / scene.view.focal_px();
-        let detail = |chosen: &Chosen| (chosen.node, Detail::new(scene.eye(), chosen.distance_m, facet_slope));
+        let detail = |&Chosen { node, distance_m, .. }: &Chosen| {
+            (node, Detail::new(scene.eye(), distance_m, node.side() as f32 * terrain.spacing_m(), facet_slope))
+        };
         self.patches.provide(
             &nodes.iter().map(detail).collect::<Vec<_>>(),
             |patch, detail| patch.detail == *detail,
@@ -150,8 +152,14 @@ impl TerrainDraw<'_> {
             (PassSet(1 << number).is_shaded(), self.textures.as_ref().filter(|_| number == CAMERA_PASS));
         let blank = &self.renderer.textures.blank;
         pass.set_bind_group(2, textures.unwrap_or(blank), &[]);
-        // Skirts come last, when nearly all of them fail the depth test. They cast no shadow.
-        for is_skirt in [false, true].into_iter().take(if is_shaded { 2 } else { 1 }) {
+        // Skirts cast no shadow. A software renderer gets them last, when nearly all of them fail the depth test;
+        // for a graphics card the second round of draws would cost more than it saves.
+        let rounds: &[Piece] = match variant.quality {
+            _ if !is_shaded => &[Piece::Surface],
+            Quality::Low => &[Piece::Surface, Piece::Skirt],
+            _ => &[Piece::Whole],
+        };
+        for &piece in rounds {
             for Chosen { node, .. } in nodes.clone() {
                 let page = is_shaded.then(|| pages.get(&node.at_least(PAGE_LEVEL)));
                 pass.set_pipeline(&pipelines.get(
@@ -159,8 +167,7 @@ impl TerrainDraw<'_> {
                     variant,
                 ));
                 pass.set_bind_group(1, page.map_or(blank, |page| &page.bind_group), &[]);
-                let patch = patches.get(node);
-                triangles += patch.draw(pass, if is_skirt { &patch.skirt } else { &patch.surface });
+                triangles += patches.get(node).draw(pass, piece);
             }
         }
         triangles
@@ -170,7 +177,7 @@ impl TerrainDraw<'_> {
     pub fn draw_water(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant) {
         for patch in self.wet_nodes().map(|node| self.renderer.patches.get(&node)) {
             pass.set_pipeline(&pipelines.get(Shader::Water, variant));
-            patch.draw(pass, &patch.surface);
+            patch.draw(pass, Piece::Surface);
         }
     }
 
