@@ -10,13 +10,23 @@ use crate::{files, milliseconds};
 
 /// With a plant on each square metre, these hold one and ten million.
 const SIDES: [u32; 2] = [1001, 3163];
+const RUNS: usize = 3;
 
 pub fn run() {
-    let [small, large] = SIDES.map(time_all);
+    let [small, large] = SIDES.map(best_times);
     println!("| Job | 1M plants, ms | 10M plants, ms | Growth |\n|---|--:|--:|--:|");
     for ((name, small), (_, large)) in small.iter().zip(&large) {
         println!("| {name} | {small:.1} | {large:.1} | {:.1} |", large / small);
     }
+}
+
+/// A virtual machine can take far longer over memory that it has not touched before, which one run would show as growth.
+fn best_times(side: u32) -> Vec<(String, f64)> {
+    let mut best = time_all(side);
+    for _ in 1..RUNS {
+        best.iter_mut().zip(time_all(side)).for_each(|((_, best), (_, again))| *best = best.min(again));
+    }
+    best
 }
 
 fn time_all(side: u32) -> Vec<(String, f64)> {
