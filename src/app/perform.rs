@@ -16,7 +16,7 @@ use super::viewport::{Stance, Viewport};
 use super::{Command, Desk, Request, files};
 use crate::edit::{Action, Edit, SceneEdit, viewpoint_index};
 use crate::project;
-use crate::world::{Viewpoint, unused_name};
+use crate::world::{Viewpoint, limits, unused_name};
 
 pub fn run(command: Command, context: &egui::Context, desk: &mut Desk, viewport: &mut Viewport) {
     if !desk.is_enabled(command) {
@@ -74,7 +74,8 @@ pub fn run(command: Command, context: &egui::Context, desk: &mut Desk, viewport:
         (Command::SaveViewpoint, _) => {
             let (camera, name) = (viewport.camera(), unused_name("View", |name| viewpoint_index(world, name).is_ok()));
             let at = camera.eye + camera.forward() * 100.0;
-            Request::edit(SceneEdit::SaveViewpoint(Viewpoint { name, eye: camera.eye, at }))
+            let fov = limits::FIELD_OF_VIEW.clamp(camera.fov.to_degrees());
+            Request::edit(SceneEdit::SaveViewpoint(Viewpoint { name, eye: camera.eye, at, fov }))
         }
         (Command::Palette, _) => Request::dialog(Palette::default()),
         (Command::Shortcuts, _) => Request::dialog(ShortcutSheet),

@@ -31,9 +31,9 @@ pub struct Render {
     /// Use one of the project's saved viewpoints
     #[arg(long, value_name = "NAME", conflicts_with = "eye")]
     viewpoint: Option<String>,
-    /// The vertical field of view, in degrees
-    #[arg(long, value_name = "DEG", default_value_t = Camera::DEFAULT_FOV_DEGREES, value_parser = import::parse_number)]
-    fov: f32,
+    /// The vertical field of view, in degrees; by default the viewpoint's, or 60
+    #[arg(long, value_name = "DEG", value_parser = import::parse_number)]
+    fov: Option<f32>,
     #[arg(long, value_enum, default_value = "high")]
     quality: Quality,
     /// Draw this many frames, to time them
@@ -54,7 +54,7 @@ impl Render {
             self.picture.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
             "its name must end in .png"
         );
-        limits::FIELD_OF_VIEW.check(self.fov)?;
+        self.fov.into_iter().try_for_each(|fov| limits::FIELD_OF_VIEW.check(fov))?;
         ensure!(self.eye.is_none() || self.eye != self.at, "--eye and --at must differ");
         let (_, world) = super::open(&self.project)?;
         let gpu = Gpu::headless()?;
@@ -70,9 +70,10 @@ impl Render {
             .map(|name| viewpoint_index(&world, name))
             .transpose()?
             .map(|index| &world.environment.viewpoints[index]);
+        let fov = self.fov.or(saved.map(|viewpoint| viewpoint.fov)).unwrap_or(Camera::DEFAULT_FOV_DEGREES).to_radians();
         let camera = match self.eye.zip(self.at).or(saved.map(|viewpoint| (viewpoint.eye, viewpoint.at))) {
-            Some((eye, at)) => Camera::looking_at(eye, at, self.fov.to_radians()),
-            None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, self.fov.to_radians()),
+            Some((eye, at)) => Camera::looking_at(eye, at, fov),
+            None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, fov),
         };
         let (mut renderer, mut stats, mut times_ms) = (Renderer::new(gpu.clone()), Stats::default(), Vec::new());
         for _ in 0..self.frames {

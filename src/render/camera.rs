@@ -3,7 +3,7 @@
 use glam::camera::rh::proj::directx as projection;
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::world::{Bounds, Ray, Terrain};
+use crate::world::{Bounds, Ray, Terrain, Viewpoint};
 
 const NEAR_M: f32 = 0.05;
 
@@ -22,7 +22,7 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub const DEFAULT_FOV_DEGREES: f32 = 60.0;
+    pub const DEFAULT_FOV_DEGREES: f32 = Viewpoint::usual_fov();
 
     pub fn looking_at(eye: Vec3, target: Vec3, fov: f32) -> Self {
         let ahead = (target - eye).normalize_or(Vec3::NEG_Z);

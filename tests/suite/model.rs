@@ -139,7 +139,12 @@ fn scene_edit_for(world: &World, kind: u32, at: Vec2, picture: Arc<Picture>) -> 
                 },
             }
         }
-        5 => SceneEdit::SaveViewpoint(Viewpoint { name: "View".into(), eye: at.extend(1.0), at: glam::Vec3::ZERO }),
+        5 => SceneEdit::SaveViewpoint(Viewpoint {
+            name: "View".into(),
+            eye: at.extend(1.0),
+            at: glam::Vec3::ZERO,
+            fov: 40.0,
+        }),
         6 => SceneEdit::SetWater(Some(Water { level: at.x / 9.0, ..Water::default() })),
         7 => SceneEdit::SetSky {
             sky: Sky { sun: Some([at.x, 30.0]), ..Sky::default() },

@@ -81,7 +81,7 @@ impl Navigator {
 
     pub fn go_to(&mut self, viewpoint: &Viewpoint) {
         *self = Self {
-            camera: Camera::looking_at(viewpoint.eye, viewpoint.at, self.camera.fov),
+            camera: Camera::looking_at(viewpoint.eye, viewpoint.at, viewpoint.fov.to_radians()),
             wants_framing: false,
             ..Self::default()
         };
@@ -239,6 +239,7 @@ mod tests {
                 name: "Start".into(),
                 eye: vec3(50.0, 10.0, 50.0),
                 at: vec3(50.0, 10.0, 0.0),
+                fov: 60.0,
             });
             for time in [0.0, 0.25] {
                 let frame = egui::RawInput { time: Some(time), ..Default::default() };

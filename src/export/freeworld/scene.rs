@@ -86,8 +86,8 @@ pub fn environment(world: &World, lift_m: f32) -> Element {
         .with("Haze", sky.haze)
         .with("Clouds", sky.clouds);
     let lifted = |point: Vec3| (point + Vec3::Y * lift_m).to_array();
-    let viewpoint = |Viewpoint { name, eye, at }: &Viewpoint| {
-        Element::new("Viewpoint").with("Name", name).list("Eye", lifted(*eye)).list("At", lifted(*at))
+    let viewpoint = |Viewpoint { name, eye, at, fov }: &Viewpoint| {
+        Element::new("Viewpoint").with("Name", name).list("Eye", lifted(*eye)).list("At", lifted(*at)).with("Fov", fov)
     };
     Element::new("Environment").holding([lighting]).holding(world.environment.viewpoints.iter().map(viewpoint))
 }

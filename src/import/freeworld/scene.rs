@@ -104,7 +104,8 @@ impl Reader<'_> {
             let name = element
                 .name("Name", "View", |name| environment.viewpoints.iter().any(|viewpoint| viewpoint.name == name));
             let point = |name: &str| element.vector(name).map(|point| Vec3::from(point) - Vec3::Y * self.lift_m);
-            let viewpoint = point("Eye").zip(point("At")).map(|(eye, at)| Viewpoint { name, eye, at });
+            let fov = element.amount("Fov", limits::FIELD_OF_VIEW, Viewpoint::usual_fov())?;
+            let viewpoint = point("Eye").zip(point("At")).map(|(eye, at)| Viewpoint { name, eye, at, fov });
             environment.viewpoints.extend(viewpoint.filter(|viewpoint| viewpoint.check().is_ok()));
         }
         if let Some(element) = root.child("Skymesh") {

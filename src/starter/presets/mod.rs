@@ -55,7 +55,7 @@ fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
     let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
     let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
     let eye = terrain.point_at(shore + outwards * 108.0) + Vec3::Y * 24.0;
-    Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0) }
+    Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0), fov: Viewpoint::usual_fov() }
 }
 
 struct Builder<'a> {

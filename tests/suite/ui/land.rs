@@ -140,7 +140,9 @@ fn walking_the_top_down_view_the_minimap_viewpoints_and_a_screenshot() {
     let corner = user.control("Map").unwrap().rect().lerp_inside([0.25, 0.75]);
     user.drag_on_screen(PointerButton::Primary, Modifiers::NONE, &[corner]);
     assert!(vec2(eye(&user).x, eye(&user).z).distance(Vec2::new(32.0, 96.0)) < 2.0);
+    user.enter("Field of View", 100);
     user.click("Go to View");
+    assert_near(user.editor().camera().fov, overview.fov, 1e-5);
     assert!(eye(&user).abs_diff_eq(overview.eye, 0.01) && user.editor().camera().orthographic_at_m.is_none());
 
     let mut shoot = |name: &str, clicks: &[&str]| {
