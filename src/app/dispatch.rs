@@ -7,7 +7,7 @@ use eframe::egui;
 
 use super::dialogs::Question;
 use super::document::Document;
-use super::editor::Saving;
+use super::editor::{Job, Saving};
 use super::files::{self, Opened};
 use super::messages::Level;
 use super::picker::Purpose;
@@ -28,6 +28,7 @@ impl Editor {
             }
         }
         self.requests = waiting;
+        self.confirmed.take_if(|_| self.requests.is_empty());
 
         let before = Arc::clone(self.document.world());
         for refusal in self.document.pump() {
@@ -49,14 +50,17 @@ impl Editor {
 
     fn collect_finished(&mut self) {
         self.requests.extend(self.picker.poll());
-        self.jobs.retain(|(label, task)| {
+        self.jobs.retain_mut(|Job { label, task, origin }| {
             let Some(result) = task.poll() else { return true };
             self.requests.extend(match result {
                 Err(_) if task.progress().check().is_err() => {
                     vec![Request::info(format!("{label} was cancelled, and nothing has changed"))]
                 }
                 Err(error) => {
-                    vec![Request::dialog(Question::new("That Did Not Work", sentence(&format!("{error:#}"))))]
+                    let text = sentence(&format!("{error:#}"));
+                    self.messages.log_error(&text);
+                    self.dialogs.extend(origin.take());
+                    vec![Request::dialog(Question::new("That Did Not Work", text))]
                 }
                 // A job that was cancelled too late to stop still reports, but changes nothing in the editor.
                 Ok(requests) => requests
@@ -93,7 +97,9 @@ impl Editor {
                 self.requests.extend(self.picker.ask(&self.context, query, folder, Box::new(remembering)));
             }
             Request::RememberFolder(path) => self.preferences.remember_folder_of(&path),
-            Request::Job(label, work) => self.jobs.push((label, Task::spawn(work))),
+            Request::Job(label, work) => {
+                self.jobs.push(Job { label, task: Task::spawn(work), origin: self.confirmed.take() })
+            }
             Request::Bench(change) => change(&mut self.bench),
             Request::Take(path) => {
                 let taken = self.with_desk(|desk, _, _| files::take(path, desk));
@@ -143,6 +149,9 @@ impl Editor {
             }
             Err(error) => error,
         };
+        if !matches!(error.problem, Problem::Cancelled(_)) {
+            self.messages.log_error(&error.to_string());
+        }
         let (name, text) =
             (self.document.name(), format!("{}\n\nYour work is still open.", sentence(&error.to_string())));
         let question =

@@ -27,6 +27,13 @@ pub(super) struct Saving {
     pub then: Vec<Request>,
 }
 
+pub(super) struct Job {
+    pub label: &'static str,
+    pub task: Task<JobResult>,
+    /// The dialog that started it, which comes back as it was left if the job fails.
+    pub origin: Option<Box<dyn Dialog>>,
+}
+
 pub struct Editor {
     pub(super) context: egui::Context,
     pub(super) environment: Environment,
@@ -42,7 +49,9 @@ pub struct Editor {
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
     pub(super) picker: Picker,
     pub(super) requests: Vec<Request>,
-    pub(super) jobs: Vec<(&'static str, Task<JobResult>)>,
+    /// The dialog that was just confirmed, until its requests are carried out.
+    pub(super) confirmed: Option<Box<dyn Dialog>>,
+    pub(super) jobs: Vec<Job>,
     pub(super) saving: Option<Saving>,
     pub(super) recovery: Option<Recovery>,
     /// The world that recovery was last told of, and whether it was unsaved.
@@ -101,6 +110,7 @@ impl Editor {
             thumbnails: Thumbnails::default(),
             messages: Messages::default(),
             dialogs: Vec::new(),
+            confirmed: None,
             jobs: Vec::new(),
             saving: None,
             recorded: (Weak::new(), false),
@@ -187,7 +197,7 @@ impl Editor {
         let edit = self.document.running().map(|(label, task)| Activity::of(label, task));
         let save = self.saving.as_ref().map(|saving| Activity::of("Saving", &saving.task));
         let activities: Vec<Activity> =
-            self.jobs.iter().map(|(label, task)| Activity::of(label, task)).chain(edit).chain(save).collect();
+            self.jobs.iter().map(|job| Activity::of(job.label, &job.task)).chain(edit).chain(save).collect();
         let is_modal = !self.dialogs.is_empty() || self.picker.is_waiting();
 
         let messages = std::mem::take(&mut self.messages);
@@ -198,10 +208,11 @@ impl Editor {
         self.messages = messages;
         // Edits are applied between reading the pointer and drawing, so that they show in this very frame.
         self.dispatch();
-        self.with_desk(|desk, viewport, dialogs| {
+        let confirmed = self.with_desk(|desk, viewport, dialogs| {
             viewport.paint(ui, desk);
-            dialogs::show(ui.ctx(), dialogs, desk);
+            dialogs::show(ui.ctx(), dialogs, desk)
         });
+        self.confirmed = confirmed.or(self.confirmed.take());
         self.messages.show_recent(ui.ctx(), self.viewport.screen().rect);
         if self.picker.is_waiting() {
             egui::Modal::new(egui::Id::unique("picking"))

@@ -179,7 +179,7 @@ pub fn export(world: &Arc<World>, options: export::Options, folder: PathBuf) -> 
     let world = Arc::clone(world);
     Request::job("Exporting", move |progress| {
         let files = export::export(&world, options, &folder, progress)?;
-        Ok(vec![Request::info(export::summary(options.target, files.len(), &folder))])
+        Ok(vec![Request::info(export::summary(files.len(), &folder))])
     })
 }
 

@@ -45,14 +45,18 @@ pub struct Messages(VecDeque<Message>);
 
 impl Messages {
     pub fn push(&mut self, context: &egui::Context, level: Level, text: &str) {
+        self.keep(level, text, context.input(|input| input.time) + level.seconds_shown());
+    }
+
+    /// For the log alone: an error that a dialog shows.
+    pub fn log_error(&mut self, text: &str) {
+        self.keep(Level::Error, text, 0.0);
+    }
+
+    fn keep(&mut self, level: Level, text: &str, shown_until: f64) {
         let text = widgets::sentence(text);
         let times = 1 + self.0.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
-        self.0.push_front(Message {
-            level,
-            text,
-            times,
-            shown_until: context.input(|input| input.time) + level.seconds_shown(),
-        });
+        self.0.push_front(Message { level, text, times, shown_until });
         self.0.truncate(KEPT);
     }
 
@@ -85,7 +89,7 @@ impl Messages {
 
     pub fn show_log(&self, ui: &mut Ui) {
         if self.0.is_empty() {
-            ui.weak("Warnings, errors and finished jobs are listed here.");
+            ui.weak("Warnings, errors, saves and exports are listed here.");
         }
         for message in &self.0 {
             ui.horizontal_top(|ui| message.show(ui));

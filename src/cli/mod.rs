@@ -139,7 +139,7 @@ impl Export {
         let start = Instant::now();
         let files = with_progress("Exporting", |progress| export::export(&world, self.options, &self.dir, progress))?;
         let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files});
-        print(self.json, &report, &export::summary(self.options.target, files.len(), &self.dir))
+        print(self.json, &report, &export::summary(files.len(), &self.dir))
     }
 }
 

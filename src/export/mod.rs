@@ -116,7 +116,7 @@ pub struct ExportError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
-    #[error("{0}; any earlier export there is unchanged. Free some space or choose another folder")]
+    #[error("{0}; any earlier export there is unchanged. {advice}", advice = advice(.0))]
     Io(#[from] io::Error),
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
     NoSpace { needed: u64, free: u64 },
@@ -161,8 +161,17 @@ pub fn export(
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
 }
 
+fn advice(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "Free some space, or choose another folder"
+        }
+        _ => "Choose another folder",
+    }
+}
+
 /// What to tell the user of an export that wrote `files`.
-pub fn summary(target: Target, files: usize, folder: &Path) -> String {
+pub fn summary(files: usize, folder: &Path) -> String {
     let plural = if files == 1 { "" } else { "s" };
-    format!("Exported {files} {} file{plural} to {}", target.name(), folder.display())
+    format!("Exported {files} file{plural} to {}", folder.display())
 }

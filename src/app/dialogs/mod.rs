@@ -42,11 +42,16 @@ use super::Desk;
 use super::ui::widgets;
 
 const ENTERING: &str = "enter confirms the dialog";
+/// Room for the scroll bar.
+const GUTTER: i8 = 14;
+const FOOT_HEIGHT: f32 = widgets::ROW_HEIGHT + 12.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
     Stay,
     Close,
+    /// Closes, but can be shown again.
+    Confirmed,
 }
 
 pub trait Dialog: Send {
@@ -59,10 +64,10 @@ pub trait Dialog: Send {
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow;
 }
 
-/// Shows the dialog in front; those behind it wait.
-pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &mut Desk) {
-    let Some(dialog) = dialogs.last_mut() else { return };
-    let frame = egui::Frame::window(&context.global_style()).inner_margin(18);
+/// Shows the dialog in front; those behind it wait. Returns it if it was confirmed.
+pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &mut Desk) -> Option<Box<dyn Dialog>> {
+    let dialog = dialogs.last_mut()?;
+    let frame = egui::Frame::window(&context.global_style()).inner_margin(egui::Margin { right: 4, ..18.into() });
     let is_escaping = !context.text_edit_focused()
         && !context.any_popup_open()
         && context.input(|input| input.key_pressed(egui::Key::Escape));
@@ -78,27 +83,40 @@ pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &
     // Below the order of lists that drop down, which could otherwise open behind it.
     let area = egui::Modal::default_area(id).order(egui::Order::Middle).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     let shown = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
-        ui.set_width(dialog.width().min(window.x - 56.0));
+        ui.set_width(dialog.width().min(window.x - 56.0) + f32::from(GUTTER));
         ui.label(egui::RichText::new(dialog.title()).heading().strong());
         ui.add_space(8.0);
         let room = window.y - top - 84.0;
-        egui::ScrollArea::vertical()
-            .max_height(room)
-            .min_scrolled_height(room)
-            .show(ui, |ui| dialog.show(ui, desk))
-            .inner
+        let area = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+        let gutter = egui::Frame::new().inner_margin(egui::Margin { right: GUTTER, ..Default::default() });
+        let contents = |ui: &mut Ui| {
+            let flow = gutter.show(ui, |ui| dialog.show(ui, desk)).inner;
+            widgets::follow_focus(ui, FOOT_HEIGHT);
+            flow
+        };
+        area.show(ui, contents).inner
     });
-    if shown.inner == Flow::Close || is_escaping {
-        dialogs.pop();
-        context.request_repaint();
+    if shown.inner == Flow::Stay && !is_escaping {
+        return None;
     }
+    context.request_repaint();
+    dialogs.pop().filter(|_| shown.inner == Flow::Confirmed)
 }
 
-/// A row of buttons at a dialog's foot, laid out from the right.
+/// A row of buttons at a dialog's foot, laid out from the right. It stays in view while the rest scrolls.
 fn foot<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.add_space(12.0);
-    let layout = egui::Layout::right_to_left(egui::Align::Center);
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), widgets::ROW_HEIGHT), layout, buttons).inner
+    let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), FOOT_HEIGHT));
+    let hidden = (place.bottom() - ui.clip_rect().bottom()).max(0.0);
+    let place = place.translate(egui::vec2(0.0, -hidden));
+    if hidden > 0.0 {
+        ui.interact(place, ui.scope_id().with("foot"), egui::Sense::CLICK);
+        ui.painter().rect_filled(place.expand2(egui::vec2(2.0, 0.0)), 0.0, ui.visuals().window_fill);
+    }
+    let row = place.with_min_y(place.bottom() - widgets::ROW_HEIGHT);
+    buttons(
+        &mut ui
+            .new_child(egui::UiBuilder::new().max_rect(row).layout(egui::Layout::right_to_left(egui::Align::Center))),
+    )
 }
 
 fn plain_button(ui: &mut Ui, label: &str) -> bool {
@@ -110,12 +128,11 @@ fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T))
     let (confirmed, cancelled) =
         foot(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
     let is_entering = ui.data(|data| data.get_temp(egui::Id::unique(ENTERING))) == Some(true);
-    match ready.filter(|_| confirmed || is_entering) {
-        Some(ready) => go_on(ready),
-        None if !cancelled => return Flow::Stay,
-        None => {}
+    match ready.filter(|_| confirmed || is_entering).map(go_on) {
+        Some(()) => Flow::Confirmed,
+        None if cancelled => Flow::Close,
+        None => Flow::Stay,
     }
-    Flow::Close
 }
 
 /// A sunken box for a preview.

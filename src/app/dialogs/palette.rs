@@ -51,13 +51,13 @@ pub struct Palette {
 }
 
 impl Palette {
-    /// Those that match by name come first.
+    /// Names that start with the query come first, and then those that hold it.
     fn found(&self, desk: &Desk) -> Vec<Entry> {
         let query = self.query.to_lowercase();
         let matches = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
         let mut found: Vec<Entry> =
             entries(desk).filter(|entry| matches(&format!("{} {}", entry.label, entry.words))).collect();
-        found.sort_by_key(|entry| !matches(&entry.label));
+        found.sort_by_key(|entry| (!entry.label.to_lowercase().starts_with(&query), !matches(&entry.label)));
         found
     }
 }

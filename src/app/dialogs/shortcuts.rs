@@ -6,7 +6,7 @@ use super::{Dialog, Flow, foot};
 use crate::app::ui::widgets;
 use crate::app::{Command, Desk};
 
-const COLUMN_WIDTH: f32 = 280.0;
+const COLUMN_WIDTH: f32 = 320.0;
 
 const POINTER: [(&str, &str); 11] = [
     ("Use the tool", "Left drag"),
@@ -41,14 +41,16 @@ impl Dialog for ShortcutSheet {
         let pointer = POINTER.map(|(what, how)| (what, how.to_owned()));
         let rows = [&pointer[..], &keys].concat();
         let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+        let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 44.0);
         ui.columns(count, |columns| {
             for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(count))) {
-                ui.set_width(ui.available_width() - 18.0);
                 for (what, how) in rows {
-                    egui::Sides::new().height(20.0).show(ui, |ui| ui.label(*what), |ui| ui.weak(how));
+                    egui::Sides::new().height(18.0).spacing(4.0).show(ui, |ui| ui.label(*what), |ui| ui.weak(how));
+                    ui.add(egui::Separator::default().spacing(0.0));
                 }
             }
         });
+        ui.spacing_mut().item_spacing.x = spacing;
         if foot(ui, |ui| widgets::primary_button(ui, true, "Close").clicked()) { Flow::Close } else { Flow::Stay }
     }
 }

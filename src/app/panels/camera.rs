@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
         angle(ui, "Pitch", &mut camera.pitch, Limit { min: -90.0, max: 90.0, ..limits::ANGLE });
         angle(ui, "Roll", &mut camera.roll, half_turn);
         angle(ui, "Field of View", &mut camera.fov, limits::FIELD_OF_VIEW);
-        buttons::commands(ui, desk, &[Command::FrameAll, Command::Walk, Command::TopDown, Command::Screenshot]);
+        buttons::commands(ui, desk, &[Command::FrameAll, Command::Walk, Command::TopDown]);
+        buttons::commands(ui, desk, &[Command::Screenshot]);
     });
     widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, desk, viewport));
     widgets::section(ui, "Drawing", true, |ui| {

@@ -18,15 +18,18 @@ pub fn list(ui: &mut Ui, count: usize, selected: Option<usize>, when_empty: &str
         let height = ROW_HEIGHT * ROWS_SHOWN.min(count as f32);
         let area = egui::ScrollArea::vertical().id_salt(when_empty).max_height(height).min_scrolled_height(height);
         let memory = egui::Id::unique(when_empty);
-        let (was_selected, offset): (Option<usize>, f32) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();
-        let area = match selected.filter(|_| selected != was_selected).map(|index| index as f32 * ROW_HEIGHT) {
-            Some(top) => area.vertical_scroll_offset(offset.min(top).max(top + ROW_HEIGHT - height)),
-            None => area,
-        };
+        let (revealed, offset): (Option<usize>, f32) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();
+        let top = selected.filter(|_| selected != revealed).map(|index| index as f32 * ROW_HEIGHT);
+        let wanted = top.map(|top| offset.min(top).max(top + ROW_HEIGHT - height));
+        let area = wanted.into_iter().fold(area, egui::ScrollArea::vertical_scroll_offset);
         let shown = area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
-            rows.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))))
+            rows.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
+            widgets::follow_focus(ui, 0.0);
         });
-        ui.data_mut(|data| data.insert_temp(memory, (selected, shown.state.clamped_offset().y)));
+        // A list that has just grown cannot scroll to its new end until the next frame.
+        let offset = shown.state.clamped_offset().y;
+        let has_arrived = wanted.is_none_or(|wanted| (wanted - offset).abs() < 1.0);
+        ui.data_mut(|data| data.insert_temp(memory, (if has_arrived { selected } else { revealed }, offset)));
     });
 }
 

@@ -87,6 +87,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
             }
         }
     }
+    widgets::follow_focus(ui, 0.0);
 }
 
 fn recent(ui: &mut Ui, desk: &mut Desk) {

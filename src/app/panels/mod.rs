@@ -79,6 +79,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport, activities: &
                     Tab::Camera => camera::show(ui, desk, viewport),
                 });
             });
+            widgets::follow_focus(ui, 0.0);
         });
     });
     desk.preferences.window.panel_width = panel.response.rect.width().round();

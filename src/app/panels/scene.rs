@@ -38,12 +38,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             SceneTool::Road => road::show(ui, desk),
         }
     });
+    if desk.bench.scene.tool == SceneTool::Road {
+        return desk.bench.chosen.clear();
+    }
     if !desk.bench.chosen.is_empty() {
         widgets::section(ui, "Selection", true, |ui| selection::show(ui, desk));
     }
-    if desk.bench.scene.tool != SceneTool::Road {
-        widgets::section(ui, "Outliner", true, |ui| outliner::show(ui, desk));
-    }
+    widgets::section(ui, "Outliner", true, |ui| outliner::show(ui, desk));
 }
 
 fn library(ui: &mut Ui, desk: &mut Desk) {

@@ -42,7 +42,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let (samples, spacing_m) = (terrain.samples(), (terrain.spacing_m() * 100.0).round() / 100.0);
         fields::row(ui, "Samples", |ui| ui.label(format!("{} × {}, {spacing_m} m apart", samples.x, samples.y)));
         fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)));
-        fields::row(ui, "Heights", |ui| ui.label(format!("{:.1} to {:.1} m", range.min, range.max)));
+        // Adding zero turns -0 into 0.
+        let [low, high] = [range.min, range.max].map(|height| (height * 10.0).round() / 10.0 + 0.0);
+        fields::row(ui, "Heights", |ui| ui.label(format!("{low:.1} to {high:.1} m")));
         buttons::commands(ui, desk, &[Command::Generate, Command::Erode, Command::Resize]);
         buttons::commands(ui, desk, &[Command::ImportHeightmap]);
     });

@@ -9,6 +9,9 @@ use crate::app::ui::widgets;
 use crate::app::{Command, Desk};
 use crate::render::Overlay;
 
+/// The history opens below the statistics, and the log below the minimap.
+const STATISTICS_ROOM: f32 = 124.0;
+
 pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
     let area = ui.available_rect_before_wrap().shrink(12.0);
     let window = |title: &str, size: [f32; 2]| {
@@ -20,11 +23,11 @@ pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
     };
     let mut switches = desk.preferences.switches.clone();
     window("Undo History", [200.0, 260.0])
-        .default_pos(area.min)
+        .default_pos(area.min + egui::vec2(0.0, STATISTICS_ROOM))
         .open(&mut switches.history)
         .show(ui.ctx(), |ui| history(ui, desk));
     window("Message Log", [420.0, 200.0])
-        .default_pos(area.center_top())
+        .default_pos(area.max - egui::vec2(420.0, 200.0))
         .open(&mut switches.messages)
         .show(ui.ctx(), |ui| messages.show_log(ui));
     desk.preferences.switches = switches;

@@ -224,6 +224,16 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
     state.is_open()
 }
 
+/// At the end of a scroll area: brings a control of it that the keyboard has just reached into view, clear of
+/// the `covered` strip at the bottom.
+pub fn follow_focus(ui: &Ui, covered: f32) {
+    let reached = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let is_ours = |control: &Response| control.layer_id == ui.layer_id() && ui.min_rect().intersects(control.rect);
+    if let Some(control) = reached.filter(|control| control.gained_focus() && is_ours(control)) {
+        ui.scroll_to_rect(control.rect.with_max_y(control.rect.bottom() + covered), None);
+    }
+}
+
 pub fn note(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
 }

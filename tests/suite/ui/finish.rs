@@ -52,8 +52,9 @@ fn every_dialog_fits_a_small_screen_at_twice_the_size() {
     for command in dialogs {
         user.command(command);
         let cancel = user.control("Cancel").unwrap().rect();
-        assert!(window.x_range().contains(cancel.right()), "{command:?}");
-        user.press(Key::Escape);
+        assert!(window.contains_rect(cancel), "{command:?}");
+        user.point_and_click("Cancel");
+        assert!(user.control("Cancel").is_none(), "{command:?}");
     }
 }
 
@@ -66,4 +67,36 @@ fn the_size_of_the_interface_is_remembered() {
     assert!(zoom > 1.0);
     drop(user);
     assert_eq!(User::start(&sandbox, None).harness.ctx.zoom_factor(), zoom);
+}
+
+#[test]
+fn a_dialog_whose_job_fails_comes_back_as_it_was_left_and_the_error_is_logged() {
+    let sandbox = Sandbox::new();
+    let mut user = User::editing(&sandbox, &World::new(flat(33)));
+    user.command(Command::Export);
+    user.clicks(&["Target", "Heightmap"]);
+    user.enter("Folder", sandbox.text_path("atlas.png/out"));
+    user.clicks(&["Export", "OK"]);
+    assert_mentions(user.editor().messages().next().unwrap(), &["atlas.png", "Choose another folder"]);
+    user.enter("Folder", sandbox.text_path("out"));
+    user.click("Export");
+    assert!(sandbox.path("out/heightmap.png").is_file() && !user.sees("Export World"));
+}
+
+#[test]
+fn a_new_layer_and_the_control_that_tab_reaches_scroll_into_view() {
+    let layers = ["A", "B", "C", "D", "E", "F", "G"].map(add_layer);
+    let mut user = User::alone_with(&apply(&World::new(flat(33)), layers));
+    user.harness.set_size(vec2(1000.0, 420.0));
+    user.clicks(&["New", "Flowers"]);
+    user.harness.run_steps(4);
+    user.point_and_click("Hide Flowers");
+    assert!(!user.world().layer_named("Flowers").unwrap().settings.visible);
+
+    assert!(user.control("Biomes").unwrap().rect().top() > 420.0);
+    user.control("Rules").unwrap().focus();
+    user.settle();
+    user.press(Key::Tab);
+    user.harness.run_steps(30);
+    assert!(user.control("Biomes").unwrap().rect().bottom() < 400.0);
 }

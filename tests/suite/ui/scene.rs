@@ -62,6 +62,11 @@ fn a_marker_is_placed_named_and_given_properties() {
         (marker.name.as_str(), marker.kind.as_str(), marker.properties["opens"].as_str()),
         ("Gate", "Trigger", "north door")
     );
+    user.click("Road");
+    user.command(Command::DeleteSelection);
+    assert_eq!(user.world().scene.markers.len(), 1);
+    user.click("Select");
+    user.drag(&[[20.0, 30.0]]);
     user.command(Command::DeleteSelection);
     assert!(user.world().scene.markers.is_empty());
 }
