@@ -174,7 +174,7 @@ impl Terrain {
     }
 
     /// The heights at a quad's corners: its own, then +X, +Z and the opposite one.
-    #[inline]
+    #[inline(always)]
     pub fn quad_corners(&self, quad: UVec2) -> [f32; 4] {
         if (quad % TILE).max_element() == TILE - 1 {
             return [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| self.sample(quad + corner));
@@ -186,13 +186,13 @@ impl Terrain {
     }
 
     /// The quad that holds a point of the map, or the nearest one.
-    #[inline]
+    #[inline(always)]
     pub fn quad_at(&self, map: Vec2) -> UVec2 {
         (map / self.spacing_m).as_uvec2().min(self.quads() - 1)
     }
 
     /// The one height function: each quad is two triangles, split from its +X to its +Z corner.
-    #[inline]
+    #[inline(always)]
     pub fn surface(&self, map: Vec2) -> Surface {
         let quad = self.quad_at(map);
         let within = (map / self.spacing_m - quad.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
@@ -209,7 +209,7 @@ impl Terrain {
         [vec2(h10 - h00, h01 - h00), vec2(h11 - h01, h11 - h10)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, map: Vec2) -> f32 {
         self.surface(map).height
     }
