@@ -20,7 +20,7 @@ pub fn run() {
     let options = Options { wind_seconds: Some(1.0), ..Options::new(Quality::for_adapter(&gpu.adapter)) };
     println!("{}, {} quality\n", gpu.adapter.name, options.quality.label());
     println!(
-        "| World | View | Triangles | Preparing, ms | Finished frame, ms | Worst, ms |\n|---|---|--:|--:|--:|--:|"
+        "| World | View | Triangles, thousands | Preparing, ms | Finished frame, ms | Worst, ms |\n|---|---|--:|--:|--:|--:|"
     );
 
     let progress = Progress::default();
@@ -50,8 +50,8 @@ pub fn run() {
                 whole.push(preparing[frame] + milliseconds(|| gpu.finish().unwrap()));
             }
             let ((preparing, _), (whole, worst)) = (median_and_worst(preparing), median_and_worst(whole));
-            let triangles = stats.triangles as f32 / 1e6;
-            println!("| {name} | {view} | {triangles:.1}M | {preparing:.1} | {whole:.1} | {worst:.1} |");
+            let triangles = stats.triangles / 1000;
+            println!("| {name} | {view} | {triangles} | {preparing:.1} | {whole:.1} | {worst:.1} |");
         }
     }
 }
