@@ -123,12 +123,16 @@ fn plain_button(ui: &mut Ui, label: &str) -> bool {
     ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, widgets::ROW_HEIGHT))).clicked()
 }
 
+/// Whether Enter was pressed for the dialog's usual button.
+fn is_entering(ui: &Ui) -> bool {
+    ui.data(|data| data.get_temp(egui::Id::unique(ENTERING))) == Some(true)
+}
+
 /// Cancel, and a button that goes on with `ready` if there is one.
 fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Flow {
     let (confirmed, cancelled) =
         foot(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
-    let is_entering = ui.data(|data| data.get_temp(egui::Id::unique(ENTERING))) == Some(true);
-    match ready.filter(|_| confirmed || is_entering).map(go_on) {
+    match ready.filter(|_| confirmed || is_entering(ui)).map(go_on) {
         Some(()) => Flow::Confirmed,
         None if cancelled => Flow::Close,
         None => Flow::Stay,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use eframe::egui::{self, Ui};
 
-use super::{Dialog, Flow, TerrainDialog, foot};
+use super::{Dialog, Flow, TerrainDialog, foot, is_entering};
 use crate::app::files::{self, Opened};
 use crate::app::ui::widgets::{self, Card};
 use crate::app::{Command, Desk, Request, previews};
@@ -88,7 +88,7 @@ impl Dialog for StartScreen {
                 ui.spinner();
                 ui.weak("Growing a sample valley");
             }
-            clicked
+            clicked || self.sample.is_none() && is_entering(ui)
         });
         let flow = if explores || chosen.is_some() { Flow::Close } else { Flow::Stay };
         desk.requests.extend(chosen);

@@ -137,7 +137,8 @@ fn a_user_with_no_art_starts_from_a_preset_and_paints_from_the_library() {
 #[test]
 fn the_start_screen_opens_over_the_sample_which_can_be_left_without_a_question() {
     let mut user = User::at_start_screen(&Sandbox::new());
-    user.click("Explore the Sample");
+    user.wait_until("the sample", |user| user.control("Explore the Sample").is_some());
+    user.press(Key::Enter);
     assert!(user.world().plant_count() > 1_000_000 && !user.sees("Welcome"));
     user.command(Command::New);
     user.click("Create");
