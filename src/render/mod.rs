@@ -90,8 +90,8 @@ pub struct Renderer {
     target: Option<Target>,
     /// The world of the last frame. Comparing tiles with it shows what to rebuild.
     drawn: Option<World>,
-    /// Whether the last frame had all its art, and whether it had wind.
-    conditions: (bool, bool),
+    /// Whether the last frame had wind; `None` if it lacked some of its art, so that its shadows cannot be kept.
+    was_windy: Option<bool>,
 }
 
 impl Renderer {
@@ -107,7 +107,7 @@ impl Renderer {
             terrain,
             target: None,
             drawn: None,
-            conditions: (false, false),
+            was_windy: None,
         }
     }
 
@@ -147,8 +147,9 @@ impl Renderer {
         let plants = self.plants.prepare(&scene, self.terrain.tree());
         let terrain = self.terrain.prepare(&scene, &plants.looks);
         let mut passes = self.passes.prepare(&scene, terrain.skirt_slope);
-        let conditions = (!plants.incomplete, options.wind_seconds.is_some());
-        let is_as_before = std::mem::replace(&mut self.conditions, conditions) == conditions && conditions.0;
+        let is_windy = options.wind_seconds.is_some();
+        let is_as_before = self.was_windy == Some(is_windy);
+        self.was_windy = (!plants.incomplete).then_some(is_windy);
         if !is_as_before || !before.is_some_and(|before| before.is_same(world)) {
             passes.shadows_held().forget();
         }
@@ -164,7 +165,7 @@ impl Renderer {
         };
         for (number, cascade) in cascades.iter().enumerate() {
             if !passes.shadows_held().holds(number, cascade) {
-                let sways = draw_aside(&passes, FIRST_SHADOW_PASS + number).animated && options.wind_seconds.is_some();
+                let sways = draw_aside(&passes, FIRST_SHADOW_PASS + number).animated && is_windy;
                 passes.shadows_held().record(number, cascade, sways);
             }
         }
