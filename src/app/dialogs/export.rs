@@ -75,7 +75,7 @@ impl Dialog for ExportDialog {
             FileQuery { title: "Export Folder", purpose: Purpose::Folder, extensions: &[] },
         );
         fields::row(ui, "Size", |ui| {
-            ui.label(format!("About {:.0}", indicatif::DecimalBytes(target.estimated_bytes(desk.world))))
+            ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(desk.world).div_ceil(1_000_000))))
         });
         ui.add_space(4.0);
         let help =

@@ -18,18 +18,15 @@ pub fn list(ui: &mut Ui, count: usize, selected: Option<usize>, when_empty: &str
         let height = ROW_HEIGHT * ROWS_SHOWN.min(count as f32);
         let area = egui::ScrollArea::vertical().id_salt(when_empty).max_height(height).min_scrolled_height(height);
         let memory = egui::Id::unique(when_empty);
-        let (revealed, offset): (Option<usize>, f32) = ui.data(|data| data.get_temp(memory)).unwrap_or_default();
-        let top = selected.filter(|_| selected != revealed).map(|index| index as f32 * ROW_HEIGHT);
-        let wanted = top.map(|top| offset.min(top).max(top + ROW_HEIGHT - height));
-        let area = wanted.into_iter().fold(area, egui::ScrollArea::vertical_scroll_offset);
-        let shown = area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+        let was_selected = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(memory), selected));
+        area.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+            if let Some(index) = selected.filter(|_| selected != was_selected) {
+                let first = ui.max_rect().with_max_y(ui.max_rect().top() + ROW_HEIGHT);
+                ui.scroll_to_rect(first.translate(vec2(0.0, (index as f32 - rows.start as f32) * ROW_HEIGHT)), None);
+            }
             rows.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
             widgets::follow_focus(ui, 0.0);
         });
-        // A list that has just grown cannot scroll to its new end until the next frame.
-        let offset = shown.state.clamped_offset().y;
-        let has_arrived = wanted.is_none_or(|wanted| (wanted - offset).abs() < 1.0);
-        ui.data_mut(|data| data.insert_temp(memory, (if has_arrived { selected } else { revealed }, offset)));
     });
 }
 

@@ -89,7 +89,8 @@ fn a_new_layer_and_the_control_that_tab_reaches_scroll_into_view() {
     let mut user = User::alone_with(&apply(&World::new(flat(33)), layers));
     user.harness.set_size(vec2(1000.0, 420.0));
     user.clicks(&["New", "Flowers"]);
-    user.harness.run_steps(4);
+    user.harness.run_steps(90);
+    assert!(user.control("Flowers").unwrap().rect().bottom() < user.control("New").unwrap().rect().top());
     user.point_and_click("Hide Flowers");
     assert!(!user.world().layer_named("Flowers").unwrap().settings.visible);
 
