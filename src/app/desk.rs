@@ -105,7 +105,7 @@ impl Desk<'_> {
 
     /// One step of undo.
     pub fn edit(&mut self, edit: impl Into<Edit>) {
-        self.work(Work::Apply(edit.into()));
+        self.request(Request::edit(edit));
     }
 
     /// A change from a control. All those made before the pointer is released are one step of undo.

@@ -1,7 +1,7 @@
 //! Pieces that meshes are built from: tubes, cards and stones.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
@@ -65,6 +65,7 @@ pub fn card(part: &mut Part, spine: &[Vec3], half_width: Vec3, fold: Vec3) {
 /// A ball with slabs split off it, `half_size` metres along each axis, and partly below the ground.
 pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
     const CORNERS: u32 = 11;
+    static GRANITE: LazyLock<Arc<Picture>> = LazyLock::new(|| Arc::new(grounds::granite().picture()));
     let mut dice = Dice(seed);
     let cuts: Vec<(Vec3, f32)> = (0..26).map(|_| (dice.in_cube().normalize(), dice.between(0.62, 0.92))).collect();
     let surface = |on_cube: Vec3| {
@@ -75,7 +76,7 @@ pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
                 + 1.0;
         (direction * radius.powf(-1.0 / 28.0) * 1.2 + Vec3::Y * 0.4) * half_size
     };
-    let mut part = empty_part(Arc::new(grounds::granite().picture()), false);
+    let mut part = empty_part(Arc::clone(&GRANITE), false);
     for face in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
         let (across, up, shift) = (face.zxy(), face.cross(face.zxy()), dice.within(Vec2::ONE));
         let on_cube = |at: Vec2| face + across * (at.x * 2.0 - 1.0) + up * (at.y * 2.0 - 1.0);

@@ -95,7 +95,7 @@ impl PlantRenderer {
         let mut paged: Vec<_> =
             placed.map(|(layer, model)| (layer, model, None, self.objects.page_in(scene, layer, model))).collect();
         for (&(layer, model), stands) in planted.iter().zip(&stands) {
-            let whole_m = size_m(layer) * scene.view.focal_px() / self.whole_px;
+            let whole_m = whole_m(scene, layer, self.whole_px);
             paged.extend(
                 self.layers.get_mut(&layer.id).map(|state| {
                     (layer, model, Some(whole_m), state.page_in(scene, layer, model, stands, self.whole_px))
@@ -188,7 +188,7 @@ impl LayerState {
         let sieve = scene.options.quality.budget().sifts_plants.then(|| Sieve {
             frustum: scene.view.frustum,
             eye: scene.eye(),
-            whole_m: size_m(layer) * scene.view.focal_px() / whole_px,
+            whole_m: whole_m(scene, layer, whole_px),
             range_m: layer.settings.render_distance,
             radius_m,
         });
@@ -213,6 +213,11 @@ impl LayerState {
 fn size_m(layer: &Layer) -> f32 {
     let size = layer.plant_bounds().size();
     (size.x.max(size.z) * size.y.max(size.max_element() / 4.0)).sqrt()
+}
+
+/// The distance at which a layer's plants are `whole_px` on screen; beyond it they are thinned.
+fn whole_m(scene: &Scene, layer: &Layer, whole_px: f32) -> f32 {
+    size_m(layer) * scene.view.focal_px() / whole_px
 }
 
 fn look(layer: &Layer, model: &Model) -> Look {

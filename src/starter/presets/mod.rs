@@ -47,11 +47,15 @@ impl Preset {
     }
 }
 
+/// Places spread evenly over the map.
+fn probes(terrain: &Terrain) -> impl Iterator<Item = Vec2> {
+    GridRect::from_size(UVec2::splat(96)).coords().map(|at| at.as_vec2() / 95.0 * terrain.extent_m())
+}
+
 /// Looks across the lake from over its south-eastern shore.
 fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
     let (outwards, is_wet) = (vec2(0.59, 0.81), |map: &Vec2| terrain.contains(*map) && terrain.height_at(*map) < level);
-    let probes = GridRect::from_size(UVec2::splat(96)).coords().map(|at| at.as_vec2() / 95.0 * terrain.extent_m());
-    let wet: Vec<Vec2> = probes.filter(is_wet).collect();
+    let wet: Vec<Vec2> = probes(terrain).filter(is_wet).collect();
     let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
     let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
     let eye = terrain.point_at(shore + outwards * 108.0) + Vec3::Y * 24.0;
@@ -71,10 +75,7 @@ impl Builder<'_> {
     /// The height that this share of the terrain lies below.
     fn height_over(&self, share: f32) -> f32 {
         let terrain = &self.world.terrain;
-        let mut heights: Vec<f32> = GridRect::from_size(UVec2::splat(96))
-            .coords()
-            .map(|at| terrain.height_at(at.as_vec2() / 95.0 * terrain.extent_m()))
-            .collect();
+        let mut heights: Vec<f32> = probes(terrain).map(|map| terrain.height_at(map)).collect();
         heights.sort_by(f32::total_cmp);
         heights[((heights.len() - 1) as f32 * share) as usize]
     }

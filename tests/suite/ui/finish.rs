@@ -43,7 +43,7 @@ fn a_list_drops_down_in_front_of_its_dialog_each_time_and_each_target_has_its_ow
 }
 
 #[test]
-fn every_dialog_fits_a_small_screen_at_twice_the_size() {
+fn dialogs_keep_their_buttons_in_reach_on_a_small_screen_at_twice_the_size() {
     let mut user = User::alone_with(&meadow(flat(33)));
     let window = Rect::from_min_size(Default::default(), vec2(640.0, 360.0));
     user.harness.set_size(window.size());
