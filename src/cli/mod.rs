@@ -138,7 +138,12 @@ impl Export {
         let (_, world) = open(&self.project)?;
         let start = Instant::now();
         let files = with_progress("Exporting", |progress| export::export(&world, self.options, &self.dir, progress))?;
-        let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files});
+        let seconds = start.elapsed().as_secs_f64();
+        let omissions = export::omissions(&world, self.options.target);
+        for omission in &omissions {
+            warn(omission);
+        }
+        let report = json!({"seconds": seconds, "files": files, "omissions": omissions});
         print(self.json, &report, &export::summary(files.len(), &self.dir))
     }
 }

@@ -12,6 +12,7 @@ mod heights;
 mod instances;
 mod maps;
 mod names;
+mod omissions;
 mod pictures;
 mod staging;
 mod surface;
@@ -21,10 +22,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use density::density_map;
+pub use omissions::omissions;
 pub use pictures::png;
 pub use staging::write_file;
 
-use self::engines::{GODOT, UNITY, UNREAL};
+use self::engines::{Engine, GODOT, UNITY, UNREAL};
 use self::staging::Staging;
 use crate::progress::{Cancelled, Progress};
 use crate::world::{World, limits};
@@ -80,6 +82,19 @@ impl Target {
     pub fn is_mesh(self) -> bool {
         matches!(self, Self::Gltf | Self::Obj)
     }
+
+    fn has_plants(self) -> bool {
+        !matches!(self, Self::Heightmap | Self::Maps | Self::Obj)
+    }
+
+    fn engine(self) -> Option<&'static Engine> {
+        match self {
+            Self::Godot => Some(&GODOT),
+            Self::Unity => Some(&UNITY),
+            Self::Unreal => Some(&UNREAL),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
@@ -93,11 +108,15 @@ pub struct Options {
     /// For gltf: go on in another file once one holds this much
     #[arg(long, value_name = "MB", default_value_t = Self::default().split_mb, value_parser = clap::value_parser!(u64).range(1..=3500))]
     pub split_mb: u64,
+    /// Replace files that Sward did not write there, or that have been changed since
+    #[arg(long)]
+    #[serde(skip)]
+    pub force: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { target: Target::default(), error_m: 0.05, split_mb: 3500 }
+        Self { target: Target::default(), error_m: 0.05, split_mb: 3500, force: false }
     }
 }
 
@@ -122,6 +141,13 @@ pub enum Problem {
     NoSpace { needed: u64, free: u64 },
     #[error("that would overwrite {file} of the {target} export that is there; choose another folder")]
     Shared { file: String, target: String },
+    /// The files are relative to the folder.
+    #[error(
+        "that would replace {}, which Sward did not write there or which changed since; \
+        choose another folder, or pass --force",
+        name_a_few(files)
+    )]
+    WouldReplace { files: Vec<String> },
     #[error(transparent)]
     Invalid(#[from] limits::Invalid),
     #[error(transparent)]
@@ -156,9 +182,17 @@ pub fn export(
             Target::Density => density::write(world, &staging, progress)?,
         }
         progress.check()?;
-        staging.commit()
+        staging.commit(options.force)
     };
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
+}
+
+fn name_a_few(files: &[String]) -> String {
+    const MAX_NAMED: usize = 5;
+    match files.split_at_checked(MAX_NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => files.join(", "),
+    }
 }
 
 fn advice(error: &io::Error) -> &'static str {

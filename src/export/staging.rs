@@ -55,9 +55,12 @@ impl Staging {
     }
 
     /// Moves the files into place, and returns their names.
-    pub fn commit(mut self) -> Result<Vec<String>, Problem> {
+    pub fn commit(mut self, force: bool) -> Result<Vec<String>, Problem> {
         let files: Vec<String> = self.files.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
         self.check_other_targets(&files)?;
+        if !force {
+            self.check_foreign_files(&files)?;
+        }
         let list_name = list_name(self.target);
         self.write(&list_name, (files.join("\n") + "\n").as_bytes())?;
         let incoming: Vec<&str> = files.iter().chain([&list_name]).map(String::as_str).collect();
@@ -83,6 +86,14 @@ impl Staging {
     /// The files of `target`'s last export in the folder, one to a line.
     fn listed(&self, target: Target) -> String {
         fs::read_to_string(self.folder.join(list_name(target))).unwrap_or_default()
+    }
+
+    fn check_foreign_files(&self, files: &[String]) -> Result<(), Problem> {
+        let lists: Vec<String> = Target::value_variants().iter().map(|&target| self.listed(target)).collect();
+        let listed: BTreeSet<&str> = lists.iter().flat_map(|list| list.lines()).collect();
+        let is_foreign = |name: &&String| !listed.contains(name.as_str()) && self.folder.join(name).is_file();
+        let files: Vec<String> = files.iter().filter(is_foreign).cloned().collect();
+        if files.is_empty() { Ok(()) } else { Err(Problem::WouldReplace { files }) }
     }
 
     /// Two targets may share a folder, but not a file that they would write differently.

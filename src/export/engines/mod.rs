@@ -25,7 +25,7 @@ const LEFT_TO_THE_GAME: &str = "\nworld.json gives each ground texture's tiling 
 
 pub struct Engine {
     /// The samples that the engine takes for a terrain with these.
-    samples: fn(UVec2) -> UVec2,
+    pub samples: fn(UVec2) -> UVec2,
     /// A placement in the engine's axes and units, on a terrain of this extent.
     convert: fn(Placement, Vec2) -> Placement,
     /// Writes the heights and the ground's weights, and returns the steps for importing them.

@@ -1,0 +1,61 @@
+//! What an export leaves out, in sentences for the user.
+
+use super::Target;
+use crate::world::World;
+
+/// What exporting `world` to `target` leaves out that a user might expect to find there.
+pub fn omissions(world: &World, target: Target) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if target.has_plants() {
+        sentences.extend(hidden_plants(world));
+    }
+    let unsupported = unsupported(world, target);
+    if !unsupported.is_empty() {
+        sentences.push(format!("This target has no place for {}.", unsupported.join(", ")));
+    }
+    let samples = world.terrain.samples();
+    if let Some(engine) = target.engine() {
+        let exported = (engine.samples)(samples);
+        if exported.cmplt(samples).any() {
+            sentences.push(format!(
+                "The terrain's {} x {} samples become {} x {}, the most that the engine takes.",
+                samples.x, samples.y, exported.x, exported.y
+            ));
+        }
+    }
+    sentences
+}
+
+fn hidden_plants(world: &World) -> Vec<String> {
+    let shown = world.without_hidden_plants();
+    let mut sentences = Vec::new();
+    for (layer, shown_layer) in world.layers.iter().zip(&shown.layers) {
+        let name = layer.name();
+        match layer.plants.count() - shown_layer.plants.count() {
+            0 => {}
+            1 => sentences.push(format!("1 plant of {name:?} is under a road or in a hole, and is left out.")),
+            count => {
+                sentences.push(format!("{count} plants of {name:?} are under roads or in holes, and are left out."))
+            }
+        }
+    }
+    sentences
+}
+
+/// What the world has, of the kind that `target` is for, and its files cannot hold.
+fn unsupported(world: &World, target: Target) -> Vec<&'static str> {
+    let is_gltf = target == Target::Gltf;
+    let is_engine = target.engine().is_some();
+    let has_tints = world.layers.iter().any(|layer| layer.settings.variation.tint != [[u8::MAX; 3]; 2]);
+    let has_normal_maps = world.ground.iter().any(|layer| layer.normal_map.is_some());
+    let has_road_textures = world.roads.iter().any(|road| road.texture.is_some());
+    let features = [
+        ("the plants' tints", has_tints && (is_gltf || is_engine || target == Target::Csv)),
+        ("the ground's normal maps", has_normal_maps && target.is_mesh()),
+        ("the roads' textures", has_road_textures && is_engine),
+        ("the lightmap", world.environment.lightmap.is_some() && is_gltf),
+        ("the skybox", world.environment.skybox.is_some() && (is_gltf || is_engine)),
+        ("the terrain's holes", !world.holes.is_empty() && target == Target::Heightmap),
+    ];
+    features.into_iter().filter(|&(_, is_lost)| is_lost).map(|(name, _)| name).collect()
+}
