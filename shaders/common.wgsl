@@ -33,8 +33,10 @@ struct Frame {
     contour_m: f32,
     grid_m: f32,
     clouds: f32,
-    // The terrain's size along X and Z, and padding.
-    extent_m: vec4f,
+    // The terrain's size along X and Z.
+    extent_m: vec2f,
+    // The frame's pixel at the target's top-left corner.
+    tile_origin: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -107,7 +107,7 @@ fn coverage(alpha: f32, threshold: f32) -> f32 {
 
 // An even scatter of values from 0 to 1 over the pixels, for fading between a mesh and its impostor.
 fn dither(pixel: vec2f) -> f32 {
-    return fract(dot(floor(pixel), vec2f(0.7548777, 0.5698403)) + 0.001) * 0.998 + 0.001;
+    return fract(dot(floor(pixel + frame.tile_origin), vec2f(0.7548777, 0.5698403)) + 0.001) * 0.998 + 0.001;
 }
 
 // Leaves wrap the light around, and glow when it is behind them.

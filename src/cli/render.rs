@@ -1,7 +1,6 @@
 //! `sward render`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -10,7 +9,8 @@ use serde_json::json;
 
 use super::terminal::print;
 use crate::edit::viewpoint_index;
-use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
+use crate::progress::Progress;
+use crate::render::{Camera, Gpu, Options, Quality, Renderer};
 use crate::world::limits;
 use crate::{export, import};
 
@@ -54,15 +54,12 @@ impl Render {
             self.picture.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
             "its name must end in .png"
         );
-        self.fov.into_iter().try_for_each(|fov| limits::FIELD_OF_VIEW.check(fov))?;
+        if let Some(fov) = self.fov {
+            limits::FIELD_OF_VIEW.check(fov)?;
+        }
         ensure!(self.eye.is_none() || self.eye != self.at, "--eye and --at must differ");
         let (_, world) = super::open(&self.project)?;
         let gpu = Gpu::headless()?;
-        let longest = gpu.max_side().min(8192);
-        ensure!(
-            self.size.min_element() >= 1 && self.size.max_element() <= longest,
-            "--size must be from 1 to {longest} pixels a side"
-        );
 
         let saved = self
             .viewpoint
@@ -75,21 +72,23 @@ impl Render {
             Some((eye, at)) => Camera::looking_at(eye, at, fov),
             None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, fov),
         };
-        let (mut renderer, mut stats, mut times_ms) = (Renderer::new(gpu.clone()), Stats::default(), Vec::new());
-        for _ in 0..self.frames {
-            let start = Instant::now();
-            stats = renderer.render(&world, &camera, self.size, &Options::new(self.quality));
-            gpu.finish()?;
-            times_ms.push(start.elapsed().as_secs_f64() * 1000.0);
+        let options = Options::new(self.quality);
+        let mut renderer = Renderer::new(gpu.clone());
+        let mut take = || renderer.screenshot(&world, &camera, self.size, &options, &Progress::default());
+        let mut times = Vec::new();
+        for _ in 1..self.frames {
+            times.push(take()?.draw_time);
         }
-        export::write_file(&self.picture, &export::png(&renderer.read_back()?)?)?;
+        let screenshot = take()?;
+        times.push(screenshot.draw_time);
+        export::write_file(&self.picture, &export::png(&screenshot.picture)?)?;
 
-        times_ms.sort_by(f64::total_cmp);
+        times.sort();
         let report = json!({
-            "median_ms": times_ms[times_ms.len() / 2],
+            "median_ms": times[times.len() / 2].as_secs_f64() * 1000.0,
             "adapter": gpu.adapter.name,
-            "triangles": stats.triangles,
-            "plants_drawn": stats.plants_drawn,
+            "triangles": screenshot.stats.triangles,
+            "plants_drawn": screenshot.stats.plants_drawn,
         });
         print(self.json, &report, &format!("Rendered {}", self.picture.display()))
     }

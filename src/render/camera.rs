@@ -82,6 +82,13 @@ impl View {
         self.size.y / 2.0 / self.slopes.y
     }
 
+    /// Whether any corner of the frame looks down.
+    pub(super) fn sees_below_horizon(&self) -> bool {
+        let rotation = self.camera.rotation();
+        let rises = vec2((rotation * Vec3::X).y, (rotation * Vec3::Y).y);
+        self.camera.forward().y < rises.abs().dot(self.slopes)
+    }
+
     pub fn ray(&self, pixel: Vec2) -> Ray {
         let across = (pixel / self.size * 2.0 - 1.0) * vec2(1.0, -1.0) * self.slopes;
         let (eye, rotation) = (self.camera.eye, self.camera.rotation());

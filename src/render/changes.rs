@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{UVec2, Vec2};
 
-use crate::world::{CELL_M, LayerId, TILE, World};
+use crate::world::{CELL_M, LayerId, OBJECT_CELL_M, TILE, World};
 
 /// More boxes than this are merged into one, which keeps each test against them cheap.
 const MAX_BOXES: usize = 128;
@@ -49,6 +49,10 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn object_area(&self) -> Area {
+        Area::of_tiles(&self.objects, OBJECT_CELL_M)
+    }
+
     pub fn between(old: Option<&World>, new: &World) -> Self {
         let Some(old) = old.filter(|old| old.terrain.has_layout_of(&new.terrain)) else {
             let everywhere = || Area(vec![Area::EVERYWHERE]);
@@ -65,6 +69,8 @@ impl Changes {
             Some(before) => (layer.id, Area::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M)),
             None => (layer.id, Area(vec![Area::EVERYWHERE])),
         });
+        let deleted = old.layers.iter().filter(|layer| new.layer(layer.id).is_none());
+        let plants = plants.chain(deleted.map(|layer| (layer.id, Area(vec![Area::EVERYWHERE]))));
         let area = |tiles: &[UVec2]| Area::of_tiles(tiles, TILE as f32 * new.terrain.spacing_m());
         let hiding = [
             new.holes.tiles().changes(old.holes.tiles()),
@@ -73,6 +79,16 @@ impl Changes {
         .concat();
         let mut masks = hiding.clone();
         masks.extend(new.masks().filter_map(|(id, mask)| Some(mask.tiles().changes(old.mask(id)?.tiles()))).flatten());
+        for (one, other) in [(old, new), (new, old)] {
+            for (id, paint) in one.roadworks.paint() {
+                match other.roadworks.paint().find(|(other_id, _)| *other_id == id) {
+                    Some((_, other_paint)) => masks.extend(paint.tiles().changes(other_paint.tiles())),
+                    None => masks.extend(paint.tiles().tiles().map(|(at, _)| at)),
+                }
+            }
+        }
+        masks.sort_unstable_by_key(|tile| tile.to_array());
+        masks.dedup();
         Self {
             layout: false,
             heights: area(&new.terrain.tiles().changes(old.terrain.tiles())),

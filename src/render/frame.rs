@@ -1,6 +1,6 @@
 //! What preparing a frame reads, and the passes that it is drawn in.
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
 use super::camera::Frustum;
 use super::changes::Changes;
@@ -23,6 +23,8 @@ pub struct Scene<'a> {
     pub world: &'a World,
     pub changes: &'a Changes,
     pub view: &'a View,
+    /// The view's pixel at the top-left corner of the target.
+    pub tile_origin: UVec2,
     pub light: Light,
     pub mirror: Option<Frustum>,
     pub cascades: &'a [Cascade],

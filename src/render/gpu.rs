@@ -1,45 +1,35 @@
 //! The graphics device, described once for the editor, the command line and the tests.
 
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
 use bytemuck::Pod;
 use glam::UVec2;
-use wgpu::util::DeviceExt;
 
+use super::error::{ErrorLog, ErrorMark, RenderError};
 use crate::world::Picture;
-
-#[derive(Debug, thiserror::Error)]
-pub enum RenderError {
-    #[error(
-        "no graphics adapter was found. Install a Vulkan, Metal or DirectX 12 driver; on Debian and Ubuntu, mesa-vulkan-drivers has one that needs no GPU"
-    )]
-    NoAdapter,
-    #[error(
-        "the graphics adapter {0} is too limited: it has no storage buffers in vertex shaders. Install a Vulkan driver; on Debian and Ubuntu, mesa-vulkan-drivers"
-    )]
-    TooLimited(String),
-    #[error("the graphics device failed: {0}")]
-    Device(String),
-    #[error("no frame has been drawn")]
-    NothingDrawn,
-}
 
 /// Asks for no optional feature, and for whatever limits the adapter has.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     wgpu::DeviceDescriptor { label: Some("Sward"), required_limits: adapter.limits(), ..Default::default() }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: wgpu::AdapterInfo,
+    pub(super) errors: Arc<ErrorLog>,
 }
 
 impl Gpu {
+    /// From now on the device's errors do not panic: see [`Self::take_error`] and [`Self::lost_reason`].
     pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Self, RenderError> {
         if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             return Err(RenderError::TooLimited(adapter.get_info().name));
         }
-        Ok(Self { device, queue, adapter: adapter.get_info() })
+        let errors = ErrorLog::attach(&device);
+        Ok(Self { device, queue, adapter: adapter.get_info(), errors })
     }
 
     /// A device that needs no display.
@@ -60,20 +50,54 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// Blocks until all submitted work is done.
-    pub fn finish(&self) -> Result<(), RenderError> {
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map(drop)
-            .map_err(|error| RenderError::Device(error.to_string()))
+    /// The first error that the device has raised since the last call. It can still be drawn with.
+    pub fn take_error(&self) -> Option<RenderError> {
+        self.errors.take()
     }
 
+    /// Why the device was lost, if it was. Nothing can be drawn with it any more.
+    pub fn lost_reason(&self) -> Option<&str> {
+        self.errors.lost_reason()
+    }
+
+    /// Has `listener` called, on any thread, when there is an error to take or the device is lost. The first
+    /// listener stays.
+    pub fn on_error(&self, listener: impl Fn() + Send + Sync + 'static) {
+        self.errors.set_listener(Box::new(listener));
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn finish(&self) -> Result<(), RenderError> {
+        self.wait_since(self.errors.mark())
+    }
+
+    /// Blocks until all submitted work is done, and fails if anything has gone wrong since `mark`.
+    pub(super) fn wait_since(&self, mark: ErrorMark) -> Result<(), RenderError> {
+        // wgpu panics if the device is lost, or runs out of memory, during the wait.
+        match panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))) {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => self.errors.record(&error.to_string()),
+            Err(_) => self.errors.record("it stopped responding"),
+        }
+        self.errors.check_since(mark)
+    }
+
+    /// Unlike wgpu's `create_buffer_init`, this does not panic if the buffer cannot be made.
     pub(super) fn buffer<T: Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            contents: bytemuck::cast_slice(items),
+            size: (bytes.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
             usage,
-        })
+            mapped_at_creation: true,
+        });
+        // The error log already has the reason for a failure.
+        if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.slice(..bytes.len()).copy_from_slice(bytes);
+            drop(mapped);
+            buffer.unmap();
+        }
+        buffer
     }
 
     pub(super) fn uniform<T: Pod>(&self, value: T) -> wgpu::Buffer {

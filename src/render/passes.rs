@@ -14,6 +14,7 @@ use super::{Gpu, Quality, bake};
 use crate::world::{Picture, Skybox};
 
 const LARGEST_SKYBOX_SIDE: u32 = 2048;
+const LARGEST_MIRROR_SIDE: u32 = 4096;
 
 /// The resources that depend on the quality, the frame's size or the skybox.
 struct Allocated {
@@ -40,8 +41,10 @@ impl Passes {
 
     /// `skirt_slope` is how far terrain skirts hang, per metre from the eye.
     pub fn prepare(&mut self, scene: &Scene, skirt_slope: f32) -> PassStarter<'_> {
-        let mirror_size =
-            if scene.mirror.is_some() { (scene.view.size.as_uvec2() / 2).max(UVec2::ONE) } else { UVec2::ONE };
+        let mirror_size = match scene.mirror {
+            Some(_) => (scene.view.size.as_uvec2() / 2).clamp(UVec2::ONE, UVec2::splat(LARGEST_MIRROR_SIDE)),
+            None => UVec2::ONE,
+        };
         let wanted = (scene.options.quality, mirror_size, scene.world.environment.skybox.clone());
         self.allocated.take_if(|allocated| allocated.made_for != wanted);
         let allocated = self.allocated.get_or_insert_with(|| Allocated::new(scene, wanted, &self.noise));

@@ -18,6 +18,10 @@ const STEPS: f32 = 16.0;
 /// Swaying does not show in a map with larger texels than this.
 const LARGEST_SWAYING_TEXEL_M: f32 = 0.15;
 
+/// The camera has jumped if in one frame it moves this share of the first cascade's radius, or turns this far.
+const JUMP_SHARE: f32 = 0.5;
+const JUMP_RADIANS: f32 = 0.35;
+
 pub struct Cascade {
     /// All that decides what its map shows of a world.
     place: Place,
@@ -34,20 +38,34 @@ struct Place {
 
 /// What each shadow map holds, so that it is drawn again only when it would come out differently.
 #[derive(Default)]
-pub struct ShadowsHeld([Option<Place>; MAX_CASCADES]);
+pub struct ShadowsHeld {
+    places: [Option<Place>; MAX_CASCADES],
+    last_view: Option<View>,
+}
 
 impl ShadowsHeld {
     pub fn forget(&mut self) {
-        *self = Self::default();
+        self.places = Default::default();
+    }
+
+    /// Forgets the maps if the camera has jumped or zoomed, since their casters have the LODs that it chose.
+    pub fn follow(&mut self, view: &View, cascades: &[Cascade]) {
+        let (Some(last), Some(first)) = (self.last_view.replace(*view), cascades.first()) else { return self.forget() };
+        if last.focal_px() != view.focal_px()
+            || last.camera.eye.distance(view.camera.eye) > JUMP_SHARE * first.place.radius_m
+            || last.camera.forward().angle_between(view.camera.forward()) > JUMP_RADIANS
+        {
+            self.forget();
+        }
     }
 
     pub fn holds(&self, number: usize, cascade: &Cascade) -> bool {
-        self.0[number] == Some(cascade.place)
+        self.places[number] == Some(cascade.place)
     }
 
     /// `sways` says whether the wind is moving something that was drawn.
     pub fn record(&mut self, number: usize, cascade: &Cascade, sways: bool) {
-        self.0[number] = (!sways || cascade.texel_m > LARGEST_SWAYING_TEXEL_M).then_some(cascade.place);
+        self.places[number] = (!sways || cascade.texel_m > LARGEST_SWAYING_TEXEL_M).then_some(cascade.place);
     }
 }
 

@@ -5,7 +5,6 @@ use wgpu::TextureUsages as Usage;
 
 use super::gpu::{extent, texture_descriptor};
 use super::{Gpu, RenderError};
-use crate::world::Picture;
 
 pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Reverse Z: 1 is near and 0 is infinitely far.
@@ -62,28 +61,49 @@ impl Target {
         })
     }
 
-    pub fn read_back(&self, gpu: &Gpu) -> Result<Picture, RenderError> {
-        let row_bytes = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Waits for the frame, and hands `take_row` each row of its top-left `size` pixels, with its number.
+    pub fn read_rows(
+        &self,
+        gpu: &Gpu,
+        size: UVec2,
+        mut take_row: impl FnMut(u32, &[[u8; 4]]),
+    ) -> Result<(), RenderError> {
+        const MAX_BAND_BYTES: u32 = 32 << 20;
+        let mark = gpu.errors.mark();
+        let row_bytes = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let band_rows = (MAX_BAND_BYTES / row_bytes).min(size.y);
         let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("read-back"),
-            size: u64::from(row_bytes) * u64::from(self.size.y),
+            size: u64::from(row_bytes * band_rows),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            self.output.texture().as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            extent(self.size),
-        );
-        gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.finish()?;
+        for top in (0..size.y).step_by(band_rows as usize) {
+            let bottom = (top + band_rows).min(size.y);
+            let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_texture_to_buffer(
+                wgpu::TexelCopyTextureInfo { origin, ..self.output.texture().as_image_copy() },
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                extent(size.with_y(bottom - top)),
+            );
+            gpu.queue.submit([encoder.finish()]);
+            buffer.map_async(wgpu::MapMode::Read, .., drop);
+            gpu.wait_since(mark)?;
 
-        let bytes = buffer.get_mapped_range(..).map_err(|error| RenderError::Device(error.to_string()))?;
-        let rows = bytes.chunks_exact(row_bytes as usize).flat_map(|row| &row.as_chunks().0[..self.size.x as usize]);
-        Ok(Picture::new(self.size, rows.copied().collect()))
+            let bytes = buffer.get_mapped_range(..).map_err(|error| RenderError::Device(error.to_string()))?;
+            for (y, row) in (top..bottom).zip(bytes.chunks_exact(row_bytes as usize)) {
+                take_row(y, &row.as_chunks().0[..size.x as usize]);
+            }
+            drop(bytes);
+            buffer.unmap();
+        }
+        Ok(())
     }
 }
 

@@ -1,11 +1,11 @@
 //! The numbers that all of a frame's shaders share.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::Overlay;
 use super::camera::Frustum;
-use super::frame::{MESH_PASSES, Scene};
+use super::frame::{CAMERA_PASS, MESH_PASSES, Scene};
 use super::shadows::MAX_CASCADES;
 use crate::world::linear_from_srgb;
 
@@ -44,7 +44,8 @@ pub struct GpuFrame {
     contour_m: f32,
     grid_m: f32,
     clouds: f32,
-    extent_m: Vec4,
+    extent_m: Vec2,
+    tile_origin: Vec2,
 }
 
 impl GpuFrame {
@@ -98,7 +99,8 @@ impl GpuFrame {
                 terrain.extent_m().max_element().min((scene.eye().y - terrain.range().min).abs() * 4.0),
                 16.0,
             ),
-            extent_m: terrain.extent_m().extend(0.0).extend(0.0),
+            extent_m: terrain.extent_m(),
+            tile_origin: scene.tile_origin.as_vec2(),
             // A skybox is marked by a negative value.
             clouds: if world.environment.skybox.is_some() { -1.0 } else { sky.clouds },
         }
@@ -108,6 +110,7 @@ impl GpuFrame {
         Self {
             clip_from_relative: frustum.clip_from_relative,
             impostors_only: (!MESH_PASSES.contains(&pass)).into(),
+            tile_origin: if pass == CAMERA_PASS { self.tile_origin } else { Vec2::ZERO },
             ..self
         }
     }

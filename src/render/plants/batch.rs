@@ -96,19 +96,18 @@ pub struct Batch {
     /// `None` if it holds no plant.
     pub bind_group: Option<wgpu::BindGroup>,
     pub largest_scale: f32,
-    pub largest_offset_m: f32,
 }
 
 impl Batch {
     pub fn build(scene: &Scene, layer: &Layer, square: Square, share: f32) -> Self {
-        let (mut instances, spots, mut largest_offset_m) = (Vec::new(), square.spots(), 0.0_f32);
+        let mut instances = Vec::new();
+        let spots = square.spots();
         let may_hide = scene.world.hides_any(square.map_box().0, square.map_box().1);
         for (at, cell) in layer.plants.cells().tiles_in(square.cells()) {
             // With a phase, cells of one plant do not all vanish at the same distance.
             let (phase, count) = (unit(hash_at(layer.seed(), at)), cell.len() as f32);
             for (index, plant) in cell.iter().enumerate().take((share * count - phase).ceil() as usize) {
                 if spots.contains(plant.spot(at).0) && !(may_hide && scene.world.hides(plant.spot(at).map())) {
-                    largest_offset_m = largest_offset_m.max(plant.attributes.offset_m().abs());
                     instances.push(GpuInstance::new(
                         &scene.world.terrain,
                         plant.spot(at),
@@ -118,13 +117,13 @@ impl Batch {
                 }
             }
         }
-        Self { largest_offset_m, ..Self::of(scene, instances, share) }
+        Self::of(scene, instances, share)
     }
 
     pub fn of(scene: &Scene, mut instances: Vec<GpuInstance>, share: f32) -> Self {
         instances.sort_by_key(|instance| instance.rank.to_bits());
         let largest_scale = instances.iter().map(|instance| instance.scale).fold(0.0, f32::max);
-        Self { share, bind_group: upload(scene, &instances), instances, largest_scale, largest_offset_m: 0.0 }
+        Self { share, bind_group: upload(scene, &instances), instances, largest_scale }
     }
 
     /// The instances that are drawn when `share` of the plants are kept.

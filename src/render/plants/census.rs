@@ -1,5 +1,7 @@
 //! Splits a layer into squares that grow with their distance, and thins all layers to fit one budget.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
@@ -26,6 +28,8 @@ pub struct Stand {
     count: u32,
     /// The size of one plant on screen, at the square's nearest.
     size_px: f32,
+    /// The values of `whole_px` at which it is drawn; below them its children are, and above them its parent.
+    pub drawn_at_px: Range<f32>,
 }
 
 impl Stand {
@@ -37,7 +41,18 @@ impl Stand {
 
 /// The least size on screen at which all plants can be kept within `budget`. The stands lie all around the
 /// camera, so turning it changes nothing.
-pub fn whole_px<'a>(stands: impl Iterator<Item = &'a Stand> + Clone, budget: f32) -> f32 {
+pub fn whole_px<'a>(candidates: impl Iterator<Item = &'a Stand> + Clone, budget: f32) -> f32 {
+    // The size decides which squares are drawn, and they decide the size. A few rounds settle both.
+    const ROUNDS: usize = 3;
+    let mut whole_px = SMALLEST_PX;
+    for _ in 0..ROUNDS {
+        let drawn: Vec<&Stand> = candidates.clone().filter(|stand| stand.drawn_at_px.contains(&whole_px)).collect();
+        whole_px = fit_to_budget(drawn.iter().copied(), budget);
+    }
+    whole_px
+}
+
+fn fit_to_budget<'a>(stands: impl Iterator<Item = &'a Stand> + Clone, budget: f32) -> f32 {
     let fits =
         |whole_px: f32| stands.clone().map(|stand| stand.count as f32 * stand.share(whole_px)).sum::<f32>() <= budget;
     let (mut low, mut high) = (SMALLEST_PX, 1e6);
@@ -65,10 +80,12 @@ impl Census {
         self.parts.retain(|&at, _| !changed.overlaps(Square { level: CELL_LEVEL, at }.map_box(), 0.0));
     }
 
-    /// The layer's squares within its render distance. `size_m` is a plant's, and `whole_px` the last frame's.
-    pub fn stands(&mut self, scene: &Scene, tree: &Tree, layer: &Layer, size_m: f32, whole_px: f32) -> Vec<Stand> {
-        let (terrain, mut stands, mut pending) = (&scene.world.terrain, Vec::new(), vec![Square::root(layer)]);
-        while let Some(square) = pending.pop() {
+    /// The layer's squares within its render distance, at every level that may be drawn. `size_m` is a plant's.
+    pub fn stands(&mut self, scene: &Scene, tree: &Tree, layer: &Layer, size_m: f32) -> Vec<Stand> {
+        let terrain = &scene.world.terrain;
+        let mut stands = Vec::new();
+        let mut pending = vec![(Square::root(layer), f32::INFINITY)];
+        while let Some((square, merge_px)) = pending.pop() {
             let (min, max) = square.map_box();
             if min.cmpgt(terrain.extent_m()).any() {
                 continue;
@@ -76,22 +93,18 @@ impl Census {
             let bounds = tree.bounds(terrain, (min, max.min(terrain.extent_m())));
             let distance_m = bounds.distance_to(scene.eye());
             let count = if distance_m < layer.settings.render_distance { self.count(layer, square) } else { 0 };
-            let stand = Stand {
-                square,
-                bounds,
-                distance_m,
-                count,
-                size_px: size_m * scene.view.focal_px() / distance_m.max(1e-3),
-            };
-            let (drawn, is_near) =
-                (count as f32 * stand.share(whole_px), distance_m < Vec2::max_element(max - min) * 2.0);
-            if square.level > 0 && drawn > if is_near { SMALL_BATCH } else { LARGE_BATCH } {
-                pending.extend(square.children());
-            } else if count > 0 {
-                stands.push(stand);
+            let size_px = size_m * scene.view.focal_px() / distance_m.max(1e-3);
+            let is_near = distance_m < Vec2::max_element(max - min) * 2.0;
+            let batches = count as f32 / if is_near { SMALL_BATCH } else { LARGE_BATCH };
+            let split_px =
+                if square.level > 0 && batches > 1.0 { (size_px * batches.sqrt()).min(merge_px) } else { 0.0 };
+            if split_px > SMALLEST_PX {
+                pending.extend(square.children().map(|child| (child, split_px)));
+            }
+            if count > 0 && split_px < merge_px {
+                stands.push(Stand { square, bounds, distance_m, count, size_px, drawn_at_px: split_px..merge_px });
             }
         }
-        stands.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
         stands
     }
 

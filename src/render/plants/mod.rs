@@ -3,6 +3,7 @@
 mod batch;
 mod census;
 mod draw;
+mod extremes;
 mod model;
 mod near;
 mod objects;
@@ -15,6 +16,7 @@ use glam::Vec3;
 use self::batch::{Batch, Square};
 use self::census::{Census, Stand};
 use self::draw::{GpuLayer, LayerDraw, PlantDraw, QuadDraw};
+use self::extremes::LayerExtremes;
 use self::model::{Model, Models};
 use self::near::Near;
 use self::objects::ObjectBatches;
@@ -44,9 +46,8 @@ struct LayerState {
     batches: Cache<Square, Batch>,
     uniform: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
-    /// The largest scale and offset met so far, which decide how far plants reach out of their square.
-    largest_scale: f32,
-    largest_offset_m: f32,
+    /// Measured when the layer is first in range.
+    extremes: Option<LayerExtremes>,
 }
 
 pub struct PlantRenderer {
@@ -54,8 +55,6 @@ pub struct PlantRenderer {
     objects: ObjectBatches,
     layers: HashMap<LayerId, LayerState>,
     quad_indices: wgpu::Buffer,
-    /// Plants of at least this size on screen were all kept in the last frame.
-    whole_px: f32,
 }
 
 impl PlantRenderer {
@@ -65,7 +64,6 @@ impl PlantRenderer {
             objects: ObjectBatches::default(),
             layers: HashMap::new(),
             quad_indices: draw::quad_indices(gpu),
-            whole_px: 1.0,
         }
     }
 
@@ -86,20 +84,24 @@ impl PlantRenderer {
 
         let census = |&(layer, _): &(&Layer, &Model)| {
             let state = self.layers.get_mut(&layer.id);
-            state.map(|state| state.census.stands(scene, tree, layer, size_m(layer), self.whole_px)).unwrap_or_default()
+            state.map(|state| state.census.stands(scene, tree, layer, size_m(layer))).unwrap_or_default()
         };
-        let stands: Vec<Vec<Stand>> = planted.iter().map(census).collect();
-        self.whole_px = census::whole_px(stands.iter().flatten(), scene.options.quality.budget().plants);
+        let mut stands: Vec<Vec<Stand>> = planted.iter().map(census).collect();
+        let whole_px = census::whole_px(stands.iter().flatten(), scene.options.quality.budget().plants);
+        for stands in &mut stands {
+            stands.retain(|stand| stand.drawn_at_px.contains(&whole_px));
+            stands.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        }
 
         let placed = placed.iter().filter_map(|layer| Some((layer, self.models.get(layer.id)?)));
         let mut paged: Vec<_> =
             placed.map(|(layer, model)| (layer, model, None, self.objects.page_in(scene, layer, model))).collect();
         for (&(layer, model), stands) in planted.iter().zip(&stands) {
-            let whole_m = whole_m(scene, layer, self.whole_px);
+            let whole_m = whole_m(scene, layer, whole_px);
             paged.extend(
-                self.layers.get_mut(&layer.id).map(|state| {
-                    (layer, model, Some(whole_m), state.page_in(scene, layer, model, stands, self.whole_px))
-                }),
+                self.layers
+                    .get_mut(&layer.id)
+                    .map(|state| (layer, model, Some(whole_m), state.page_in(scene, layer, model, stands, whole_px))),
             );
         }
         let reach = Near::affordable_reach(paged.iter().filter_map(|(.., (_, near))| near.as_ref()), scene);
@@ -133,18 +135,10 @@ impl LayerState {
     fn new(scene: &Scene) -> Self {
         let uniform = scene.gpu.uniform(<GpuLayer as bytemuck::Zeroable>::zeroed());
         let bind_group = scene.gpu.bind_group(&scene.layouts.layer, &[uniform.as_entire_binding()]);
-        Self {
-            census: Census::default(),
-            batches: Cache::default(),
-            uniform,
-            bind_group,
-            largest_scale: 1.0,
-            largest_offset_m: 0.0,
-        }
+        Self { census: Census::default(), batches: Cache::default(), uniform, bind_group, extremes: None }
     }
 
     fn catch_up(&mut self, Scene { world, changes, .. }: &Scene, layer: &Layer) {
-        self.largest_scale = self.largest_scale.max(layer.settings.variation.scale[1]);
         self.batches.forget(|square, _| {
             [&changes.heights, &changes.hiding]
                 .iter()
@@ -152,6 +146,9 @@ impl LayerState {
         });
         if let Some(changed) = changes.plants.get(&layer.id) {
             self.census.forget(changed);
+            if let Some(extremes) = &mut self.extremes {
+                extremes.update(&layer.plants, changed);
+            }
             self.batches.forget(|square, _| changed.overlaps(square.map_box(), 0.0));
         }
     }
@@ -164,15 +161,19 @@ impl LayerState {
         stands: &[Stand],
         whole_px: f32,
     ) -> (Vec<QuadDraw>, Option<Near>) {
+        if !stands.is_empty() {
+            self.extremes.get_or_insert_with(|| LayerExtremes::new(&layer.plants));
+        }
+        let largest = self.extremes.as_ref().map(|extremes| extremes.overall).unwrap_or_default();
         let plant = layer.plant_bounds();
         let (radius_m, passes) = (plant.reach(), scene.passes_for(plant.size().y));
         let mut near = model.mesh.as_ref().map(|mesh| (mesh, Near::new(scene, mesh, plant.size().max_element())));
-        let near_m = near.as_ref().map_or(0.0, |(_, near)| near.range_m * self.largest_scale);
+        let near_m = near.as_ref().map_or(0.0, |(_, near)| near.range_m * largest.scale + largest.offset_m);
 
         let wish = |stand: &Stand| {
             let widening = stand.share(whole_px).recip().min(MAX_WIDENING);
-            let passes = scene
-                .seeing(stand.bounds.grown(radius_m * self.largest_scale * widening + self.largest_offset_m), passes);
+            let passes =
+                scene.seeing(stand.bounds.grown(radius_m * largest.scale * widening + largest.offset_m), passes);
             (stand.square, (stand.share(whole_px), passes, stand.distance_m < near_m))
         };
         let wanted: Vec<_> =
@@ -194,8 +195,6 @@ impl LayerState {
         });
         for (square, (share, passes, is_near)) in wanted {
             let batch = self.batches.get(&square);
-            self.largest_scale = self.largest_scale.max(batch.largest_scale);
-            self.largest_offset_m = self.largest_offset_m.max(batch.largest_offset_m);
             if let Some((mesh, near)) = near.as_mut().filter(|_| is_near) {
                 near.gather(scene, mesh, radius_m, batch.kept(share), passes);
             }

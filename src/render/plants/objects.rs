@@ -1,9 +1,9 @@
 //! Objects, drawn by the same code as mesh plants: each library mesh is a layer, with a batch in each cell.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::batch::{Batch, GpuInstance};
@@ -24,7 +24,8 @@ struct Placed {
 
 #[derive(Default)]
 pub struct ObjectBatches {
-    cells: HashMap<UVec2, Vec<Placed>>,
+    /// In a fixed order, which decides between surfaces at the same depth.
+    cells: BTreeMap<[u32; 2], Vec<Placed>>,
     made_for: (Arc<Vec<world::Model>>, Vec<SceneLayer>),
 }
 
@@ -32,14 +33,15 @@ impl ObjectBatches {
     pub fn update(&mut self, scene: &Scene) {
         let (world, changes) = (&scene.world.scene, scene.changes);
         if changes.layout || (&self.made_for.0, &self.made_for.1) != (&world.library, &world.layers) {
-            *self = Self { cells: HashMap::new(), made_for: (Arc::clone(&world.library), world.layers.clone()) };
+            *self = Self { cells: BTreeMap::new(), made_for: (Arc::clone(&world.library), world.layers.clone()) };
         }
-        changes.objects.iter().for_each(|at| drop(self.cells.remove(at)));
+        changes.objects.iter().for_each(|at| drop(self.cells.remove(&at.to_array())));
         let is_on_changed_ground =
             |placed: &Placed| changes.heights.overlaps(placed.bounds.map_box(), scene.world.terrain.spacing_m());
         self.cells.retain(|_, cell| !cell.iter().any(is_on_changed_ground));
-        let missing: Vec<_> = world.objects.cells().tiles().filter(|(at, _)| !self.cells.contains_key(at)).collect();
-        self.cells.par_extend(missing.into_par_iter().map(|(at, objects)| (at, place(scene, objects))));
+        let missing: Vec<_> =
+            world.objects.cells().tiles().filter(|(at, _)| !self.cells.contains_key(&at.to_array())).collect();
+        self.cells.par_extend(missing.into_par_iter().map(|(at, objects)| (at.to_array(), place(scene, objects))));
     }
 
     /// A stand-in layer for each mesh that is placed.

@@ -11,7 +11,9 @@ use crate::render::changes::Changes;
 use crate::render::frame::Scene;
 use crate::render::plants::Look;
 use crate::world::random::{hash_at, unit};
-use crate::world::{Environment, Field, GridRect, HeightRange, Layer, LayerId, Picture, Rules, Suitability, World};
+use crate::world::{
+    Environment, Field, GridRect, HeightRange, Layer, LayerId, Picture, Road, Rules, Suitability, World,
+};
 
 /// About how many of a layer's plants are counted for one page; a prefix of each cell stands for the rest.
 const COUNTED_PLANTS: f32 = 30_000.0;
@@ -44,7 +46,8 @@ pub struct Wash {
     looks: Vec<Look>,
     rules: Option<(Rules, Option<Arc<Picture>>)>,
     ground: Vec<(LayerId, Vec3)>,
-    roads: Vec<Option<LayerId>>,
+    /// For rules that keep away from them.
+    roads: Vec<Road>,
     heights: Option<HeightRange>,
     /// For the overlays that read it, and for pages that are lit in advance.
     environment: Option<(Environment, bool)>,
@@ -60,7 +63,11 @@ impl Wash {
             looks: if overlay == Overlay::None { looks.to_vec() } else { Vec::new() },
             rules: ruled.map(|(rules, mask)| (rules.clone(), mask.cloned())),
             ground: world.ground.iter().map(|layer| (layer.id, layer.mean_colour())).collect(),
-            roads: world.roads.iter().map(|road| road.settings.ground).collect(),
+            roads: if ruled.is_some_and(|(rules, _)| rules.road_distance > 0.0) {
+                world.roads.clone()
+            } else {
+                Vec::new()
+            },
             heights: (overlay == Overlay::Height).then(|| world.terrain.range()),
             environment: (is_low_quality || overlay != Overlay::None)
                 .then(|| (world.environment.clone(), options.lighting)),
@@ -69,6 +76,12 @@ impl Wash {
     }
 
     pub fn is_changed(&self, changes: &Changes, map_box: (Vec2, Vec2), margin_m: f32) -> bool {
+        if let Some((rules, _)) = &self.rules
+            && rules.object_distance > 0.0
+            && changes.object_area().overlaps(map_box, margin_m + rules.object_distance)
+        {
+            return true;
+        }
         let reach_m = |id: LayerId| match (self.overlay, &self.rules) {
             (Overlay::Density { layer, full }, _) => (layer == id).then(|| 4.0 * heat_bin_m(full)),
             (_, Some((rules, _))) => rules.keep_away.iter().find(|rule| rule.layer == id).map(|rule| rule.distance),

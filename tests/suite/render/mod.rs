@@ -1,9 +1,13 @@
 //! What the renderer puts on screen, judged by counting pixels, which holds across drivers.
 
+mod caches;
+mod errors;
+mod screenshots;
+
 use std::sync::Arc;
 
 use glam::{UVec2, Vec3, uvec2, vec2, vec3};
-use sward::edit::{Action, CellChoice, Edit, Planting, SculptTool};
+use sward::edit::{Action, CellChoice, Edit, Planting};
 use sward::import::{MeshOptions, read_mesh};
 use sward::render::{Camera, Gpu, Options, Overlay, Quality, Renderer, Stats};
 use sward::world::random::{hash_at, unit};
@@ -136,39 +140,6 @@ fn trees_cast_shadows_and_wind_moves_them() {
         studio.shoot(&windy, vec3(32.0, 1.5, 36.0), vec3(32.0, 0.9, 32.0))
     });
     assert!(studio.stats.animated && differing(&first, &second) > 0.003);
-}
-
-#[test]
-fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
-    let (eye, at, mut studio) = (vec3(100.0, 32.0, 170.0), vec3(128.0, 15.0, 128.0), Studio::new(Quality::Low));
-    let before = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.05), "Grass", |settings| {
-        (settings.width, settings.height) = (2.0, 2.0)
-    });
-    let first = studio.shoot(&before, eye, at);
-    let after = apply(
-        &before,
-        [
-            stroke(sculpt(SculptTool::Raise, 4.0), 12.0, &[[128.0, 128.0]]),
-            stroke(paint("Grass", 0.4), 9.0, &[[112.0, 140.0]]),
-        ],
-    );
-    let second = studio.shoot(&after, eye, at);
-    assert!(differing(&first, &second) > 0.03);
-    assert!(second == Studio::new(Quality::Low).shoot(&after, eye, at));
-    assert!(first == studio.shoot(&before, eye, at));
-}
-
-#[test]
-fn kept_shadows_follow_the_camera_the_sun_and_edits() {
-    let (world, at, mut studio) = (one_spike(65), vec3(32.0, 0.0, 32.0), Studio::new(Quality::Medium));
-    let mut evening = world.clone();
-    evening.environment.sky.hour = 17.0;
-    let planted =
-        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: CellChoice::Random }]);
-    let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
-    for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
-        assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
-    }
 }
 
 #[test]

@@ -1,0 +1,65 @@
+//! The largest scale and vertical offset among a layer's plants, which decide how far they reach for culling.
+
+use glam::UVec2;
+use rayon::prelude::*;
+
+use crate::render::changes::Area;
+use crate::world::{Attributes, CELL_M, GridRect, Plant, Plants};
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Extremes {
+    pub scale: f32,
+    pub offset_m: f32,
+}
+
+impl Extremes {
+    fn of(plants: &[Plant]) -> Self {
+        let attributes = || plants.iter().map(|plant| plant.attributes);
+        // Codes are compared, since decoding every plant's would take most of the time.
+        let largest = attributes().max_by_key(|attributes| attributes.scale);
+        let furthest = attributes().max_by_key(|attributes| attributes.offset_mm.unsigned_abs());
+        Self {
+            scale: largest.map_or(0.0, Attributes::scale_factor),
+            offset_m: furthest.map_or(0.0, Attributes::offset_m).abs(),
+        }
+    }
+
+    fn max(self, other: Self) -> Self {
+        Self { scale: self.scale.max(other.scale), offset_m: self.offset_m.max(other.offset_m) }
+    }
+}
+
+/// One layer's extremes, kept for each cell so that an edit costs only the cells that it changed.
+pub struct LayerExtremes {
+    by_cell: Vec<Extremes>,
+    pub overall: Extremes,
+}
+
+impl LayerExtremes {
+    pub fn new(plants: &Plants) -> Self {
+        let all = plants.cells().rect();
+        let mut extremes = Self { by_cell: vec![Extremes::default(); all.area()], overall: Extremes::default() };
+        extremes.measure(plants, all.coords().collect());
+        extremes
+    }
+
+    pub fn update(&mut self, plants: &Plants, changed: &Area) {
+        let size = plants.cells().size();
+        // The boxes end on the edges of cells, and this keeps their neighbours out.
+        let inset_m = CELL_M / 2.0;
+        let rects = changed.boxes().iter().map(|&(min, max)| {
+            GridRect::covering(min + inset_m, max.min(size.as_vec2() * CELL_M) - inset_m, CELL_M, size)
+        });
+        self.measure(plants, rects.flat_map(GridRect::coords).collect());
+    }
+
+    fn measure(&mut self, plants: &Plants, cells: Vec<UVec2>) {
+        const MIN_CELLS_PER_THREAD: usize = 16;
+        let measured: Vec<Extremes> =
+            cells.par_iter().with_min_len(MIN_CELLS_PER_THREAD).map(|&cell| Extremes::of(plants.cell(cell))).collect();
+        for (cell, extremes) in cells.into_iter().zip(measured) {
+            self.by_cell[plants.cells().rect().index_of(cell)] = extremes;
+        }
+        self.overall = self.by_cell.iter().copied().fold(Extremes::default(), Extremes::max);
+    }
+}

@@ -1,0 +1,120 @@
+//! Whatever a renderer has drawn before, its next frame is that of a fresh one.
+
+use std::sync::Arc;
+
+use glam::{Vec3, uvec2, vec2, vec3};
+use sward::edit::{CellChoice, Edit, SceneEdit, SculptTool};
+use sward::render::{Overlay, Quality};
+use sward::world::{Attributes, Mesh, Pose, Road, RoadSettings, Terrain, Water, World};
+
+use super::{Studio, differing, is_green, one_spike, red_meadow, share};
+use crate::support::*;
+
+impl Studio {
+    #[track_caller]
+    fn assert_same_as_fresh(&mut self, world: &World, eye: Vec3, at: Vec3) {
+        let mut fresh = Studio::new(self.options.quality);
+        fresh.options = self.options;
+        assert!(self.shoot(world, eye, at) == fresh.shoot(world, eye, at), "from {eye} towards {at}");
+        assert_eq!(self.stats, fresh.stats);
+    }
+}
+
+#[test]
+fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
+    let (eye, at, mut studio) = (vec3(100.0, 32.0, 170.0), vec3(128.0, 15.0, 128.0), Studio::new(Quality::Low));
+    let before = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.05), "Grass", |settings| {
+        (settings.width, settings.height) = (2.0, 2.0)
+    });
+    let first = studio.shoot(&before, eye, at);
+    let after = apply(
+        &before,
+        [
+            stroke(sculpt(SculptTool::Raise, 4.0), 12.0, &[[128.0, 128.0]]),
+            stroke(paint("Grass", 0.4), 9.0, &[[112.0, 140.0]]),
+        ],
+    );
+    let second = studio.shoot(&after, eye, at);
+    assert!(differing(&first, &second) > 0.03);
+    assert!(second == Studio::new(Quality::Low).shoot(&after, eye, at));
+    assert!(first == studio.shoot(&before, eye, at));
+}
+
+#[test]
+fn kept_shadows_follow_the_camera_the_sun_and_edits() {
+    let (world, at, mut studio) = (one_spike(65), vec3(32.0, 0.0, 32.0), Studio::new(Quality::Medium));
+    let mut evening = world.clone();
+    evening.environment.sky.hour = 17.0;
+    let planted =
+        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: CellChoice::Random }]);
+    let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
+    for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
+        assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
+    }
+}
+
+#[test]
+fn the_endless_sea_reflects_no_land_after_a_jump_away_from_it() {
+    let cone = Terrain::from_fn(uvec2(65, 65), 1.0, |at| 30.0 - at.as_vec2().distance(vec2(32.0, 32.0))).unwrap();
+    let mut island = World::new(cone);
+    island.environment.water = Some(Water { endless: true, ..Water::default() });
+    let mut studio = Studio::new(Quality::Medium);
+    studio.shoot(&island, vec3(32.0, 6.0, 110.0), vec3(32.0, 0.0, 32.0));
+    studio.assert_same_as_fresh(&island, vec3(32.0, 6.0, 400.0), vec3(32.0, 0.0, 480.0));
+    assert!(studio.stats.animated, "its ripples move");
+}
+
+#[test]
+fn thinning_does_not_depend_on_the_frame_before() {
+    let world = red_meadow(flat(385), 12.0);
+    let mut studio = Studio::new(Quality::Low);
+    for eye in [vec3(192.0, 1.5, 192.0), vec3(192.0, 1.5, 192.0), vec3(20.0, 30.0, 380.0)] {
+        studio.assert_same_as_fresh(&world, eye, vec3(192.0, 1.0, 100.0));
+    }
+}
+
+#[test]
+fn shadows_are_drawn_again_after_a_jump_within_one_cascade() {
+    let forest = apply(&one_spike(513), [fill("Spike", 0.01)]);
+    let mut studio = Studio::new(Quality::Medium);
+    for x in [200.0, 215.0, 230.0] {
+        studio.assert_same_as_fresh(&forest, vec3(x, 15.0, 400.0), vec3(x, 0.0, 300.0));
+    }
+}
+
+#[test]
+fn a_plant_far_larger_than_its_layer_says_shows_in_the_first_frame() {
+    let mut world = one_spike(257);
+    let mut giant = Attributes::UPRIGHT;
+    giant.rescale(12.0);
+    let layer = &mut world.layers[0];
+    layer.plants.revise(layer.plants.cells().rect(), |_, _| Some(giant));
+    // Its foot, and all of the ground, are below the frame.
+    let picture = Studio::new(Quality::Low).shoot(&world, vec3(32.0, 12.0, 45.0), vec3(32.0, 30.0, 32.0));
+    assert!(share(&picture, is_green) > 0.02);
+}
+
+#[test]
+fn the_rules_overlay_follows_far_roads_and_objects() {
+    let bare = with_settings(&meadow(flat(513)), "Grass", |settings| {
+        settings.rules.road_distance = 60.0;
+        settings.rules.object_distance = 40.0;
+    });
+    let with_road = |x: f32| {
+        let settings = RoadSettings { points: vec![vec2(x, 10.0), vec2(x, 500.0)], ..RoadSettings::default() };
+        let mut world = bare.clone();
+        world.roads.push(Road { settings: Arc::new(settings), texture: None });
+        world.derive();
+        world
+    };
+    let model = SceneEdit::SetModel { model: None, name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) };
+    let poses = vec![Pose { at: vec2(300.0, 300.0), ..Pose::default() }];
+    let place = SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses };
+    let with_object = apply(&bare, [model.into(), place.into()]);
+
+    let mut studio = Studio::new(Quality::Low);
+    studio.options.overlay = Overlay::Rules(bare.layers[0].id);
+    for world in [&with_road(20.0), &with_road(230.0), &bare, &with_object] {
+        studio.assert_same_as_fresh(world, vec3(310.0, 60.0, 340.0), vec3(300.0, 0.0, 300.0));
+    }
+}
