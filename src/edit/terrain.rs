@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::rim::Rim;
 use super::{EditError, Erode, Generate};
@@ -130,19 +130,24 @@ fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
 fn rescale(world: &mut World, heights: [f32; 2]) -> Result<(), Invalid> {
     limits::HEIGHT.named("heights").check_pair(heights)?;
     let (old, range) = (world.terrain.clone(), world.sculpted.range());
-    let scale = if range.span() > 0.0 { (heights[1] - heights[0]) / range.span() } else { 1.0 };
+    // Ground that is flat, or so nearly flat that the factor overflows, is only moved.
+    let stretch = (heights[1] - heights[0]) / range.span();
+    let scale = if stretch.is_finite() { stretch } else { 1.0 };
     let rescaled = |height: f32| limits::HEIGHT.clamp(heights[0] + (height - range.min) * scale);
     world.sculpted.rewrite(old.rect(), |_, row| row.iter_mut().for_each(|height| *height = rescaled(*height)));
 
     // What does not follow the ground by itself keeps its height above it.
     let rise = |map: Vec2| rescaled(old.height_at(map)) - old.height_at(map);
-    let lifted = |pose: Pose| Pose { y: pose.y + if pose.grounded { 0.0 } else { rise(pose.at) }, ..pose };
+    let lifted = |pose: Pose| {
+        if pose.grounded { pose } else { Pose { y: limits::COORDINATE.clamp(pose.y + rise(pose.at)), ..pose } }
+    };
     let floating = world.scene.objects.take(|object| !object.pose().grounded);
     world.scene.objects.insert(floating.into_iter().map(|object| object.with_pose(lifted(object.pose()))));
     Arc::make_mut(&mut world.scene.markers).iter_mut().for_each(|marker| marker.pose = lifted(marker.pose));
     for viewpoint in &mut world.environment.viewpoints {
-        let lift = Vec3::Y * rise(viewpoint.eye.xz());
-        (viewpoint.eye, viewpoint.at) = (viewpoint.eye + lift, viewpoint.at + lift);
+        let lift = rise(viewpoint.eye.xz());
+        viewpoint.eye.y = limits::COORDINATE.clamp(viewpoint.eye.y + lift);
+        viewpoint.at.y = limits::COORDINATE.clamp(viewpoint.at.y + lift);
     }
     world.environment.water.iter_mut().for_each(|water| water.level = rescaled(water.level));
     let rules = world.layers.iter_mut().map(|layer| &mut Arc::make_mut(&mut layer.settings).rules);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::StarterPlant::{self, *};
 use crate::edit::BiomeKit;
-use crate::world::{Biome, Clumps, KeepAway, LayerSettings, Rules, Terrain, World};
+use crate::world::{Biome, Clumps, Interval, KeepAway, LayerSettings, Rules, Terrain, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -64,9 +64,9 @@ pub(super) fn rules_in(world: &World, plant: StarterPlant) -> Rules {
         .filter(|_| from_trees > 0.0)
         .filter_map(|tree| world.layer_named(tree.label()));
     Rules {
-        slope: Some([0.0, steepest]),
+        slope: Some(Interval::at_most(steepest)),
         slope_softness: 9.0,
-        above_water: Some([if matches!(plant, Conifer | Broadleaf) { 1.5 } else { 0.6 }, 100_000.0]),
+        above_water: Some(Interval::at_least(if matches!(plant, Conifer | Broadleaf) { 1.5 } else { 0.6 })),
         road_distance: if matches!(plant, Conifer | Broadleaf | Boulder | Bush) { 2.5 } else { 0.0 },
         keep_away: trees.map(|layer| KeepAway { layer: layer.id, distance: from_trees }).collect(),
         spacing,

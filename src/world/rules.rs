@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::LayerId;
 use super::limits::{self, Invalid};
+use super::{Interval, LayerId};
 
 /// Patches of plants with gaps between them.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -45,22 +45,22 @@ pub struct GroundRule {
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     /// Degrees.
-    pub slope: Option<[f32; 2]>,
+    pub slope: Option<Interval>,
     pub slope_softness: f32,
     /// Metres.
-    pub altitude: Option<[f32; 2]>,
+    pub altitude: Option<Interval>,
     pub altitude_softness: f32,
     /// The least map distance between two plants of the layer, in metres.
     pub spacing: f32,
     pub keep_away: Vec<KeepAway>,
     pub clumps: Option<Clumps>,
     /// From -1 in hollows to 1 on ridges. This range and the next two have edges of a fixed softness.
-    pub curvature: Option<[f32; 2]>,
+    pub curvature: Option<Interval>,
     /// From 0 to 1, on the maps that erosion leaves.
-    pub flow: Option<[f32; 2]>,
-    pub deposit: Option<[f32; 2]>,
+    pub flow: Option<Interval>,
+    pub deposit: Option<Interval>,
     /// Metres above the water, with `altitude_softness`. With no water, it does not apply.
-    pub above_water: Option<[f32; 2]>,
+    pub above_water: Option<Interval>,
     pub ground: Option<GroundRule>,
     /// Metres from the edges of roads, and from objects.
     pub road_distance: f32,
@@ -69,18 +69,20 @@ pub struct Rules {
 
 impl Rules {
     pub fn check(&self) -> Result<(), Invalid> {
-        self.slope.map_or(Ok(()), |range| limits::SLOPE.check_pair(range))?;
-        limits::SLOPE.named("slope_softness").check(self.slope_softness)?;
-        self.altitude.map_or(Ok(()), |range| limits::HEIGHT.named("altitude").check_pair(range))?;
-        limits::RISE.named("altitude_softness").check(self.altitude_softness)?;
-        limits::PLANT_SPACING.check(self.spacing)?;
         let ranges = [
+            (self.slope, limits::SLOPE),
+            (self.altitude, limits::HEIGHT.named("altitude")),
             (self.curvature, limits::CURVATURE),
             (self.flow, limits::SHARE.named("flow")),
             (self.deposit, limits::SHARE.named("deposit")),
             (self.above_water, limits::HEIGHT.named("above_water")),
         ];
-        ranges.into_iter().try_for_each(|(range, limit)| range.map_or(Ok(()), |range| limit.check_pair(range)))?;
+        for (range, limit) in ranges {
+            range.unwrap_or(Interval::ALL).check(limit)?;
+        }
+        limits::SLOPE.named("slope_softness").check(self.slope_softness)?;
+        limits::RISE.named("altitude_softness").check(self.altitude_softness)?;
+        limits::PLANT_SPACING.check(self.spacing)?;
         limits::PLANT_SPACING.named("road_distance").check(self.road_distance)?;
         limits::PLANT_SPACING.named("object_distance").check(self.object_distance)?;
         for rule in &self.keep_away {

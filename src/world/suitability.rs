@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::limits::{self, Limit};
 use super::random::{mix, smoothstep, value_noise};
-use super::{Clumps, GridRect, GroundMix, Layer, LayerId, Picture, PointIndex, Rules, Spot, Terrain, World};
+use super::{Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PointIndex, Rules, Spot, Terrain, World};
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
 const MAP_SOFTNESS: f32 = 0.15;
@@ -30,7 +30,7 @@ impl<'a> Suitability<'a> {
     /// Judges by the lie of the land alone, anywhere on the terrain.
     pub fn of_land(world: &'a World, rules: &'a Rules, mask: Option<&'a Picture>, id: LayerId) -> Self {
         let squared = |degrees: f32| if degrees < 90.0 { degrees.to_radians().tan().powi(2) } else { f32::INFINITY };
-        let gradient_squared = rules.slope.unwrap_or([0.0, 90.0]).map(squared);
+        let gradient_squared = rules.slope.unwrap_or(Interval::ALL).ends_within(limits::SLOPE).map(squared);
         let ground = rules.ground.and_then(|rule| {
             Some((
                 GroundMix::new(world, world.terrain.rect()),
@@ -121,11 +121,9 @@ impl<'a> Suitability<'a> {
     #[inline]
     fn by_slope(&self, gradient: Vec2) -> f32 {
         match self.rules.slope.filter(|_| self.rules.slope_softness > 0.0 && self.is_within_slopes(gradient)) {
-            Some(range) => within(
-                gradient.length().atan().to_degrees(),
-                open_ended(range, limits::SLOPE),
-                self.rules.slope_softness,
-            ),
+            Some(range) => {
+                within(gradient.length().atan().to_degrees(), range.opened_at(limits::SLOPE), self.rules.slope_softness)
+            }
             None => self.is_within_slopes(gradient).into(),
         }
     }
@@ -133,16 +131,17 @@ impl<'a> Suitability<'a> {
     fn by_height(&self, map: Vec2) -> f32 {
         let (rules, water) = (self.rules, self.world.environment.water.as_ref());
         let above =
-            |range: [f32; 2], level: f32| within(self.terrain.height_at(map) - level, range, rules.altitude_softness);
+            |range: Interval, level: f32| within(self.terrain.height_at(map) - level, range, rules.altitude_softness);
         rules.altitude.map_or(1.0, |range| above(range, 0.0))
             * rules.above_water.zip(water).map_or(1.0, |(range, water)| above(range, water.level))
     }
 
     fn by_more(&self, map: Vec2) -> f32 {
         let (rules, sample) = (self.rules, map / self.terrain.spacing_m());
-        let on_map = |range: Option<[f32; 2]>, limit: Limit, value: &dyn Fn() -> f32| {
+        let on_map = |range: Option<Interval>, limit: Limit, value: &dyn Fn() -> f32| {
             range.map_or(1.0, |range| {
-                within(value(), open_ended(range, limit), MAP_SOFTNESS.min((range[1] - range[0]) / 2.0))
+                let [low, high] = range.ends_within(limit);
+                within(value(), range.opened_at(limit), MAP_SOFTNESS.min((high - low) / 2.0))
             })
         };
         let by_height = self.by_height(map);
@@ -175,14 +174,9 @@ impl<'a> Suitability<'a> {
 }
 
 #[inline]
-fn within(value: f32, [low, high]: [f32; 2], softness: f32) -> f32 {
-    let inside = (value - low).min(high - value);
+fn within(value: f32, range: Interval, softness: f32) -> f32 {
+    let inside = range.depth_of(value);
     if softness > 0.0 { smoothstep(inside / softness) } else { f32::from(inside >= 0.0) }
-}
-
-/// The ends of what a quantity can be are not edges, so nothing fades towards them.
-fn open_ended([low, high]: [f32; 2], limit: Limit) -> [f32; 2] {
-    [if low > limit.min { low } else { f32::MIN }, if high < limit.max { high } else { f32::MAX }]
 }
 
 /// The slope rule for spots on `quads`, in loops that vector instructions can run.

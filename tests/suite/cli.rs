@@ -64,7 +64,7 @@ fn every_vegetation_op_is_scriptable() {
     let (grass, trees) = (&world.layers[0], &world.layers[1]);
     assert_eq!(
         (trees.name(), trees.settings.rules.spacing, trees.settings.rules.slope, &trees.mask),
-        ("Trees", 2.0, Some([0.0, 20.0]), &None)
+        ("Trees", 2.0, Some([Some(0.0), Some(20.0)].into()), &None)
     );
     assert_eq!(grass.plants_per_cell()[1], grass.plants.count());
     assert_near(grass.plants.count() as f32, 1790, 120);

@@ -144,7 +144,7 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
 #[test]
 fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
     let ramp = Terrain::from_fn(UVec2::splat(600), 1.0, |at| (at.x as f32 - 500.0).max(0.0)).unwrap();
-    let steep = Rules { slope: Some([30.0, 90.0]), ..Rules::default() };
+    let steep = Rules { slope: Some(sward::world::Interval::at_least(30.0)), ..Rules::default() };
     let world = apply(
         &World::new(ramp),
         [add_ground("Grass", 8, [0, 255, 0], Rules::default()), add_ground("Rock", 8, [255, 0, 0], steep)],

@@ -59,7 +59,8 @@ fn any_prefix_of_a_cell_is_an_even_sample_of_it() {
 #[test]
 fn soft_limits_fade_inward_and_reapplying_removes_no_more() {
     let world = with_settings(&meadow(bank()), "Grass", |settings| {
-        (settings.rules.altitude, settings.rules.altitude_softness) = (Some([10.0, 100.0]), 20.0)
+        (settings.rules.altitude, settings.rules.altitude_softness) =
+            (Some(sward::world::Interval::at_least(10.0)), 20.0)
     });
     let world = apply(&world, [fill("Grass", 3.0)]);
     let density =

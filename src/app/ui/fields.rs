@@ -6,6 +6,7 @@ use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, vec2};
 use super::theme;
 use super::widgets::ROW_HEIGHT;
 use crate::import::parse_number;
+use crate::world::Interval;
 use crate::world::limits::{self, Limit};
 
 const NAME_WIDTH: f32 = 122.0;
@@ -159,8 +160,14 @@ pub fn optional_named<T>(
     });
 }
 
-pub fn optional_range(ui: &mut Ui, name: &str, value: &mut Option<[f32; 2]>, default: [f32; 2], limit: Limit) {
-    optional(ui, name, value, default, |ui, ends| range_boxes(ui, name, ends, limit));
+pub fn optional_range(ui: &mut Ui, name: &str, value: &mut Option<Interval>, [min, max]: [f32; 2], limit: Limit) {
+    optional(ui, name, value, Interval::between(min, max), |ui, range| {
+        let mut ends = range.ends_within(limit);
+        range_boxes(ui, name, &mut ends, limit);
+        if ends != range.ends_within(limit) {
+            *range = Interval::between(ends[0], ends[1]).opened_at(limit);
+        }
+    });
 }
 
 pub fn toggle(ui: &mut Ui, name: &str, value: &mut bool) -> Response {

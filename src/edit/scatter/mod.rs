@@ -16,7 +16,7 @@ use super::variation::Dice;
 use super::{CellChoice, EditError, Region, biomes, layers};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid, MAX_PLANTS};
-use crate::world::{GridRect, Picture, Plants, Rules, Suitability, World};
+use crate::world::{GridRect, Interval, Picture, Plants, Rules, Suitability, World};
 
 /// What to plant: one layer at a density, or a biome. The fields are the script's keys.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -29,8 +29,8 @@ pub struct Planting {
     /// For a layer; a biome's cells are random.
     pub cell: CellChoice,
     /// These three hold for this edit only, over the layer's own rules.
-    pub slope: Option<[f32; 2]>,
-    pub altitude: Option<[f32; 2]>,
+    pub slope: Option<Interval>,
+    pub altitude: Option<Interval>,
     pub spacing: Option<f32>,
 }
 

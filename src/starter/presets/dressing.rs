@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Builder, Preset};
 use crate::edit::{Action, CellChoice, Edit, EditError, GroundEdit, Planting};
 use crate::starter::{StarterBiome, StarterGround as Ground, StarterPlant as Plant, biomes};
-use crate::world::{Clumps, GroundRule, GroundSettings, LayerSettings, Rules, limits};
+use crate::world::{Clumps, GroundRule, GroundSettings, Interval, LayerSettings, Rules, limits};
 
 /// Larger maps are planted more thinly, so that a preset stays within tens of millions of plants.
 const FULLY_PLANTED_M2: f32 = 4096.0 * 4096.0;
@@ -64,41 +64,36 @@ impl Builder<'_> {
             _ => (ANY_HEIGHT, ANY_HEIGHT, 0.42),
         };
         let (softness, steeper_than) = ((relief * 0.09).min(1000.0), |degrees: f32| Rules {
-            slope: Some([degrees, 90.0]),
+            slope: Some(Interval::at_least(degrees)),
             slope_softness: 9.0,
             ..none()
         });
-        let between =
-            |low: f32, high: f32| Rules { altitude: Some([low, high]), altitude_softness: softness, ..none() };
+        let at_altitude = |range: Interval| Rules { altitude: Some(range), altitude_softness: softness, ..none() };
+        let below_tree_line = Interval::at_most(tree_line).opened_at(limits::HEIGHT);
         let woods = Some(Clumps { size: (side_m * 0.11).clamp(0.5, 400.0), cover: wooded });
 
         self.lay(Ground::Grass, "Grass", WHITE, none())?;
-        self.lay(
-            Ground::ForestFloor,
-            "Forest Floor",
-            WHITE,
-            Rules { clumps: woods, ..between(-ANY_HEIGHT, tree_line) },
-        )?;
+        self.lay(Ground::ForestFloor, "Forest Floor", WHITE, Rules { clumps: woods, ..at_altitude(below_tree_line) })?;
         if snow_line < ANY_HEIGHT {
             self.lay(
                 Ground::Rock,
                 "Scree",
                 [235, 228, 218],
                 Rules {
-                    slope: Some([22.0, 90.0]),
+                    slope: Some(Interval::at_least(22.0)),
                     slope_softness: 14.0,
-                    ..between(tree_line - softness / 2.0, ANY_HEIGHT)
+                    ..at_altitude(Interval::at_least(tree_line - softness / 2.0))
                 },
             )?;
         }
-        self.lay(Ground::Dirt, "Dirt", WHITE, Rules { flow: Some([0.66, 1.0]), ..none() })?;
+        self.lay(Ground::Dirt, "Dirt", WHITE, Rules { flow: Some(Interval::at_least(0.66)), ..none() })?;
         if self.world.environment.water.is_some() {
             let beach = if preset == Preset::Island { 5.0 } else { 1.8 };
             self.lay(
                 Ground::Sand,
                 "Sand",
                 WHITE,
-                Rules { above_water: Some([-ANY_HEIGHT, beach]), altitude_softness: beach * 0.6, ..none() },
+                Rules { above_water: Some(Interval::at_most(beach)), altitude_softness: beach * 0.6, ..none() },
             )?;
         }
         self.lay(Ground::Rock, "Rock", WHITE, steeper_than(38.0))?;
@@ -108,10 +103,10 @@ impl Builder<'_> {
                 "Snow",
                 WHITE,
                 Rules {
-                    slope: Some([0.0, 48.0]),
+                    slope: Some(Interval::at_most(48.0)),
                     slope_softness: 12.0,
-                    curvature: Some([-1.0, 0.55]),
-                    ..between(snow_line - softness / 2.0, ANY_HEIGHT)
+                    curvature: Some(Interval::at_most(0.55)),
+                    ..at_altitude(Interval::at_least(snow_line - softness / 2.0))
                 },
             )?;
         }
@@ -122,12 +117,10 @@ impl Builder<'_> {
             self.height_over(if snow_line < ANY_HEIGHT { 0.3 } else { 0.85 }),
         );
         self.grow(Plant::Broadleaf, if snow_line < ANY_HEIGHT { 0.007 } else { 0.014 }, forest, |tree| {
-            tree.rules.altitude = Some([-ANY_HEIGHT, lowland])
+            tree.rules.altitude = Some(Interval::at_most(lowland))
         })?;
         self.grow(Plant::Conifer, 0.03, forest, |_| {})?;
-        self.grow(Plant::Bush, 0.006, Some(("Snow", true)), |bush| {
-            bush.rules.altitude = Some([-ANY_HEIGHT, tree_line])
-        })?;
+        self.grow(Plant::Bush, 0.006, Some(("Snow", true)), |bush| bush.rules.altitude = Some(below_tree_line))?;
         self.grow(Plant::Boulder, 0.0007, Some(("Snow", true)), |_| {})?;
         self.grow(Plant::Rock, 0.006, Some(("Snow", true)), |_| {})?;
         self.grow(Plant::Fern, 0.25, forest, |_| {})?;
@@ -140,16 +133,27 @@ impl Builder<'_> {
         let (none, is_canyon) = (Rules::default, preset == Preset::Canyon);
         let (warm, dry) = ([255, 200, 158], [[255, 228, 170], [230, 195, 150]]);
         self.lay(Ground::Sand, "Sand", if is_canyon { [240, 196, 160] } else { [255, 236, 205] }, none())?;
-        let hollows = Rules { altitude: Some([-ANY_HEIGHT, self.height_over(0.14)]), altitude_softness: 5.0, ..none() };
-        let washes = Rules { flow: Some([0.3, 1.0]), ..none() };
+        let hollows =
+            Rules { altitude: Some(Interval::at_most(self.height_over(0.14))), altitude_softness: 5.0, ..none() };
+        let washes = Rules { flow: Some(Interval::at_least(0.3)), ..none() };
         self.lay(Ground::Dirt, "Dirt", [255, 240, 215], if is_canyon { washes } else { hollows })?;
         if is_canyon {
-            self.lay(Ground::Rock, "Rock", warm, Rules { slope: Some([24.0, 90.0]), slope_softness: 14.0, ..none() })?;
+            self.lay(
+                Ground::Rock,
+                "Rock",
+                warm,
+                Rules { slope: Some(Interval::at_least(24.0)), slope_softness: 14.0, ..none() },
+            )?;
             self.lay(
                 Ground::Grass,
                 "Grass",
                 [255, 245, 210],
-                Rules { above_water: Some([0.2, 7.0]), altitude_softness: 1.5, slope: Some([0.0, 25.0]), ..none() },
+                Rules {
+                    above_water: Some(Interval::between(0.2, 7.0)),
+                    altitude_softness: 1.5,
+                    slope: Some(Interval::at_most(25.0)),
+                    ..none()
+                },
             )?;
             self.grow(Plant::Broadleaf, 0.008, Some(("Grass", false)), |_| {})?;
             self.grow(Plant::Boulder, 0.0012, None, |boulder| boulder.variation.tint = [warm; 2])?;

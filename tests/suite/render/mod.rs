@@ -155,7 +155,9 @@ fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
 fn the_overlay_shows_where_the_rules_allow_planting() {
     let step = Terrain::from_fn(uvec2(129, 129), 1.0, |at| if at.x < 64 { 0.0 } else { 1.0 }).unwrap();
     let (world, mut studio) = (
-        with_settings(&meadow(step), "Grass", |settings| settings.rules.altitude = Some([0.5, 9.0])),
+        with_settings(&meadow(step), "Grass", |settings| {
+            settings.rules.altitude = Some(sward::world::Interval::between(0.5, 9.0))
+        }),
         Studio::new(Quality::Low),
     );
     studio.options.overlay = Overlay::Rules(world.layers[0].id);
