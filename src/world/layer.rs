@@ -112,6 +112,8 @@ pub struct LayerSettings {
     pub flip: bool,
     /// How much the wind moves the plants, from 0 to 1.
     pub wind: f32,
+    /// Plants per square metre for the editor's brush; `None` until the user has chosen.
+    pub brush_density: Option<f32>,
     pub rules: Rules,
     pub variation: Variation,
 }
@@ -131,6 +133,7 @@ impl Default for LayerSettings {
             colour_key: None,
             flip: false,
             wind: 0.5,
+            brush_density: None,
             rules: Rules::default(),
             variation: Variation::default(),
         }
@@ -163,6 +166,9 @@ impl LayerSettings {
         limits::CELL_COUNT.check(self.cell_count as f32)?;
         limits::ALPHA_THRESHOLD.check(self.alpha_threshold)?;
         limits::SHARE.named("wind").check(self.wind)?;
+        if let Some(density) = self.brush_density {
+            limits::DENSITY.named("brush_density").check(density)?;
+        }
         self.rules.check()?;
         self.variation.check(self.cell_count)
     }
