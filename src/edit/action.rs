@@ -14,6 +14,10 @@ pub enum Action {
         layer: Option<String>,
         all: bool,
     },
+    /// Erases from the visible layers of a biome.
+    EraseBiome {
+        biome: String,
+    },
     /// Removes `strength`, a share, of the plants.
     Thin {
         layer: String,
@@ -44,7 +48,7 @@ impl Action {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Paint(_) => "Paint",
-            Self::Erase { .. } => "Erase",
+            Self::Erase { .. } | Self::EraseBiome { .. } => "Erase",
             Self::Thin { .. } => "Thin",
             Self::SetCell { .. } => "Set Cell",
             Self::Resize { .. } => "Resize",
@@ -87,6 +91,7 @@ impl Action {
             match self {
                 Self::Paint(planting) => planting.sow(world, dab, own_progress)?,
                 Self::Erase { layer, all } => plant_brushes::erase(world, layer.as_deref(), *all, dab, seed)?,
+                Self::EraseBiome { biome } => plant_brushes::erase_biome(world, biome, dab, seed)?,
                 Self::Thin { layer, strength } => plant_brushes::thin(world, layer, *strength, dab, seed)?,
                 Self::SetCell { layer, cell } => plant_brushes::set_cell(world, layer, *cell, dab)?,
                 Self::Resize { layer, factor } => plant_brushes::resize(world, layer, *factor, dab, earlier)?,

@@ -155,7 +155,7 @@ impl Edit {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Everywhere(Action::Paint(_)) => "Fill",
-            Self::Everywhere(Action::Erase { .. }) => "Clear",
+            Self::Everywhere(Action::Erase { .. } | Action::EraseBiome { .. }) => "Clear",
             Self::Stroke { action, .. } | Self::Everywhere(action) => action.label(),
             Self::AddLayer { .. } => "New Layer",
             Self::SetLayer { .. } => "Layer Settings",

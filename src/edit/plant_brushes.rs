@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::variation::Dice;
-use super::{CellChoice, Region, layers};
+use super::{CellChoice, Region, biomes, layers};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::{hash_at, mix, unit};
 use crate::world::{Attributes, Plants, PointIndex, Spot, Suitability, Terrain, World};
@@ -32,10 +32,20 @@ pub(super) fn erase(world: &mut World, layer: Option<&str>, all: bool, dab: &Reg
     let only = match (layer, all) {
         (Some(name), false) => Some(layers::position(world, name)?),
         (None, true) => None,
-        _ => return Err(Invalid("give either a layer or \"all\": true".into())),
+        _ => return Err(Invalid("give one of a layer, a biome and \"all\": true".into())),
     };
     for (index, layer) in world.layers.iter_mut().enumerate() {
         if only.map_or(layer.settings.visible, |only| only == index) {
+            revise(&mut layer.plants, &world.terrain, (dab, 1.0, seed), |_, _| None);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn erase_biome(world: &mut World, biome: &str, dab: &Region, seed: u64) -> Result<(), Invalid> {
+    let members = &world.biomes[biomes::position(world, biome)?].members;
+    for layer in &mut world.layers {
+        if layer.settings.visible && members.iter().any(|&(member, _)| member == layer.id) {
             revise(&mut layer.plants, &world.terrain, (dab, 1.0, seed), |_, _| None);
         }
     }

@@ -25,10 +25,8 @@ ops! { |entry|
 
     "paint" { reach: Reach, planting: Rest<Planting> } => reach.apply(entry, Action::Paint(planting.0))?,
     "fill" { planting: Rest<Planting> } => Edit::Everywhere(Action::Paint(planting.0)),
-    "erase" { reach: Reach, layer: Option<String>, all: Option<bool> } =>
-        reach.apply(entry, Action::Erase { layer, all: all == Some(true) })?,
-    "clear" { layer: Option<String>, all: Option<bool> } =>
-        Edit::Everywhere(Action::Erase { layer, all: all == Some(true) }),
+    "erase" { reach: Reach, target: EraseTarget } => reach.apply(entry, target.action()?)?,
+    "clear" { target: EraseTarget } => Edit::Everywhere(target.action()?),
     "thin" { reach: Reach, layer: String, strength: f32 } => reach.apply(entry, Action::Thin { layer, strength })?,
     "set_cell" { reach: Reach, layer: String, cell: CellChoice } => reach.apply(entry, Action::SetCell { layer, cell })?,
     "resize" { reach: Reach, layer: String, factor: f32 } => reach.apply(entry, Action::Resize { layer, factor })?,
@@ -51,6 +49,20 @@ ops! { |entry|
 
     "undo" {} => Step::Undo,
     "redo" {} => Step::Redo,
+}
+
+group! {
+    EraseTarget { layer: Option<String>, biome: Option<String>, all: Option<bool> }
+}
+
+impl EraseTarget {
+    fn action(self) -> anyhow::Result<Action> {
+        match (self.layer, self.biome, self.all == Some(true)) {
+            (layer, None, all) => Ok(Action::Erase { layer, all }),
+            (None, Some(biome), false) => Ok(Action::EraseBiome { biome }),
+            _ => bail!("give one of a layer, a biome and \"all\": true"),
+        }
+    }
 }
 
 group! {
