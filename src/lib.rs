@@ -10,6 +10,7 @@ pub mod project;
 pub mod render;
 pub mod starter;
 pub mod task;
+pub mod wording;
 pub mod world;
 
 /// Edits make and drop tiles by the thousand. This keeps their memory, in huge pages where the system has them.

@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::script::{Entry, Step};
-use super::terminal::{print, with_progress};
+use super::terminal::{print, warn, with_progress};
 use crate::edit::{self, History};
 use crate::import;
 use crate::progress::Progress;
@@ -41,37 +41,44 @@ impl Edit {
 
         // Undo reaches back to the script's start, but a script that never undoes need keep nothing.
         let undoes = steps.iter().any(|step| step["op"] == "undo");
-        let (mut history, mut ops) = (History::new(world, if undoes { usize::MAX } else { 0 }), Vec::new());
+        let mut history = History::new(world, if undoes { usize::MAX } else { 0 });
+        let mut ops = Vec::new();
+        let mut notes = Vec::new();
         for (step, number) in steps.into_iter().zip(1..) {
-            let (start, op) = (Instant::now(), step["op"].as_str().unwrap_or("with no op").to_owned());
+            let start = Instant::now();
+            let op = step["op"].as_str().unwrap_or("with no op").to_owned();
             let applied =
                 with_progress(&format!("{number}. {op}"), |progress| apply(folder, step, &mut history, progress));
-            applied
+            let removals = applied
                 .with_context(|| format!("{} is unchanged: in {name}, edit {number} ({op})", self.project.display()))?;
-            ops.push(json!({"op": op, "seconds": start.elapsed().as_secs_f64()}));
+            notes.extend(removals.iter().map(|sentence| format!("edit {number} ({op}): {sentence}")));
+            ops.push(json!({"op": op, "seconds": start.elapsed().as_secs_f64(), "removed": removals}));
         }
 
         let start = Instant::now();
         with_progress("Saving", |progress| project.save(history.world(), progress))?;
+        let save_seconds = start.elapsed().as_secs_f64();
+        for note in &notes {
+            warn(note);
+        }
         let words =
             format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), history.world().plant_count());
-        print(
-            self.json,
-            &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": start.elapsed().as_secs_f64()}),
-            &words,
-        )
+        print(self.json, &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": save_seconds}), &words)
     }
 }
 
-fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<()> {
+/// Returns what the step removed.
+fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<Vec<String>> {
+    let mut removals = Vec::new();
     match (Entry { world: history.world(), folder, progress }).read(step)? {
         Step::Undo => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
         Step::Redo => ensure!(history.redo(), "there is nothing to redo"),
         Step::Edits(edits) => {
             let apply = |world: Arc<World>, edit: &edit::Edit| edit.apply(&world, progress).map(Arc::new);
             let world = edits.iter().try_fold(Arc::clone(history.world()), apply)?;
+            removals = edit::removals(history.world(), &world);
             history.commit(edits.first().map_or("Edit", edit::Edit::label), world);
         }
     }
-    Ok(())
+    Ok(removals)
 }

@@ -1,0 +1,111 @@
+//! Tells the user what an edit removed or hid. It compares the two worlds, so no edit can forget to report.
+
+use std::collections::BTreeSet;
+
+use glam::UVec2;
+
+use crate::wording::counted;
+use crate::world::{CELL_M, Layer, LayerId, TILE, World};
+
+/// A sentence for each thing that `before` has and `after` has lost. The cost follows what changed.
+pub fn removals(before: &World, after: &World) -> Vec<String> {
+    let mut sentences = Vec::new();
+    report_plants(before, after, &mut sentences);
+    report_scene(before, after, &mut sentences);
+    for layer in before.layers.iter().filter(|layer| after.layer(layer.id).is_none()) {
+        report_uses_of_layer(layer, before, &mut sentences);
+    }
+    for ground in before.ground.iter().filter(|ground| after.ground_layer(ground.id).is_none()) {
+        report_uses_of_ground(ground.id, ground.name(), before, &mut sentences);
+    }
+    if !before.flow.is_empty() && after.flow.is_empty() {
+        sentences.push("Removed the flow and deposit maps of the old ground; Erode makes new ones".into());
+    }
+    sentences
+}
+
+fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
+    let changed_tiles = tiles_that_hide_differently(before, after);
+    for old in &before.layers {
+        let new = after.layer(old.id);
+        let removed = old.plants.count().saturating_sub(new.map_or(0, |layer| layer.plants.count()));
+        if removed > 0 {
+            sentences.push(format!("Removed {} of {:?}", counted(removed, "plant"), old.name()));
+        }
+        let Some(new) = new else { continue };
+
+        let mut cells: BTreeSet<[u32; 2]> =
+            new.plants.cells().changes(old.plants.cells()).into_iter().map(Into::into).collect();
+        for &tile in &changed_tiles {
+            cells.extend(cells_over_tile(after, new, tile).map(<[u32; 2]>::from));
+        }
+        let hidden = count_hidden(after, new, &cells).saturating_sub(count_hidden(before, old, &cells));
+        if hidden > 0 {
+            sentences.push(format!(
+                "A road or hole now hides {} of {:?}, which exports leave out",
+                counted(hidden, "plant"),
+                new.name()
+            ));
+        }
+    }
+}
+
+/// The terrain tiles in which holes or roads have changed.
+fn tiles_that_hide_differently(before: &World, after: &World) -> Vec<UVec2> {
+    let mut tiles = after.holes.tiles().changes(before.holes.tiles());
+    tiles.extend(after.roadworks.cleared().tiles().changes(before.roadworks.cleared().tiles()));
+    tiles
+}
+
+/// The layer's cells of plants that a terrain tile may hide part of.
+fn cells_over_tile(world: &World, layer: &Layer, tile: UVec2) -> impl Iterator<Item = UVec2> {
+    let spacing_m = world.terrain.spacing_m();
+    let tile_m = TILE as f32 * spacing_m;
+    let cells = layer.plants.cells_around(tile.as_vec2() * tile_m - spacing_m, (tile + 1).as_vec2() * tile_m);
+    layer.plants.cells().tiles_in(cells).map(|(at, _)| at)
+}
+
+fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64 {
+    let mut hidden = 0;
+    for at in cells.iter().copied().map(UVec2::from) {
+        if world.hides_any(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M) {
+            hidden += layer.plants.cell(at).iter().filter(|plant| world.hides(plant.spot(at).map())).count();
+        }
+    }
+    hidden as u64
+}
+
+fn report_scene(before: &World, after: &World, sentences: &mut Vec<String>) {
+    let objects = before.scene.objects.count().saturating_sub(after.scene.objects.count());
+    let markers = before.scene.markers.len().saturating_sub(after.scene.markers.len());
+    for (removed, noun) in [(objects, "object"), (markers, "marker")] {
+        if removed > 0 {
+            sentences.push(format!("Removed {}", counted(removed as u64, noun)));
+        }
+    }
+}
+
+fn report_uses_of_layer(deleted: &Layer, before: &World, sentences: &mut Vec<String>) {
+    for layer in &before.layers {
+        if layer.settings.rules.keep_away.iter().any(|rule| rule.layer == deleted.id) {
+            sentences.push(format!("Removed the rule that kept {:?} away from {:?}", layer.name(), deleted.name()));
+        }
+    }
+    for biome in &before.biomes {
+        if biome.members.iter().any(|&(member, _)| member == deleted.id) {
+            sentences.push(format!("Removed {:?} from the biome {:?}", deleted.name(), biome.name));
+        }
+    }
+}
+
+fn report_uses_of_ground(deleted: LayerId, name: &str, before: &World, sentences: &mut Vec<String>) {
+    for layer in &before.layers {
+        if let Some(rule) = layer.settings.rules.ground.filter(|rule| rule.layer == deleted) {
+            let side = if rule.avoid { "off" } else { "on" };
+            sentences.push(format!("Removed the rule that kept {:?} {side} {name:?}", layer.name()));
+        }
+    }
+    for road in before.roads.iter().filter(|road| road.settings.ground == Some(deleted)) {
+        sentences.push(format!("Removed {name:?} from under the road {:?}", road.name()));
+    }
+}
