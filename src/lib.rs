@@ -8,6 +8,7 @@ pub mod import;
 pub mod progress;
 pub mod project;
 pub mod render;
+pub mod scratch;
 pub mod starter;
 pub mod task;
 pub mod wording;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use super::{Region, position_of};
 use crate::world::limits::{self, Invalid, MAX_GROUND_LAYERS, require};
-use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World, byte_of};
+use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World};
 
 #[derive(Debug, Clone)]
 pub enum GroundEdit {
@@ -131,23 +133,31 @@ pub(super) fn paint(
     region: &Region,
 ) -> Result<(), Invalid> {
     limits::SHARE.named("strength").check(strength)?;
-    let (index, before) = (position(world, ground)?, world.clone());
-    let (rect, spacing_m) = (region.samples(&before.terrain), before.terrain.spacing_m());
-    let suitability =
-        Suitability::of_land(&before, &before.ground[index].settings.rules, None, before.ground[index].id);
-    for (layer, number) in
-        world.ground.iter_mut().zip(0..).skip(index.max(1)).take_while(|&(_, number)| !erase || number == index)
-    {
-        let target = if number == index && !erase { 1.0 } else { 0.0 };
-        if target > 0.0 || layer.cover.touches(rect) {
-            layer.cover.rewrite(rect, |at, old| {
-                let map = at.as_vec2() * spacing_m;
-                let share = Some(region.coverage(map) * strength)
-                    .filter(|&share| share > 0.0 && !erase)
-                    .map_or(region.coverage(map) * strength, |share| share * suitability.at(map));
-                byte_of(f32::from(old) / 255.0 + (target - f32::from(old) / 255.0) * share)
-            });
+    let index = position(world, ground)?;
+    let before = world.clone();
+    let rect = region.samples(&before.terrain);
+    let painted = &before.ground[index];
+    let suitability = Suitability::of_land(&before, &painted.settings.rules, None, painted.id);
+    let share_at = |sample: UVec2| {
+        let map = sample.as_vec2() * before.terrain.spacing_m();
+        let share = region.coverage(map) * strength;
+        if share > 0.0 && !erase { share * suitability.at(map) } else { share }
+    };
+
+    // The first layer lies under everything, and has no cover of its own.
+    let affected = index.max(1)..if erase { index + 1 } else { world.ground.len() };
+    for layer in &mut world.ground[affected] {
+        if layer.id == painted.id && !erase {
+            layer.cover.rewrite(rect, |at, level| level + step(Mask::FULL - level, share_at(at)));
+        } else if layer.cover.touches(rect) {
+            layer.cover.rewrite(rect, |at, level| level - step(level, share_at(at)));
         }
     }
     Ok(())
+}
+
+/// A `share` of the `distance` left. It is rounded up, so that the weakest brush gets there in the end.
+#[inline]
+fn step(distance: u16, share: f32) -> u16 {
+    ((f32::from(distance) * share).ceil() as u16).min(distance)
 }

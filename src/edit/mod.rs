@@ -8,7 +8,6 @@ mod generate;
 mod ground;
 mod history;
 mod layers;
-mod lightmap;
 mod plant_brushes;
 mod removals;
 mod rim;
@@ -224,6 +223,7 @@ impl Edit {
             Self::Scene(edit) => edit.apply(world, progress)?,
         }
         progress.check()?;
+        after.check(Some(before))?;
         after.derive();
         Ok(after)
     }

@@ -64,7 +64,7 @@ pub(super) fn set_cell(world: &mut World, layer: &str, cell: CellChoice, dab: &R
     let (layer, terrain) = (&mut world.layers[index], &world.terrain);
     let (dice, seed) = (Dice::new(layer, cell)?, mix(!layer.seed()));
     revise(&mut layer.plants, terrain, (dab, 1.0, seed), |spot, attributes| {
-        Some(Attributes { atlas_cell: dice.roll(terrain, spot).atlas_cell, ..attributes })
+        Some(attributes.with_atlas_cell(dice.roll(terrain, spot).atlas_cell()))
     });
     Ok(())
 }
@@ -79,18 +79,20 @@ pub(super) fn resize(
 ) -> Result<(), Invalid> {
     limits::PLANT_SCALE.named("factor").check(factor)?;
     let index = layers::position(world, layer)?;
-    let (terrain, steps) = (&world.terrain, Attributes::scale_code(factor) - Attributes::scale_code(1.0));
+    let terrain = &world.terrain;
+    let octaves = factor.log2();
     let spots = dab.spots(terrain);
     let overlapping: Vec<_> =
         earlier.iter().filter(|other| !other.spots(terrain).intersect(spots).is_empty()).collect();
-    world.layers[index].plants.revise(spots.coarsened(1 << 16), |spot, attributes| {
+    world.layers[index].plants.adjust(spots.coarsened(1 << 16), |spot, plant| {
         let now = dab.coverage(spot.map());
         if now == 0.0 {
-            return Some(attributes);
+            return;
         }
         let before = overlapping.iter().map(|other| other.coverage(spot.map())).fold(0.0, f32::max);
-        let more = (steps * now.max(before)).round() - (steps * before).round();
-        Some(Attributes { scale: (f32::from(attributes.scale) + more) as u8, ..attributes })
+        if now > before {
+            plant.resize(octaves * (now - before));
+        }
     });
     Ok(())
 }
@@ -103,9 +105,9 @@ pub(super) fn reapply(world: &mut World, layer: &str, dab: &Region) -> Result<()
     let (dice, taken) = (Dice::new(layer, CellChoice::default())?, (dab, 1.0, mix(!layer.seed())));
 
     let mut plants = layer.plants.clone();
-    revise(&mut plants, terrain, taken, |spot, Attributes { atlas_cell, .. }| {
+    revise(&mut plants, terrain, taken, |spot, old| {
         (dice.hardiness(spot) < suitability.at(spot.map()))
-            .then(|| Attributes { atlas_cell, ..dice.roll(terrain, spot) })
+            .then(|| dice.roll(terrain, spot).with_atlas_cell(old.atlas_cell()))
     });
     let crowded = crowded(&plants, terrain, dab, layer.settings.rules.spacing);
     if !crowded.is_empty() {

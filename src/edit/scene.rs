@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{EditError, check_name_is_free, lightmap, position_of};
+use super::{EditError, check_name_is_free, position_of};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, MAX_LAYERS, MAX_OBJECTS, require};
 use crate::world::{
-    Marker, Mesh, Model, Object, Pose, Road, SceneLayer, SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World,
-    unused_name,
+    Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, Road, SceneLayer, SceneLayerId, SceneLayerSettings,
+    Sky, Skybox, Viewpoint, Water, World, unused_name,
 };
 
 /// Where a variant has an optional name of what to change, `None` adds a new one.
@@ -37,11 +37,11 @@ pub enum SceneEdit {
         poses: Vec<Pose>,
     },
     SetObject {
-        id: u32,
+        id: ObjectId,
         pose: Pose,
     },
     MoveToLayer {
-        ids: Vec<u32>,
+        ids: Vec<ObjectId>,
         layer: String,
     },
     SetMarker {
@@ -131,7 +131,8 @@ impl SceneEdit {
             }
             Self::SetLayer { layer, settings } => set_layer(world, find(layer, scene_layer_index)?, settings)?,
             Self::DeleteLayer { layer } => {
-                let id = world.scene.layers.remove(scene_layer_index(world, layer)?).id;
+                let SceneLayer { id, settings } = world.scene.layers.remove(scene_layer_index(world, layer)?);
+                settings.check_unlocked()?;
                 world.scene.objects.take(|object| object.layer == id);
             }
             Self::PlaceObjects { model, layer, poses } => {
@@ -179,9 +180,10 @@ impl SceneEdit {
                 water.as_ref().map_or(Ok(()), Water::check)?;
                 world.environment.water.clone_from(water);
             }
-            Self::SetLightmap(size) => {
-                world.environment.lightmap =
-                    size.map(|size| lightmap::bake(world, size, progress).map(Arc::new)).transpose()?
+            Self::SetLightmap(None) => world.environment.lightmap = None,
+            Self::SetLightmap(Some(size)) => {
+                limits::LIGHTMAP_SIZE.check(*size as f32)?;
+                world.environment.lightmap = Some(Lightmap::bake(world, *size, progress)?);
             }
             Self::SaveViewpoint(viewpoint) => {
                 viewpoint.check()?;
@@ -200,7 +202,7 @@ fn set_model(world: &mut World, index: Option<usize>, name: &str, mesh: &Arc<Mes
     limits::check_name(name)?;
     check_name_is_free("model", name, index, world.scene.library.iter().map(|model| model.name.as_str()))?;
     let old = index.map(|index| world.scene.library[index].clone());
-    let id = old.as_ref().map_or_else(|| world.fresh_id(), |old| old.id);
+    let id = old.as_ref().map_or_else(|| ModelId(world.fresh_id()), |old| old.id);
     let missing_file = old.filter(|old| old.mesh == *mesh).and_then(|old| old.missing_file);
     put(
         Arc::make_mut(&mut world.scene.library),
@@ -223,7 +225,7 @@ fn set_layer(world: &mut World, index: Option<usize>, settings: &SceneLayerSetti
     )?;
     let id = match index {
         Some(index) => world.scene.layers[index].id,
-        None => world.fresh_id(),
+        None => SceneLayerId(world.fresh_id()),
     };
     put(&mut world.scene.layers, index, SceneLayer { id, settings: settings.clone() });
     Ok(())
@@ -240,7 +242,8 @@ fn place(world: &mut World, model: usize, layer: Option<usize>, poses: &[Pose]) 
     }
     let (model, layer) =
         (world.scene.library[model].id, world.scene.layers[editable.unwrap_or(world.scene.layers.len() - 1)].id);
-    let objects: Vec<Object> = poses.iter().map(|&pose| Object::new(world.fresh_id(), model, layer, pose)).collect();
+    let objects: Vec<Object> =
+        poses.iter().map(|&pose| Object::new(ObjectId(world.fresh_id()), model, layer, pose)).collect();
     check_unlocked(world, &objects)?;
     world.scene.objects.insert(objects);
     Ok(())
@@ -253,12 +256,11 @@ pub(super) fn check_object_room(world: &World, more: usize) -> Result<(), Invali
 }
 
 fn check_unlocked(world: &World, objects: &[Object]) -> Result<(), Invalid> {
-    let locked = objects.iter().find_map(|object| world.scene.layer(object.layer).filter(|layer| layer.locked));
-    locked.map_or(Ok(()), |layer| Err(Invalid(format!("the scene layer {:?} is locked; unlock it first", layer.name))))
+    objects.iter().filter_map(|object| world.scene.layer(object.layer)).try_for_each(SceneLayerSettings::check_unlocked)
 }
 
 /// Removes objects in order to change them, in the order of their ids.
-pub(super) fn take_objects(world: &mut World, ids: &[u32]) -> Result<Vec<Object>, Invalid> {
+pub(super) fn take_objects(world: &mut World, ids: &[ObjectId]) -> Result<Vec<Object>, Invalid> {
     let mut ids = ids.to_vec();
     ids.sort_unstable();
     let mut taken = if ids.is_empty() {
@@ -267,7 +269,8 @@ pub(super) fn take_objects(world: &mut World, ids: &[u32]) -> Result<Vec<Object>
         world.scene.objects.take(|object| ids.binary_search(&object.id).is_ok())
     };
     taken.sort_unstable_by_key(|object| object.id);
-    if let Some(unknown) = ids.iter().find(|id| taken.binary_search_by_key(id, |object| &object.id).is_err()) {
+    if let Some(ObjectId(unknown)) = ids.iter().find(|id| taken.binary_search_by_key(id, |object| &object.id).is_err())
+    {
         return Err(Invalid(format!("there is no object with the id {unknown}; `sward info --objects` lists them")));
     }
     check_unlocked(world, &taken).map(|()| taken)

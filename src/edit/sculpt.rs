@@ -9,7 +9,7 @@ use super::{Brush, EditError, Erode, Erosion, PathPoint, Region};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, Limit, require};
 use crate::world::random::smoothstep;
-use crate::world::{Field, GridRect, Terrain, World};
+use crate::world::{Field, GridRect, Mask, Terrain, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -175,7 +175,7 @@ impl Sculpt {
                 Ok(field)
             })?,
             SculptTool::Hole | SculptTool::FillHole => {
-                let value = if self.tool == SculptTool::Hole { u8::MAX } else { 0 };
+                let value = if self.tool == SculptTool::Hole { Mask::FULL } else { 0 };
                 world.holes.rewrite(rect, |quad, old| {
                     if region.coverage((quad.as_vec2() + 0.5) * spacing_m) > 0.0 { value } else { old }
                 });

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{layers, scene};
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{Attributes, GridRect, Marker, Object, Plants, Pose, Spot, World, unused_name};
+use crate::world::{ExactAttributes, GridRect, Marker, Object, ObjectId, Plants, Pose, Spot, World, unused_name};
 
 /// How far from a point a script's `at` looks for a plant.
 const REACH_M: f32 = 1.0;
@@ -51,7 +51,7 @@ impl Which {
 pub struct Selection {
     /// By the name of their layer.
     pub plants: Vec<(String, Which)>,
-    pub objects: Vec<u32>,
+    pub objects: Vec<ObjectId>,
     pub markers: Vec<String>,
 }
 
@@ -114,13 +114,14 @@ impl Transform {
         pose.check().map(|()| pose)
     }
 
-    fn changed(&self, mut attributes: Attributes) -> Attributes {
-        attributes.yaw = attributes.yaw.wrapping_add(Attributes::yaw_code(self.rotate));
-        attributes.tilt =
-            Attributes::tilt_code(Vec2::from_angle(-self.rotate.to_radians()).rotate(attributes.tilt_radians()));
-        attributes.offset_mm = attributes.offset_mm.saturating_add((self.lift * 1000.0).round() as i16);
-        attributes.rescale(self.scale);
-        attributes
+    fn changed(&self, mut plant: ExactAttributes) -> Result<ExactAttributes, Invalid> {
+        limits::PLANT_LIFT.check(plant.offset_m() + self.lift)?;
+        plant.lift(self.lift);
+        plant.turn(self.rotate);
+        require(plant.resize(self.scale.log2()), || {
+            "a plant's scale must stay from 1/16 to 16; change its layer's width and height instead".into()
+        })?;
+        Ok(plant)
     }
 }
 
@@ -177,7 +178,7 @@ impl Selection {
             world.scene.objects = remaining.scene.objects;
         }
         let moved = objects.into_iter().map(|object| {
-            let id = if transform.duplicate { world.fresh_id() } else { object.id };
+            let id = if transform.duplicate { ObjectId(world.fresh_id()) } else { object.id };
             Ok(Object::new(id, object.model, object.layer, transform.posed(object.pose(), pivot)?))
         });
         let moved = moved.collect::<Result<Vec<_>, Invalid>>()?;
@@ -199,18 +200,19 @@ impl Selection {
         let extent = world.terrain.extent_m().as_dvec2();
         for (index, spots) in groups {
             let plants = &mut world.layers[index].plants;
-            let chosen = plants.in_cells(cells_of(&spots)).filter(|(spot, _)| spots.contains(spot));
+            let in_cells = plants.cells().tiles_in(cells_of(&spots)).flat_map(|(at, _)| plants.exact_in_cell(at));
+            let chosen = in_cells.filter(|(spot, _)| spots.contains(spot));
             let moved = chosen.map(|(spot, attributes)| {
                 let map = transform.moved(spot.exact_map(), pivot);
                 let on_terrain = map.distance(map.clamp(DVec2::ZERO, extent)) < 1e-3;
                 require(on_terrain, || "that would move plants off the terrain".into())?;
-                Ok((Spot::nearest(map.min(extent)), transform.changed(attributes)))
+                Ok((Spot::nearest(map.min(extent)), transform.changed(attributes)?))
             });
             let moved = moved.collect::<Result<Vec<_>, Invalid>>()?;
             if !transform.duplicate {
                 remove(plants, &spots);
             }
-            plants.insert(moved);
+            plants.insert_exact(&moved);
         }
         Ok(())
     }

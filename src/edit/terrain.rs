@@ -106,7 +106,11 @@ fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
             picture.pixel_at(back((at.as_vec2() + 0.5) / size.as_vec2() * extent) / old.extent_m())
         }));
     };
-    let pictures = world.layers.iter_mut().flat_map(|layer| &mut layer.mask).chain(&mut world.environment.lightmap);
+    let pictures = world
+        .layers
+        .iter_mut()
+        .flat_map(|layer| &mut layer.mask)
+        .chain(world.environment.lightmap.iter_mut().map(|lightmap| &mut lightmap.picture));
     pictures.filter(|_| !is_stretch).for_each(refit);
 
     for layer in world.layers.iter_mut().filter(|_| old.extent_m() != extent || !is_stretch) {

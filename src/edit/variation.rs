@@ -113,10 +113,11 @@ impl Dice {
         Attributes {
             yaw: pick(self.yaw, bits << 8),
             scale: pick(self.scale, bits >> 8),
-            atlas_cell: self.cells[(bits >> 32) as usize % CELL_TABLE],
+            // A sink is always in millimetres, which is unit 0.
+            atlas_cell_and_lift_unit: self.cells[(bits >> 32) as usize % CELL_TABLE],
             tint: (bits >> 24) as u8,
             tilt: [0; 2],
-            offset_mm: self.offset_mm,
+            lift: self.offset_mm,
         }
     }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::Problem;
 use crate::progress::Progress;
-use crate::world::{Attributes, CELL_M, Layer, Plant, Terrain};
+use crate::world::{AttrRecord, Attributes, CELL_M, Layer, Plant, Terrain};
 
 const DAT_HEADER_BYTES: u64 = 8;
 const ATTR_HEADER_BYTES: u64 = 16;
@@ -37,7 +37,7 @@ pub fn write(
 ) -> Result<(), Problem> {
     let quads = terrain.quads();
     write_at(dat, 0, cast_slice(&quads.to_array()))?;
-    write_at(attr, 0, &[Attributes::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
+    write_at(attr, 0, &[AttrRecord::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
 
     let rows_per_band = ((CELL_M / terrain.spacing_m()) as u32).min(MAX_BAND_QUADS / quads.x).max(1);
     let band = |first: u32| Band { terrain, layer, rows: first..(first + rows_per_band).min(quads.y) };
@@ -66,7 +66,7 @@ struct Buffers {
     /// For each quad, how many plants it has, and then where its next one goes.
     cursors: Vec<u32>,
     dat: Vec<u32>,
-    attr: Vec<Attributes>,
+    attr: Vec<AttrRecord>,
 }
 
 /// Whole rows of quads, which are one stretch of each file.
@@ -122,7 +122,7 @@ impl Band<'_> {
         self.for_each(|quad, _, _| cursors[quad] += 1);
         let plants = cursors.iter().sum::<u32>() as usize;
         dat.resize(cursors.len() + 3 * plants, 0);
-        attr.resize(plants, Attributes::UPRIGHT);
+        attr.resize(plants, bytemuck::Zeroable::zeroed());
 
         let mut before = 0;
         for (quad, cursor) in cursors.iter_mut().enumerate() {
@@ -134,7 +134,7 @@ impl Band<'_> {
             cursors[quad] += 1;
             let y = self.terrain.height_at(map) + attributes.offset_m() + lift_m;
             dat[quad + 1 + 3 * number..][..3].copy_from_slice(&[map.x, y, map.y].map(f32::to_bits));
-            attr[number] = Attributes { atlas_cell: self.layer.shown_cell(attributes), ..attributes };
+            attr[number] = AttrRecord::new(attributes, self.layer.shown_cell(attributes));
         });
     }
 }

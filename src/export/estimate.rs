@@ -32,7 +32,7 @@ impl Target {
         let samples = world.terrain.rect().area() as u64;
         let grounds = world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture]));
         let grounds = pictures(grounds.map(AsRef::as_ref), OPAQUE_SHARE);
-        let lightmap = pictures(world.environment.lightmap.as_deref(), CUT_OUT_SHARE);
+        let lightmap = pictures(world.environment.lightmap.as_ref().map(|lightmap| &*lightmap.picture), CUT_OUT_SHARE);
         let roads = pictures(world.roads.iter().filter_map(|road| road.texture.as_deref()), OPAQUE_SHARE);
         let colour_map = 2 * ground::colour_map_size(world).as_u64vec2().element_product();
         let for_engine = |own: u64| own + art(world, true) + grounds + lightmap;

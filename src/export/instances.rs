@@ -33,7 +33,7 @@ enum Source<'a> {
     /// One atlas cell of a layer.
     Plants(&'a Layer, u8),
     Objects {
-        model: u32,
+        model: crate::world::ModelId,
     },
 }
 

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::binary::Cursor;
 use super::{ImportError, Imported, read_bytes, reading};
-use crate::world::{Attributes, Terrain, limits};
+use crate::world::{AttrRecord, Attributes, Terrain, limits};
 
 const MAX_FILE_BYTES: u64 = 5 << 30;
 /// Plants this little outside the terrain, in quads, are moved onto its edge.
@@ -19,7 +19,7 @@ pub struct PlantFile {
     pub cells: UVec2,
     pub positions: Vec<Vec3>,
     /// In the same order.
-    pub attributes: Option<Vec<Attributes>>,
+    pub attributes: Option<Vec<AttrRecord>>,
 }
 
 /// Reads a `.dat` file, with the `.attr` file of the same name if there is one.
@@ -62,10 +62,10 @@ fn parse(bytes: &[u8]) -> anyhow::Result<PlantFile> {
     Ok(PlantFile { cells, positions, attributes: None })
 }
 
-fn parse_attributes(bytes: &[u8], plants: usize) -> anyhow::Result<Vec<Attributes>> {
+fn parse_attributes(bytes: &[u8], plants: usize) -> anyhow::Result<Vec<AttrRecord>> {
     let mut cursor = Cursor(bytes);
     ensure!(
-        cursor.value::<[u8; 8]>()? == Attributes::FILE_SIGNATURE,
+        cursor.value::<[u8; 8]>()? == AttrRecord::FILE_SIGNATURE,
         "it is not an attribute file that this Sward knows"
     );
     let count: u64 = cursor.value()?;
@@ -81,7 +81,8 @@ impl PlantFile {
     pub fn on(&self, terrain: &Terrain) -> Imported<Vec<(Vec2, Option<Attributes>)>> {
         let place = |(index, position): (usize, &Vec3)| {
             let map = position.xz().clamp(Vec2::ZERO, terrain.extent_m());
-            let attributes = self.attributes.as_ref().map(|attributes| attributes[index]);
+            let offset_m = || limits::PLANT_LIFT.clamp(position.y - terrain.height_at(map));
+            let attributes = self.attributes.as_ref().map(|records| records[index].attributes(offset_m));
             (map.distance(position.xz()) <= EDGE_SLACK * terrain.spacing_m()).then_some((map, attributes))
         };
         let mut value = Vec::with_capacity(self.positions.len());

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::Problem;
-use super::manifest::FORMAT_VERSION;
+use super::{Problem, format};
 
 /// "SWRD".
 const APPLICATION_ID: i32 = 0x5357_5244;
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+pub const PAGE_BYTES: usize = 32_768;
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Opens an existing file for writing where that is allowed, which lets SQLite roll back a killed save.
 pub fn connect(path: &Path) -> Result<Connection, Problem> {
@@ -26,19 +26,19 @@ pub fn connect(path: &Path) -> Result<Connection, Problem> {
 /// Lays out an empty file. It has no journal, because nobody sees it until it is complete.
 pub fn initialise(database: &Connection) -> Result<(), Problem> {
     Ok(database.execute_batch(&format!(
-        "PRAGMA page_size = 32768; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+        "PRAGMA page_size = {PAGE_BYTES}; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
          PRAGMA application_id = {APPLICATION_ID};
          CREATE TABLE blobs (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);"
     ))?)
 }
 
-/// The file's format version, if this release can read it.
-pub fn version(database: &Connection) -> Result<i32, Problem> {
-    match (pragma(database, "application_id")?, pragma(database, "user_version")?) {
-        (APPLICATION_ID, version @ 1..=FORMAT_VERSION) => Ok(version),
-        (APPLICATION_ID, newer @ 1..) => Err(Problem::Newer(newer)),
-        _ => Err(Problem::NotAProject),
+/// Refuses a file that is not ours, or that this release cannot read.
+pub fn check_version(database: &Connection) -> Result<(), Problem> {
+    let version: i32 = pragma(database, "user_version")?;
+    if pragma::<i32>(database, "application_id")? != APPLICATION_ID || version < 1 {
+        return Err(Problem::NotAProject);
     }
+    if version as u32 > format::VERSION { Err(Problem::Newer(version as u64)) } else { Ok(()) }
 }
 
 pub fn pragma<T: rusqlite::types::FromSql>(database: &Connection, name: &str) -> Result<T, Problem> {

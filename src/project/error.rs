@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
-use super::manifest::FORMAT_VERSION;
+use super::format::VERSION;
 use crate::progress::Cancelled;
+use crate::world::limits::Invalid;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {}: {problem}", path.display())]
@@ -18,12 +19,10 @@ pub struct ProjectError {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
-    #[error("it is not a Sward project")]
+    #[error("it is not a Sward project. If it was one, `sward salvage` copies what is left to a new file")]
     NotAProject,
-    #[error(
-        "it was saved by a newer Sward (format {0}; this one reads up to {FORMAT_VERSION}). Update Sward to open it"
-    )]
-    Newer(i32),
+    #[error("it was saved by a newer Sward (format {0}; this one reads up to {VERSION}). Update Sward to open it")]
+    Newer(u64),
     #[error(
         "it is damaged: {0}. If it was copied or moved after a crash, put its \"-journal\" file back beside it. \
          Otherwise `sward salvage` copies what is left to a new file"
@@ -45,6 +44,8 @@ pub enum Problem {
     Missing,
     #[error("{0}")]
     Other(String),
+    #[error("it would not open again, so nothing was written: {0}")]
+    Invalid(#[from] Invalid),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
@@ -78,6 +79,7 @@ impl From<rusqlite::Error> for Problem {
             Some(ErrorCode::CannotOpen) => {
                 Self::Other("it cannot be opened; check its permissions and its folder's".into())
             }
+            Some(ErrorCode::TooBig) => Self::Other("one part of the world is over 1 GB when packed".into()),
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged("it is cut short, or its index is corrupt".into()),
             // Our statements are fixed, so any other failure means the table is not as we made it.
             _ => Self::Damaged(format!("its table cannot be read ({error})")),

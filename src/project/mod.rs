@@ -1,21 +1,26 @@
 //! The `.sward` file: one SQLite database of checksummed blobs. `docs/project-format.md` describes it.
 
-mod blob;
+mod assemble;
+mod changes;
 mod database;
 mod error;
-mod manifest;
+mod format;
+mod litter;
 mod read;
 mod recovery;
+mod salvage;
 mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use error::{Problem, ProjectError};
-pub use read::Salvage;
 pub use recovery::{Orphan, Recovery};
+pub use salvage::Salvage;
 use serde::{Deserialize, Serialize};
 
+use self::changes::Stored;
+use self::format::Slots;
 use crate::progress::Progress;
 use crate::world::World;
 
@@ -41,19 +46,24 @@ pub struct Project {
     revision: Revision,
     /// The world in the file, which a save compares tiles with. Unknown after a recovery.
     saved: Option<Arc<World>>,
+    /// Where that world's rows are. Without them, as in a file of an older version, a save rewrites every row.
+    slots: Option<Slots>,
 }
 
 impl Project {
     pub fn open(path: &Path, progress: &Progress) -> Result<(Self, Arc<World>), ProjectError> {
-        let opened = absolute(path).and_then(|path| Ok((read::whole(&path, progress)?, path)));
-        let ((world, revision), path) = opened.map_err(|problem| problem.at("open", path))?;
-        let world = Arc::new(world);
-        Ok((Self { path, revision, saved: Some(Arc::clone(&world)) }, world))
+        let open = || {
+            let path = absolute(path)?;
+            let file = read::whole(&path, progress)?;
+            let world = Arc::new(file.world);
+            Ok((Self { path, revision: file.revision, saved: Some(Arc::clone(&world)), slots: file.slots }, world))
+        };
+        open().map_err(|problem: Problem| problem.at("open", path))
     }
 
     /// Reads all that is undamaged, and says what is not.
     pub fn salvage(path: &Path, progress: &Progress) -> Result<Salvage, ProjectError> {
-        absolute(path).and_then(|path| read::salvage(&path, progress)).map_err(|problem| problem.at("salvage", path))
+        absolute(path).and_then(|path| salvage::salvage(&path, progress)).map_err(|problem| problem.at("salvage", path))
     }
 
     /// Writes a new file. Until it is whole and durable, whatever was at `path` is untouched.
@@ -63,19 +73,25 @@ impl Project {
         existing: Existing,
         progress: &Progress,
     ) -> Result<Self, ProjectError> {
-        let written = absolute(path).and_then(|path| Ok((write::whole(&path, world, existing, progress)?, path)));
-        let (revision, path) = written.map_err(|problem| problem.at("save", path))?;
-        Ok(Self { path, revision, saved: Some(Arc::clone(world)) })
+        let create = || {
+            let path = absolute(path)?;
+            let file = write::whole(&path, world, existing, progress)?;
+            Ok(Self { path, revision: file.revision, saved: Some(Arc::clone(world)), slots: Some(file.slots) })
+        };
+        create().map_err(|problem: Problem| problem.at("save", path))
     }
 
     /// Writes what changed, in one durable transaction. Refuses if someone else has saved in the meantime.
     pub fn save(&mut self, world: &Arc<World>, progress: &Progress) -> Result<(), ProjectError> {
         let written = if self.path.exists() {
-            write::changes(&self.path, self.revision, self.saved.as_deref(), world, progress)
+            let saved = self.saved.as_deref().zip(self.slots.as_ref()).map(|(world, slots)| Stored { world, slots });
+            write::changes(&self.path, self.revision, saved, world, progress)
         } else {
             write::whole(&self.path, world, Existing::Refuse, progress)
         };
-        self.revision = written.map_err(|problem| problem.at("save", &self.path))?;
+        let file = written.map_err(|problem| problem.at("save", &self.path))?;
+        self.revision = file.revision;
+        self.slots = Some(file.slots);
         self.saved = Some(Arc::clone(world));
         Ok(())
     }

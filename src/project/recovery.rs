@@ -224,6 +224,7 @@ impl Orphan {
             path: path.into(),
             revision: *revision,
             saved: None,
+            slots: None,
         })
     }
 

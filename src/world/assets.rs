@@ -25,7 +25,8 @@ impl Assets {
         pictures.extend(meshes.iter().flat_map(|mesh| mesh.textures()));
         pictures.extend(world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture])));
         pictures.extend(world.roads.iter().flat_map(|road| &road.texture));
-        pictures.extend(world.environment.skybox.iter().flatten().chain(&world.environment.lightmap));
+        pictures.extend(world.environment.skybox.iter().flatten());
+        pictures.extend(world.environment.lightmap.iter().map(|lightmap| &lightmap.picture));
         Self {
             pictures: pictures.into_iter().map(|picture| (picture.hash(), Arc::clone(picture))).collect(),
             meshes: meshes.into_iter().map(|mesh| (mesh.hash(), Arc::clone(mesh))).collect(),

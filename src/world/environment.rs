@@ -1,4 +1,4 @@
-//! Sky, light, water and saved viewpoints. The keys are part of the script and project formats.
+//! Sky, light, water and saved viewpoints. The fields are the keys of scripts.
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid};
 use super::random::smoothstep;
-use super::{Picture, linear_from_srgb};
+use super::{Lightmap, Picture, linear_from_srgb};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -161,7 +161,6 @@ pub struct Environment {
     pub sky: Sky,
     pub skybox: Option<Skybox>,
     pub water: Option<Water>,
-    /// Baked light on the ground, stretched over the terrain.
-    pub lightmap: Option<Arc<Picture>>,
+    pub lightmap: Option<Lightmap>,
     pub viewpoints: Vec<Viewpoint>,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{self, Invalid, require};
 use super::{GridRect, LayerId, Mask, Picture, Rules, World, shorthand};
 
-/// The keys are part of the script and project formats.
+/// The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct GroundSettings {

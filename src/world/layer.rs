@@ -8,12 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
 use super::{
-    Attributes, Bounds, ContentHash, Cutout, Mesh, Picture, Plant, Plants, Rules, Terrain, linear_from_srgb, random,
+    Attributes, Bounds, ContentHash, Cutout, LayerId, Mesh, Picture, Plants, Rules, Terrain, linear_from_srgb, random,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[schemars(with = "String", description = "The name of a layer")]
-pub struct LayerId(pub u32);
 
 /// What a layer's plants are drawn as.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +37,7 @@ pub enum BillboardStyle {
     Crossed,
 }
 
-/// How new plants differ from one another. The keys are part of the script and project formats.
+/// How new plants differ from one another. The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Variation {
@@ -94,7 +90,7 @@ impl Variation {
     }
 }
 
-/// Everything about a layer but its assets and plants. The keys are part of the script and project formats.
+/// Everything about a layer but its assets and plants. The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct LayerSettings {
@@ -193,7 +189,7 @@ impl Layer {
 
     /// Makes this layer's scatter and variation differ from every other's.
     pub fn seed(&self) -> u64 {
-        random::mix(self.id.0.into())
+        random::mix(self.id.0)
     }
 
     /// Atlas columns; a mesh has one.
@@ -207,7 +203,7 @@ impl Layer {
     /// The column that a plant shows. The stored one is kept, so lowering Cell Count loses nothing.
     #[inline]
     pub fn shown_cell(&self, attributes: Attributes) -> u8 {
-        attributes.atlas_cell.min((self.cell_count() - 1) as u8)
+        attributes.atlas_cell().min((self.cell_count() - 1) as u8)
     }
 
     /// How many plants show each atlas cell.
@@ -249,13 +245,11 @@ impl Layer {
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self.has_setup_of(other) && self.plants.cells().changes(other.plants.cells()).is_empty()
+        self.has_setup_of(other) && self.plants.is_same(&other.plants)
     }
 
     pub(super) fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
-        const CELL_OVERHEAD: usize = 64;
-        let cell_bytes = |cell: &Vec<Plant>| CELL_OVERHEAD + size_of_val(cell.as_slice());
-        let plants = self.plants.cells().bytes_apart_from(other.map(|other| other.plants.cells()), cell_bytes);
+        let plants = self.plants.bytes_apart_from(other.map(|other| &other.plants));
         size_of::<Self>() + size_of::<LayerSettings>() + plants
     }
 }

@@ -77,6 +77,7 @@ pub const ALPHA_THRESHOLD: Limit = Limit::new("alpha_threshold", 0.01, 0.99, "")
 pub const SLOPE: Limit = Limit::new("slope", 0.0, 90.0, "°");
 pub const ANGLE: Limit = Limit::new("yaw", -360.0, 360.0, "°");
 pub const SINK: Limit = Limit::new("sink", -30.0, 30.0, " m");
+pub const PLANT_LIFT: Limit = Limit::new("a plant's height above the ground", -30_000.0, 30_000.0, " m");
 pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
 pub const CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
 
@@ -102,6 +103,8 @@ pub const LIGHTMAP_SIZE: Limit = Limit::new("size", 16.0, 8192.0, " pixels");
 pub const PICTURE_SIDE: Limit = Limit::new("texture size", 1.0, 16_384.0, " pixels a side");
 pub const MESH_SCALE: Limit = Limit::new("mesh_scale", 0.000_01, 100_000.0, "");
 
+/// Every id is exact as a number in JSON. A million new ones a second would last for centuries.
+pub const MAX_ID: u64 = 1 << 53;
 pub const MAX_PLANTS: u64 = 250_000_000;
 pub const MAX_LAYERS: usize = 1024;
 pub const MAX_GROUND_LAYERS: usize = 32;

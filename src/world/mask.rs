@@ -1,4 +1,4 @@
-//! One byte for each terrain sample, stored only where it is not zero.
+//! A 16-bit level for each terrain sample, stored only where it is not zero.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Grid, GridRect, TILE};
 
-pub type MaskTile = [u8; (TILE * TILE) as usize];
+pub type MaskTile = [u16; (TILE * TILE) as usize];
 
 #[derive(Debug, Clone)]
 pub struct Mask {
@@ -15,13 +15,21 @@ pub struct Mask {
     tiles: Grid<MaskTile>,
 }
 
-/// A share from 0 to 1 as a mask's byte.
+/// A share from 0 to 1 as a byte.
 #[inline]
 pub fn byte_of(share: f32) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
 impl Mask {
+    pub const FULL: u16 = u16::MAX;
+
+    /// The level for a share from 0 to 1, in whole 255ths, which pack into half the space. Only brushes need finer.
+    #[inline]
+    pub fn level_of(share: f32) -> u16 {
+        u16::from_le_bytes([byte_of(share); 2])
+    }
+
     pub fn new(samples: UVec2) -> Self {
         Self { samples, tiles: Grid::new(GridRect::from_size(samples).coarsened(TILE).max) }
     }
@@ -29,7 +37,7 @@ impl Mask {
     /// From a share, 0 to 1, for each sample.
     pub fn from_fn(samples: UVec2, share: impl Fn(UVec2) -> f32 + Sync) -> Self {
         let mut mask = Self::new(samples);
-        mask.rewrite(GridRect::from_size(samples), |at, _| byte_of(share(at)));
+        mask.rewrite(GridRect::from_size(samples), |at, _| Self::level_of(share(at)));
         mask
     }
 
@@ -61,7 +69,7 @@ impl Mask {
     #[inline]
     pub fn get(&self, at: UVec2) -> f32 {
         let at = at.min(self.samples - 1);
-        self.tiles.get(at / TILE).map_or(0.0, |tile| f32::from(tile[Self::index(at)]) / 255.0)
+        self.tiles.get(at / TILE).map_or(0.0, |tile| f32::from(tile[Self::index(at)]) / f32::from(Self::FULL))
     }
 
     /// Bilinear, at a position in samples.
@@ -73,8 +81,8 @@ impl Mask {
         row(0) * (1.0 - t.y) + row(1) * t.y
     }
 
-    /// Replaces each byte in `rect`, in parallel. Tiles that come out unchanged stay shared.
-    pub fn rewrite(&mut self, rect: GridRect, change: impl Fn(UVec2, u8) -> u8 + Sync) {
+    /// Replaces each level in `rect`, in parallel. Tiles that come out unchanged stay shared.
+    pub fn rewrite(&mut self, rect: GridRect, change: impl Fn(UVec2, u16) -> u16 + Sync) {
         let rect = rect.intersect(GridRect::from_size(self.samples));
         let rewrite_tile = |at: UVec2| {
             let old = self.tiles.get(at).map_or(&[0; _], AsRef::as_ref);

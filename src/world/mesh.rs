@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::{Vec2, Vec3};
 
+use super::limits::{Invalid, require};
 use super::{ContentHash, Picture};
 
 /// An axis-aligned box.
@@ -141,6 +142,19 @@ impl Mesh {
             indices: (0..12).collect(),
             material,
         }])
+    }
+
+    pub fn check(&self) -> Result<(), Invalid> {
+        let has_triangles = |part: &Part| {
+            let is_vertex = |&index: &u32| (index as usize) < part.vertices.len();
+            !part.indices.is_empty() && part.indices.len().is_multiple_of(3) && part.indices.iter().all(is_vertex)
+        };
+        require(!self.parts.is_empty() && self.parts.iter().all(has_triangles), || {
+            "every part of a mesh needs whole triangles".into()
+        })?;
+        require(self.parts.iter().all(|part| part.material.colour.is_finite()), || {
+            "a material's colour must be finite".into()
+        })
     }
 
     pub fn parts(&self) -> &[Part] {

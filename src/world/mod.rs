@@ -4,14 +4,18 @@
 //! the identity of their tiles.
 
 mod assets;
+mod attr_record;
+mod check;
 mod environment;
 mod facets;
 mod field;
 mod grid;
 mod ground;
 mod height_range;
+mod id;
 mod interval;
 mod layer;
+mod lightmap;
 pub mod limits;
 mod mask;
 mod mesh;
@@ -23,6 +27,7 @@ mod point_index;
 mod pose;
 pub mod random;
 mod ray;
+mod remainder;
 mod road;
 mod roadworks;
 mod rules;
@@ -34,6 +39,7 @@ mod terrain;
 use std::sync::Arc;
 
 pub use assets::Assets;
+pub use attr_record::AttrRecord;
 pub use environment::{Environment, Light, SKYBOX_FACES, SKYBOX_XML_NAMES, Sky, Skybox, Viewpoint, Water};
 pub use facets::Facets;
 pub use field::Field;
@@ -41,8 +47,10 @@ use glam::{UVec2, Vec2};
 pub use grid::{Grid, GridRect};
 pub use ground::{GroundLayer, GroundMix, GroundSettings};
 pub use height_range::HeightRange;
+pub use id::{LayerId, ModelId, ObjectId, SceneLayerId};
 pub use interval::Interval;
-pub use layer::{Art, BillboardStyle, Layer, LayerId, LayerSettings, Variation};
+pub use layer::{Art, BillboardStyle, Layer, LayerSettings, Variation};
+pub use lightmap::Lightmap;
 pub use mask::{Mask, MaskTile, byte_of};
 pub use mesh::{Bounds, Material, Mesh, Part, Vertex};
 pub use objects::{OBJECT_CELL_M, Object, Objects};
@@ -52,6 +60,7 @@ pub use plants::{CELL_M, Plants};
 pub use point_index::PointIndex;
 pub use pose::Pose;
 pub use ray::Ray;
+pub use remainder::{ExactAttributes, Remainder};
 pub use road::{Road, RoadSettings};
 pub use roadworks::{Course, Roadworks};
 pub use rules::{Clumps, GroundRule, KeepAway, Rules};
@@ -95,7 +104,7 @@ pub struct World {
     pub scene: Scene,
     pub environment: Environment,
     /// The counter that ids, and with them layers' seeds, come from.
-    pub next_id: u32,
+    pub next_id: u64,
 }
 
 impl World {
@@ -125,7 +134,7 @@ impl World {
         self.roadworks.update(&mut self.terrain, &self.sculpted, &self.roads);
     }
 
-    pub fn fresh_id(&mut self) -> u32 {
+    pub fn fresh_id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id - 1
     }
@@ -247,12 +256,18 @@ impl World {
     }
 }
 
-/// `wanted`, or `wanted 2`, `wanted 3` and so on if it is taken.
+/// `wanted`, or `wanted 2`, `wanted 3` and so on if it is taken. It is cut as short as a name must be.
 pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut name, mut number) = (wanted.to_owned(), 1);
+    let with_suffix = |suffix: &str| {
+        let stem: String = wanted.chars().take(limits::MAX_NAME_CHARS - suffix.len()).collect();
+        let was_cut = stem.len() < wanted.len();
+        format!("{}{suffix}", if was_cut { stem.trim_end() } else { &stem })
+    };
+    let mut name = with_suffix("");
+    let mut number = 1;
     while is_taken(&name) {
         number += 1;
-        name = format!("{wanted} {number}");
+        name = with_suffix(&format!(" {number}"));
     }
     name
 }

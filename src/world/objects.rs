@@ -3,46 +3,34 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
-use super::{Grid, GridRect, Pose};
+use super::{Grid, GridRect, ModelId, ObjectId, Pose, SceneLayerId};
 
 /// The side of a cell of objects.
 pub const OBJECT_CELL_M: f32 = 256.0;
 
-/// One placed mesh, as it is stored.
-#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+/// One placed mesh.
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Object {
-    pub id: u32,
-    pub model: u32,
-    pub layer: u32,
-    grounded: u32,
-    position: Vec3,
-    rotation: Vec3,
-    scale: Vec3,
+    pub id: ObjectId,
+    pub model: ModelId,
+    pub layer: SceneLayerId,
+    pub pose: Pose,
 }
 
 impl Object {
-    pub fn new(id: u32, model: u32, layer: u32, pose: Pose) -> Self {
-        let Pose { at, y, grounded, rotation, scale } = pose;
-        Self { id, model, layer, grounded: grounded.into(), position: Vec3::new(at.x, y, at.y), rotation, scale }
+    pub fn new(id: ObjectId, model: ModelId, layer: SceneLayerId, pose: Pose) -> Self {
+        Self { id, model, layer, pose }
     }
 
     pub fn pose(&self) -> Pose {
-        Pose {
-            at: self.position.xz(),
-            y: self.position.y,
-            grounded: self.grounded != 0,
-            rotation: self.rotation,
-            scale: self.scale,
-        }
+        self.pose
     }
 
     pub fn with_pose(self, pose: Pose) -> Self {
-        Self::new(self.id, self.model, self.layer, pose)
+        Self { pose, ..self }
     }
 }
 
@@ -74,7 +62,7 @@ impl Objects {
             .flat_map(|(_, cell)| cell.iter())
     }
 
-    pub fn get(&self, id: u32) -> Option<&Object> {
+    pub fn get(&self, id: ObjectId) -> Option<&Object> {
         self.all().find(|object| object.id == id)
     }
 
@@ -86,7 +74,7 @@ impl Objects {
     pub fn insert(&mut self, objects: impl IntoIterator<Item = Object>) {
         let mut cells: BTreeMap<[u32; 2], Vec<Object>> = BTreeMap::new();
         for object in objects {
-            let at = self.cell_of(object.position.xz());
+            let at = self.cell_of(object.pose.at);
             cells
                 .entry(at.into())
                 .or_insert_with(|| self.0.get(at).map_or(Vec::new(), |cell| cell.to_vec()))

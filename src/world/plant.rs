@@ -32,7 +32,7 @@ impl Spot {
     }
 }
 
-/// All there is to a plant but its place. `.attr` files hold these eight bytes as they are.
+/// All there is to a plant but its place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Attributes {
@@ -40,24 +40,28 @@ pub struct Attributes {
     pub yaw: u8,
     /// The factor is `2^((scale - 128) / 32)`.
     pub scale: u8,
-    pub atlas_cell: u8,
+    /// The atlas cell in the low six bits. The top two choose the unit of `lift`.
+    pub atlas_cell_and_lift_unit: u8,
     /// Where the plant's colour lies between the layer's two tints.
     pub tint: u8,
     /// How far the top leans towards +X and +Z, in steps of 0.75°.
     pub tilt: [i8; 2],
-    /// Millimetres above the ground.
-    pub offset_mm: i16,
+    /// The height above the ground: in millimetres up to 32 m, and in coarser units beyond.
+    pub lift: i16,
 }
 
 impl Attributes {
-    pub const UPRIGHT: Self = Self { yaw: 0, scale: 128, atlas_cell: 0, tint: 128, tilt: [0; 2], offset_mm: 0 };
-    /// How an `.attr` file begins: a name and a version.
-    pub const FILE_SIGNATURE: [u8; 8] = *b"SWATTR\x01\x00";
-    const SCALE_STEPS_PER_OCTAVE: f32 = 32.0;
+    pub const UPRIGHT: Self =
+        Self { yaw: 0, scale: 128, atlas_cell_and_lift_unit: 0, tint: 128, tilt: [0; 2], lift: 0 };
+    pub(super) const YAW_STEPS: f32 = 256.0;
+    pub(super) const SCALE_STEPS_PER_OCTAVE: f32 = 32.0;
     const TILT_STEP: f32 = 0.75_f32.to_radians();
+    const ATLAS_CELL_BITS: u32 = 6;
+    const ATLAS_CELL_MASK: u8 = (1 << Self::ATLAS_CELL_BITS) - 1;
+    const LIFT_UNITS_MM: [f32; 4] = [1.0, 10.0, 100.0, 1000.0];
 
     pub fn yaw_code(degrees: f32) -> u8 {
-        (degrees / 360.0 * 256.0).round().rem_euclid(256.0) as u8
+        (degrees / 360.0 * Self::YAW_STEPS).round().rem_euclid(Self::YAW_STEPS) as u8
     }
 
     /// The scale byte for a factor, before rounding.
@@ -73,26 +77,60 @@ impl Attributes {
         ((f32::from(self.scale) - 128.0) / Self::SCALE_STEPS_PER_OCTAVE).exp2()
     }
 
-    /// Multiplies the scale by `factor`, to the nearest step.
-    pub fn rescale(&mut self, factor: f32) {
-        self.scale = Self::scale_code(self.scale_factor() * factor).round() as u8;
-    }
-
     pub fn yaw_radians(self) -> f32 {
-        f32::from(self.yaw) / 256.0 * TAU
+        f32::from(self.yaw) / Self::YAW_STEPS * TAU
     }
 
     pub fn tilt_radians(self) -> Vec2 {
         vec2(self.tilt[0].into(), self.tilt[1].into()) * Self::TILT_STEP
     }
 
+    #[inline]
+    pub fn atlas_cell(self) -> u8 {
+        self.atlas_cell_and_lift_unit & Self::ATLAS_CELL_MASK
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn with_atlas_cell(self, atlas_cell: u8) -> Self {
+        let lift_unit = self.atlas_cell_and_lift_unit & !Self::ATLAS_CELL_MASK;
+        Self { atlas_cell_and_lift_unit: lift_unit | atlas_cell.min(Self::ATLAS_CELL_MASK), ..self }
+    }
+
+    /// Metres above the ground.
+    #[inline]
     pub fn offset_m(self) -> f32 {
-        f32::from(self.offset_mm) / 1000.0
+        f32::from(self.lift) * Self::LIFT_UNITS_MM[self.lift_unit()] / 1000.0
+    }
+
+    /// At this height above the ground, in the finest unit that reaches it.
+    #[must_use]
+    pub fn with_offset(self, metres: f32) -> Self {
+        let millimetres = metres * 1000.0;
+        let reaches = |unit_mm: &f32| (millimetres / unit_mm).round().abs() <= f32::from(i16::MAX);
+        let unit = Self::LIFT_UNITS_MM.iter().position(reaches).unwrap_or(Self::LIFT_UNITS_MM.len() - 1);
+        Self {
+            atlas_cell_and_lift_unit: (unit as u8) << Self::ATLAS_CELL_BITS | self.atlas_cell(),
+            lift: (millimetres / Self::LIFT_UNITS_MM[unit]).round() as i16,
+            ..self
+        }
+    }
+
+    /// The lift in millimetres, or the end of the range that it is beyond.
+    #[inline]
+    pub fn saturated_offset_mm(self) -> i16 {
+        if self.lift_unit() == 0 { self.lift } else { i16::MAX * self.lift.signum() }
+    }
+
+    #[inline]
+    fn lift_unit(self) -> usize {
+        usize::from(self.atlas_cell_and_lift_unit >> Self::ATLAS_CELL_BITS)
     }
 
     /// Yaw first, then tilt.
     pub fn rotation(self) -> Quat {
-        let (yaw, tilt) = (Quat::from_rotation_y(self.yaw_radians()), self.tilt_radians());
+        let yaw = Quat::from_rotation_y(self.yaw_radians());
+        let tilt = self.tilt_radians();
         if self.tilt == [0; 2] { yaw } else { Quat::from_scaled_axis(vec3(tilt.y, 0.0, -tilt.x)) * yaw }
     }
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use super::random::{hash_at, unit};
-use super::{Attributes, Grid, GridRect, Plant, Spot};
+use super::{Attributes, ExactAttributes, Grid, GridRect, Plant, Remainder, Spot};
 
 /// The side of a plant cell.
 pub const CELL_M: f32 = 64.0;
@@ -16,12 +16,15 @@ pub const CELL_M: f32 = 64.0;
 #[derive(Debug, Clone)]
 pub struct Plants {
     cells: Grid<Vec<Plant>>,
+    /// One for each plant of a cell, in the same order; only for cells in which plants were turned, resized or lifted.
+    remainders: Grid<Vec<Remainder>>,
     count: u64,
 }
 
 impl Plants {
     pub fn new(extent_m: Vec2) -> Self {
-        Self { cells: Grid::new(Spot::nearest(extent_m.as_dvec2()).cell() + 1), count: 0 }
+        let size = Spot::nearest(extent_m.as_dvec2()).cell() + 1;
+        Self { cells: Grid::new(size), remainders: Grid::new(size), count: 0 }
     }
 
     pub fn count(&self) -> u64 {
@@ -41,11 +44,103 @@ impl Plants {
         GridRect::covering(min, max, CELL_M, self.cells.size())
     }
 
+    pub fn remainders(&self) -> &Grid<Vec<Remainder>> {
+        &self.remainders
+    }
+
+    /// Plants that stand where they did keep their remainders.
     pub fn set_cell(&mut self, at: UVec2, mut plants: Vec<Plant>) {
+        let remainders: HashMap<Spot, Remainder> = self.remainders_in_cell(at).collect();
         plants.shrink_to_fit();
         self.count += plants.len() as u64;
         let old = self.cells.set(at, (!plants.is_empty()).then(|| Arc::new(plants)));
         self.count -= old.map_or(0, |cell| cell.len() as u64);
+        if !remainders.is_empty() {
+            self.set_remainders_by_spot(at, &remainders);
+        }
+    }
+
+    /// There must be one for each plant of the cell.
+    pub fn set_remainders(&mut self, at: UVec2, remainders: Vec<Remainder>) {
+        assert_eq!(remainders.len(), self.cell(at).len(), "wrong number of remainders for cell {at}");
+        let has_any = remainders.iter().any(|remainder| *remainder != Remainder::default());
+        if has_any || self.remainders.get(at).is_some() {
+            self.remainders.set(at, has_any.then(|| Arc::new(remainders)));
+        }
+    }
+
+    fn set_remainders_by_spot(&mut self, at: UVec2, remainders: &HashMap<Spot, Remainder>) {
+        let remainder_of = |plant: &Plant| remainders.get(&plant.spot(at)).copied().unwrap_or_default();
+        self.set_remainders(at, self.cell(at).iter().map(remainder_of).collect());
+    }
+
+    /// Gives the plants at these spots their remainders.
+    fn add_remainders(&mut self, remainders: impl Iterator<Item = (Spot, Remainder)>) {
+        let mut by_cell: HashMap<UVec2, HashMap<Spot, Remainder>> = HashMap::default();
+        for (spot, remainder) in remainders {
+            let at = spot.cell();
+            by_cell.entry(at).or_insert_with(|| self.remainders_in_cell(at).collect()).insert(spot, remainder);
+        }
+        for (at, remainders) in by_cell {
+            self.set_remainders_by_spot(at, &remainders);
+        }
+    }
+
+    /// Those that are not zero.
+    fn remainders_in_cell(&self, at: UVec2) -> impl Iterator<Item = (Spot, Remainder)> {
+        let remainders = self.remainders.get(at).map_or(&[][..], |cell| cell);
+        let by_spot = self.cell(at).iter().map(move |plant| plant.spot(at)).zip(remainders.iter().copied());
+        by_spot.filter(|(_, remainder)| *remainder != Remainder::default())
+    }
+
+    /// The plants of one cell, unrounded.
+    pub fn exact_in_cell(&self, at: UVec2) -> impl Iterator<Item = (Spot, ExactAttributes)> {
+        let remainders = self.remainders.get(at).map_or(&[][..], |cell| cell);
+        self.cell(at).iter().enumerate().map(move |(index, plant)| {
+            let remainder = remainders.get(index).copied().unwrap_or_default();
+            (plant.spot(at), ExactAttributes { rounded: plant.attributes, remainder })
+        })
+    }
+
+    /// Lets `change` alter each plant in `cells`, unrounded and in parallel. Cells that come out unchanged stay shared.
+    pub fn adjust(&mut self, cells: GridRect, change: impl Fn(Spot, &mut ExactAttributes) + Sync) {
+        let adjust_cell = |at: UVec2| {
+            let mut is_changed = false;
+            let adjust_plant = |(spot, old): (Spot, ExactAttributes)| {
+                let mut new = old;
+                change(spot, &mut new);
+                is_changed |= new != old;
+                (Plant::new(spot, new.rounded), new.remainder)
+            };
+            let (plants, remainders): (Vec<_>, Vec<_>) = self.exact_in_cell(at).map(adjust_plant).unzip();
+            is_changed.then_some((at, plants, remainders))
+        };
+        let coords: Vec<UVec2> = self.cells.tiles_in(cells).map(|(at, _)| at).collect();
+        for (at, plants, remainders) in coords.into_par_iter().filter_map(adjust_cell).collect::<Vec<_>>() {
+            self.cells.set(at, Some(Arc::new(plants)));
+            self.set_remainders(at, remainders);
+        }
+    }
+
+    /// Like [`Self::insert`], for unrounded plants.
+    pub fn insert_exact(&mut self, plants: &[(Spot, ExactAttributes)]) {
+        self.insert(plants.iter().map(|(spot, exact)| (*spot, exact.rounded)));
+        let remainders = plants.iter().map(|(spot, exact)| (*spot, exact.remainder));
+        self.add_remainders(remainders.filter(|(_, remainder)| *remainder != Remainder::default()));
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.cells.changes(&other.cells).is_empty() && self.remainders.changes(&other.remainders).is_empty()
+    }
+
+    /// The memory that these hold and `other` does not share.
+    pub(super) fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
+        fn cell_bytes<T>(cell: &[T]) -> usize {
+            const OVERHEAD: usize = 64;
+            OVERHEAD + size_of_val(cell)
+        }
+        self.cells.bytes_apart_from(other.map(Self::cells), |cell| cell_bytes(cell))
+            + self.remainders.bytes_apart_from(other.map(Self::remainders), |cell| cell_bytes(cell))
     }
 
     /// Every plant of the cells in `cells`.
@@ -86,10 +181,9 @@ impl Plants {
 
     /// The same plants on a map of another extent, each where `place` puts it; `None` leaves one out.
     pub fn moved(&self, extent_m: Vec2, place: impl Fn(DVec2) -> Option<DVec2> + Sync) -> Self {
+        let move_spot = |spot: Spot| Some(Spot::nearest(place(spot.exact_map())?.min(extent_m.as_dvec2())));
         let split = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
-            by_cell(cell.iter().filter_map(|plant| {
-                Some((Spot::nearest(place(plant.spot(at).exact_map())?.min(extent_m.as_dvec2())), plant.attributes))
-            }))
+            by_cell(cell.iter().filter_map(|plant| Some((move_spot(plant.spot(at))?, plant.attributes))))
         };
         let pieces: Vec<_> = self.cells.tiles().collect::<Vec<_>>().par_iter().map(split).collect();
         let mut by_new_cell: HashMap<UVec2, Vec<Vec<Plant>>> = HashMap::default();
@@ -101,6 +195,8 @@ impl Plants {
         for (at, cell) in Vec::from_iter(by_new_cell).into_par_iter().map(merge).collect::<Vec<_>>() {
             moved.set_cell(at, cell);
         }
+        let remainders = self.remainders.tiles().flat_map(|(at, _)| self.remainders_in_cell(at));
+        moved.add_remainders(remainders.filter_map(|(spot, remainder)| Some((move_spot(spot)?, remainder))));
         moved
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{self, Invalid};
 use super::{Terrain, shorthand};
 
-/// Where an object or a marker is. The keys are part of the script and project formats.
+/// Where an object or a marker is. The fields are the keys of scripts.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Pose {

@@ -14,7 +14,7 @@ const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
 /// A road's heights are the ground's, averaged over this many widths each way.
 const SMOOTHING_WIDTHS: f32 = 3.0;
 
-/// The keys are part of the script, project and export formats.
+/// The fields are the keys of scripts and of exports.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoadSettings {

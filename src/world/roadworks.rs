@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::mask::{MaskTile, byte_of};
+use super::mask::MaskTile;
 use super::random::smoothstep;
 use super::{GridRect, HeightTile, LayerId, Mask, Road, RoadSettings, TILE, Terrain};
 
@@ -169,8 +169,8 @@ impl Roadworks {
                 let height = &mut heights[rect.index_of(sample)];
                 *height += (sum.x / sum.y - *height)
                     * smoothstep(1.0 - (distance - course.level_m(ground)) / settings.fade_off.max(1e-3));
-                let ramp = |edge_m: f32, width_m: f32| byte_of(0.5 + (edge_m - distance) / width_m);
-                let raise = |byte: &mut u8, to: u8| *byte = (*byte).max(to);
+                let ramp = |edge_m: f32, width_m: f32| Mask::level_of(0.5 + (edge_m - distance) / width_m);
+                let raise = |level: &mut u16, to: u16| *level = (*level).max(to);
                 raise(
                     &mut cleared[Mask::index(sample)],
                     ramp(settings.width / 2.0 + settings.clearance, 3.0 * spacing_m),

@@ -40,7 +40,7 @@ pub struct GroundRule {
     pub avoid: bool,
 }
 
-/// Ranges are hard limits; softness fades inward from them. The keys are part of the script and project formats.
+/// Ranges are hard limits; softness fades inward from them. The fields are the keys of scripts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {

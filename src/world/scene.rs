@@ -8,19 +8,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
-use super::{Mesh, Object, Objects, Pose};
+use super::{Mesh, ModelId, Object, Objects, Pose, SceneLayerId};
 
 /// A mesh in the library.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
-    pub id: u32,
+    pub id: ModelId,
     pub name: String,
     pub mesh: Arc<Mesh>,
     /// For a placeholder, the file that could not be read. Exports name it again.
     pub missing_file: Option<String>,
 }
 
-/// A group of objects. The keys are part of the script and project formats.
+/// A group of objects. The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SceneLayerSettings {
@@ -39,19 +39,23 @@ impl Default for SceneLayerSettings {
 }
 
 impl SceneLayerSettings {
+    pub fn check_unlocked(&self) -> Result<(), Invalid> {
+        require(!self.locked, || format!("the scene layer {:?} is locked; unlock it first", self.name))
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         limits::check_name(&self.name)?;
         self.draw_distance.map_or(Ok(()), |metres| limits::RENDER_DISTANCE.named("draw_distance").check(metres))
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SceneLayer {
-    pub id: u32,
+    pub id: SceneLayerId,
     pub settings: SceneLayerSettings,
 }
 
-/// A named, typed point for the game: a spawn point, a trigger. The keys are part of the script and project formats.
+/// A named, typed point for the game: a spawn point, a trigger. The fields are the keys of scripts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Marker {
@@ -89,11 +93,11 @@ impl Scene {
         Self { library: Arc::default(), layers: Vec::new(), objects: Objects::new(extent_m), markers: Arc::default() }
     }
 
-    pub fn model(&self, id: u32) -> Option<&Model> {
+    pub fn model(&self, id: ModelId) -> Option<&Model> {
         self.library.iter().find(|model| model.id == id)
     }
 
-    pub fn layer(&self, id: u32) -> Option<&SceneLayerSettings> {
+    pub fn layer(&self, id: SceneLayerId) -> Option<&SceneLayerSettings> {
         self.layers.iter().find(|layer| layer.id == id).map(|layer| &layer.settings)
     }
 

@@ -43,7 +43,7 @@ impl<'a> Suitability<'a> {
                 || rules.clumps.is_some()
                 || mask.is_some()
                 || ground.is_some();
-        let (terrain, seed) = (&world.terrain, mix(mix(id.0.into())));
+        let (terrain, seed) = (&world.terrain, mix(mix(id.0)));
         Self {
             world,
             terrain,

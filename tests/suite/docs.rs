@@ -107,7 +107,7 @@ fn the_readers_in_cpp_and_rust_print_every_plant() {
                 position.z,
                 plant.yaw_radians().to_degrees(),
                 plant.scale_factor(),
-                plant.atlas_cell.into(),
+                plant.atlas_cell().into(),
             ];
             printed.iter().zip(wanted).for_each(|(&got, want)| assert_near(got, want, 1e-3));
         }

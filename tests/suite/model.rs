@@ -106,7 +106,7 @@ fn add_ground(name: &str, texture: Arc<Picture>) -> GroundEdit {
     GroundEdit::Add { texture, normal_map: None, settings: ground_settings(name) }
 }
 
-fn first_object(world: &World) -> Vec<u32> {
+fn first_object(world: &World) -> Vec<ObjectId> {
     world.scene.objects.all().map(|object| object.id).take(1).collect()
 }
 
@@ -151,7 +151,7 @@ fn scene_edit_for(world: &World, kind: u32, at: Vec2, picture: Arc<Picture>) -> 
             skybox: Some(std::array::from_fn(|_| picture.clone())),
         },
         8 => SceneEdit::SetLightmap(Some(16)),
-        9 => SceneEdit::SetObject { id: first_object(world).pop().unwrap_or(0), pose },
+        9 => SceneEdit::SetObject { id: first_object(world).pop().unwrap_or(ObjectId(0)), pose },
         10 => SceneEdit::MoveToLayer { ids: first_object(world), layer: "Spare".into() },
         11 => SceneEdit::DeleteModel { model: "Box".into() },
         12 => SceneEdit::DeleteLayer { layer: "Objects".into() },

@@ -86,7 +86,7 @@ fn the_lightmap_has_a_shadow_on_the_side_away_from_the_sun() {
         SceneEdit::SetSky { sky: Sky { sun: Some([90.0, 35.0]), ..Sky::default() }, skybox: None },
     );
     let lightmap = scene(&world, SceneEdit::SetLightmap(Some(64))).environment.lightmap.unwrap();
-    assert!(u32::from(lightmap.pixel(uvec2(24, 32))[0]) + 40 < lightmap.pixel(uvec2(40, 32))[0].into());
+    assert!(u32::from(lightmap.picture.pixel(uvec2(24, 32))[0]) + 40 < lightmap.picture.pixel(uvec2(40, 32))[0].into());
 }
 
 #[test]
@@ -156,8 +156,8 @@ fn a_world_with_every_feature_survives_export_and_import() {
     );
     let (ours, theirs) = (&before.environment, &after.environment);
     assert!(
-        (&ours.sky, &ours.skybox, &ours.lightmap, &before.roads[0].texture)
-            == (&theirs.sky, &theirs.skybox, &theirs.lightmap, &after.roads[0].texture)
+        (&ours.sky, &ours.skybox, &ours.lightmap.as_ref().unwrap().picture, &before.roads[0].texture)
+            == (&theirs.sky, &theirs.skybox, &theirs.lightmap.as_ref().unwrap().picture, &after.roads[0].texture)
     );
     assert_near(theirs.water.as_ref().unwrap().level, -4.0, 1e-4);
     assert!(theirs.viewpoints[0].eye.abs_diff_eq(ours.viewpoints[0].eye, 1e-4));

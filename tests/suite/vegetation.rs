@@ -155,7 +155,7 @@ fn brushes_thin_resize_and_repaint_once_a_stroke() {
     ];
     let changed = apply(&world, actions.map(|action| stroke(action, 10.0, &path)));
     for ((map, before), (_, after)) in plants(&world, "Grass").into_iter().zip(plants(&changed, "Grass")) {
-        assert!(!is_inside(map) || (after.scale, after.atlas_cell) == (before.scale + 32, 3));
+        assert!(!is_inside(map) || (after.scale, after.atlas_cell()) == (before.scale + 32, 3));
         assert!((map.y - 64.0).abs() <= 10.0 || after == before);
     }
 }

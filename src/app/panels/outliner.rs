@@ -96,14 +96,14 @@ fn contents(ui: &mut Ui, desk: &mut Desk) {
         let Some(model) = scene.model(object.model) else { return };
         let picture = desk.thumbnails.get(ui.ctx(), &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default());
         let remark = if model.missing_file.is_some() { "mesh missing" } else { "" };
-        let (thing, name) = ((Thing::Object(object.id), object.pose().at), format!("{} #{}", model.name, object.id));
+        let (thing, name) = ((Thing::Object(object.id), object.pose().at), format!("{} #{}", model.name, object.id.0));
         ui.add_enabled_ui(scene.is_editable(object), |ui| thing_row(ui, desk, thing, &name, remark, picture));
     });
 }
 
 /// Each object's cell, and its place there. There may be millions, so the list is kept until the world changes.
 fn listed_objects(ui: &Ui, desk: &Desk) -> Arc<[(UVec2, u32)]> {
-    type Kept = (Weak<World>, Option<u32>, Arc<[(UVec2, u32)]>);
+    type Kept = (Weak<World>, Option<crate::world::SceneLayerId>, Arc<[(UVec2, u32)]>);
     let (id, world, layer) = (egui::Id::unique("outliner"), Arc::downgrade(desk.world), desk.bench.scene.layer);
     let kept = ui.data(|data| data.get_temp::<Kept>(id)).filter(|kept| kept.0.ptr_eq(&world) && kept.1 == layer);
     let list = || {

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Some(Thing::Object(id)) => {
             let Some(object) = world.scene.objects.get(id) else { return };
             fields::row(ui, "Object", |ui| {
-                ui.label(format!("{} #{id}", world.scene.model(object.model).map_or("", |model| &model.name)))
+                ui.label(format!("{} #{}", world.scene.model(object.model).map_or("", |model| &model.name), id.0))
             });
             let mut pose = object.pose();
             pose_fields(ui, &mut pose, &world.terrain);

@@ -8,11 +8,11 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::edit::{Selection, Transform, Which};
-use crate::world::{LayerId, Marker, Object, Spot, Terrain, World};
+use crate::world::{LayerId, Marker, Object, ObjectId, Spot, Terrain, World};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Thing {
-    Object(u32),
+    Object(ObjectId),
     Marker(String),
 }
 
@@ -50,7 +50,7 @@ impl Chosen {
         self.things.keys().next().filter(|_| self.things.len() == 1)
     }
 
-    pub fn object_ids(&self) -> Vec<u32> {
+    pub fn object_ids(&self) -> Vec<ObjectId> {
         self.things.keys().filter_map(|thing| if let Thing::Object(id) = thing { Some(*id) } else { None }).collect()
     }
 
@@ -95,7 +95,7 @@ impl Chosen {
             .objects
             .all()
             .take(if world.next_id > before.next_id { usize::MAX } else { 0 })
-            .filter(|object| object.id >= before.next_id);
+            .filter(|object| object.id.0 >= before.next_id);
         let old_names: HashSet<&String> = old.markers.iter().map(|marker| &marker.name).collect();
         let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
         let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();

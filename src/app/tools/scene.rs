@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Tool;
 use crate::edit::{Edit, SceneEdit};
 use crate::world::random::mix;
-use crate::world::{Marker, Model, Pose, Road, World, unused_name};
+use crate::world::{Marker, Model, ModelId, Pose, Road, SceneLayerId, World, unused_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SceneTool {
@@ -17,9 +17,9 @@ pub enum SceneTool {
 
 pub struct SceneSettings {
     pub tool: SceneTool,
-    pub model: Option<u32>,
+    pub model: Option<ModelId>,
     /// The scene layer that new objects go into.
-    pub layer: Option<u32>,
+    pub layer: Option<SceneLayerId>,
     pub random_turn: bool,
     pub marker_type: String,
     /// With none, the next click starts a road.
@@ -61,8 +61,7 @@ impl SceneSettings {
                     self.model(world)?.name.clone(),
                     self.layer.and_then(|id| world.scene.layer(id)).map(|layer| layer.name.clone()),
                 );
-                let rotation =
-                    Vec3::Y * if self.random_turn { (mix(world.next_id.into()) % 360) as f32 - 180.0 } else { 0.0 };
+                let rotation = Vec3::Y * if self.random_turn { (mix(world.next_id) % 360) as f32 - 180.0 } else { 0.0 };
                 Tool::Place(Box::new(move |at| {
                     Edit::Scene(SceneEdit::PlaceObjects {
                         model,

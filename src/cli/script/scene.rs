@@ -16,7 +16,8 @@ use crate::edit::{
 };
 use crate::starter::{StarterPlant, StarterRoad};
 use crate::world::{
-    Art, Marker, Mesh, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World,
+    Art, Marker, Mesh, ObjectId, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox, Viewpoint,
+    Water, World,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
@@ -39,7 +40,7 @@ ops! { |entry|
 
     "place_objects" { model: String, layer: Option<String>, poses: Vec<Pose> } =>
         SceneEdit::PlaceObjects { model, layer, poses },
-    "set_object" { id: u32, changes: Changes<Posed> } => {
+    "set_object" { id: ObjectId, changes: Changes<Posed> } => {
         let pose = entry.world.scene.objects.get(id).map(|object| object.pose()).unwrap_or_default();
         SceneEdit::SetObject { id, pose: changes.to(&Posed { pose })?.pose }
     },
@@ -136,7 +137,7 @@ fn read_skybox(entry: &Entry, change: Change<BTreeMap<String, String>>) -> anyho
 #[serde(deny_unknown_fields)]
 struct Select {
     #[serde(default)]
-    ids: Vec<u32>,
+    ids: Vec<ObjectId>,
     #[serde(default)]
     #[schemars(with = "Vec<[f32; 2]>")]
     area: Vec<Vec2>,

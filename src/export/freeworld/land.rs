@@ -22,7 +22,7 @@ pub fn terrain_layers(world: &World, staging: &Staging) -> io::Result<Element> {
     let mut layers = layers.collect::<io::Result<Vec<_>>>()?;
     if let Some(lightmap) = &world.environment.lightmap {
         let texture = Element::new("Texture")
-            .with("File", staging.write_png("terrain/lightmap.png", lightmap)?)
+            .with("File", staging.write_png("terrain/lightmap.png", &lightmap.picture)?)
             .with("ScaleU", 1)
             .with("ScaleV", 1);
         let layer = Element::new("TerrainLayer").with("Name", "Lightmap").with("Type", "Blend Layer");

@@ -27,7 +27,7 @@ pub fn meshes(world: &World, staging: &Staging) -> io::Result<Element> {
         }
         Ok(Element::new("Mesh")
             .with("Name", &model.name)
-            .with("Id", model.id)
+            .with("Id", model.id.0)
             .with("Filename", model.missing_file.as_ref().unwrap_or(&file)))
     };
     let stems = names::file_stems(library.iter().map(|model| model.name.as_str()));
@@ -43,7 +43,7 @@ pub fn placed(world: &World, lift_m: f32) -> [Element; 3] {
     let object = |object: &&Object| {
         let name = scene.model(object.model).map(|model| &model.name);
         posed(
-            Element::new("SceneMesh").maybe("Name", name).with("CachedMeshId", object.model),
+            Element::new("SceneMesh").maybe("Name", name).with("CachedMeshId", object.model.0),
             object.pose(),
             world,
             lift_m,

@@ -10,7 +10,7 @@ use super::{Element, Reader};
 use crate::import::kind::Format;
 use crate::import::{HEIGHTMAP_EXTENSIONS, RawEncoding, RawLayout, read_picture, read_raster, read_text};
 use crate::world::limits::{self, MAX_GROUND_LAYERS};
-use crate::world::{Field, GroundSettings, Mask, Picture, Road, RoadSettings, World, unused_name};
+use crate::world::{Field, GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, World, unused_name};
 
 /// One entry of `roads.json`.
 #[derive(Deserialize)]
@@ -52,7 +52,8 @@ impl Reader<'_> {
         let picture = self.picture(texture.file("File").unwrap_or("its texture"));
         let multiplies = element.text("SrcBlend").is_some_and(|factor| factor.to_uppercase().ends_with("ZERO"));
         if element.says("Type", "Blend Layer") && multiplies && world.environment.lightmap.is_none() {
-            world.environment.lightmap = self.tolerate(picture, "there is no lightmap");
+            world.environment.lightmap =
+                self.tolerate(picture, "there is no lightmap").map(|picture| Lightmap { picture, inputs: None });
             return Ok(());
         }
         ensure!(world.ground.len() < MAX_GROUND_LAYERS, "it has more than {MAX_GROUND_LAYERS} terrain layers");

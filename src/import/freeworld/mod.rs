@@ -20,7 +20,9 @@ use super::{
 use crate::progress::Progress;
 use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::random::hash_at;
-use crate::world::{Art, Attributes, BillboardStyle, Field, LayerSettings, Mesh, Picture, Spot, Terrain, World};
+use crate::world::{
+    Art, Attributes, BillboardStyle, Field, LayerSettings, Lightmap, Mesh, Picture, Spot, Terrain, World,
+};
 
 pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World>, ImportError> {
     let xml = read_text(path)?;
@@ -47,6 +49,10 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
             world.sculpted = reader.terrain(terrain, "WithoutRoads")?;
             world.derive();
         }
+        if let Some(Lightmap { picture, .. }) = world.environment.lightmap.take() {
+            world.environment.lightmap = Some(Lightmap::showing(&world, picture));
+        }
+        world.check(None)?;
         Ok(Imported { value: world, warnings: reader.warnings })
     })
 }
@@ -121,7 +127,11 @@ impl Reader<'_> {
         let attr = attr.and_then(|attr| self.tolerate(attr, &format!("the plants of {name:?} have no scale or cell")));
         let mut plants = Vec::new();
         if let Some(dat) = self.tolerate(found, &format!("layer {name:?} has no plants")) {
-            let Imported { value, warnings } = dat::read_with_attributes(&dat, attr.as_deref())?.on(&world.terrain);
+            let mut file = dat::read_with_attributes(&dat, attr.as_deref())?;
+            for position in &mut file.positions {
+                position.y -= self.lift_m;
+            }
+            let Imported { value, warnings } = file.on(&world.terrain);
             self.warnings.extend(warnings.into_iter().map(|warning| format!("layer {name:?}: {warning}")));
             plants = value;
         }

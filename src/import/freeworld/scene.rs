@@ -9,8 +9,8 @@ use glam::{Mat4, Quat, Vec3};
 use super::{Element, Reader};
 use crate::world::limits::{self, MAX_LAYERS, MAX_OBJECTS};
 use crate::world::{
-    Marker, Mesh, Model, Object, Pose, SKYBOX_XML_NAMES, SceneLayer, SceneLayerSettings, Sky, Terrain, Viewpoint,
-    Water, World,
+    Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, SKYBOX_XML_NAMES, SceneLayer, SceneLayerId,
+    SceneLayerSettings, Sky, Terrain, Viewpoint, Water, World,
 };
 
 impl Reader<'_> {
@@ -27,7 +27,8 @@ impl Reader<'_> {
                 let model = *models.entry(key).or_insert_with(|| self.model(placed, world));
                 let pose = self.pose(placed, &world.terrain);
                 objects.extend(
-                    self.tolerate(pose, "it is left out").map(|pose| Object::new(world.fresh_id(), model, layer, pose)),
+                    self.tolerate(pose, "it is left out")
+                        .map(|pose| Object::new(ObjectId(world.fresh_id()), model, layer, pose)),
                 );
                 ensure!(objects.len() <= MAX_OBJECTS, "it has more than {MAX_OBJECTS} placed meshes");
             }
@@ -41,12 +42,12 @@ impl Reader<'_> {
         self.environment(root, world)
     }
 
-    fn model(&mut self, element: Element, world: &mut World) -> u32 {
+    fn model(&mut self, element: Element, world: &mut World) -> ModelId {
         let name = element.name("Name", "Mesh", |name| world.scene.library.iter().any(|model| model.name == name));
         let file = element.file("Filename").unwrap_or(&name).to_owned();
         let mesh = self.mesh(&file, None);
         let mesh = self.tolerate(mesh, &format!("{name:?} is a placeholder"));
-        let (id, missing_file) = (world.fresh_id(), mesh.is_none().then_some(file));
+        let (id, missing_file) = (ModelId(world.fresh_id()), mesh.is_none().then_some(file));
         Arc::make_mut(&mut world.scene.library).push(Model {
             id,
             name,
@@ -120,7 +121,7 @@ impl Reader<'_> {
     }
 }
 
-fn scene_layer(element: Element, world: &mut World) -> anyhow::Result<u32> {
+fn scene_layer(element: Element, world: &mut World) -> anyhow::Result<SceneLayerId> {
     ensure!(world.scene.layers.len() < MAX_LAYERS, "it has more than {MAX_LAYERS} scene layers");
     let settings = SceneLayerSettings {
         name: element
@@ -130,7 +131,7 @@ fn scene_layer(element: Element, world: &mut World) -> anyhow::Result<u32> {
         draw_distance: Some(element.amount("DrawDistance", limits::RENDER_DISTANCE, 0.0)?)
             .filter(|&metres| metres > 0.0),
     };
-    let id = world.fresh_id();
+    let id = SceneLayerId(world.fresh_id());
     world.scene.layers.push(SceneLayer { id, settings });
     Ok(id)
 }

@@ -79,7 +79,7 @@ impl GpuInstance {
             position: Vec3::new(map.x, surface.height + attributes.offset_m(), map.y),
             scale: attributes.scale_factor(),
             rotation: packed(attributes.rotation()),
-            look: [byte(normal.x), byte(normal.z), attributes.tint, attributes.atlas_cell],
+            look: [byte(normal.x), byte(normal.z), attributes.tint, attributes.atlas_cell()],
             rank,
         }
     }

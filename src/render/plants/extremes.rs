@@ -17,10 +17,9 @@ impl Extremes {
         let attributes = || plants.iter().map(|plant| plant.attributes);
         // Codes are compared, since decoding every plant's would take most of the time.
         let largest = attributes().max_by_key(|attributes| attributes.scale);
-        let furthest = attributes().max_by_key(|attributes| attributes.offset_mm.unsigned_abs());
         Self {
             scale: largest.map_or(0.0, Attributes::scale_factor),
-            offset_m: furthest.map_or(0.0, Attributes::offset_m).abs(),
+            offset_m: attributes().map(|attributes| attributes.offset_m().abs()).fold(0.0, f32::max),
         }
     }
 

@@ -11,13 +11,13 @@ use super::draw::QuadDraw;
 use super::model::Model;
 use super::near::Near;
 use crate::render::frame::Scene;
-use crate::world::{self, Art, Bounds, Layer, LayerId, LayerSettings, Object, Plants, SceneLayer};
+use crate::world::{self, Art, Bounds, Layer, LayerId, LayerSettings, ModelId, Object, Plants, SceneLayer};
 
 /// Buildings bear impostors worse than trees do, so they stay meshes this much further out.
 const MESH_RANGE_FACTOR: f32 = 4.0;
 
 struct Placed {
-    model: u32,
+    model: ModelId,
     bounds: Bounds,
     batch: Batch,
 }
@@ -46,11 +46,12 @@ impl ObjectBatches {
 
     /// A stand-in layer for each mesh that is placed.
     pub fn layers(&self) -> Vec<Layer> {
-        let placed: std::collections::HashSet<u32> = self.cells.values().flatten().map(|placed| placed.model).collect();
+        let placed: std::collections::HashSet<ModelId> =
+            self.cells.values().flatten().map(|placed| placed.model).collect();
         let settings = Arc::new(LayerSettings { render_distance: f32::MAX, wind: 0.0, ..LayerSettings::default() });
         let layer = |model: &world::Model| Layer {
             missing_file: None,
-            id: LayerId(model.id),
+            id: LayerId(model.id.0),
             art: Art::Mesh(Arc::clone(&model.mesh)),
             settings: Arc::clone(&settings),
             mask: None,
@@ -63,7 +64,8 @@ impl ObjectBatches {
         let Some(mesh) = &model.mesh else { return Default::default() };
         let (shape, mut quads) = (layer.plant_bounds(), Vec::new());
         let mut near = Near::new(scene, mesh, shape.size().max_element() * MESH_RANGE_FACTOR);
-        for Placed { bounds, batch, .. } in self.cells.values().flatten().filter(|placed| placed.model == layer.id.0) {
+        for Placed { bounds, batch, .. } in self.cells.values().flatten().filter(|placed| placed.model.0 == layer.id.0)
+        {
             let distance_m = bounds.distance_to(scene.eye()).max(1e-3);
             let (kept, passes) =
                 (batch.kept(distance_m.powi(-2)), scene.seeing(*bounds, scene.passes_for(bounds.size().y.max(1.0))));
@@ -77,7 +79,7 @@ impl ObjectBatches {
 }
 
 fn place(scene: &Scene, objects: &[Object]) -> Vec<Placed> {
-    let mut by_model: BTreeMap<u32, Vec<GpuInstance>> = BTreeMap::new();
+    let mut by_model: BTreeMap<ModelId, Vec<GpuInstance>> = BTreeMap::new();
     for object in objects {
         if let Some(layer) = scene.world.scene.layer(object.layer).filter(|layer| layer.visible) {
             // With this rank, the thinning that drops far plants drops the object at its draw distance.
@@ -89,7 +91,7 @@ fn place(scene: &Scene, objects: &[Object]) -> Vec<Placed> {
             ));
         }
     }
-    let placed = |(model, instances): (u32, Vec<GpuInstance>)| {
+    let placed = |(model, instances): (ModelId, Vec<GpuInstance>)| {
         let reach_m = scene.world.scene.model(model)?.mesh.bounds().reach();
         let corners = instances
             .iter()

@@ -114,7 +114,7 @@ impl Wash {
             Overlay::Flow => ramped(&|texel| world.flow.get(texels.sample(texel))),
             Overlay::Deposit => ramped(&|texel| world.deposit.get(texels.sample(texel))),
             Overlay::Lightmap => {
-                let lightmap = world.environment.lightmap.as_ref()?;
+                let lightmap = &world.environment.lightmap.as_ref()?.picture;
                 Some(each_texel(|texel| {
                     Vec4::from(lightmap.pixel_at(map(texel) / terrain.extent_m()).map(f32::from)).with_w(255.0) / 255.0
                 }))

@@ -86,7 +86,7 @@ fn shadows_are_drawn_again_after_a_jump_within_one_cascade() {
 fn a_plant_far_larger_than_its_layer_says_shows_in_the_first_frame() {
     let mut world = one_spike(257);
     let mut giant = Attributes::UPRIGHT;
-    giant.rescale(12.0);
+    giant.scale = Attributes::scale_code(12.0).round() as u8;
     let layer = &mut world.layers[0];
     layer.plants.revise(layer.plants.cells().rect(), |_, _| Some(giant));
     // Its foot, and all of the ground, are below the frame.

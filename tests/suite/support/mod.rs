@@ -11,7 +11,7 @@ use glam::{UVec2, Vec2, uvec2};
 use proptest::test_runner::{Config, RngSeed};
 use sward::edit::{Action, Brush, CellChoice, Edit, PathPoint, Planting, Sculpt, SculptTool};
 use sward::progress::Progress;
-use sward::world::{Art, Attributes, LayerSettings, Picture, Terrain, World};
+use sward::world::{Art, Attributes, ExactAttributes, LayerSettings, Picture, Spot, Terrain, World};
 
 pub const CELL_COLOURS: [[u8; 4]; 4] = [[255, 0, 0, 255], [255, 0, 255, 255], [0, 0, 255, 255], [255, 255, 0, 255]];
 
@@ -95,10 +95,10 @@ pub fn heights(world: &World) -> Vec<f32> {
 /// Everything in a world as plain values that share nothing with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contents {
-    layout: (UVec2, f32, u32),
+    layout: (UVec2, f32, u64),
     heights: [Vec<f32>; 2],
     masks: Vec<Vec<f32>>,
-    plants: Vec<Vec<(Vec2, Attributes)>>,
+    plants: Vec<Vec<(Spot, ExactAttributes)>>,
     settings: String,
 }
 
@@ -118,12 +118,22 @@ pub fn contents(world: &World) -> Contents {
         scene.library.iter().map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file)).collect();
     let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
     let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
-    let environment = (&around.sky, skybox, &around.water, hash(&around.lightmap), &around.viewpoints);
+    let environment = (
+        &around.sky,
+        skybox,
+        &around.water,
+        around.lightmap.as_ref().map(|lightmap| (lightmap.picture.hash(), lightmap.inputs)),
+        &around.viewpoints,
+    );
     Contents {
         layout: (world.terrain.samples(), world.terrain.spacing_m(), world.next_id),
         heights: [heights(world), world.sculpted.read(world.sculpted.rect())],
         masks: world.masks().map(|(_, mask)| world.terrain.rect().coords().map(|at| mask.get(at)).collect()).collect(),
-        plants: world.layers.iter().map(|layer| plants(world, layer.name())).collect(),
+        plants: world
+            .layers
+            .iter()
+            .map(|layer| layer.plants.cells().tiles().flat_map(|(at, _)| layer.plants.exact_in_cell(at)).collect())
+            .collect(),
         settings: format!("{:?}", (layers.collect::<Vec<_>>(), &world.biomes, ground, roads, scene, environment)),
     }
 }

@@ -44,7 +44,7 @@ fn objects_are_placed_selected_moved_duplicated_locked_and_deleted() {
     user.clicks(&["New Layer", "Objects", "hut #3", "Objects 2", "Move Here", "Lock Objects 2"]);
     user.drag(&[[2.0, 10.0], [62.0, 62.0]]);
     user.command(Command::DeleteSelection);
-    assert_eq!(user.world().scene.objects.all().map(|object| object.id).collect::<Vec<_>>(), [3]);
+    assert_eq!(user.world().scene.objects.all().map(|object| object.id.0).collect::<Vec<_>>(), [3]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn sun_skybox_water_and_lightmap() {
     user.click("Bake");
     let environment = user.world().environment.clone();
     assert_eq!(
-        (environment.sky.hour, environment.water.unwrap().level, environment.lightmap.unwrap().size().x),
+        (environment.sky.hour, environment.water.unwrap().level, environment.lightmap.unwrap().picture.size().x),
         (7.5, 2.0, 32)
     );
     assert!(environment.skybox.is_some());

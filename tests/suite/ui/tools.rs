@@ -116,7 +116,7 @@ fn each_plant_brush_does_its_job() {
     let before = near_middle(&user);
     user.clicks(&["Set Cell", "Cell 2"]);
     user.drag(&[MIDDLE]);
-    assert!(near_middle(&user).iter().all(|plant| plant.atlas_cell == 2));
+    assert!(near_middle(&user).iter().all(|plant| plant.atlas_cell() == 2));
     user.click("Resize");
     user.enter("Factor", 2);
     user.drag(&[MIDDLE]);
@@ -124,7 +124,7 @@ fn each_plant_brush_does_its_job() {
     user.click("Reapply");
     user.drag(&[MIDDLE]);
     assert!(
-        near_middle(&user).iter().zip(&before).all(|(now, before)| now.scale == before.scale && now.atlas_cell == 2)
+        near_middle(&user).iter().zip(&before).all(|(now, before)| now.scale == before.scale && now.atlas_cell() == 2)
     );
     user.click("Thin");
     user.drag(&[MIDDLE]);
@@ -196,8 +196,8 @@ fn rules_variation_and_appearance_reach_the_layer_and_the_fill() {
     assert!((500..1500).contains(&plants.len()));
     assert!(plants.iter().all(|(map, plant)| world.terrain.height_at(*map) >= 17.0
         && plant.scale_factor() == 2.0
-        && plant.atlas_cell > 0
-        && plant.offset_mm == -200));
+        && plant.atlas_cell() > 0
+        && plant.offset_m() == -0.2));
 
     user.click("Choose a Mask…");
     user.enter("Path", sandbox.text_path("atlas.png"));

@@ -10,10 +10,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::EditError;
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::smoothstep;
-use crate::world::{Art, Field, GridRect, Layer, Mesh, Picture, Terrain, Vertex, World, limits, srgb_from_linear};
+use crate::world::{
+    Art, Field, GridRect, Layer, Mesh, Picture, SceneLayerId, Terrain, Vertex, World, srgb_from_linear,
+};
 
 const CLOUD_POINTS: usize = 1 << 15;
 /// Points dropped for each pixel that a mesh's surface would cover.
@@ -125,9 +126,9 @@ impl Cover<'_> {
     }
 }
 
-pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Picture, EditError> {
-    limits::LIGHTMAP_SIZE.check(longer_side as f32)?;
-    let (world, light) = (&world.without_hidden_plants(), world.environment.sky.light());
+/// `world` must have no hidden plants.
+pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Picture, Cancelled> {
+    let light = world.environment.sky.light();
     let (terrain, extent) = (&world.terrain, world.terrain.extent_m());
     let rect =
         GridRect::from_size((extent / extent.max_element() * longer_side as f32).round().as_uvec2().max(UVec2::ONE));
@@ -171,13 +172,15 @@ pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Pict
     ))
 }
 
+/// The layers whose plants cast shadows.
+pub fn casting_layers(world: &World) -> impl Iterator<Item = &Layer> + Clone {
+    world.layers.iter().filter(|layer| layer.settings.visible && layer.plant_bounds().size().y >= SHORTEST_CASTER_M)
+}
+
 fn cover_with_meshes(world: &World, cover: &Cover, progress: &Progress) -> Result<(), Cancelled> {
-    let casters = world
-        .layers
-        .iter()
-        .filter(|layer| layer.settings.visible && layer.plant_bounds().size().y >= SHORTEST_CASTER_M);
-    progress
-        .begin(casters.clone().map(|layer| layer.plants.count() as usize).sum::<usize>() + world.scene.objects.count());
+    let casters = casting_layers(world);
+    let plant_count: u64 = casters.clone().map(|layer| layer.plants.count()).sum();
+    progress.begin(plant_count as usize + world.scene.objects.count());
     for layer in casters {
         let cloud = Cloud::of_layer(layer);
         layer.plants.cells().tiles().collect::<Vec<_>>().into_par_iter().try_for_each(|(at, cell)| {
@@ -188,7 +191,7 @@ fn cover_with_meshes(world: &World, cover: &Cover, progress: &Progress) -> Resul
         })?;
     }
     for model in world.scene.library.iter() {
-        let is_shown = |layer: u32| world.scene.layer(layer).is_some_and(|layer| layer.visible);
+        let is_shown = |layer: SceneLayerId| world.scene.layer(layer).is_some_and(|layer| layer.visible);
         let (cloud, objects) = (
             Cloud::of_mesh(&model.mesh),
             world.scene.objects.all().filter(|object| object.model == model.id && is_shown(object.layer)),

@@ -1,0 +1,117 @@
+//! Finds the rows that a save must write or delete, by the identity of the two worlds' tiles.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::format::{Content, Key, Slot, Slots};
+use crate::world::{Assets, ContentHash, Grid, Plants, World};
+
+/// A row and what it is to hold; `None` deletes it.
+pub type Change<'a> = (Key, Option<Content<'a>>);
+
+/// A world with the slots that it has in the file.
+#[derive(Clone, Copy)]
+pub struct Stored<'a> {
+    pub world: &'a World,
+    pub slots: &'a Slots,
+}
+
+/// The rows that turn `old`, or an empty file, into `new`, in key order.
+pub fn changed_rows<'a>(
+    old: Option<Stored>,
+    new: Stored<'a>,
+    assets: &'a Assets,
+    manifest: &'a [u8],
+) -> Vec<Change<'a>> {
+    let mut rows = Changes(vec![
+        (Key::Manifest, Some(Content::Json(manifest))),
+        (Key::SpareManifest, Some(Content::Json(manifest))),
+    ]);
+    let no_slots = Slots::default();
+    let old_slots = old.map_or(&no_slots, |old| old.slots);
+    let old_world = old.map(|old| old.world);
+
+    rows.assets(&old_slots.pictures, &new.slots.pictures, &assets.pictures, Key::Picture, Content::Picture);
+    rows.assets(&old_slots.meshes, &new.slots.meshes, &assets.meshes, Key::Mesh, Content::Mesh);
+    let old_heights = old_world.map(|world| world.sculpted.tiles());
+    rows.tiles(old_heights, Some(new.world.sculpted.tiles()), Key::Heights, Content::Heights);
+    let old_objects = old_world.map(|world| world.scene.objects.cells());
+    rows.tiles(old_objects, Some(new.world.scene.objects.cells()), Key::Objects, |cell| Content::Objects(cell));
+
+    for layer in &new.world.layers {
+        let old_plants = old_world.and_then(|world| world.layer(layer.id)).map(|layer| &layer.plants);
+        rows.plants(old_plants, Some(&layer.plants), new.slots.layers[&layer.id]);
+    }
+    for (id, mask) in new.world.masks() {
+        let key = new.slots.mask_key(id);
+        let old_tiles = old_world.and_then(|world| world.mask(id)).map(|mask| mask.tiles());
+        rows.tiles(old_tiles, Some(mask.tiles()), |at| Key::Mask(key, at), Content::Mask);
+    }
+    if let Some(old) = old {
+        rows.deleted_layers(old, new.world);
+    }
+    rows.0.sort_by_key(|(key, _)| key.to_integer());
+    rows.0
+}
+
+struct Changes<'a>(Vec<Change<'a>>);
+
+impl<'a> Changes<'a> {
+    fn assets<T>(
+        &mut self,
+        old_slots: &BTreeMap<ContentHash, Slot>,
+        new_slots: &BTreeMap<ContentHash, Slot>,
+        assets: &'a BTreeMap<ContentHash, Arc<T>>,
+        key: fn(Slot) -> Key,
+        content: fn(&'a T) -> Content<'a>,
+    ) {
+        for (hash, asset) in assets.iter().filter(|(hash, _)| !old_slots.contains_key(hash)) {
+            self.0.push((key(new_slots[hash]), Some(content(asset))));
+        }
+        for (_, &slot) in old_slots.iter().filter(|(hash, _)| !new_slots.contains_key(hash)) {
+            self.0.push((key(slot), None));
+        }
+    }
+
+    fn deleted_layers(&mut self, old: Stored, new: &World) {
+        for layer in old.world.layers.iter().filter(|layer| new.layer(layer.id).is_none()) {
+            self.plants(Some(&layer.plants), None, old.slots.layers[&layer.id]);
+        }
+        for (id, mask) in old.world.masks().filter(|&(id, _)| new.mask(id).is_none()) {
+            let key = old.slots.mask_key(id);
+            self.tiles(Some(mask.tiles()), None, |at| Key::Mask(key, at), Content::Mask);
+        }
+    }
+
+    fn plants(&mut self, old: Option<&Plants>, new: Option<&'a Plants>, slot: Slot) {
+        self.tiles(
+            old.map(Plants::cells),
+            new.map(Plants::cells),
+            |at| Key::Plants(slot, at),
+            |cell| Content::Plants(cell),
+        );
+        self.tiles(
+            old.map(Plants::remainders),
+            new.map(Plants::remainders),
+            |at| Key::Remainders(slot, at),
+            |cell| Content::Remainders(cell),
+        );
+    }
+
+    /// An absent grid is an empty one.
+    fn tiles<T>(
+        &mut self,
+        old: Option<&Grid<T>>,
+        new: Option<&'a Grid<T>>,
+        key: impl Fn(UVec2) -> Key,
+        content: fn(&'a T) -> Content<'a>,
+    ) {
+        let empty = Grid::new(UVec2::ZERO);
+        for at in new.unwrap_or(&empty).changes(old.unwrap_or(&empty)) {
+            let tile = new.and_then(|new| new.get(at));
+            self.0.push((key(at), tile.map(|tile| content(tile))));
+        }
+    }
+}

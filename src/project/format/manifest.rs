@@ -1,0 +1,326 @@
+//! The JSON row that holds everything about a world but its bulk data.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+use super::settings::{self, Record, load_shared};
+use super::{Slot, Slots, VERSION, rows};
+use crate::world::limits::Invalid;
+use crate::world::{
+    Art, Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Mask, Material, Mesh, Model, ModelId,
+    Part, Picture, Plants, Road, Scene, Terrain, World,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    format: u32,
+    samples: [u32; 2],
+    spacing: f32,
+    next_id: u64,
+    /// Each picture's size.
+    pictures: BTreeMap<Slot, [u32; 2]>,
+    meshes: BTreeMap<Slot, Vec<PartRecord>>,
+    layers: Vec<LayerRecord>,
+    biomes: Vec<settings::Biome>,
+    ground: Vec<GroundRecord>,
+    roads: Vec<RoadRecord>,
+    library: Vec<ModelRecord>,
+    scene_layers: Vec<settings::SceneLayer>,
+    markers: Vec<settings::Marker>,
+    sky: settings::Sky,
+    skybox: Option<[Slot; 6]>,
+    water: Option<settings::Water>,
+    lightmap: Option<LightmapRecord>,
+    viewpoints: Vec<settings::Viewpoint>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PartRecord {
+    vertices: u32,
+    indices: u32,
+    colour: [f32; 3],
+    texture: Option<Slot>,
+    cut_out: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum ArtRecord {
+    Billboard(Slot),
+    Mesh(Slot),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LayerRecord {
+    id: u64,
+    slot: Slot,
+    art: ArtRecord,
+    missing_file: Option<String>,
+    mask: Option<Slot>,
+    settings: settings::LayerSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GroundRecord {
+    id: u64,
+    slot: Slot,
+    texture: Slot,
+    normal_map: Option<Slot>,
+    settings: settings::GroundSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RoadRecord {
+    texture: Option<Slot>,
+    settings: settings::RoadSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ModelRecord {
+    id: u64,
+    name: String,
+    mesh: Slot,
+    missing_file: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LightmapRecord {
+    picture: Slot,
+    inputs: Option<u64>,
+}
+
+/// Makes the records of a world whose layers and assets all have slots.
+struct Storer<'a>(&'a Slots);
+
+impl Storer<'_> {
+    fn picture(&self, picture: &Picture) -> Slot {
+        self.0.pictures[&picture.hash()]
+    }
+
+    fn optional_picture(&self, picture: Option<&Arc<Picture>>) -> Option<Slot> {
+        picture.map(|picture| self.picture(picture))
+    }
+
+    fn mesh(&self, mesh: &Mesh) -> Slot {
+        self.0.meshes[&mesh.hash()]
+    }
+
+    fn part(&self, Part { vertices, indices, material }: &Part) -> PartRecord {
+        let Material { colour, texture, cut_out } = material;
+        PartRecord {
+            vertices: vertices.len() as u32,
+            indices: indices.len() as u32,
+            colour: colour.to_array(),
+            texture: self.optional_picture(texture.as_ref()),
+            cut_out: *cut_out,
+        }
+    }
+
+    fn layer(&self, Layer { id, art, missing_file, settings, mask, plants: _ }: &Layer) -> LayerRecord {
+        LayerRecord {
+            id: id.0,
+            slot: self.0.layers[id],
+            art: match art {
+                Art::Billboard(picture) => ArtRecord::Billboard(self.picture(picture)),
+                Art::Mesh(mesh) => ArtRecord::Mesh(self.mesh(mesh)),
+            },
+            missing_file: missing_file.clone(),
+            mask: self.optional_picture(mask.as_ref()),
+            settings: Record::store(settings.as_ref()),
+        }
+    }
+
+    fn ground(&self, GroundLayer { id, texture, normal_map, settings, cover: _ }: &GroundLayer) -> GroundRecord {
+        GroundRecord {
+            id: id.0,
+            slot: self.0.layers[id],
+            texture: self.picture(texture),
+            normal_map: self.optional_picture(normal_map.as_ref()),
+            settings: Record::store(settings.as_ref()),
+        }
+    }
+
+    fn road(&self, Road { settings, texture }: &Road) -> RoadRecord {
+        RoadRecord { texture: self.optional_picture(texture.as_ref()), settings: Record::store(settings.as_ref()) }
+    }
+
+    fn model(&self, Model { id, name, mesh, missing_file }: &Model) -> ModelRecord {
+        ModelRecord { id: id.0, name: name.clone(), mesh: self.mesh(mesh), missing_file: missing_file.clone() }
+    }
+
+    fn lightmap(&self, Lightmap { picture, inputs }: &Lightmap) -> LightmapRecord {
+        LightmapRecord { picture: self.picture(picture), inputs: inputs.map(|hash| hash.0) }
+    }
+}
+
+/// A file's pictures and meshes. One that was lost comes back as a placeholder.
+#[derive(Default)]
+struct Loader {
+    pictures: BTreeMap<Slot, Arc<Picture>>,
+    meshes: BTreeMap<Slot, Arc<Mesh>>,
+}
+
+impl Loader {
+    fn picture(&self, slot: Slot) -> Arc<Picture> {
+        self.pictures.get(&slot).map_or_else(|| Arc::new(Picture::placeholder()), Arc::clone)
+    }
+
+    fn optional_picture(&self, slot: Option<Slot>) -> Option<Arc<Picture>> {
+        slot.map(|slot| self.picture(slot))
+    }
+
+    fn mesh(&self, slot: Slot) -> Arc<Mesh> {
+        self.meshes.get(&slot).map_or_else(|| Arc::new(Mesh::placeholder()), Arc::clone)
+    }
+
+    fn mesh_from_words(&self, mut words: &[u32], records: &[PartRecord]) -> Option<Mesh> {
+        let mut parts = Vec::new();
+        for record in records {
+            let vertices = rows::take_vertices(&mut words, record.vertices as usize)?;
+            let indices = words.split_off(..record.indices as usize)?.to_vec();
+            let texture = self.optional_picture(record.texture);
+            let material = Material { colour: record.colour.into(), texture, cut_out: record.cut_out };
+            parts.push(Part { vertices, indices, material });
+        }
+        Some(Mesh::new(parts)).filter(|mesh| mesh.check().is_ok())
+    }
+
+    fn layer(&self, record: LayerRecord, terrain: &Terrain) -> Layer {
+        Layer {
+            id: LayerId(record.id),
+            art: match record.art {
+                ArtRecord::Billboard(slot) => Art::Billboard(self.picture(slot)),
+                ArtRecord::Mesh(slot) => Art::Mesh(self.mesh(slot)),
+            },
+            missing_file: record.missing_file,
+            settings: load_shared(record.settings),
+            mask: self.optional_picture(record.mask),
+            plants: Plants::new(terrain.extent_m()),
+        }
+    }
+
+    fn ground(&self, record: GroundRecord, terrain: &Terrain) -> GroundLayer {
+        GroundLayer {
+            id: LayerId(record.id),
+            texture: self.picture(record.texture),
+            normal_map: self.optional_picture(record.normal_map),
+            settings: load_shared(record.settings),
+            cover: Mask::new(terrain.samples()),
+        }
+    }
+
+    fn road(&self, record: RoadRecord) -> Road {
+        Road { settings: load_shared(record.settings), texture: self.optional_picture(record.texture) }
+    }
+
+    fn model(&self, ModelRecord { id, name, mesh, missing_file }: ModelRecord) -> Model {
+        Model { id: ModelId(id), name, mesh: self.mesh(mesh), missing_file }
+    }
+
+    fn lightmap(&self, record: LightmapRecord) -> Lightmap {
+        Lightmap { picture: self.picture(record.picture), inputs: record.inputs.map(ContentHash) }
+    }
+}
+
+/// A world with its settings and assets, and none of its tiles or cells.
+pub struct BareWorld {
+    pub world: World,
+    pub slots: Slots,
+    /// How many pictures and meshes a placeholder stands in for.
+    pub lost_assets: usize,
+}
+
+impl Manifest {
+    pub fn new(world: &World, assets: &Assets, slots: &Slots) -> Self {
+        let storer = Storer(slots);
+        let Scene { library, layers: scene_layers, objects: _, markers } = &world.scene;
+        let Environment { sky, skybox, water, lightmap, viewpoints } = &world.environment;
+        let picture_entry = |picture: &Arc<Picture>| (storer.picture(picture), picture.size().to_array());
+        let mesh_entry =
+            |mesh: &Arc<Mesh>| (storer.mesh(mesh), mesh.parts().iter().map(|part| storer.part(part)).collect());
+        Self {
+            format: VERSION,
+            samples: world.sculpted.samples().into(),
+            spacing: world.sculpted.spacing_m(),
+            next_id: world.next_id,
+            pictures: assets.pictures.values().map(picture_entry).collect(),
+            meshes: assets.meshes.values().map(mesh_entry).collect(),
+            layers: world.layers.iter().map(|layer| storer.layer(layer)).collect(),
+            biomes: Record::store(&world.biomes),
+            ground: world.ground.iter().map(|layer| storer.ground(layer)).collect(),
+            roads: world.roads.iter().map(|road| storer.road(road)).collect(),
+            library: library.iter().map(|model| storer.model(model)).collect(),
+            scene_layers: Record::store(scene_layers),
+            markers: Record::store(markers.as_ref()),
+            sky: Record::store(sky),
+            skybox: skybox.as_ref().map(|faces| faces.each_ref().map(|face| storer.picture(face))),
+            water: Record::store(water),
+            lightmap: lightmap.as_ref().map(|lightmap| storer.lightmap(lightmap)),
+            viewpoints: Record::store(viewpoints),
+        }
+    }
+
+    /// Builds the world, given the rows of its pictures and meshes.
+    pub fn load(
+        self,
+        pixels: HashMap<Slot, Vec<[u8; 4]>>,
+        mesh_words: HashMap<Slot, Vec<u32>>,
+    ) -> Result<BareWorld, Invalid> {
+        let loader = self.load_assets(pixels, mesh_words);
+        let lost_assets = self.pictures.len() + self.meshes.len() - loader.pictures.len() - loader.meshes.len();
+        let layer_slots = self.layers.iter().map(|layer| (LayerId(layer.id), layer.slot));
+        let ground_slots = self.ground.iter().map(|layer| (LayerId(layer.id), layer.slot));
+        let slots = Slots {
+            layers: layer_slots.chain(ground_slots).collect(),
+            pictures: loader.pictures.iter().map(|(&slot, picture)| (picture.hash(), slot)).collect(),
+            meshes: loader.meshes.iter().map(|(&slot, mesh)| (mesh.hash(), slot)).collect(),
+        };
+
+        let terrain = Terrain::flat(self.samples.into(), self.spacing)?;
+        let mut world = World::new(terrain.clone());
+        world.next_id = self.next_id;
+        world.layers = self.layers.into_iter().map(|record| loader.layer(record, &terrain)).collect();
+        world.biomes = self.biomes.load();
+        world.ground = self.ground.into_iter().map(|record| loader.ground(record, &terrain)).collect();
+        world.roads = self.roads.into_iter().map(|record| loader.road(record)).collect();
+        world.scene.library = Arc::new(self.library.into_iter().map(|record| loader.model(record)).collect());
+        world.scene.layers = self.scene_layers.load();
+        world.scene.markers = load_shared(self.markers);
+        world.environment = Environment {
+            sky: self.sky.load(),
+            skybox: self.skybox.map(|faces| faces.map(|face| loader.picture(face))),
+            water: self.water.load(),
+            lightmap: self.lightmap.map(|record| loader.lightmap(record)),
+            viewpoints: self.viewpoints.load(),
+        };
+        Ok(BareWorld { world, slots, lost_assets })
+    }
+
+    fn load_assets(&self, mut pixels: HashMap<Slot, Vec<[u8; 4]>>, mut mesh_words: HashMap<Slot, Vec<u32>>) -> Loader {
+        let mut loader = Loader::default();
+        for (&slot, &size) in &self.pictures {
+            let size = UVec2::from(size);
+            let pixels = pixels.remove(&slot).unwrap_or_default();
+            if !pixels.is_empty() && pixels.len() as u64 == size.as_u64vec2().element_product() {
+                loader.pictures.insert(slot, Arc::new(Picture::new(size, pixels)));
+            }
+        }
+        for (&slot, parts) in &self.meshes {
+            let words = mesh_words.remove(&slot).unwrap_or_default();
+            if let Some(mesh) = loader.mesh_from_words(&words, parts) {
+                loader.meshes.insert(slot, Arc::new(mesh));
+            }
+        }
+        loader
+    }
+}

@@ -1,0 +1,223 @@
+//! The manifest's records of settings. Each names every field of the run-time struct that it stores.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::world::{self, LayerId, SceneLayerId};
+
+/// The file's form of a run-time `Value`.
+pub trait Record<Value> {
+    fn store(value: &Value) -> Self;
+
+    fn load(self) -> Value;
+}
+
+/// Declares a record with the same field names as a run-time struct. A field that only one has fails to compile.
+macro_rules! record {
+    ($name:ident { $($field:ident: $type:ty),+ $(,)? }) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name { $($field: $type),+ }
+
+        impl Record<world::$name> for $name {
+            fn store(world::$name { $($field),+ }: &world::$name) -> Self {
+                Self { $($field: Record::store($field)),+ }
+            }
+
+            fn load(self) -> world::$name {
+                world::$name { $($field: self.$field.load()),+ }
+            }
+        }
+    };
+}
+
+type Colour = [u8; 3];
+type Interval = [Option<f32>; 2];
+
+record!(LayerSettings {
+    name: String,
+    visible: bool,
+    width: f32,
+    height: f32,
+    render_distance: f32,
+    cell_count: u32,
+    style: BillboardStyle,
+    alpha_threshold: f32,
+    soft_edges: bool,
+    colour_key: Option<Colour>,
+    flip: bool,
+    wind: f32,
+    brush_density: Option<f32>,
+    rules: Rules,
+    variation: Variation,
+});
+
+record!(Variation {
+    scale: [f32; 2],
+    yaw: [f32; 2],
+    tilt: f32,
+    lean: f32,
+    sink: f32,
+    tint: [Colour; 2],
+    cell_weights: Vec<f32>,
+});
+
+record!(Rules {
+    slope: Option<Interval>,
+    slope_softness: f32,
+    altitude: Option<Interval>,
+    altitude_softness: f32,
+    spacing: f32,
+    keep_away: Vec<KeepAway>,
+    clumps: Option<Clumps>,
+    curvature: Option<Interval>,
+    flow: Option<Interval>,
+    deposit: Option<Interval>,
+    above_water: Option<Interval>,
+    ground: Option<GroundRule>,
+    road_distance: f32,
+    object_distance: f32,
+});
+
+record!(KeepAway { layer: u64, distance: f32 });
+record!(Clumps { size: f32, cover: f32 });
+record!(GroundRule { layer: u64, avoid: bool });
+record!(Biome { name: String, members: Vec<(u64, f32)> });
+record!(GroundSettings { name: String, tiling: [f32; 2], tint: Colour, rules: Rules });
+
+record!(RoadSettings {
+    name: String,
+    points: Vec<[f32; 2]>,
+    width: f32,
+    curvature: f32,
+    closed: bool,
+    max_slope: f32,
+    fade_off: f32,
+    clearance: f32,
+    ground: Option<u64>,
+});
+
+record!(SceneLayer { id: u64, settings: SceneLayerSettings });
+record!(SceneLayerSettings { name: String, visible: bool, locked: bool, draw_distance: Option<f32> });
+record!(Marker { name: String, kind: String, pose: Pose, properties: BTreeMap<String, String> });
+record!(Pose { at: [f32; 2], y: f32, grounded: bool, rotation: [f32; 3], scale: [f32; 3] });
+
+record!(Sky {
+    hour: f32,
+    sun: Option<[f32; 2]>,
+    sun_colour: Colour,
+    ambient_colour: Colour,
+    ambient: f32,
+    haze: f32,
+    clouds: f32,
+});
+
+record!(Water { level: f32, colour: Colour, clarity: f32, ripples: f32, reflections: bool, endless: bool });
+record!(Viewpoint { name: String, eye: [f32; 3], at: [f32; 3], fov: f32 });
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum BillboardStyle {
+    Facing,
+    Crossed,
+}
+
+impl Record<world::BillboardStyle> for BillboardStyle {
+    fn store(style: &world::BillboardStyle) -> Self {
+        match style {
+            world::BillboardStyle::Facing => Self::Facing,
+            world::BillboardStyle::Crossed => Self::Crossed,
+        }
+    }
+
+    fn load(self) -> world::BillboardStyle {
+        match self {
+            Self::Facing => world::BillboardStyle::Facing,
+            Self::Crossed => world::BillboardStyle::Crossed,
+        }
+    }
+}
+
+/// Stores each value as a plain type that converts to it and back.
+macro_rules! converted {
+    ($($value:ty => $record:ty),+ $(,)?) => {$(
+        impl Record<$value> for $record {
+            fn store(value: &$value) -> Self {
+                value.clone().into()
+            }
+
+            fn load(self) -> $value {
+                self.into()
+            }
+        }
+    )+};
+}
+
+converted! {
+    bool => bool,
+    u32 => u32,
+    f32 => f32,
+    [f32; 2] => [f32; 2],
+    Colour => Colour,
+    [Colour; 2] => [Colour; 2],
+    String => String,
+    BTreeMap<String, String> => BTreeMap<String, String>,
+    Vec2 => [f32; 2],
+    Vec3 => [f32; 3],
+    world::Interval => Interval,
+}
+
+/// Stores each kind of id as its number.
+macro_rules! ids {
+    ($($id:ident),+) => {$(
+        impl Record<$id> for u64 {
+            fn store(id: &$id) -> Self {
+                id.0
+            }
+
+            fn load(self) -> $id {
+                $id(self)
+            }
+        }
+    )+};
+}
+
+ids!(LayerId, SceneLayerId);
+
+impl<Value, R: Record<Value>> Record<Option<Value>> for Option<R> {
+    fn store(value: &Option<Value>) -> Self {
+        value.as_ref().map(R::store)
+    }
+
+    fn load(self) -> Option<Value> {
+        self.map(R::load)
+    }
+}
+
+impl<Value, R: Record<Value>> Record<Vec<Value>> for Vec<R> {
+    fn store(values: &Vec<Value>) -> Self {
+        values.iter().map(R::store).collect()
+    }
+
+    fn load(self) -> Vec<Value> {
+        self.into_iter().map(R::load).collect()
+    }
+}
+
+impl<A, B, RecordA: Record<A>, RecordB: Record<B>> Record<(A, B)> for (RecordA, RecordB) {
+    fn store((a, b): &(A, B)) -> Self {
+        (RecordA::store(a), RecordB::store(b))
+    }
+
+    fn load(self) -> (A, B) {
+        (self.0.load(), self.1.load())
+    }
+}
+
+/// Loads a record as a value that worlds share.
+pub fn load_shared<Value>(record: impl Record<Value>) -> Arc<Value> {
+    Arc::new(record.load())
+}

@@ -1,0 +1,161 @@
+//! What every world must hold to. An edit, a save and an open all ask here, so whatever is made can be saved, and
+//! whatever is saved can be opened.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::limits::{self, Invalid, MAX_GROUND_LAYERS, MAX_ID, MAX_LAYERS, MAX_OBJECTS, require};
+use super::{Assets, Biome, Grid, Layer, LayerId, Object, Road, World};
+
+impl World {
+    /// Checks all that this world does not share with `checked`, a world that has passed before.
+    pub fn check(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        self.check_counts()?;
+        self.check_ids()?;
+        self.check_vegetation()?;
+        self.check_ground()?;
+        self.check_roads(checked)?;
+        self.check_scene(checked)?;
+        self.check_objects(checked)?;
+        self.check_environment()?;
+        self.check_meshes(checked)
+    }
+
+    fn check_counts(&self) -> Result<(), Invalid> {
+        let counts = [
+            (self.layers.len(), MAX_LAYERS, "layers"),
+            (self.ground.len(), MAX_GROUND_LAYERS, "ground layers"),
+            (self.scene.layers.len(), MAX_LAYERS, "scene layers"),
+            (self.scene.objects.count(), MAX_OBJECTS, "objects"),
+        ];
+        for (count, most, what) in counts {
+            require(count <= most, || format!("a world holds at most {most} {what}"))?;
+        }
+        Ok(())
+    }
+
+    fn check_ids(&self) -> Result<(), Invalid> {
+        require(self.next_id <= MAX_ID, || format!("an id is at most {MAX_ID}"))?;
+        let layers = self.layers.iter().map(|layer| layer.id.0);
+        let ground = self.ground.iter().map(|layer| layer.id.0);
+        let models = self.scene.library.iter().map(|model| model.id.0);
+        let scene_layers = self.scene.layers.iter().map(|layer| layer.id.0);
+        let mut seen = HashSet::default();
+        for id in layers.chain(ground).chain(models).chain(scene_layers) {
+            require(id < self.next_id && seen.insert(id), || format!("the id {id} is given out twice"))?;
+        }
+        Ok(())
+    }
+
+    fn check_vegetation(&self) -> Result<(), Invalid> {
+        let layer_ids: HashSet<LayerId> = self.layers.iter().map(|layer| layer.id).collect();
+        check_names("layer", self.layers.iter().map(Layer::name))?;
+        for layer in &self.layers {
+            self.check_layer(layer, &layer_ids)?;
+        }
+        check_names("biome", self.biomes.iter().map(|biome| biome.name.as_str()))?;
+        for biome in &self.biomes {
+            check_biome(biome, &layer_ids)?;
+        }
+        Ok(())
+    }
+
+    fn check_layer(&self, layer: &Layer, layer_ids: &HashSet<LayerId>) -> Result<(), Invalid> {
+        layer.settings.check()?;
+        let rules = &layer.settings.rules;
+        self.check_is_ground(rules.ground.map(|rule| rule.layer))?;
+        let is_another = |id: LayerId| id != layer.id && layer_ids.contains(&id);
+        require(rules.keep_away.iter().all(|rule| is_another(rule.layer)), || {
+            "keep_away must name another layer; spacing keeps a layer's own plants apart".into()
+        })
+    }
+
+    fn check_is_ground(&self, id: Option<LayerId>) -> Result<(), Invalid> {
+        require(id.is_none_or(|id| self.ground_layer(id).is_some()), || "ground must name a ground layer".into())
+    }
+
+    fn check_ground(&self) -> Result<(), Invalid> {
+        check_names("ground layer", self.ground.iter().map(|layer| layer.name()))?;
+        self.ground.iter().try_for_each(|layer| layer.settings.check())
+    }
+
+    fn check_roads(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        check_names("road", self.roads.iter().map(Road::name))?;
+        for (index, road) in self.roads.iter().enumerate() {
+            self.check_is_ground(road.settings.ground)?;
+            let old = checked.and_then(|checked| checked.roads.get(index));
+            if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.settings, &road.settings)) {
+                road.settings.check()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_scene(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        let scene = &self.scene;
+        check_names("model", scene.library.iter().map(|model| model.name.as_str()))?;
+        check_names("scene layer", scene.layers.iter().map(|layer| layer.settings.name.as_str()))?;
+        for layer in &scene.layers {
+            layer.settings.check()?;
+        }
+        if checked.is_some_and(|checked| std::sync::Arc::ptr_eq(&checked.scene.markers, &scene.markers)) {
+            return Ok(());
+        }
+        check_names("marker", scene.markers.iter().map(|marker| marker.name.as_str()))?;
+        scene.markers.iter().try_for_each(|marker| marker.check())
+    }
+
+    fn check_objects(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        let models: HashSet<_> = self.scene.library.iter().map(|model| model.id).collect();
+        let layers: HashSet<_> = self.scene.layers.iter().map(|layer| layer.id).collect();
+        let check_object = |object: &Object| {
+            let is_known =
+                object.id.0 < self.next_id && models.contains(&object.model) && layers.contains(&object.layer);
+            require(is_known, || format!("the object {} has no model or no scene layer", object.id.0))?;
+            object.pose().check()
+        };
+        let cells = self.scene.objects.cells();
+        let none = Grid::new(cells.size());
+        let changed = cells.changes(checked.map_or(&none, |checked| checked.scene.objects.cells()));
+        let failure =
+            changed.into_par_iter().find_map_first(|at| cells.get(at)?.iter().try_for_each(check_object).err());
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn check_environment(&self) -> Result<(), Invalid> {
+        let environment = &self.environment;
+        environment.sky.check()?;
+        if let Some(water) = &environment.water {
+            water.check()?;
+        }
+        check_names("viewpoint", environment.viewpoints.iter().map(|viewpoint| viewpoint.name.as_str()))?;
+        environment.viewpoints.iter().try_for_each(|viewpoint| viewpoint.check())
+    }
+
+    fn check_meshes(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        let old = checked.map(Assets::of).unwrap_or_default();
+        let meshes = Assets::of(self).meshes;
+        meshes.iter().filter(|(hash, _)| !old.meshes.contains_key(hash)).try_for_each(|(_, mesh)| mesh.check())
+    }
+}
+
+fn check_biome(biome: &Biome, layer_ids: &HashSet<LayerId>) -> Result<(), Invalid> {
+    let mut seen = HashSet::default();
+    for &(layer, density) in &biome.members {
+        limits::DENSITY.check(density)?;
+        require(layer_ids.contains(&layer) && seen.insert(layer), || {
+            format!("the biome {:?} must name each of its layers once", biome.name)
+        })?;
+    }
+    Ok(())
+}
+
+/// Each name is fit for use, and is used once among things of its `kind`.
+fn check_names<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Invalid> {
+    let mut seen = HashSet::default();
+    for name in names {
+        limits::check_name(name)?;
+        require(seen.insert(name), || format!("there is already a {kind} named {name:?}; choose another name"))?;
+    }
+    Ok(())
+}

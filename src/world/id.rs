@@ -1,0 +1,20 @@
+//! The ids by which edits, rules and files refer to things. Names are for people and scripts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A vegetation layer or a ground layer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(with = "String", description = "The name of a layer")]
+pub struct LayerId(pub u64);
+
+/// A mesh in the scene's library.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModelId(pub u64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneLayerId(pub u64);
+
+/// A placed mesh. Objects have no names, so scripts see this number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct ObjectId(pub u64);

@@ -1,0 +1,175 @@
+//! Saving beside rival writers, failing disks and kills.
+
+use std::fs;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use serde_json::json;
+use sward::edit::{Action, Edit};
+use sward::progress::Progress;
+use sward::project::{Existing, Problem, Project};
+use sward::scratch::ScratchFolder;
+
+use super::{planted, with_dab};
+use crate::support::sandbox::Sandbox;
+use crate::support::*;
+
+#[test]
+fn a_second_writer_is_refused_and_the_first_is_kept() {
+    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let path = sandbox.save("world.sward", &planted());
+    let [(mut first, world), (mut second, _)] = [(); 2].map(|()| Project::open(&path, &progress).unwrap());
+    first.save(&with_dab(&world, 20.0), &progress).unwrap();
+    assert!(matches!(second.save(&with_dab(&world, 200.0), &progress).unwrap_err().problem, Problem::Conflict));
+    assert!(contents(&sandbox.open("world.sward")) == contents(&with_dab(&world, 20.0)));
+}
+
+#[test]
+fn a_save_rewrites_only_what_changed_and_gives_back_freed_space() {
+    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let (mut project, world) =
+        Project::open(&sandbox.save("world.sward", &apply(&planted(), [fill("Grass", 3.0)])), &progress).unwrap();
+    let before = sandbox.read("world.sward");
+    project.save(&Arc::new(apply(&world, [stroke(paint("Grass", 4.0), 3.0, &[[20.0, 20.0]])])), &progress).unwrap();
+    let changed = sandbox.read("world.sward").iter().zip(&before).filter(|(new, old)| new != old).count();
+    assert!(changed < before.len() / 8, "{changed} of {} bytes changed", before.len());
+    project
+        .save(&Arc::new(apply(&world, [Edit::Everywhere(Action::Erase { layer: None, all: true })])), &progress)
+        .unwrap();
+    assert!(sandbox.read("world.sward").len() < before.len() / 3);
+}
+
+#[test]
+fn a_cancelled_save_leaves_the_old_file_and_no_litter() {
+    let (sandbox, cancelled) = (Sandbox::new(), Progress::default());
+    let (mut project, world) = Project::open(&sandbox.save("world.sward", &planted()), &cancelled).unwrap();
+    let (before, changed) = (sandbox.tree(""), with_dab(&world, 20.0));
+    cancelled.cancel();
+    assert!(project.save(&changed, &cancelled).is_err());
+    assert!(Project::create(project.path(), &changed, Existing::Replace, &cancelled).is_err());
+    assert!(sandbox.tree("") == before && !project.holds(&changed));
+}
+
+#[test]
+fn a_deleted_file_is_written_anew_and_a_vanished_folder_is_an_error() {
+    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    fs::create_dir(sandbox.path("disk")).unwrap();
+    let (mut project, world) = Project::open(&sandbox.save("disk/world.sward", &planted()), &progress).unwrap();
+    fs::remove_file(project.path()).unwrap();
+    project.save(&world, &progress).unwrap();
+    assert!(contents(&sandbox.open("disk/world.sward")) == contents(&world));
+    fs::remove_dir_all(sandbox.path("disk")).unwrap();
+    assert_mentions(
+        &project.save(&world, &progress).unwrap_err().to_string(),
+        &["world.sward", "no such file or folder"],
+    );
+}
+
+#[test]
+fn save_as_does_not_inherit_the_journal_of_a_killed_save() {
+    let sandbox = Sandbox::new();
+    let database = rusqlite::Connection::open(sandbox.save("old.sward", &planted())).unwrap();
+    database.execute_batch("PRAGMA cache_size = 1; BEGIN; UPDATE blobs SET data = zeroblob(40000)").unwrap();
+    for (from, to) in
+        [("old.sward", "killed.sward"), ("old.sward-journal", "killed.sward-journal"), ("old.sward", "orphaned.sward")]
+    {
+        sandbox.write(to, sandbox.read(from));
+    }
+    assert_mentions(&sandbox.refusal("info orphaned.sward"), &["-journal"]);
+    let other = meadow(flat(33));
+    sandbox.save("killed.sward", &other);
+    assert!(contents(&sandbox.open("killed.sward")) == contents(&other));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_changes_neither_the_project_nor_the_export() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &planted());
+    sandbox.run("export world.sward out");
+    sandbox.write("script.json", r#"[{"op": "fill", "layer": "Grass", "density": 30}]"#);
+    let (world, export) = (contents(&sandbox.open("world.sward")), sandbox.tree("out"));
+    for (blocks, arguments, name) in
+        [(4000, "edit world.sward script.json", "world.sward"), (400, "export world.sward out", "out")]
+    {
+        let limited = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}");
+        let output = std::process::Command::new("sh")
+            .args(["-c", &limited, env!("CARGO_BIN_EXE_sward")])
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap();
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &["error", name, "space"]);
+    }
+    assert!(!sandbox.path("world.sward-journal").exists());
+    assert!(contents(&sandbox.open("world.sward")) == world && sandbox.tree("out") == export);
+}
+
+fn names_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(sandbox.path(folder)).unwrap();
+    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+/// Kills the command once it has put a second name in the folder `disk`. Returns whether that name was left there.
+fn kill_while_writing(sandbox: &Sandbox, arguments: &str, delay: Duration) -> bool {
+    let mut child = sandbox.command(arguments).stdout(Stdio::null()).spawn().unwrap();
+    while names_in(sandbox, "disk").len() == 1 && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    std::thread::sleep(delay);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    names_in(sandbox, "disk").len() > 1
+}
+
+#[test]
+fn a_killed_save_leaves_the_old_world_or_the_new_and_its_litter_is_cleared() {
+    const KILLS_THAT_LEAVE_LITTER: u32 = 3;
+    let sandbox = Sandbox::new();
+    let original = fs::read(sandbox.save("old.sward", &planted())).unwrap();
+    let old = contents(&sandbox.open("old.sward"));
+    sandbox.write("new.sward", &original);
+    let new = contents(&sandbox.edit("new.sward", json!([{"op": "fill", "layer": "Grass", "density": 3}])));
+
+    for arguments in ["edit disk/world.sward script.json", "salvage new.sward disk/world.sward --force"] {
+        let mut caught = 0;
+        for attempt in 0.. {
+            assert!(attempt < 200, "`sward {arguments}` always finished before it was killed");
+            sandbox.write("disk/world.sward", &original);
+            caught += u32::from(kill_while_writing(&sandbox, arguments, Duration::from_millis(1 + attempt % 4 * 3)));
+            age_everything_in(&sandbox, "disk");
+            let found = contents(&sandbox.open("disk/world.sward"));
+            assert!(found == old || found == new, "`sward {arguments}` lost work");
+            assert_eq!(names_in(&sandbox, "disk"), ["world.sward"]);
+            if caught == KILLS_THAT_LEAVE_LITTER {
+                break;
+            }
+        }
+    }
+}
+
+/// A save that is killed before it has taken its lock is known only by its age.
+fn age_everything_in(sandbox: &Sandbox, folder: &str) {
+    let an_hour_ago = SystemTime::now() - Duration::from_secs(3600);
+    for name in names_in(sandbox, folder) {
+        fs::File::open(sandbox.path(folder).join(name)).unwrap().set_modified(an_hour_ago).unwrap();
+    }
+}
+
+#[test]
+fn litter_is_cleared_at_once_and_a_save_in_progress_is_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("disk/.sward-saving-old", "half a file, as the first release left them");
+    let in_progress = ScratchFolder::new(&sandbox.path("disk"), ".sward-saving-").unwrap();
+    age_everything_in(&sandbox, "disk");
+    sandbox.save("disk/world.sward", &planted());
+    sandbox.write("disk/.sward-saving-killed/files/project", "half a file");
+    sandbox.write("disk/.sward-saving-killed/lock", "");
+    sandbox.write("disk/world.sward-journal", [0; 512]);
+
+    sandbox.open("disk/world.sward");
+    assert_eq!(names_in(&sandbox, "disk").len(), 2);
+    assert!(in_progress.path("").exists());
+}
