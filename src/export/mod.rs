@@ -87,6 +87,10 @@ impl Target {
         !matches!(self, Self::Heightmap | Self::Maps | Self::Obj)
     }
 
+    fn has_lightmap(self) -> bool {
+        matches!(self, Self::Freeworld | Self::Maps) || self.engine().is_some()
+    }
+
     fn engine(self) -> Option<&'static Engine> {
         match self {
             Self::Godot => Some(&GODOT),
@@ -161,9 +165,11 @@ pub fn export(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Vec<String>, ExportError> {
-    let (options @ Options { target, .. }, world) = (options.into(), &world.without_hidden_plants());
+    let options = options.into();
+    let target = options.target;
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
+        let world = &as_exported(world, target, progress)?;
         let staging = Staging::begin(folder, target)?;
         let (needed, free) = (target.estimated_bytes(world), fs4::available_space(folder)?);
         if needed > free {
@@ -185,6 +191,15 @@ pub fn export(
         staging.commit(options.force)
     };
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
+}
+
+/// The world without its hidden plants, and with a lightmap that fits it.
+fn as_exported(world: &World, target: Target, progress: &Progress) -> Result<World, Cancelled> {
+    let mut shown = world.without_hidden_plants();
+    if let Some(lightmap) = world.environment.lightmap.as_ref().filter(|_| target.has_lightmap()) {
+        shown.environment.lightmap = Some(lightmap.up_to_date(&shown, progress)?);
+    }
+    Ok(shown)
 }
 
 fn name_a_few(files: &[String]) -> String {
