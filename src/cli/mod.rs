@@ -1,7 +1,9 @@
 //! The `sward` command. Results go to stdout; progress, warnings and errors go to stderr.
 
 mod edit;
+mod export;
 mod info;
+mod interrupt;
 mod new;
 mod render;
 mod script;
@@ -10,15 +12,12 @@ mod terminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
-use serde_json::json;
 
-use self::terminal::{print, warn, with_progress};
+use self::terminal::{print, warn, with_progress, with_progress_read_only};
 use crate::edit::BiomeKit;
-use crate::export;
 use crate::project::{Existing, Problem, Project};
 use crate::world::World;
 
@@ -42,7 +41,7 @@ enum Command {
     Edit(edit::Edit),
     /// Write the world out for a game
     #[command(after_help = "Example:\n  sward export hills.sward game/level1")]
-    Export(Export),
+    Export(export::Export),
     /// Draw the world into a PNG file, with no window
     #[command(after_help = "Example:\n  sward render hills.sward view.png --eye 100,40,180 --at 100,10,100")]
     Render(render::Render),
@@ -65,6 +64,11 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    if cli.command.is_some()
+        && let Err(error) = interrupt::watch()
+    {
+        warn(&format!("Ctrl+C will not clear up after itself: {error}"));
+    }
     let result = match cli.command {
         None => crate::app::run(cli.project),
         Some(Command::New(command)) => command.run(),
@@ -87,7 +91,7 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn open(path: &std::path::Path) -> anyhow::Result<(Project, Arc<World>)> {
-    Ok(with_progress("Opening", |progress| Project::open(path, progress))?)
+    Ok(with_progress_read_only("Opening", |progress| Project::open(path, progress))?)
 }
 
 /// The file that a command creates.
@@ -118,33 +122,6 @@ impl Output {
             }
             result => Ok(result.map(drop)?),
         }
-    }
-}
-
-#[derive(Args)]
-struct Export {
-    project: PathBuf,
-    /// The folder to write into. Files of an earlier export are replaced, and others are left alone
-    dir: PathBuf,
-    #[command(flatten)]
-    options: export::Options,
-    /// Report as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-impl Export {
-    fn run(self) -> anyhow::Result<()> {
-        let (_, world) = open(&self.project)?;
-        let start = Instant::now();
-        let files = with_progress("Exporting", |progress| export::export(&world, self.options, &self.dir, progress))?;
-        let seconds = start.elapsed().as_secs_f64();
-        let omissions = export::omissions(&world, self.options.target);
-        for omission in &omissions {
-            warn(omission);
-        }
-        let report = json!({"seconds": seconds, "files": files, "omissions": omissions});
-        print(self.json, &report, &export::summary(files.len(), &self.dir))
     }
 }
 

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 use glam::UVec2;
 
 use super::Output;
-use super::terminal::{self, warn, with_progress};
+use super::terminal::{self, warn, with_progress_read_only};
 use crate::import::{self, HeightmapOptions, RawLayout, Turn, parse_size};
 use crate::progress::Progress;
 use crate::starter::Preset;
@@ -71,7 +72,7 @@ struct HeightmapFlags {
 impl New {
     pub fn run(self) -> anyhow::Result<()> {
         self.output.check()?;
-        let world = Arc::new(with_progress("Creating", |progress| self.world(progress))?);
+        let world = Arc::new(with_progress_read_only("Creating", |progress| self.world(progress))?);
         self.output.save(&world)?;
         let (file, UVec2 { x, y }, spacing) =
             (self.output.file.display(), world.terrain.samples(), world.terrain.spacing_m());
@@ -99,6 +100,21 @@ impl New {
         let options = HeightmapOptions { heights, spacing, crop, flip_x, flip_z, rotate, resample, smooth_steps };
         let terrain = options.terrain(&import::read_raster(heightmap, raw)?, progress);
         Ok(World::new(terrain.with_context(|| format!("cannot make a terrain from {}", heightmap.display()))?))
+    }
+}
+
+impl ValueEnum for Turn {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::None => "0",
+            Self::Quarter => "90",
+            Self::Half => "180",
+            Self::ThreeQuarters => "270",
+        }))
     }
 }
 

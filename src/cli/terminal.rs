@@ -2,20 +2,32 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::interrupt;
 use crate::progress::Progress;
 
 const TICK: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
 
-/// Runs `work`, with a progress bar if stderr is a terminal and the work lasts long enough to need one.
+/// Runs `work` with a progress bar. Ctrl+C cancels it, and waits for it to clear up.
 pub fn with_progress<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
+    let progress = Arc::new(Progress::default());
+    interrupt::cancelling(&progress, || with_bar(label, &progress, work))
+}
+
+/// The same for work that writes nothing, which Ctrl+C need not wait for.
+pub fn with_progress_read_only<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    with_bar(label, &Progress::default(), work)
+}
+
+/// Shows the bar if stderr is a terminal and the work lasts long enough to need one.
+fn with_bar<T>(label: &str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
     if !io::stderr().is_terminal() {
         return work(progress);
     }
@@ -52,6 +64,7 @@ pub fn warn(warning: &str) {
 }
 
 pub fn fail(error: &anyhow::Error) -> ExitCode {
+    interrupt::exit_if_pressed();
     drop(writeln!(io::stderr(), "error: {error:#}"));
     ExitCode::FAILURE
 }

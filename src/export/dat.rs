@@ -1,15 +1,13 @@
 //! A layer's `.dat` and `.attr` files, written in parallel bands of rows straight to their offsets.
 
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::Path;
 
 use bytemuck::cast_slice;
 use glam::{UVec2, Vec2, vec2};
 use rayon::prelude::*;
 
 use super::Problem;
+use super::staging::StagedFile;
 use crate::progress::Progress;
 use crate::world::{AttrRecord, Attributes, CELL_M, Layer, Plant, Terrain};
 
@@ -31,13 +29,13 @@ pub fn write(
     terrain: &Terrain,
     layer: &Layer,
     lift_m: f32,
-    dat: &Path,
-    attr: &Path,
+    dat: &StagedFile,
+    attr: &StagedFile,
     progress: &Progress,
 ) -> Result<(), Problem> {
     let quads = terrain.quads();
-    write_at(dat, 0, cast_slice(&quads.to_array()))?;
-    write_at(attr, 0, &[AttrRecord::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
+    dat.write_at(0, cast_slice(&quads.to_array()))?;
+    attr.write_at(0, &[AttrRecord::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
 
     let rows_per_band = ((CELL_M / terrain.spacing_m()) as u32).min(MAX_BAND_QUADS / quads.x).max(1);
     let band = |first: u32| Band { terrain, layer, rows: first..(first + rows_per_band).min(quads.y) };
@@ -49,16 +47,10 @@ pub fn write(
     bands.par_iter().zip(before).try_for_each_init(Buffers::default, |buffers, (band, before)| {
         band.encode(lift_m, buffers);
         let quads_before = u64::from(band.rows.start) * u64::from(quads.x);
-        write_at(dat, DAT_HEADER_BYTES + 4 * quads_before + 12 * before, cast_slice(&buffers.dat))?;
-        write_at(attr, ATTR_HEADER_BYTES + 8 * before, cast_slice(&buffers.attr))?;
+        dat.write_at(DAT_HEADER_BYTES + 4 * quads_before + 12 * before, cast_slice(&buffers.dat))?;
+        attr.write_at(ATTR_HEADER_BYTES + 8 * before, cast_slice(&buffers.attr))?;
         Ok(progress.advance(size_of_val(&*buffers.dat) + size_of_val(&*buffers.attr))?)
     })
-}
-
-pub(super) fn write_at(path: &Path, offset: u64, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::options().write(true).open(path)?;
-    file.seek(SeekFrom::Start(offset))?;
-    file.write_all(bytes)
 }
 
 #[derive(Default)]

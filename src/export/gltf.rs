@@ -20,6 +20,10 @@ const ROAD_STRIPS_ACROSS: u32 = 4;
 const ROAD_LIFT_M: f32 = 0.03;
 
 pub fn write(world: &World, options: &Options, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    // A refusal has to name every file, and those of a split export are known only at its end.
+    if !staging.holds("world_2.glb") {
+        staging.check_ahead(&["world.glb"])?;
+    }
     let (chunks, kinds) = (instances::chunks(world), Kind::all(world));
     progress.begin(chunks.len());
     let material = Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::colour_map(world))), cut_out: false };

@@ -53,7 +53,9 @@ fn write_tiff(path: &Path, heights: &Field, spacing_m: f32) -> tiff::TiffResult<
 }
 
 pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
-    let (heights, spacing_m) = (world.terrain.to_field(), world.terrain.spacing_m());
+    staging.check_ahead(&["heightmap.exr", "heightmap.json", "heightmap.png", "heightmap.raw", "heightmap.tif"])?;
+    let heights = world.terrain.to_field();
+    let spacing_m = world.terrain.spacing_m();
     let levels = Levels::over(heights.range());
     let values = levels.encode(&heights.values);
     let writers: [&(dyn Fn() -> io::Result<()> + Sync); 4] = [

@@ -16,6 +16,7 @@ mod omissions;
 mod pictures;
 mod staging;
 mod surface;
+mod target;
 mod text;
 
 use std::io;
@@ -25,102 +26,34 @@ pub use density::density_map;
 pub use omissions::omissions;
 pub use pictures::png;
 pub use staging::write_file;
+pub use target::Target;
 
-use self::engines::{Engine, GODOT, UNITY, UNREAL};
+use self::engines::{GODOT, UNITY, UNREAL};
 use self::staging::Staging;
 use crate::progress::{Cancelled, Progress};
 use crate::world::{World, limits};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Target {
-    /// Freeworld3D's Custom Export: world.xml, the heightmap, and a position file for each layer
-    #[default]
-    Freeworld,
-    /// One world.glb: the terrain, instanced plants and objects, roads, water and markers
-    Gltf,
-    /// For Terrain3D: height and control maps, meshes, transforms and an import script
-    Godot,
-    /// A RAW heightmap, splat maps, meshes, transforms and an import script
-    Unity,
-    /// A PNG heightmap, layer weights, meshes, transforms and an import script
-    Unreal,
-    /// The heights as 16-bit PNG and RAW, and as 32-bit EXR and TIFF
-    Heightmap,
-    /// Pictures of the ground's colour, normals and slope, and the lightmap
-    Maps,
-    /// The terrain as a textured OBJ mesh
-    Obj,
-    /// A table of each layer's plants
-    Csv,
-    /// A 16-bit picture of each layer's density
-    Density,
-}
-
-impl Target {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Freeworld => "Custom Export (Freeworld3D)",
-            Self::Gltf => "glTF",
-            Self::Godot => "Godot (Terrain3D)",
-            Self::Unity => "Unity",
-            Self::Unreal => "Unreal",
-            Self::Heightmap => "Heightmap",
-            Self::Maps => "Colour, normal and slope maps",
-            Self::Obj => "Terrain as OBJ",
-            Self::Csv => "Plants as CSV",
-            Self::Density => "Density maps",
-        }
-    }
-
-    /// What the command line calls it.
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
-    /// Whether it turns the terrain into triangles, and so takes [`Options::error_m`].
-    pub fn is_mesh(self) -> bool {
-        matches!(self, Self::Gltf | Self::Obj)
-    }
-
-    fn has_plants(self) -> bool {
-        !matches!(self, Self::Heightmap | Self::Maps | Self::Obj)
-    }
-
-    fn has_lightmap(self) -> bool {
-        matches!(self, Self::Freeworld | Self::Maps) || self.engine().is_some()
-    }
-
-    fn engine(self) -> Option<&'static Engine> {
-        match self {
-            Self::Godot => Some(&GODOT),
-            Self::Unity => Some(&UNITY),
-            Self::Unreal => Some(&UNREAL),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, clap::Args, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
 pub struct Options {
-    #[arg(long, value_enum, default_value_t)]
     pub target: Target,
-    /// For gltf and obj: how far the simplified terrain may stray, in metres; 0 keeps every triangle
-    #[arg(long = "error", value_name = "M", default_value_t = Self::default().error_m)]
+    /// How far a simplified terrain mesh may stray; 0 keeps every triangle.
     pub error_m: f32,
-    /// For gltf: go on in another file once one holds this much
-    #[arg(long, value_name = "MB", default_value_t = Self::default().split_mb, value_parser = clap::value_parser!(u64).range(1..=3500))]
+    /// A glTF export goes on in another file once one holds this much.
     pub split_mb: u64,
-    /// Replace files that Sward did not write there, or that have been changed since
-    #[arg(long)]
+    /// Replaces files that Sward did not write there, or that have been changed since.
     #[serde(skip)]
     pub force: bool,
 }
 
+impl Options {
+    /// Leaves room for one more chunk within glTF's 4 GiB.
+    pub const MAX_SPLIT_MB: u64 = 3500;
+}
+
 impl Default for Options {
     fn default() -> Self {
-        Self { target: Target::default(), error_m: 0.05, split_mb: 3500, force: false }
+        Self { target: Target::default(), error_m: 0.05, split_mb: Self::MAX_SPLIT_MB, force: false }
     }
 }
 
@@ -144,7 +77,9 @@ pub enum Problem {
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
     NoSpace { needed: u64, free: u64 },
     #[error("that would overwrite {file} of the {target} export that is there; choose another folder")]
-    Shared { file: String, target: String },
+    Shared { file: String, target: &'static str },
+    #[error("{file} is a folder, where the export needs a file; move it, or choose another folder")]
+    FolderInTheWay { file: String },
     /// The files are relative to the folder.
     #[error(
         "that would replace {}, which Sward did not write there or which changed since; \
@@ -165,13 +100,14 @@ pub fn export(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Vec<String>, ExportError> {
-    let options = options.into();
+    let options: Options = options.into();
     let target = options.target;
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
         let world = &as_exported(world, target, progress)?;
-        let staging = Staging::begin(folder, target)?;
-        let (needed, free) = (target.estimated_bytes(world), fs4::available_space(folder)?);
+        let staging = Staging::begin(folder, options)?;
+        let needed = target.estimated_bytes(world);
+        let free = fs4::available_space(folder)?;
         if needed > free {
             return Err(Problem::NoSpace { needed, free });
         }
@@ -188,7 +124,7 @@ pub fn export(
             Target::Density => density::write(world, &staging, progress)?,
         }
         progress.check()?;
-        staging.commit(options.force)
+        staging.commit(progress)
     };
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
 }

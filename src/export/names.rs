@@ -10,13 +10,18 @@ pub fn file_stems<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let unique = |name: &str| {
         let stem = portable(name);
         let (mut candidate, mut number) = (stem.clone(), 1);
-        while !taken.insert(candidate.to_uppercase().to_lowercase()) {
+        while !taken.insert(fold_case(&candidate)) {
             number += 1;
             candidate = format!("{stem}_{number}");
         }
         candidate
     };
     names.into_iter().map(unique).collect()
+}
+
+/// The same for any two names that a file system which ignores case takes for one.
+pub fn fold_case(name: &str) -> String {
+    name.to_uppercase().to_lowercase()
 }
 
 fn portable(name: &str) -> String {

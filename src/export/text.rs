@@ -34,6 +34,7 @@ fn write_in_order<T: Sync>(
 }
 
 pub fn write_obj(world: &World, options: &Options, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    staging.check_ahead(&["terrain.mtl", "terrain.obj", "terrain.png"])?;
     staging.write_png("terrain.png", &ground::colour_map(world))?;
     staging.write("terrain.mtl", b"newmtl ground\nKd 1 1 1\nKs 0 0 0\nmap_Kd terrain.png\n")?;
     let (mut file, chunks) = (BufWriter::new(File::create(staging.create("terrain.obj")?)?), instances::chunks(world));

@@ -12,17 +12,13 @@ use crate::world::limits::{self, Invalid, require};
 use crate::world::{Field, GridRect, HeightRange, Terrain};
 
 /// Clockwise, seen from above.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "u32")]
 pub enum Turn {
     #[default]
-    #[value(name = "0")]
     None,
-    #[value(name = "90")]
     Quarter,
-    #[value(name = "180")]
     Half,
-    #[value(name = "270")]
     ThreeQuarters,
 }
 

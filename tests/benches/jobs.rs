@@ -1,6 +1,5 @@
 //! Every edit, importer and export target through the command line, on a world and on one ten times as large.
 
-use clap::ValueEnum;
 use serde_json::{Value, json};
 use sward::export::Target;
 
@@ -60,11 +59,11 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
 
     let mut times = Vec::new();
 
-    for target in Target::value_variants().iter().map(|target| target.name()) {
+    for target in Target::ALL.map(Target::name) {
         let report = sandbox.json(&format!("export world.sward {target} --target {target}"));
         times.push((format!("export {target}"), report["seconds"].as_f64().unwrap() * 1000.0));
-        if !["freeworld", "heightmap", "maps"].contains(&target.as_str()) {
-            std::fs::remove_dir_all(sandbox.path(&target)).unwrap();
+        if !["freeworld", "heightmap", "maps"].contains(&target) {
+            std::fs::remove_dir_all(sandbox.path(target)).unwrap();
         }
     }
     let picture = image::open(sandbox.path("maps/normal.png")).unwrap().into_rgb8();

@@ -1,5 +1,7 @@
 //! The Custom Export and the density maps.
 
+mod folder;
+
 use std::sync::Arc;
 
 use glam::{Vec3Swizzles, uvec2};

@@ -89,11 +89,12 @@ fn write_heightmap(
     staging: &Staging,
     progress: &Progress,
 ) -> Result<(), Problem> {
-    let (path, width) = (staging.create(name)?, terrain.samples().x);
+    let file = staging.create_in_pieces(name)?;
+    let width = terrain.samples().x;
     (0..terrain.tiles().size().y).into_par_iter().try_for_each(|band| {
         let rect = GridRect::from_corner(uvec2(0, band * TILE), uvec2(width, TILE)).intersect(terrain.rect());
         let values = levels.encode(&terrain.read(rect));
-        dat::write_at(&path, 2 * u64::from(rect.min.y) * u64::from(width), cast_slice(&values))?;
+        file.write_at(2 * u64::from(rect.min.y) * u64::from(width), cast_slice(&values))?;
         Ok(progress.advance(2 * values.len())?)
     })
 }
@@ -108,7 +109,8 @@ fn write_layer(
     progress: &Progress,
 ) -> Result<Element, Problem> {
     let file = |extension: &str| format!("vegetation/{stem}.{extension}");
-    let (dat, attr) = (staging.create(&file("dat"))?, staging.create(&file("attr"))?);
+    let dat = staging.create_in_pieces(&file("dat"))?;
+    let attr = staging.create_in_pieces(&file("attr"))?;
     let write_art = || -> io::Result<[String; 3]> {
         Ok(match &layer.art {
             Art::Billboard(picture) => [
