@@ -4,6 +4,7 @@ pub mod app;
 pub mod cli;
 pub mod edit;
 pub mod export;
+mod freeworld;
 pub mod import;
 pub mod progress;
 pub mod project;

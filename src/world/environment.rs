@@ -97,8 +97,6 @@ impl Sky {
 /// north; the top of `up` is towards south.
 pub type Skybox = [Arc<Picture>; 6];
 pub const SKYBOX_FACES: [&str; 6] = ["north", "east", "south", "west", "up", "down"];
-/// What Freeworld3D's `world.xml` calls the same faces.
-pub const SKYBOX_XML_NAMES: [&str; 6] = ["TexLeft", "TexFront", "TexRight", "TexBack", "TexUp", "TexDown"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

@@ -40,7 +40,7 @@ use std::sync::Arc;
 
 pub use assets::Assets;
 pub use attr_record::AttrRecord;
-pub use environment::{Environment, Light, SKYBOX_FACES, SKYBOX_XML_NAMES, Sky, Skybox, Viewpoint, Water};
+pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
 pub use facets::Facets;
 pub use field::Field;
 use glam::{UVec2, Vec2};

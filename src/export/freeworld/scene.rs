@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::Element;
 use crate::export::staging::Staging;
 use crate::export::{glb, names};
-use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SKYBOX_XML_NAMES, SceneLayer, Viewpoint, Water, World};
+use crate::freeworld::SKYBOX_XML_NAMES;
+use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Viewpoint, Water, World};
 
 fn posed(element: Element, pose: Pose, world: &World, lift_m: f32) -> Element {
     let position = pose.position(&world.terrain) + Vec3::Y * lift_m;

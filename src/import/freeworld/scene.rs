@@ -7,10 +7,11 @@ use anyhow::{Context, ensure};
 use glam::{Mat4, Quat, Vec3};
 
 use super::{Element, Reader};
+use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::limits::{self, MAX_LAYERS, MAX_OBJECTS};
 use crate::world::{
-    Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, SKYBOX_XML_NAMES, SceneLayer, SceneLayerId,
-    SceneLayerSettings, Sky, Terrain, Viewpoint, Water, World,
+    Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, SceneLayer, SceneLayerId, SceneLayerSettings, Sky, Terrain,
+    Viewpoint, Water, World,
 };
 
 impl Reader<'_> {
