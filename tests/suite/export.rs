@@ -9,7 +9,7 @@ use sward::edit::{CellChoice, Edit, SculptTool};
 use sward::export::{Target, export};
 use sward::import::{read_freeworld, read_picture};
 use sward::progress::Progress;
-use sward::world::World;
+use sward::world::{Terrain, World};
 
 use crate::support::exported::Exported;
 use crate::support::sandbox::Sandbox;
@@ -119,5 +119,23 @@ fn a_density_map_replants_what_it_was_made_from() {
         let [before, after] = [&world, &again]
             .map(|world| places(world, "Grass").iter().filter(|map| (map.x > 120.0) == is_east).count() as f32);
         assert_near(after / before, 1.0, 0.04);
+    }
+}
+
+#[test]
+fn high_land_keeps_its_relief_and_comes_back_at_its_altitude() {
+    for (altitude, lift) in [(8000.0, -8000.0), (-8000.0, 8000.0), (100.0, 0.0)] {
+        let terrain = Terrain::from_fn(uvec2(65, 65), 1.0, |at| altitude + 0.15 * (at.x + at.y) as f32).unwrap();
+        let world = apply(&meadow(terrain), [fill("Grass", 0.1)]);
+        let sandbox = Sandbox::new();
+        let export = exported(&sandbox, &world);
+        assert_eq!(export.lift, lift);
+        for (position, _) in export.plants("Grass") {
+            assert_near(position.y, export.ground(position.xz()), 0.003);
+        }
+        let imported = read_freeworld(&sandbox.path("out/world.xml"), &Progress::default()).unwrap().value;
+        for (got, want) in heights(&imported).into_iter().zip(heights(&world)) {
+            assert_near(got, want, 0.001);
+        }
     }
 }

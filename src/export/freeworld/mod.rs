@@ -19,11 +19,19 @@ use crate::world::{Art, BillboardStyle, GridRect, HeightRange, Layer, TILE, Terr
 
 const HEIGHTMAP: &str = "terrain/heightmap.raw";
 const HEIGHTMAP_WITHOUT_ROADS: &str = "roads/heightmap.raw";
+/// With steps finer than this, heights are worth more as they are than moved for finer ones.
+const COARSE_STEP_M: f32 = 0.005;
 
-/// The format has no negative heights, so its levels start at zero or, in a world that dips lower, at its lowest.
+/// The format's levels start at zero, so the world is moved as a whole if it dips below that, or if it lies so high
+/// that most of the levels would be spent on the rock under it.
 fn levels_of(world: &World) -> Levels {
     let range = world.terrain.range().union(world.sculpted.range());
-    Levels::over(HeightRange { min: range.min.min(0.0), ..range })
+    let from_zero = Levels::over(HeightRange { min: range.min.min(0.0), ..range });
+    if from_zero.step_m > COARSE_STEP_M && range.min > range.span() {
+        Levels::over(HeightRange { min: range.min.floor(), ..range })
+    } else {
+        from_zero
+    }
 }
 
 /// The size of its heights, alpha maps and plants.
@@ -65,7 +73,7 @@ fn write_all_but_plants(
         .with("Size", samples.x)
         .with("Step", world.terrain.spacing_m())
         .maybe("SizeZ", (samples.x != samples.y).then_some(samples.y))
-        .maybe("Lift", (lift_m > 0.0).then_some(lift_m))
+        .maybe("Lift", (lift_m != 0.0).then_some(lift_m))
         .holding([heightmap.maybe("WithoutRoads", has_roads.then_some(HEIGHTMAP_WITHOUT_ROADS))])
         .holding(land::holes(world, staging)?);
     Ok(Element::new("Freeworld3D")

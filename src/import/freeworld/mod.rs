@@ -59,7 +59,7 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
 
 struct Reader<'a> {
     folder: &'a Path,
-    /// How far the world was raised to keep it above zero.
+    /// How far the world was raised, or lowered if negative, to fit the format's heights.
     lift_m: f32,
     warnings: Vec<String>,
 }
