@@ -1,13 +1,18 @@
 //! `sward info`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::terminal::{print, warn, with_progress};
+use super::terminal::{self, warn, with_progress_read_only};
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Art, Layer, Object, World};
+use crate::world::{Art, Layer, Object, Scene, World};
+
+const OBJECT_LIST: &str = "object_list";
 
 #[derive(Args)]
 pub struct Info {
@@ -26,16 +31,19 @@ pub struct Info {
 impl Info {
     pub fn run(self) -> anyhow::Result<()> {
         let report = self.report()?;
-        print(self.json, &report, outline(&report, 0).trim_end())
+        terminal::stream(|out| if self.json { report.write_json(out) } else { report.write_outline(out) })
     }
 
-    fn report(&self) -> anyhow::Result<Value> {
-        Ok(match if self.raw.is_some() { FileKind::Elevation } else { FileKind::of(&self.file)? } {
-            FileKind::Project => describe_world("project", &super::open(&self.file)?.1, self.objects),
+    fn report(&self) -> anyhow::Result<Report> {
+        let facts = match if self.raw.is_some() { FileKind::Elevation } else { FileKind::of(&self.file)? } {
+            FileKind::Project => return Ok(self.world_report("project", super::open(&self.file)?.1)),
             FileKind::Freeworld => {
-                let imported = with_progress("Reading", |progress| import::read_freeworld(&self.file, progress))?;
-                imported.warnings.iter().for_each(|warning| warn(warning));
-                describe_world("freeworld", &imported.value, self.objects)
+                let imported =
+                    with_progress_read_only("Reading", |progress| import::read_freeworld(&self.file, progress))?;
+                for warning in &imported.warnings {
+                    warn(warning);
+                }
+                return Ok(self.world_report("freeworld", Arc::new(imported.value)));
             }
             FileKind::Picture | FileKind::Elevation => {
                 let raster = import::read_raster(&self.file, self.raw)?;
@@ -70,18 +78,82 @@ impl Info {
                 let file = import::read_plants(&self.file)?;
                 json!({"kind": "plants", "cells": file.cells, "plants": file.positions.len(), "attributes": file.attributes.is_some()})
             }
+        };
+        Ok(Report { facts, objects_of: None })
+    }
+
+    fn world_report(&self, kind: &str, world: Arc<World>) -> Report {
+        Report { facts: describe_world(kind, &world), objects_of: self.objects.then_some(world) }
+    }
+}
+
+/// A list of objects may run to millions, so each is described only as it is printed.
+struct Report {
+    facts: Value,
+    /// The world whose objects stand in for the [`OBJECT_LIST`] among the facts.
+    objects_of: Option<Arc<World>>,
+}
+
+impl Report {
+    fn facts(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.facts.as_object().into_iter().flatten()
+    }
+
+    fn objects_at(&self, key: &str) -> Option<ObjectList<'_>> {
+        self.objects_of.as_ref().filter(|_| key == OBJECT_LIST).map(|world| ObjectList(&world.scene))
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
+    }
+
+    fn write_outline(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (key, value) in self.facts() {
+            match self.objects_at(key) {
+                Some(objects) => write_list(out, key, objects.descriptions(), 0)?,
+                None => write_fact(out, key, value, 0)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for (key, value) in self.facts() {
+            match self.objects_at(key) {
+                Some(objects) => map.serialize_entry(key, &objects)?,
+                None => map.serialize_entry(key, value)?,
+            }
+        }
+        map.end()
+    }
+}
+
+struct ObjectList<'a>(&'a Scene);
+
+impl ObjectList<'_> {
+    fn descriptions(&self) -> impl Iterator<Item = Value> {
+        let scene = self.0;
+        scene.objects.all().map(move |object: &Object| {
+            let model = scene.model(object.model).map(|model| &model.name);
+            let layer = scene.layer(object.layer).map(|layer| &layer.name);
+            json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose()})
         })
     }
 }
 
+impl Serialize for ObjectList<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.descriptions())
+    }
+}
+
 /// Layers count the plants that an export has; those under roads and in holes are counted apart.
-fn describe_world(kind: &str, whole: &World, list_objects: bool) -> Value {
-    let (world, scene) = (whole.without_hidden_plants(), &whole.scene);
-    let object = |object: &Object| {
-        let (model, layer) =
-            (scene.model(object.model).map(|model| &model.name), scene.layer(object.layer).map(|layer| &layer.name));
-        json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose()})
-    };
+fn describe_world(kind: &str, whole: &World) -> Value {
+    let world = whole.without_hidden_plants();
     let layer = |layer: &Layer| {
         let art = if matches!(layer.art, Art::Mesh(_)) { "mesh" } else { "billboard" };
         json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_cell()})
@@ -100,29 +172,37 @@ fn describe_world(kind: &str, whole: &World, list_objects: bool) -> Value {
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,
-        "object_list": list_objects.then(|| world.scene.objects.all().map(object).collect::<Vec<_>>()),
+        OBJECT_LIST: null,
         "hidden_plants": whole.plant_count() - world.plant_count(),
         "biomes": world.biomes.iter().map(|biome| &biome.name).collect::<Vec<_>>(),
         "layers": world.layers.iter().map(layer).collect::<Vec<_>>(),
     })
 }
 
-/// A report as indented lines of `key: value`, leaving out what is empty.
-fn outline(report: &Value, indent: usize) -> String {
-    let line = |(key, value): (&String, &Value)| match value {
-        Value::Null => String::new(),
-        Value::Array(items) if items.is_empty() => String::new(),
-        Value::Object(_) => format!("{:indent$}{key}:\n{}", "", outline(value, indent + 2)),
-        Value::Array(items) if items[0].is_object() => {
-            format!(
-                "{:indent$}{key}:\n{}",
-                "",
-                items.iter().map(|item| outline(item, indent + 2)).collect::<Vec<_>>().join("\n")
-            )
+/// Writes indented lines of `key: value`, or nothing for what is empty.
+fn write_fact(out: &mut dyn Write, key: &str, value: &Value, indent: usize) -> io::Result<()> {
+    match value {
+        Value::Null => Ok(()),
+        Value::Array(items) if items.iter().all(Value::is_object) => {
+            write_list(out, key, items.iter().cloned(), indent)
         }
-        _ => format!("{:indent$}{key}: {}\n", "", plain(value)),
-    };
-    report.as_object().into_iter().flatten().map(line).collect()
+        Value::Object(_) => write_list(out, key, std::iter::once(value.clone()), indent),
+        _ => writeln!(out, "{:indent$}{key}: {}", "", plain(value)),
+    }
+}
+
+/// Writes the facts of each item under `key`, with a blank line between items.
+fn write_list(out: &mut dyn Write, key: &str, items: impl Iterator<Item = Value>, indent: usize) -> io::Result<()> {
+    for (index, item) in items.enumerate() {
+        if index == 0 {
+            write!(out, "{:indent$}{key}:", "")?;
+        }
+        writeln!(out)?;
+        for (key, value) in item.as_object().into_iter().flatten() {
+            write_fact(out, key, value, indent + 2)?;
+        }
+    }
+    Ok(())
 }
 
 fn plain(value: &Value) -> String {

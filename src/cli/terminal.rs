@@ -1,6 +1,6 @@
 //! What the command line prints.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -51,9 +51,14 @@ pub fn print(as_json: bool, report: &serde_json::Value, words: &str) -> anyhow::
     if as_json { line(&report.to_string()) } else { line(words) }
 }
 
-/// A reader that has gone away, as `head` does, is no failure: the work is done.
 pub fn line(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    stream(|out| writeln!(out, "{text}"))
+}
+
+/// Prints what `write` writes. A reader that has gone away, as `head` does, is no failure: the work is done.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

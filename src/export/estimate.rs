@@ -7,6 +7,7 @@ use crate::world::{Art, Mesh, Picture, World};
 /// What PNG usually leaves of a texture's memory. Much of a cut-out is empty.
 const OPAQUE_SHARE: f32 = 0.75;
 const CUT_OUT_SHARE: f32 = 0.45;
+const XML_BYTES_PER_OBJECT: u64 = 180;
 
 fn pictures<'a>(pictures: impl IntoIterator<Item = &'a Picture>, share: f32) -> u64 {
     pictures.into_iter().map(|picture| (picture.bytes() as f32 * share) as u64).sum()
@@ -37,7 +38,10 @@ impl Target {
         let colour_map = 2 * ground::colour_map_size(world).as_u64vec2().element_product();
         let for_engine = |own: u64| own + art(world, true) + grounds + lightmap;
         match self {
-            Self::Freeworld => freeworld::bulk_bytes(world) + art(world, false) + grounds + lightmap + roads,
+            Self::Freeworld => {
+                let objects = XML_BYTES_PER_OBJECT * world.scene.objects.count() as u64;
+                freeworld::bulk_bytes(world) + objects + art(world, false) + grounds + lightmap + roads
+            }
             Self::Gltf => 16 * samples + 40 * instances::count(world) + art(world, false) + colour_map + roads,
             Self::Godot => for_engine(GODOT.bulk_bytes(world) + 16 * samples),
             Self::Unity => for_engine(UNITY.bulk_bytes(world)),

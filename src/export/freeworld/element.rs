@@ -1,19 +1,26 @@
 //! The XML of `world.xml`, built as a tree.
 
-use std::io;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
 
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, Event};
+use quick_xml::events::{BytesDecl, BytesStart, Event};
+
+use crate::export::Problem;
+use crate::progress::Progress;
 
 pub struct Element {
     name: &'static str,
     attributes: Vec<(&'static str, String)>,
     children: Vec<Element>,
+    /// More children, which are made one at a time as they are written.
+    streamed: Box<dyn Iterator<Item = Element> + Send>,
 }
 
 impl Element {
     pub fn new(name: &'static str) -> Self {
-        Self { name, attributes: Vec::new(), children: Vec::new() }
+        Self { name, attributes: Vec::new(), children: Vec::new(), streamed: Box::new(std::iter::empty()) }
     }
 
     pub fn with(self, name: &'static str, value: impl ToString) -> Self {
@@ -45,20 +52,32 @@ impl Element {
         parent.with("Count", count)
     }
 
-    pub fn document(&self) -> io::Result<Vec<u8>> {
-        let mut xml = Writer::new_with_indent(Vec::new(), '\t', 1);
-        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        self.write(&mut xml)?;
-        Ok([xml.into_inner(), vec![b'\n']].concat())
+    /// The same for more children than should be in memory at once.
+    pub fn streaming(self, children: impl ExactSizeIterator<Item = Self> + Send + 'static) -> Self {
+        let count = children.len();
+        Self { streamed: Box::new(children), ..self }.with("Count", count)
     }
 
-    fn write(&self, xml: &mut Writer<Vec<u8>>) -> io::Result<()> {
-        let element = xml
-            .create_element(self.name)
-            .with_attributes(self.attributes.iter().map(|(key, value)| (*key, value.as_str())));
-        if self.children.is_empty() {
-            return element.write_empty().map(drop);
+    pub fn write_document(self, path: &Path, progress: &Progress) -> Result<(), Problem> {
+        let mut xml = Writer::new_with_indent(BufWriter::new(File::create(path)?), '\t', 1);
+        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        self.write(&mut xml, progress)?;
+        writeln!(xml.get_mut())?;
+        Ok(xml.get_mut().flush()?)
+    }
+
+    fn write(self, xml: &mut Writer<impl Write>, progress: &Progress) -> Result<(), Problem> {
+        progress.check()?;
+        let attributes = self.attributes.iter().map(|(key, value)| (*key, value.as_str()));
+        let start = BytesStart::new(self.name).with_attributes(attributes);
+        let mut children = self.children.into_iter().chain(self.streamed).peekable();
+        if children.peek().is_none() {
+            return Ok(xml.write_event(Event::Empty(start))?);
         }
-        element.write_inner_content(|xml| self.children.iter().try_for_each(|child| child.write(xml))).map(drop)
+        xml.write_event(Event::Start(start.borrow()))?;
+        for child in children {
+            child.write(xml, progress)?;
+        }
+        Ok(xml.write_event(Event::End(start.to_end()))?)
     }
 }

@@ -52,7 +52,7 @@ pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<()
         || world.layers.par_iter().zip(&stems).map(write_layer).collect::<Result<Vec<_>, _>>(),
     );
     let vegetation = Element::new("Vegetation").with("count", world.layers.len()).holding(layers?);
-    Ok(staging.write("world.xml", &rest?.holding([vegetation]).document()?)?)
+    rest?.holding([vegetation]).write_document(&staging.create("world.xml")?, progress)
 }
 
 /// Returns the root element.

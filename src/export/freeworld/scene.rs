@@ -1,7 +1,8 @@
 //! Placed meshes, entities, light, sky, water and viewpoints.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
+use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -10,10 +11,10 @@ use super::Element;
 use crate::export::staging::Staging;
 use crate::export::{glb, names};
 use crate::freeworld::SKYBOX_XML_NAMES;
-use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Viewpoint, Water, World};
+use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Terrain, Viewpoint, Water, World};
 
-fn posed(element: Element, pose: Pose, world: &World, lift_m: f32) -> Element {
-    let position = pose.position(&world.terrain) + Vec3::Y * lift_m;
+fn posed(element: Element, pose: Pose, terrain: &Terrain, lift_m: f32) -> Element {
+    let position = pose.position(terrain) + Vec3::Y * lift_m;
     let element =
         element.with("Coords", "Quaternion").list("Position", position.to_array()).list("Scale", pose.scale.to_array());
     element.list("Quat", pose.quaternion().to_array()).flag("Grounded", pose.grounded)
@@ -37,39 +38,53 @@ pub fn meshes(world: &World, staging: &Staging) -> io::Result<Element> {
     Ok(Element::new("CachedMeshGroups").counting(group))
 }
 
-pub fn placed(world: &World, lift_m: f32) -> [Element; 3] {
+fn scene_layers(world: &World, lift_m: f32) -> Element {
     let scene = &world.scene;
-    let mut objects: Vec<&Object> = scene.objects.all().collect();
-    objects.sort_unstable_by_key(|object| object.id);
-    let object = |object: &&Object| {
-        let name = scene.model(object.model).map(|model| &model.name);
-        posed(
-            Element::new("SceneMesh").maybe("Name", name).with("CachedMeshId", object.model.0),
-            object.pose(),
-            world,
-            lift_m,
-        )
-    };
+    let model_names: Arc<HashMap<_, _>> =
+        Arc::new(scene.library.iter().map(|model| (model.id, model.name.clone())).collect());
+    let mut objects_by_layer: HashMap<_, Vec<Object>> = HashMap::new();
+    for object in scene.objects.all() {
+        objects_by_layer.entry(object.layer).or_default().push(*object);
+    }
     let layer = |SceneLayer { id, settings }: &SceneLayer| {
-        let element = Element::new("SceneLayer")
+        let mut objects = objects_by_layer.remove(id).unwrap_or_default();
+        objects.sort_unstable_by_key(|object| object.id);
+        let model_names = Arc::clone(&model_names);
+        let terrain = world.terrain.clone();
+        let scene_mesh = move |object: Object| {
+            let element = Element::new("SceneMesh")
+                .maybe("Name", model_names.get(&object.model))
+                .with("CachedMeshId", object.model.0);
+            posed(element, object.pose(), &terrain, lift_m)
+        };
+        Element::new("SceneLayer")
             .with("Name", &settings.name)
-            .with("DrawDistance", settings.draw_distance.unwrap_or(0.0));
-        element
+            .with("DrawDistance", settings.draw_distance.unwrap_or(0.0))
             .flag("Visible", settings.visible)
             .flag("Locked", settings.locked)
-            .counting(objects.iter().filter(|object| object.layer == *id).map(object))
+            .streaming(objects.into_iter().map(scene_mesh))
     };
+    Element::new("SceneLayers").counting(scene.layers.iter().map(layer))
+}
+
+pub fn placed(world: &World, lift_m: f32) -> [Element; 3] {
+    let scene = &world.scene;
     let entity = |marker: &Marker| {
         let properties = marker
             .properties
             .iter()
             .map(|(key, value)| Element::new("Property").with("Name", key).with("Value", value));
-        posed(Element::new("Entity").with("Name", &marker.name).with("Type", &marker.kind), marker.pose, world, lift_m)
-            .holding(properties)
+        posed(
+            Element::new("Entity").with("Name", &marker.name).with("Type", &marker.kind),
+            marker.pose,
+            &world.terrain,
+            lift_m,
+        )
+        .holding(properties)
     };
     let types: BTreeSet<&String> = scene.markers.iter().map(|marker| &marker.kind).collect();
     [
-        Element::new("SceneLayers").counting(scene.layers.iter().map(layer)),
+        scene_layers(world, lift_m),
         Element::new("EntityTypes")
             .counting(types.into_iter().map(|name| Element::new("EntityType").with("Name", name))),
         Element::new("Entities").counting(scene.markers.iter().map(entity)),
