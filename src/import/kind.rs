@@ -91,7 +91,7 @@ impl Format {
     }
 
     fn from_signature(head: &[u8], length: u64, extension: &str) -> anyhow::Result<Option<Self>> {
-        let text = text::decode(head).trim_start().to_lowercase();
+        let text = text::decode_lossy(head).trim_start().to_lowercase();
         // Samples with no header can begin with any two or three bytes, so short signatures need a second sign.
         let headerless = matches!(Self::from_extension(extension), Ok(Self::Raw | Self::Hgt | Self::Dat));
         Ok(Some(match head {

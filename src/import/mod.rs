@@ -10,6 +10,7 @@ mod mesh;
 mod picture;
 mod raster;
 mod text;
+mod xml;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,28 +5,45 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use roxmltree::{Document, ParsingOptions};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{ImportError, read_bytes, reading};
 
-const MAX_TEXT_BYTES: u64 = 256 << 20;
+pub const MAX_TEXT_BYTES: u64 = 256 << 20;
 /// How deep XML elements and scene nodes may nest.
 pub const MAX_NESTING: usize = 128;
 
 /// UTF-8, or whatever a byte-order mark says.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+pub fn decode(bytes: &[u8]) -> anyhow::Result<Cow<'_, str>> {
+    let (text, encoding, had_errors) = UTF_8.decode(bytes);
+    ensure!(!had_errors, invalid_text(encoding, text.lines().position(has_invalid_bytes).unwrap_or(0) + 1));
+    Ok(text)
+}
+
+/// The same for a format that is mostly comments and names that nobody sees. Invalid bytes become U+FFFD, and the
+/// caller asks [`has_invalid_bytes`] of what it uses.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
+}
+
+pub fn has_invalid_bytes(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+pub fn invalid_text(encoding: &'static Encoding, line: usize) -> String {
+    format!("line {line} is not valid {} text; save the file as UTF-8", encoding.name())
 }
 
 pub fn read_text(path: &Path) -> Result<String, ImportError> {
-    reading(path, || Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?).into_owned()))
+    reading(path, || Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?)?.into_owned()))
 }
 
 pub fn read_standard_input() -> Result<String, ImportError> {
     reading(Path::new("standard input"), || {
         let mut bytes = Vec::new();
-        std::io::stdin().take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
-        Ok(decode(&bytes).into_owned())
+        std::io::stdin().take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_TEXT_BYTES, "it is over the limit of {} MiB", MAX_TEXT_BYTES >> 20);
+        Ok(decode(&bytes)?.into_owned())
     })
 }
 
@@ -39,25 +56,13 @@ pub fn parse_number(text: &str) -> Result<f32, String> {
 pub fn number(text: &str) -> anyhow::Result<f64> {
     let text = text.trim();
     let value = text.parse().or_else(|_| text.replace(',', ".").parse());
-    value.ok().filter(|value: &f64| value.is_finite()).with_context(|| format!("{:?} is not a number", clipped(text)))
+    value.ok().filter(|value: &f64| value.is_finite()).with_context(|| {
+        let fault = if has_invalid_bytes(text) { "valid text in the file's encoding" } else { "a number" };
+        format!("{:?} is not {fault}", clipped(text))
+    })
 }
 
 /// Enough of `text` to quote in a message.
 pub fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(40)]
-}
-
-pub fn parse_xml(text: &str) -> anyhow::Result<Document<'_>> {
-    // The tree parser recurses, so depth is measured first with one that does not.
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(text), 0_usize);
-    while let Ok(event) = reader.read_event() {
-        match event {
-            quick_xml::events::Event::Start(_) => depth += 1,
-            quick_xml::events::Event::End(_) => depth = depth.saturating_sub(1),
-            quick_xml::events::Event::Eof => break,
-            _ => {}
-        }
-        ensure!(depth <= MAX_NESTING, "its elements nest more than {MAX_NESTING} deep");
-    }
-    Document::parse_with_options(text.trim_start(), ParsingOptions::default()).context("it is not well-formed XML")
 }

@@ -166,7 +166,8 @@ fn a_world_with_every_feature_survives_export_and_import() {
 #[test]
 fn a_missing_mesh_keeps_its_name_and_its_placements() {
     let sandbox = Sandbox::new();
-    sandbox.write("old/world.xml", r#"<Freeworld3D><Terrain Size="33" Step="1"><Heightmap File="gone.raw"/></Terrain>
+    sandbox.write("old/flat.raw", [0; 2 * 33 * 33]);
+    sandbox.write("old/world.xml", r#"<Freeworld3D><Terrain Size="33" Step="1"><Heightmap File="flat.raw"/></Terrain>
         <CachedMeshGroups><CachedMeshGroup><Mesh Name="mill.x" Id="4" Filename="old/meshes/mill.x"/></CachedMeshGroup></CachedMeshGroups>
         <SceneLayers><SceneLayer Name="a" DrawDistance="0,000000">
         <SceneMesh CachedMeshId="4" Coords="Euler" Matrix="0,0,-2,0,0,2,0,0,2,0,0,0,7,5,9,1"/></SceneLayer></SceneLayers>

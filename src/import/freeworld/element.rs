@@ -1,8 +1,8 @@
 //! Freeworld3D's XML as it is really written: names in any letter case, and numbers with decimal commas.
 
 use anyhow::Context;
-use roxmltree::Node;
 
+use super::document::Node;
 use crate::import::text;
 use crate::world::limits::{self, Limit};
 use crate::world::unused_name;
@@ -11,29 +11,26 @@ const ROOM_FOR_A_NUMBER: usize = 8;
 
 /// An element whose names are matched in any letter case.
 #[derive(Clone, Copy)]
-pub struct Element<'a>(pub Node<'a, 'a>);
+pub struct Element<'a>(pub &'a Node);
 
 impl<'a> Element<'a> {
     pub fn is(self, name: &str) -> bool {
-        self.0.tag_name().name().eq_ignore_ascii_case(name)
+        self.0.name.eq_ignore_ascii_case(name)
     }
 
     pub fn child(self, name: &str) -> Option<Self> {
-        self.0.children().map(Self).find(|child| child.is(name))
+        self.0.children.iter().map(Self).find(|child| child.is(name))
     }
 
     /// The elements at the end of a path of names.
     pub fn descendants(self, path: &[&str]) -> Vec<Self> {
         path.iter().fold(vec![self], |level, name| {
-            level.iter().flat_map(|parent| parent.0.children().map(Self)).filter(|child| child.is(name)).collect()
+            level.iter().flat_map(|parent| parent.0.children.iter().map(Self)).filter(|child| child.is(name)).collect()
         })
     }
 
     pub fn text(self, name: &str) -> Option<&'a str> {
-        self.0
-            .attributes()
-            .find(|attribute| attribute.name().eq_ignore_ascii_case(name))
-            .map(|attribute| attribute.value())
+        self.0.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
     /// The name of a file; the format writes `-1` for none.
@@ -47,7 +44,7 @@ impl<'a> Element<'a> {
 
     pub fn number(self, name: &str) -> anyhow::Result<Option<f32>> {
         let number = self.text(name).map(text::number).transpose();
-        Ok(number.with_context(|| format!("in {name} of <{}>", self.0.tag_name().name()))?.map(|value| value as f32))
+        Ok(number.with_context(|| format!("in {name} of <{}>", self.0.name))?.map(|value| value as f32))
     }
 
     /// A size or distance, where 0 means that none was set.
@@ -82,7 +79,11 @@ impl<'a> Element<'a> {
     /// An attribute as a name that a world accepts, and that `is_taken` does not rule out.
     pub fn name(self, attribute: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
         let kept = self.text(attribute).unwrap_or("").chars().filter(|&letter| !limits::is_unprintable(letter));
-        let name: String = kept.take(limits::MAX_NAME_CHARS - ROOM_FOR_A_NUMBER).collect();
-        unused_name(if name.trim().is_empty() { fallback } else { &name }, is_taken)
+        let name: String = kept.take(limits::MAX_NAME_CHARS).collect();
+        let name = if name.trim().is_empty() { fallback } else { &name };
+        if !is_taken(name) {
+            return name.to_owned();
+        }
+        unused_name(&name.chars().take(limits::MAX_NAME_CHARS - ROOM_FOR_A_NUMBER).collect::<String>(), is_taken)
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Element, Reader};
 use crate::import::kind::Format;
-use crate::import::{HEIGHTMAP_EXTENSIONS, RawEncoding, RawLayout, read_picture, read_raster, read_text};
+use crate::import::{RawEncoding, RawLayout, read_bytes, read_picture, read_raster, read_text, text};
 use crate::world::limits::{self, MAX_GROUND_LAYERS};
 use crate::world::{Field, GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, World, unused_name};
 
@@ -35,8 +35,8 @@ impl Reader<'_> {
         if let Some(file) = roads.file("Splines") {
             let read = self.roads(file, world);
             world.roads = self.tolerate(read, "the roads are left out").unwrap_or_default();
-        } else if let Some(path) = roads.file("Filename").and_then(|file| self.find(file, &[]).ok())
-            && read_text(&path).is_ok_and(|text| text.trim() != "0")
+        } else if let Some(path) = roads.file("Filename").and_then(|file| self.find_data(file).ok())
+            && read_bytes(&path, text::MAX_TEXT_BYTES).is_ok_and(|bytes| text::decode_lossy(&bytes).trim() != "0")
         {
             self.warnings.push(format!(
                 "the roads in {} are left out, because their layout is not known; the ground that they shaped is kept",
@@ -61,8 +61,8 @@ impl Reader<'_> {
         let normal_map = texture.file("NormalMap").map(|file| self.picture(file));
         let normal_map =
             normal_map.and_then(|map| self.tolerate(map, &format!("ground layer {name:?} has no normal map")));
-        let repeats =
-            vec2(texture.amount("ScaleU", limits::TILING, 1.0)?, texture.amount("ScaleV", limits::TILING, 1.0)?);
+        let repeats = |name: &str| texture.number(name).map(|count| count.filter(|&count| count > 0.0).unwrap_or(1.0));
+        let repeats = vec2(repeats("ScaleU")?, repeats("ScaleV")?);
         let (samples, tiling) =
             (world.terrain.samples(), (world.terrain.extent_m() / repeats).map(|metres| limits::TILING.clamp(metres)));
         let unpainted = format!("ground layer {name:?} is not painted anywhere");
@@ -87,7 +87,7 @@ impl Reader<'_> {
 
     /// An 8-bit RAW file or a picture, stretched over the terrain.
     fn mask(&self, element: Element, attribute: &str, samples: UVec2) -> anyhow::Result<Mask> {
-        let path = self.find(element.file(attribute).unwrap_or("an alpha map"), HEIGHTMAP_EXTENSIONS)?;
+        let path = self.find_data(element.file(attribute).unwrap_or("an alpha map"))?;
         if !matches!(Format::of(&path), Ok(Format::Raw)) {
             let picture = read_picture(&path)?;
             return Ok(Mask::from_fn(samples, |at| picture.mask_value(at.as_vec2() / (samples.as_vec2() - Vec2::ONE))));
@@ -107,7 +107,7 @@ impl Reader<'_> {
 
     fn roads(&self, file: &str, world: &World) -> anyhow::Result<Vec<Road>> {
         let entries: Vec<RoadEntry> =
-            serde_json::from_str(&read_text(&self.find(file, &[])?)?).with_context(|| format!("cannot read {file}"))?;
+            serde_json::from_str(&read_text(&self.find_data(file)?)?).with_context(|| format!("cannot read {file}"))?;
         let mut roads: Vec<Road> = Vec::new();
         for RoadEntry { mut settings, ground, texture } in entries {
             settings.ground = ground.and_then(|index| world.ground.get(index)).map(|layer| layer.id);

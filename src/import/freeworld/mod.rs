@@ -1,9 +1,12 @@
 //! Freeworld3D's Custom Export: `world.xml` and the files that it names.
 
+mod document;
 mod element;
 mod land;
+mod placements;
 mod scene;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,11 +14,12 @@ use anyhow::{Context, bail, ensure};
 use glam::uvec2;
 
 use self::element::Element;
+use self::placements::PlacedMeshes;
 use super::kind::Format;
-use super::locate::locate;
+use super::locate::{self, locate, locate_exactly};
 use super::{
-    HEIGHTMAP_EXTENSIONS, ImportError, Imported, MESH_EXTENSIONS, MeshOptions, PICTURE_EXTENSIONS, RawEncoding,
-    RawLayout, dat, read_mesh, read_picture, read_raster, read_text, reading, text,
+    ImportError, Imported, MESH_EXTENSIONS, MeshOptions, PICTURE_EXTENSIONS, RawEncoding, RawLayout, dat, read_mesh,
+    read_picture, read_raster, reading,
 };
 use crate::progress::Progress;
 use crate::world::limits::{self, MAX_LAYERS};
@@ -25,18 +29,19 @@ use crate::world::{
 };
 
 pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World>, ImportError> {
-    let xml = read_text(path)?;
     reading(path, || {
-        let document = text::parse_xml(&xml)?;
-        let root = Element(document.root_element());
+        let mut placed = PlacedMeshes::default();
+        let document = document::read(path, progress, |scene_layer, node| placed.add(scene_layer, node))?;
+        let root = Element(&document);
         ensure!(root.is("Freeworld3D"), "it is not a Freeworld3D export: its root element is not <Freeworld3D>");
         let terrain = root.child("Terrain").context("it has no <Terrain>")?;
         let lift_m = terrain.number("Lift")?.unwrap_or(0.0);
-        let mut reader = Reader { folder: path.parent().unwrap_or(Path::new("")), lift_m, warnings: Vec::new() };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut reader = Reader { folder, lift_m, warnings: Vec::new(), sources: RefCell::default() };
         // Plants' and objects' heights were measured from the ground with its roads.
         let mut world = World::new(reader.terrain(terrain, "File")?);
         reader.land(root, &mut world)?;
-        reader.scene(root, &mut world)?;
+        reader.scene(root, placed, &mut world)?;
 
         let layers: Vec<Element> = root.descendants(&["Vegetation", "Layer"]);
         ensure!(layers.len() <= MAX_LAYERS, "it has more than {MAX_LAYERS} vegetation layers");
@@ -53,6 +58,9 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
             world.environment.lightmap = Some(Lightmap::showing(&world, picture));
         }
         world.check(None)?;
+        for file in locate::outside(folder, &reader.sources.take()) {
+            reader.warnings.push(locate::taken_from_outside(&file));
+        }
         Ok(Imported { value: world, warnings: reader.warnings })
     })
 }
@@ -62,11 +70,25 @@ struct Reader<'a> {
     /// How far the world was raised, or lowered if negative, to fit the format's heights.
     lift_m: f32,
     warnings: Vec<String>,
+    /// Every file that a name has led to.
+    sources: RefCell<Vec<PathBuf>>,
 }
 
 impl Reader<'_> {
-    fn find(&self, name: &str, other_extensions: &[&str]) -> anyhow::Result<PathBuf> {
-        locate(self.folder, name, other_extensions).with_context(|| format!("{name} is missing"))
+    /// A texture or a mesh, which may have been moved or converted.
+    fn find_art(&self, name: &str, other_extensions: &[&str]) -> anyhow::Result<PathBuf> {
+        self.record(name, locate(self.folder, name, other_extensions))
+    }
+
+    /// Heights, masks, plants or roads, which are never guessed.
+    fn find_data(&self, name: &str) -> anyhow::Result<PathBuf> {
+        self.record(name, locate_exactly(self.folder, name))
+    }
+
+    fn record(&self, name: &str, found: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+        let path = found.with_context(|| format!("{name} is missing"))?;
+        self.sources.borrow_mut().push(path.clone());
+        Ok(path)
     }
 
     /// Turns a failure into a warning that ends with what was done about it.
@@ -75,20 +97,17 @@ impl Reader<'_> {
     }
 
     fn picture(&self, name: &str) -> anyhow::Result<Arc<Picture>> {
-        Ok(Arc::new(read_picture(&self.find(name, PICTURE_EXTENSIONS)?)?))
+        Ok(Arc::new(read_picture(&self.find_art(name, PICTURE_EXTENSIONS)?)?))
     }
 
     /// From the file that the heightmap's `attribute` names.
-    fn terrain(&mut self, element: Element, attribute: &str) -> anyhow::Result<Terrain> {
+    fn terrain(&self, element: Element, attribute: &str) -> anyhow::Result<Terrain> {
         let width = element.number("Size")?.context("its <Terrain> has no Size")?;
         let samples = uvec2(width as u32, element.number("SizeZ")?.unwrap_or(width) as u32);
         let flat = Terrain::flat(samples, element.amount("Step", limits::SPACING, 1.0)?)?;
         let Some(heightmap) = element.child("Heightmap") else { bail!("its <Terrain> has no <Heightmap>") };
-        let found = self.find(
-            heightmap.file(attribute).or(heightmap.file("File")).unwrap_or("its heightmap"),
-            HEIGHTMAP_EXTENSIONS,
-        );
-        let Some(path) = self.tolerate(found, "the terrain is flat") else { return Ok(flat) };
+        let file = heightmap.file(attribute).or(heightmap.file("File")).context("its <Heightmap> names no File")?;
+        let path = self.find_data(file).context("the terrain cannot be made without its heights")?;
 
         let eight_bit = heightmap.text("Format").is_some_and(|format| format.trim_start().starts_with('8'));
         let raw = RawLayout { size: samples, encoding: if eight_bit { RawEncoding::U8 } else { RawEncoding::U16Le } };
@@ -122,8 +141,8 @@ impl Reader<'_> {
         }
         settings.check()?;
 
-        let found = self.find(element.file("DataFile").unwrap_or("a position file"), &[]);
-        let attr = element.file("AttrFile").map(|attr| self.find(attr, &[]));
+        let found = self.find_data(element.file("DataFile").unwrap_or("a position file"));
+        let attr = element.file("AttrFile").map(|attr| self.find_data(attr));
         let attr = attr.and_then(|attr| self.tolerate(attr, &format!("the plants of {name:?} have no scale or cell")));
         let mut plants = Vec::new();
         if let Some(dat) = self.tolerate(found, &format!("layer {name:?} has no plants")) {
@@ -149,7 +168,7 @@ impl Reader<'_> {
 
     fn art(&mut self, element: Element, layer: &str) -> Art {
         let outcome = format!("layer {layer:?} has a placeholder");
-        let texture = element.file("Texture").map(|texture| self.find(texture, PICTURE_EXTENSIONS));
+        let texture = element.file("Texture").map(|texture| self.find_art(texture, PICTURE_EXTENSIONS));
         if element.says("Type", "mesh") {
             let mesh = self.mesh(element.file("Mesh").unwrap_or("a mesh"), texture.and_then(Result::ok));
             return Art::Mesh(Arc::new(self.tolerate(mesh, &outcome).unwrap_or_else(Mesh::placeholder)));
@@ -160,8 +179,9 @@ impl Reader<'_> {
 
     fn mesh(&mut self, name: &str, default_texture: Option<PathBuf>) -> anyhow::Result<Mesh> {
         let options = MeshOptions { as_stored: true, default_texture, ..MeshOptions::default() };
-        let imported = read_mesh(&self.find(name, MESH_EXTENSIONS)?, &options)?;
-        self.warnings.extend(imported.warnings());
+        let imported = read_mesh(&self.find_art(name, MESH_EXTENSIONS)?, &options)?;
+        self.warnings.extend(imported.what_is_missing());
+        self.sources.borrow_mut().extend(imported.outside_files);
         Ok(imported.mesh)
     }
 }

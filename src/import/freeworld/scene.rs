@@ -1,46 +1,69 @@
 //! Placed meshes, entities, light, sky, water and viewpoints.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use glam::{Mat4, Quat, Vec3};
+use glam::Vec3;
 
+use super::document::SCENE_LAYER;
+use super::placements::{PlacedMeshes, Transform, mesh_id, usable_pose};
 use super::{Element, Reader};
 use crate::freeworld::SKYBOX_XML_NAMES;
-use crate::world::limits::{self, MAX_LAYERS, MAX_OBJECTS};
+use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::{
-    Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, SceneLayer, SceneLayerId, SceneLayerSettings, Sky, Terrain,
+    Marker, Mesh, Model, ModelId, Object, ObjectId, SceneLayer, SceneLayerId, SceneLayerSettings, Sky, Terrain,
     Viewpoint, Water, World,
 };
 
 impl Reader<'_> {
-    pub(super) fn scene(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
-        let mut models = HashMap::new();
-        for element in root.descendants(&["CachedMeshGroups", "CachedMeshGroup", "Mesh"]) {
-            models.insert(element.text("Id").unwrap_or("").trim(), self.model(element, world));
+    pub(super) fn scene(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<()> {
+        self.objects(root, placed, world)?;
+        let mut names = HashSet::new();
+        for element in root.descendants(&["Entities", "Entity"]) {
+            let name = element.name("Name", "Entity", |name| names.contains(name));
+            let marker = self.marker(element, &name, &world.terrain).with_context(|| format!("entity {name:?}"));
+            if let Some(marker) = self.tolerate(marker, "it is left out") {
+                names.insert(name);
+                Arc::make_mut(&mut world.scene.markers).push(marker);
+            }
         }
-        let mut objects = Vec::new();
-        for element in root.descendants(&["SceneLayers", "SceneLayer"]) {
-            let layer = scene_layer(element, world)?;
-            for placed in element.descendants(&["SceneMesh"]) {
-                let key = placed.text("CachedMeshId").unwrap_or("").trim();
-                let model = *models.entry(key).or_insert_with(|| self.model(placed, world));
-                let pose = self.pose(placed, &world.terrain);
-                objects.extend(
-                    self.tolerate(pose, "it is left out")
-                        .map(|pose| Object::new(ObjectId(world.fresh_id()), model, layer, pose)),
-                );
-                ensure!(objects.len() <= MAX_OBJECTS, "it has more than {MAX_OBJECTS} placed meshes");
+        self.environment(root, world)
+    }
+
+    fn objects(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<()> {
+        let mut library = HashMap::new();
+        for element in root.descendants(&["CachedMeshGroups", "CachedMeshGroup", "Mesh"]) {
+            library.insert(element.text("Id").unwrap_or("").trim(), self.model(element, world));
+        }
+        let mut models = Vec::new();
+        for element in placed.first_uses.iter().map(Element) {
+            models.push(library.get(mesh_id(element)).copied().unwrap_or_else(|| self.model(element, world)));
+        }
+        let mut layers = Vec::new();
+        for element in root.descendants(&SCENE_LAYER) {
+            layers.push(scene_layer(element, world)?);
+        }
+
+        let mut objects = Vec::with_capacity(placed.all.len());
+        let mut left_out: BTreeMap<usize, (usize, anyhow::Error)> = BTreeMap::new();
+        for object in placed.all {
+            match usable_pose(object.transform, &world.terrain, self.lift_m) {
+                Ok(pose) => objects.push(Object::new(
+                    ObjectId(world.fresh_id()),
+                    models[object.mesh],
+                    layers[object.scene_layer],
+                    pose,
+                )),
+                Err(error) => left_out.entry(object.mesh).or_insert((0, error)).0 += 1,
             }
         }
         world.scene.objects.insert(objects);
-
-        for element in root.descendants(&["Entities", "Entity"]) {
-            let marker = self.marker(element, world);
-            Arc::make_mut(&mut world.scene.markers).extend(self.tolerate(marker, "the entity is left out"));
+        for (mesh, (count, error)) in left_out {
+            let name = Element(&placed.first_uses[mesh]).text("Name").unwrap_or("an object");
+            self.warnings.push(format!("{name:?} is left out in {count} of its places: {error:#}"));
         }
-        self.environment(root, world)
+        Ok(())
     }
 
     fn model(&mut self, element: Element, world: &mut World) -> ModelId {
@@ -58,40 +81,14 @@ impl Reader<'_> {
         id
     }
 
-    fn pose(&self, element: Element, terrain: &Terrain) -> anyhow::Result<Pose> {
-        let what = || format!("{:?} has no usable position", element.text("Name").unwrap_or("an object"));
-        let (scale, rotation, position) =
-            match element.vector("Matrix").filter(|_| !element.says("Coords", "Quaternion")) {
-                Some(matrix) => {
-                    let matrix = Mat4::from_cols_array(&matrix);
-                    ensure!(glam::Mat3::from_mat4(matrix).determinant().is_normal(), what());
-                    glam::Affine3A::from_mat4(matrix).to_scale_rotation_translation()
-                }
-                None => {
-                    let rotation = element.vector("Quat").map_or(Quat::IDENTITY, Quat::from_array);
-                    (
-                        element.vector("Scale").map_or(Vec3::ONE, Vec3::from),
-                        rotation,
-                        element.vector("Position").with_context(what)?.into(),
-                    )
-                }
-            };
-        let rotation = glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-        let mut pose = Pose::from_transform(scale, rotation, position - Vec3::Y * self.lift_m, terrain);
-        if element.text("Grounded").is_some() {
-            pose = pose.with_grounded(element.flag("Grounded"), terrain);
-        }
-        pose.check().with_context(what).map(|()| pose)
-    }
-
-    fn marker(&self, element: Element, world: &World) -> anyhow::Result<Marker> {
+    fn marker(&self, element: Element, name: &str, terrain: &Terrain) -> anyhow::Result<Marker> {
         let property = |property: Element| {
             (property.name("Name", "key", |_| false), property.text("Value").unwrap_or("").to_owned())
         };
         let marker = Marker {
-            name: element.name("Name", "Entity", |name| world.scene.marker(name).is_some()),
+            name: name.to_owned(),
             kind: element.name("Type", "Entity", |_| false),
-            pose: self.pose(element, &world.terrain)?,
+            pose: usable_pose(Transform::of(element), terrain, self.lift_m)?,
             properties: element.descendants(&["Property"]).into_iter().map(property).collect(),
         };
         Ok(marker.check().map(|()| marker)?)

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use glam::{Affine3A, Mat4, Vec2, Vec3};
 use roxmltree::Node;
 
 use super::UpAxis;
 use super::draft::{Draft, DraftMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
 use super::textures::TextureSource;
-use crate::import::text;
+use crate::import::{text, xml};
 use crate::world::Vertex;
 
 /// More visits than this means that nodes instance one another in a blow-up.
@@ -38,11 +38,19 @@ fn whole_attribute(element: Element, name: &str) -> Option<usize> {
 }
 
 pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
-    let xml = text::decode(bytes);
-    let document = text::parse_xml(&xml)?;
+    let encoding = xml::encoding_of(bytes)?;
+    let content = encoding.decode(bytes).0;
+    let document = xml::parse(&content)?;
     let root = document.root_element();
     ensure!(root.has_tag_name("COLLADA"), "it is not a Collada file");
-    let by_id = root.descendants().filter_map(|element| Some((element.attribute("id")?, element))).collect();
+    let mut by_id = HashMap::new();
+    for element in root.descendants() {
+        let Some(id) = element.attribute("id") else { continue };
+        // Invalid bytes do no harm in an id until they make two alike.
+        if by_id.insert(id, element).is_some() && text::has_invalid_bytes(id) {
+            bail!(text::invalid_text(encoding, document.text_pos_at(element.range().start).row as usize));
+        }
+    }
     let mut file = File { by_id, materials: HashMap::new(), draft: Draft::default(), visits: 0 };
 
     let asset = |name: &str| find(children(root, "asset").next()?, name);

@@ -1,13 +1,14 @@
 //! A mesh as a reader finds it: loose triangles, and materials that only name their textures.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::textures::{self, TextureSource};
 use super::{ImportedMesh, MeshOptions, normals};
+use crate::import::locate;
 use crate::world::{Material, Mesh, Part, Vertex, limits, linear_from_srgb};
 
 /// What a material does with its texture's alpha.
@@ -51,6 +52,9 @@ pub struct Draft {
     pub materials: Vec<DraftMaterial>,
     /// From the file's units and axes to metres with Y up.
     pub conversion: Affine3A,
+    /// The other files that were read for it, textures apart.
+    pub sources: Vec<PathBuf>,
+    pub missing_libraries: Vec<String>,
     /// Three corners a triangle, by the index of their material.
     corners: BTreeMap<Option<usize>, Vec<Vertex>>,
     triangles: usize,
@@ -95,12 +99,17 @@ impl Draft {
         }
         ensure!(!geometry.is_empty(), "it holds no triangles");
 
-        let (materials, missing_textures) = textures::resolve(&drafts, folder, options);
+        let textures = textures::resolve(&drafts, folder, options);
         let part =
             |((vertices, indices), material): ((Vec<Vertex>, Vec<u32>), Material)| Part { vertices, indices, material };
-        let mesh = Mesh::new(geometry.into_iter().zip(materials).map(part).collect());
+        let mesh = Mesh::new(geometry.into_iter().zip(textures.materials).map(part).collect());
         ensure!(mesh.bounds().size().max_element() > 0.0, "all its points are in one place");
-        Ok(ImportedMesh { mesh, missing_textures })
+        Ok(ImportedMesh {
+            mesh,
+            missing_textures: textures.missing,
+            missing_libraries: self.missing_libraries,
+            outside_files: locate::outside(folder, self.sources.iter().chain(&textures.sources)),
+        })
     }
 }
 

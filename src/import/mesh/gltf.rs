@@ -14,7 +14,7 @@ use super::MAX_FILE_BYTES;
 use super::draft::{Alpha, Draft, DraftMaterial, vertex_colour};
 use super::textures::TextureSource;
 use crate::import::binary::Cursor;
-use crate::import::locate::locate;
+use crate::import::locate::{locate, why_not_found};
 use crate::import::{read_bytes, text};
 use crate::world::Vertex;
 
@@ -24,7 +24,7 @@ const MAX_NODE_VISITS: usize = 1_000_000;
 pub fn parse(bytes: &[u8], folder: &Path) -> anyhow::Result<Draft> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let mut root: gltf::json::Root =
-        serde_json::from_str(&text::decode(json)).context("it is not glTF 2.0, or is cut short")?;
+        serde_json::from_str(&text::decode_lossy(json)).context("it is not glTF 2.0, or is cut short")?;
     // The crate refuses every required extension that it does not know, including those that do no harm here.
     for extension in std::mem::take(&mut root.extensions_required) {
         match extension.as_str() {
@@ -43,14 +43,21 @@ pub fn parse(bytes: &[u8], folder: &Path) -> anyhow::Result<Draft> {
     ensure!(used.all(|accessor| accessor.value() < accessors), "a primitive refers to an accessor that is not there");
     let document = Document::from_json(root).context("it is not valid glTF")?;
 
+    let mut sources = Vec::new();
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Bin => binary.map(<[u8]>::to_vec).context("its binary chunk is missing"),
         gltf::buffer::Source::Uri(uri) => data_uri(uri).unwrap_or_else(|| {
-            let path = locate(folder, &unescaped(uri), &[]).with_context(|| format!("its buffer {uri} is missing"))?;
+            let name = unescaped(uri);
+            let path =
+                locate(folder, &name, &[]).with_context(|| format!("its buffer {uri} {}", why_not_found(&name)))?;
+            sources.push(path.clone());
             read_bytes(&path, MAX_FILE_BYTES).with_context(|| format!("in its buffer {uri}"))
         }),
     };
-    File { buffers: document.buffers().map(buffer).collect::<anyhow::Result<_>>()?, document: &document }.draft()
+    let buffers = document.buffers().map(buffer).collect::<anyhow::Result<_>>()?;
+    let mut draft = File { buffers, document: &document }.draft()?;
+    draft.sources = sources;
+    Ok(draft)
 }
 
 fn split_glb(bytes: &[u8]) -> anyhow::Result<(&[u8], Option<&[u8]>)> {

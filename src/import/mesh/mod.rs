@@ -10,7 +10,7 @@ mod obj;
 mod textures;
 mod three_ds;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_PI_2;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ use schemars::JsonSchema;
 
 use self::draft::Draft;
 use super::kind::Format;
-use super::{ImportError, read_bytes, reading};
+use super::{ImportError, locate, read_bytes, reading};
 use crate::world::limits::{self, Invalid};
 use crate::world::{Bounds, Mesh, Part, Vertex};
 
@@ -41,13 +41,23 @@ pub struct ImportedMesh {
     pub mesh: Mesh,
     /// Each texture that could not be used: its name in the mesh, and why.
     pub missing_textures: BTreeMap<String, String>,
+    /// A sentence for each material library that could not be used.
+    pub missing_libraries: Vec<String>,
+    /// The files that it names which were found outside its own folder.
+    pub outside_files: BTreeSet<PathBuf>,
 }
 
 impl ImportedMesh {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.missing_textures
+        self.what_is_missing().chain(self.outside_files.iter().map(|file| locate::taken_from_outside(file)))
+    }
+
+    pub(super) fn what_is_missing(&self) -> impl Iterator<Item = String> {
+        let textures = self
+            .missing_textures
             .iter()
-            .map(|(name, why)| format!("the texture {name} {why}; its material's plain colour is used"))
+            .map(|(name, why)| format!("the texture {name} {why}; its material's plain colour is used"));
+        self.missing_libraries.iter().cloned().chain(textures)
     }
 }
 

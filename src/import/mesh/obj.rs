@@ -1,38 +1,95 @@
 //! Wavefront OBJ and its material libraries, made ready for ufbx.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use encoding_rs::UTF_8;
 
 use super::draft::Draft;
 use super::fbx::{draft, load};
-use crate::import::locate::locate;
-use crate::import::{read_text, text};
+use crate::import::locate::{locate, why_not_found};
+use crate::import::{read_bytes, text};
 
 pub fn parse(bytes: &[u8], path: &Path) -> anyhow::Result<Draft> {
-    let obj = with_decimal_points(&text::decode(bytes));
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // A library's name may hold spaces, or the line may name several; with none found, one named like the mesh.
-    let mut libraries = Vec::new();
-    for names in obj.lines().filter_map(|line| line.trim_start().strip_prefix("mtllib")) {
-        match locate(folder, names, &[]) {
-            Some(library) => libraries.push(library),
-            None => libraries.extend(names.split_whitespace().filter_map(|name| locate(folder, name, &[]))),
+    let obj = decode(bytes)?;
+    let mut libraries = Libraries::named_by(&obj, path);
+    let mut mtl = String::new();
+    for library in &libraries.found {
+        match read_bytes(library, text::MAX_TEXT_BYTES) {
+            Ok(bytes) => mtl += &decode(&bytes).with_context(|| format!("in {}", library.display()))?,
+            Err(error) => {
+                libraries.missing.push(format!("the material library {} cannot be read: {error:#}", library.display()))
+            }
         }
     }
-    if libraries.is_empty() {
-        libraries.extend(
-            path.with_extension("mtl").file_name().and_then(|name| locate(folder, &name.to_string_lossy(), &[])),
-        );
-    }
-    libraries.dedup();
-    let mtl: Vec<String> = libraries.iter().filter_map(|library| read_text(library).ok()).collect();
-    let mtl = with_decimal_points(&mtl.join("\n"));
-
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Obj,
         obj_mtl_data: mtl.as_bytes().into(),
         ..Default::default()
     };
-    draft(&*load(obj.as_bytes(), options)?)
+    let mut draft = draft(&*load(obj.as_bytes(), options)?)?;
+    draft.sources = libraries.found;
+    draft.missing_libraries = libraries.missing;
+    Ok(draft)
+}
+
+#[derive(Default)]
+struct Libraries {
+    found: Vec<PathBuf>,
+    /// A sentence for each that was not.
+    missing: Vec<String>,
+}
+
+impl Libraries {
+    /// Those that the mesh names or, with none of them found, one that is named like the mesh.
+    fn named_by(obj: &str, path: &Path) -> Self {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let find = |name: &str| locate(folder, name, &[]);
+        let mut libraries = Self::default();
+        for line in obj.lines().filter_map(|line| line.trim_start().strip_prefix("mtllib")).map(str::trim) {
+            // A library's name may hold spaces, or the line may name several.
+            let is_several = find(line).is_none() && line.split_whitespace().any(|name| find(name).is_some());
+            let names: Vec<&str> = if is_several { line.split_whitespace().collect() } else { vec![line] };
+            for name in names.into_iter().filter(|name| !name.is_empty()) {
+                match find(name) {
+                    Some(library) => libraries.found.push(library),
+                    None => libraries.missing.push(format!("the material library {name} {}", why_not_found(name))),
+                }
+            }
+        }
+        libraries.found.dedup();
+        libraries.missing.dedup();
+        let like_mesh = path.with_extension("mtl").file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if libraries.found.is_empty()
+            && let Some(library) = find(&like_mesh)
+        {
+            libraries.found.push(library);
+            for sentence in &mut libraries.missing {
+                *sentence += &format!("; {like_mesh} is used in its place");
+            }
+        }
+        libraries
+    }
+}
+
+/// An OBJ or MTL file as ufbx takes it. Invalid bytes matter in a number, and where they make two materials' names
+/// alike; a file that they keep from being found is reported as missing.
+fn decode(bytes: &[u8]) -> anyhow::Result<String> {
+    let (content, encoding, had_errors) = UTF_8.decode(bytes);
+    if had_errors {
+        let mut material_names = HashSet::new();
+        for (index, line) in content.lines().enumerate() {
+            let statement = line.split('#').next().unwrap_or_default().trim();
+            let matters = match statement.split_whitespace().next() {
+                _ if !text::has_invalid_bytes(statement) => false,
+                Some("newmtl") => !material_names.insert(statement),
+                keyword => matches!(keyword, Some("v" | "vt" | "vn" | "f" | "Kd")),
+            };
+            ensure!(!matters, text::invalid_text(encoding, index + 1));
+        }
+    }
+    Ok(with_decimal_points(&content))
 }
 
 /// Exporters that follow the system's locale write `v 0,5 1,25 0`.

@@ -1,7 +1,7 @@
 //! Finds and decodes the textures that a mesh's materials name.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::MeshOptions;
 use super::draft::{Alpha, DraftMaterial};
-use crate::import::locate::locate;
+use crate::import::locate::{locate, why_not_found};
 use crate::import::{PICTURE_EXTENSIONS, picture, read_picture};
 use crate::world::{Material, Picture};
 
@@ -28,26 +28,33 @@ impl TextureSource {
         (!name.trim().is_empty()).then(|| Self { name: name.to_owned(), embedded: None })
     }
 
-    fn load(&self, folder: &Path, options: &MeshOptions) -> Result<Picture, String> {
+    /// The file that its name leads to, unless it is embedded or the user has chosen another.
+    fn find(&self, folder: &Path, options: &MeshOptions) -> Option<PathBuf> {
+        let is_named = self.embedded.is_none() && !options.substitutes.contains_key(&self.name);
+        is_named.then(|| locate(folder, &self.name, PICTURE_EXTENSIONS)).flatten()
+    }
+
+    fn load(&self, found: Option<&PathBuf>, options: &MeshOptions) -> Result<Picture, String> {
         let path = match (options.substitutes.get(&self.name), &self.embedded) {
-            (Some(substitute), _) => substitute.clone(),
+            (Some(substitute), _) => substitute,
             (None, Some(bytes)) => {
                 return picture::decode_embedded(bytes).map_err(|error| format!("cannot be decoded ({error:#})"));
             }
-            (None, None) => locate(folder, &self.name, PICTURE_EXTENSIONS)
-                .or(options.default_texture.clone())
-                .ok_or("was not found")?,
+            (None, None) => found.or(options.default_texture.as_ref()).ok_or(why_not_found(&self.name))?,
         };
-        read_picture(&path).map_err(|error| format!("cannot be used ({error})"))
+        read_picture(path).map_err(|error| format!("cannot be used ({error})"))
     }
 }
 
-/// The finished materials, and why each missing texture is missing.
-pub fn resolve(
-    drafts: &[DraftMaterial],
-    folder: &Path,
-    options: &MeshOptions,
-) -> (Vec<Material>, BTreeMap<String, String>) {
+pub struct Resolved {
+    pub materials: Vec<Material>,
+    /// Why each missing texture is missing, by its name.
+    pub missing: BTreeMap<String, String>,
+    /// The files that the textures' names led to.
+    pub sources: Vec<PathBuf>,
+}
+
+pub fn resolve(drafts: &[DraftMaterial], folder: &Path, options: &MeshOptions) -> Resolved {
     let names_none = drafts.iter().all(|draft| draft.texture.is_none());
     let default = options
         .default_texture
@@ -56,8 +63,10 @@ pub fn resolve(
         .and_then(|path| TextureSource::file(&std::path::absolute(path).ok()?.to_string_lossy()));
     let sources: BTreeSet<&TextureSource> =
         drafts.iter().flat_map(|draft| [&draft.texture, &draft.opacity]).chain([&default]).flatten().collect();
+    let found: BTreeMap<&TextureSource, PathBuf> =
+        sources.iter().filter_map(|&source| Some((source, source.find(folder, options)?))).collect();
     let loaded: BTreeMap<_, _> =
-        sources.into_par_iter().map(|source| (source, source.load(folder, options).map(Arc::new))).collect();
+        sources.into_par_iter().map(|source| (source, source.load(found.get(source), options).map(Arc::new))).collect();
 
     let picture = |source: Option<&TextureSource>| loaded[source?].as_ref().ok();
     let finish = |draft: &DraftMaterial| {
@@ -65,7 +74,11 @@ pub fn resolve(
     };
     let missing =
         loaded.iter().filter_map(|(source, result)| Some((source.name.clone(), result.as_ref().err()?.clone())));
-    (drafts.iter().map(finish).collect(), missing.collect())
+    Resolved {
+        materials: drafts.iter().map(finish).collect(),
+        missing: missing.collect(),
+        sources: found.into_values().collect(),
+    }
 }
 
 fn material(draft: &DraftMaterial, texture: Option<&Arc<Picture>>, opacity: Option<&Arc<Picture>>) -> Material {

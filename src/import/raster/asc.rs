@@ -14,7 +14,7 @@ use crate::world::limits;
 const LARGEST_CELL_IN_DEGREES: f64 = 0.02;
 
 pub fn parse(bytes: &[u8]) -> anyhow::Result<Raster> {
-    let content = text::decode(bytes);
+    let content = text::decode(bytes)?;
     let mut words = words_of(&content).peekable();
     let mut header = HashMap::new();
     while let Some(key) =

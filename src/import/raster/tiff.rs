@@ -10,7 +10,7 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::{EARTH_RADIUS_M, Raster, Units, check_size, from_channels, metres_from_degrees};
-use crate::import::text;
+use crate::import::{text, xml};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 const MODEL_TYPE_KEY: u16 = 1024;
@@ -118,8 +118,8 @@ fn metres_per_unit(code: Option<u16>) -> f64 {
 }
 
 /// GDAL's way of storing fractions of a metre in whole numbers.
-fn scale_and_offset(xml: &str) -> Option<(f32, f32)> {
-    let document = text::parse_xml(xml).ok()?;
+fn scale_and_offset(metadata: &str) -> Option<(f32, f32)> {
+    let document = xml::parse(metadata).ok()?;
     let role = |role: &str| {
         text::number(document.descendants().find(|item| item.attribute("role") == Some(role))?.text()?).ok()
     };

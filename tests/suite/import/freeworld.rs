@@ -1,8 +1,9 @@
 use glam::{uvec2, vec2};
-use sward::import::read_freeworld;
+use sward::import::{Imported, read_freeworld};
 use sward::progress::Progress;
-use sward::world::{Art, Mesh};
+use sward::world::{Art, Mesh, World};
 
+use crate::support::everything::everything;
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
@@ -57,4 +58,84 @@ fn no_quirk_stops_an_import() {
     assert!(world.layers[1].art.hash() == Mesh::placeholder().hash() && world.layers[2].art.hash() == atlas().hash());
     assert_eq!(world.layers[2].settings.variation.tint, [[0, 255, 7], [1, 2, 3]]);
     assert_mentions(&imported.warnings.join("\n"), &["absent.x", "placeholder", "absent.dat"]);
+}
+
+fn read(sandbox: &Sandbox, name: &str) -> Result<Imported<World>, String> {
+    read_freeworld(&sandbox.path(name), &Progress::default()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn xml_is_read_in_its_own_encoding() {
+    let sandbox = Sandbox::new();
+    write_quirky_export(&sandbox);
+    sandbox.write("island/vegetation/gräser.dat", dat());
+    let body = QUIRKY_XML.replace("Reeds", "Gräser").replace("\\palms.dat", "/gräser.dat");
+    let declaring = |encoding: &str| format!("<?xml version=\"1.0\" encoding=\"{encoding}\"?>\n{body}");
+    let western = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    let marked = format!("\u{feff}{}", declaring("UTF-16"));
+    let files = [
+        western(&declaring("windows-1252")),
+        western(&declaring("ISO-8859-1")),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{}", declaring("windows-1252")).into_bytes(),
+        declaring("utf-16").into_bytes(),
+    ];
+    for bytes in files {
+        sandbox.write("island/world.xml", bytes);
+        assert_eq!(places(&read(&sandbox, "island/world.xml").unwrap().value, "Gräser").len(), 2);
+    }
+    for (text, fault) in [(body.clone(), "not valid UTF-8"), (declaring("runes"), "runes")] {
+        sandbox.write("island/world.xml", western(&text));
+        assert_mentions(&read(&sandbox, "island/world.xml").err().unwrap(), &["world.xml", fault]);
+    }
+}
+
+#[test]
+fn no_neighbour_stands_in_for_missing_data() {
+    let sandbox = Sandbox::new();
+    let world = everything(&sandbox);
+    sandbox.run("export world.sward game/level");
+    let level = |name: &str| format!("game/level/{name}");
+    let displace = |name: &str| {
+        let file = name.rsplit('/').next().unwrap();
+        for copy in [level(file), format!("game/{file}")] {
+            sandbox.write(&copy, sandbox.read(&level(name)));
+        }
+        std::fs::remove_file(sandbox.path(&level(name))).unwrap();
+        sandbox.write_picture(&level(&name.replace(".raw", ".png").replace(".dat", ".bmp")), &atlas());
+    };
+    displace("terrain/holes.raw");
+    displace("vegetation/Grass.dat");
+    let Imported { value, warnings } = read(&sandbox, &level("world.xml")).unwrap();
+    assert!(!world.holes.is_empty() && value.holes.is_empty() && places(&value, "Grass").is_empty());
+    assert_mentions(&warnings.join("\n"), &["holes.raw is missing", "Grass.dat is missing"]);
+    displace("terrain/heightmap.raw");
+    assert_mentions(&read(&sandbox, &level("world.xml")).err().unwrap(), &["terrain/heightmap.raw is missing"]);
+}
+
+#[test]
+fn art_from_outside_the_folder_is_listed() {
+    let sandbox = Sandbox::new();
+    write_quirky_export(&sandbox);
+    sandbox.write("island/world.xml", QUIRKY_XML.replace("vegetation/leaf.tga", "atlas.png"));
+    let warnings = read(&sandbox, "island/world.xml").unwrap().warnings;
+    let outside: Vec<&String> = warnings.iter().filter(|warning| warning.contains("from outside")).collect();
+    assert!(outside.len() == 1 && outside[0].contains("atlas.png"), "{warnings:?}");
+}
+
+#[test]
+fn placed_meshes_do_not_count_towards_the_size_limit() {
+    let sandbox = Sandbox::new();
+    write_quirky_export(&sandbox);
+    let padding = "x".repeat(1 << 20);
+    let mesh = |x: u32| format!(r#"<SceneMesh CachedMeshId="1" Position="{x},0,0" Note="{padding}"/>"#);
+    let meshes: String = (0..260).map(mesh).collect();
+    let layers = format!(r#"<SceneLayers><SceneLayer/><SceneLayer Name="B">{meshes}<SceneMesh CachedMeshId="1"/>"#);
+    let ending = layers + "</SceneLayer></SceneLayers></FREEWORLD3D>";
+    sandbox.write("island/world.xml", QUIRKY_XML.replace("</FREEWORLD3D>", &ending));
+    let Imported { value: world, warnings } = read(&sandbox, "island/world.xml").unwrap();
+    assert_eq!(world.scene.objects.count(), 260);
+    assert!(world.scene.objects.all().all(|object| object.layer == world.scene.layers[1].id));
+    assert_mentions(&warnings.join("\n"), &["left out in 1 of its places"]);
 }

@@ -4,4 +4,5 @@ mod damaged;
 pub mod freeworld;
 mod meshes;
 mod rasters;
+mod text;
 mod textures;
