@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use glam::{Vec3Swizzles, uvec2};
 use sward::edit::{CellChoice, Edit, SculptTool};
-use sward::export::{Target, export};
+use sward::export::{Target, export, omissions};
 use sward::import::{read_freeworld, read_picture};
 use sward::progress::Progress;
 use sward::world::{Terrain, World};
 
+use crate::support::everything::everything;
 use crate::support::exported::Exported;
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -138,4 +139,31 @@ fn high_land_keeps_its_relief_and_comes_back_at_its_altitude() {
             assert_near(got, want, 0.001);
         }
     }
+}
+
+#[test]
+fn an_export_says_what_it_leaves_out() {
+    let sandbox = Sandbox::new();
+    let world = everything(&sandbox);
+    let report = sandbox.json("export world.sward out");
+    let hidden = plants(&world, "Grass").len() - Exported::read(&sandbox.path("out")).plants("Grass").len();
+    assert_eq!(
+        report["omissions"][0],
+        format!("{hidden} plants of \"Grass\" are under roads or in holes, and are left out.")
+    );
+    assert_eq!(omissions(&world, Target::Heightmap), ["This target has no place for the terrain's holes."]);
+    assert_mentions(&omissions(&world, Target::Gltf).concat(), &["Grass", "skybox", "lightmap", "normal maps"]);
+
+    let long = meadow(hillside(uvec2(5000, 3), 1.0));
+    assert_mentions(&omissions(&long, Target::Unity).concat(), &["5000 x 3", "4097 x 4097"]);
+    assert_eq!(omissions(&long, Target::Freeworld), [""; 0]);
+}
+
+#[test]
+fn the_longest_name_survives_a_round_trip() {
+    let sandbox = Sandbox::new();
+    let name = "草".repeat(200);
+    exported(&sandbox, &apply(&World::new(flat(9)), [add_layer(&name)]));
+    let imported = read_freeworld(&sandbox.path("out/world.xml"), &Progress::default()).unwrap();
+    assert_eq!(imported.value.layers[0].name(), name);
 }
