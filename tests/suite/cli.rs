@@ -99,7 +99,7 @@ fn a_bad_script_names_its_fault_and_changes_nothing() {
         (format!(r#"{{{dab}, "density": "lots"}}"#), "density: invalid type"),
         (format!(r#"{{{dab}, "density": 1, "cell": 4}}"#), "cell 4"),
         (format!("{{{dab}}}"), "density is missing"),
-        (r#"{"op": "erase", "path": [[9, 9]], "radius": 4}"#.into(), "either a layer"),
+        (r#"{"op": "erase", "path": [[9, 9]], "radius": 4}"#.into(), "one of a layer"),
         (r#"{"op": "fill", "layer": "Moss", "density": 1}"#.into(), "choose from \"Grass\""),
         (r#"{"op": "set_layer", "layer": "Grass", "rules": {"slop": 1}}"#.into(), "slop"),
         (r#"{"op": "add_layer", "name": "A", "texture": "absent.png"}"#.into(), "absent.png"),
