@@ -11,7 +11,7 @@ use super::editor::{Job, Saving};
 use super::files::{self, Opened};
 use super::messages::Level;
 use super::picker::Purpose;
-use super::tools::Workbench;
+use super::tools::ToolState;
 use super::ui::widgets::sentence;
 use super::{Command, Editor, Request, perform};
 use crate::project::{Existing, Problem, Project, ProjectError};
@@ -35,7 +35,7 @@ impl Editor {
             self.messages.push(&self.context, Level::Error, &refusal);
         }
         if !Arc::ptr_eq(&before, self.document.world()) {
-            self.bench.follow(&before, self.document.world());
+            self.tools.follow(&before, self.document.world());
             self.context.request_repaint();
         }
         self.keep_recovery();
@@ -81,7 +81,7 @@ impl Editor {
         match request {
             Request::Command(command) => {
                 let context = self.context.clone();
-                self.with_desk(|desk, viewport, _| perform::run(command, &context, desk, viewport));
+                self.with_context(|cx, viewport, _| perform::run(command, &context, cx, viewport));
             }
             Request::Work(work) => self.document.push(work),
             Request::Dialog(dialog) => self.dialogs.push(dialog),
@@ -92,7 +92,7 @@ impl Editor {
                 };
                 let folder = match query.purpose {
                     Purpose::Open => self.preferences.start_folder(),
-                    _ => self.with_desk(|desk, _, _| desk.home_folder()),
+                    _ => self.with_context(|cx, _, _| cx.home_folder()),
                 };
                 self.requests.extend(self.picker.ask(&self.context, query, folder, Box::new(remembering)));
             }
@@ -100,9 +100,9 @@ impl Editor {
             Request::Job(label, work) => {
                 self.jobs.push(Job { label, task: Task::spawn(work), origin: self.confirmed.take() })
             }
-            Request::Bench(change) => change(&mut self.bench),
+            Request::Bench(change) => change(&mut self.tools),
             Request::Take(path) => {
-                let taken = self.with_desk(|desk, _, _| files::take(path, desk));
+                let taken = self.with_context(|cx, _, _| files::take(path, cx));
                 self.requests.push(taken.unwrap_or_else(|error| Request::Message(Level::Error, format!("{error:#}"))));
             }
             Request::Save { path, then } => self.save(path, then),
@@ -169,9 +169,9 @@ impl Editor {
     fn install(&mut self, Opened { world, project, is_effortless, orphan }: Opened) {
         project.iter().for_each(|project| self.preferences.remember_project(project.path()));
         self.preferences.exports.remove("");
-        self.bench = Workbench::new(&world);
+        self.tools = ToolState::new(&world);
         self.viewport.reset();
-        world.environment.viewpoints.iter().take(1).for_each(|first| self.viewport.navigator.go_to(first));
+        world.environment.viewpoints.iter().take(1).for_each(|first| self.viewport.controller.go_to(first));
         let old = std::mem::replace(&mut self.document, Document::new(world, project, is_effortless));
         // Freeing a large world and its history takes longer than a frame.
         std::thread::spawn(move || drop(old));

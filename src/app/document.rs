@@ -31,7 +31,7 @@ pub enum Work {
 }
 
 /// What an open gesture has made.
-struct Draft {
+struct Transaction {
     label: &'static str,
     world: Arc<World>,
     stroke: Option<Stroke>,
@@ -39,9 +39,9 @@ struct Draft {
 
 pub struct Document {
     history: History,
-    draft: Option<Draft>,
+    draft: Option<Transaction>,
     queue: VecDeque<Work>,
-    running: Option<(&'static str, Task<Result<Draft, EditError>>)>,
+    running: Option<(&'static str, Task<Result<Transaction, EditError>>)>,
     workers: Workers,
     pub project: Option<Project>,
     /// A world with no file that took no work to make, so that leaving it loses nothing.
@@ -140,7 +140,7 @@ impl Document {
             Work::Apply(edit) | Work::Preview(edit) => self.run_edit(edit, settled),
             Work::Adjust(edit) => self.run_edit(edit, shown),
             Work::BeginStroke(stroke) => {
-                self.draft = Some(Draft { label: stroke.label(), world: settled, stroke: Some(stroke) })
+                self.draft = Some(Transaction { label: stroke.label(), world: settled, stroke: Some(stroke) })
             }
             Work::ExtendStroke(path) => self.run_stroke(Some(path)),
             Work::Commit if self.draft.as_ref().is_some_and(|draft| draft.stroke.is_some()) => {
@@ -148,7 +148,7 @@ impl Document {
                 self.queue.push_front(Work::Commit);
             }
             Work::Commit => {
-                if let Some(Draft { label, world, .. }) =
+                if let Some(Transaction { label, world, .. }) =
                     self.draft.take().filter(|draft| !draft.world.is_same(&settled))
                 {
                     self.history.commit(label, world);
@@ -162,9 +162,9 @@ impl Document {
 
     fn run_edit(&mut self, edit: Edit, before: Arc<World>) {
         let label = edit.label();
-        let task = self
-            .workers
-            .spawn(move |progress| Ok(Draft { label, world: Arc::new(edit.apply(&before, progress)?), stroke: None }));
+        let task = self.workers.spawn(move |progress| {
+            Ok(Transaction { label, world: Arc::new(edit.apply(&before, progress)?), stroke: None })
+        });
         self.running = Some((label, task));
     }
 
@@ -177,7 +177,7 @@ impl Document {
                 Some(path) => stroke.extend(&mut world, &path, progress).map(|()| Some(stroke)),
                 None => stroke.finish(&mut world, progress).map(|()| None),
             };
-            Ok(Draft { label, stroke: stroke?, world: Arc::new(world) })
+            Ok(Transaction { label, stroke: stroke?, world: Arc::new(world) })
         });
         self.running = Some((label, task));
     }

@@ -5,18 +5,18 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use eframe::egui;
 
-use super::derived::POLL;
-use super::desk::JobResult;
+use super::background::POLL;
+use super::context::JobResult;
 use super::dialogs::{self, Dialog, RecoveryDialog, StartScreen};
 use super::document::{Document, Work};
 use super::messages::{Level, Messages};
 use super::panels::{self, Activity};
-use super::picker::Picker;
+use super::picker::FilePicker;
 use super::previews::Thumbnails;
-use super::tools::Workbench;
+use super::tools::ToolState;
 use super::ui::theme;
 use super::viewport::Viewport;
-use super::{Command, Desk, Environment, Preferences, Request};
+use super::{Command, EditorContext, LaunchOptions, Preferences, Request};
 use crate::project::{Orphan, Project, ProjectError, Recovery};
 use crate::render::{Camera, Gpu, Quality, RenderError};
 use crate::task::Task;
@@ -36,18 +36,18 @@ pub(super) struct Job {
 
 pub struct Editor {
     pub(super) context: egui::Context,
-    pub(super) environment: Environment,
+    pub(super) launch: LaunchOptions,
     pub(super) preferences: Preferences,
     /// The preferences as they are on disk.
     stored_preferences: Preferences,
     pub(super) document: Document,
-    pub(super) bench: Workbench,
+    pub(super) tools: ToolState,
     pub(super) viewport: Viewport,
     thumbnails: Thumbnails,
     pub(super) messages: Messages,
     /// The last is in front.
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
-    pub(super) picker: Picker,
+    pub(super) picker: FilePicker,
     pub(super) requests: Vec<Request>,
     /// The dialog that was just confirmed, until its requests are carried out.
     pub(super) confirmed: Option<Box<dyn Dialog>>,
@@ -66,7 +66,7 @@ pub struct Editor {
 impl Editor {
     pub fn new(
         creation: &eframe::CreationContext,
-        environment: Environment,
+        launch: LaunchOptions,
         file: Option<PathBuf>,
     ) -> Result<Self, RenderError> {
         let state = creation.wgpu_render_state.clone().ok_or(RenderError::NoAdapter)?;
@@ -79,20 +79,20 @@ impl Editor {
             waker.request_repaint();
         });
 
-        let stored_preferences = Preferences::load(&environment.home);
+        let stored_preferences = Preferences::load(&launch.home);
         let mut preferences = stored_preferences.clone();
         if preferences.quality.is_none() {
             let quality = *preferences.quality.insert(Quality::for_adapter(&gpu.adapter));
-            preferences.switches.wind = quality != Quality::Low;
+            preferences.toggles.wind = quality != Quality::Low;
         }
         theme::install(&context);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.set_zoom_factor(preferences.window.zoom.clamp(0.5, 3.0));
 
-        let recovery_folder = environment.home.join("recovery");
+        let recovery_folder = launch.home.join("recovery");
         let orphans = Orphan::find(&recovery_folder);
-        let greeting = (environment.start_screen && file.is_none() && orphans.is_empty())
-            .then(|| Request::dialog(StartScreen::new()));
+        let greeting =
+            (launch.start_screen && file.is_none() && orphans.is_empty()).then(|| Request::dialog(StartScreen::new()));
         let mut requests: Vec<Request> = file.map(Request::Take).into_iter().chain(greeting).collect();
         requests.extend((!orphans.is_empty()).then(|| Request::dialog(RecoveryDialog::new(orphans))));
         let recovery = Recovery::start(&recovery_folder).map_err(|error| {
@@ -102,10 +102,10 @@ impl Editor {
 
         let world = Arc::new(World::new(Terrain::default()));
         Ok(Self {
-            bench: Workbench::new(&world),
+            tools: ToolState::new(&world),
             viewport: Viewport::new(&context, state, gpu),
             document: Document::new(world, None, true),
-            picker: Picker::new(environment.system_dialogs),
+            picker: FilePicker::new(launch.system_dialogs),
             recovery: recovery.ok(),
             thumbnails: Thumbnails::default(),
             messages: Messages::default(),
@@ -118,7 +118,7 @@ impl Editor {
             may_close: false,
             title: String::new(),
             context,
-            environment,
+            launch,
             preferences,
             stored_preferences,
             requests,
@@ -146,7 +146,7 @@ impl Editor {
 
     /// Where a point of the world is in the window; `None` behind the camera.
     pub fn screen_position(&self, point: glam::Vec3) -> Option<egui::Pos2> {
-        self.viewport.screen().position_of(point)
+        self.viewport.projection().position_of(point)
     }
 
     /// Whether an edit, a save or another job has yet to finish.
@@ -154,18 +154,18 @@ impl Editor {
         !self.document.is_idle() || !self.jobs.is_empty() || self.saving.is_some() || !self.requests.is_empty()
     }
 
-    /// Lends out the desk, beside the parts of the editor that draw on it.
-    pub(super) fn with_desk<T>(
+    /// Lends out the cx, beside the parts of the editor that draw on it.
+    pub(super) fn with_context<T>(
         &mut self,
-        act: impl FnOnce(&mut Desk, &mut Viewport, &mut Vec<Box<dyn Dialog>>) -> T,
+        act: impl FnOnce(&mut EditorContext, &mut Viewport, &mut Vec<Box<dyn Dialog>>) -> T,
     ) -> T {
-        let Self { document, bench, preferences, thumbnails, requests, .. } = self;
+        let Self { document, tools, preferences, thumbnails, requests, .. } = self;
         act(
-            &mut Desk {
+            &mut EditorContext {
                 world: document.world(),
-                stance: self.viewport.navigator.stance(),
+                camera_mode: self.viewport.controller.camera_mode(),
                 document,
-                bench,
+                tools,
                 preferences,
                 thumbnails,
                 requests,
@@ -201,19 +201,19 @@ impl Editor {
         let is_modal = !self.dialogs.is_empty() || self.picker.is_waiting();
 
         let messages = std::mem::take(&mut self.messages);
-        self.with_desk(|desk, viewport, _| {
-            panels::show(ui, desk, viewport, &activities, &messages);
-            viewport.interact(ui, desk, is_modal);
+        self.with_context(|cx, viewport, _| {
+            panels::show(ui, cx, viewport, &activities, &messages);
+            viewport.interact(ui, cx, is_modal);
         });
         self.messages = messages;
         // Edits are applied between reading the pointer and drawing, so that they show in this very frame.
         self.dispatch();
-        let confirmed = self.with_desk(|desk, viewport, dialogs| {
-            viewport.paint(ui, desk);
-            dialogs::show(ui.ctx(), dialogs, desk)
+        let confirmed = self.with_context(|cx, viewport, dialogs| {
+            viewport.paint(ui, cx);
+            dialogs::show(ui.ctx(), dialogs, cx)
         });
         self.confirmed = confirmed.or(self.confirmed.take());
-        self.messages.show_recent(ui.ctx(), self.viewport.screen().rect);
+        self.messages.show_recent(ui.ctx(), self.viewport.projection().rect);
         if self.picker.is_waiting() {
             egui::Modal::new(egui::Id::unique("picking"))
                 .show(ui.ctx(), |ui| ui.label("Choose in the file dialog to go on."));
@@ -253,8 +253,8 @@ impl Editor {
         }
         if self.preferences != self.stored_preferences && !self.context.input(|input| input.pointer.any_down()) {
             self.stored_preferences = self.preferences.clone();
-            if let Err(error) = self.preferences.store(&self.environment.home) {
-                let text = format!("cannot keep preferences in {}: {error}", self.environment.home.display());
+            if let Err(error) = self.preferences.store(&self.launch.home) {
+                let text = format!("cannot keep preferences in {}: {error}", self.launch.home.display());
                 self.messages.push(&self.context, Level::Warning, &text);
             }
         }
@@ -292,7 +292,7 @@ impl eframe::App for Editor {
         if self.device_lost.get().is_some() {
             return;
         }
-        ui.ctx().set_theme(if self.preferences.switches.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
+        ui.ctx().set_theme(if self.preferences.toggles.light_theme { egui::Theme::Light } else { egui::Theme::Dark });
         self.show(ui);
         if !ui.input(|input| input.pointer.any_down()) && !self.viewport.is_in_gesture() {
             self.document.push(Work::Commit);

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::dialogs::{LayerDialog, ModelDialog, Question, TerrainDialog};
 use super::picker::FileQuery;
-use super::{Desk, Request};
+use super::{EditorContext, Request};
 use crate::edit::{BiomeKit, CellChoice, Edit, Shape};
 use crate::export;
 use crate::import::{self, FileKind};
@@ -31,14 +31,14 @@ impl Opened {
 }
 
 /// Does the obvious thing with a file that was dropped on the window or named on the command line.
-pub fn take(path: PathBuf, desk: &Desk) -> anyhow::Result<Request> {
+pub fn take(path: PathBuf, cx: &EditorContext) -> anyhow::Result<Request> {
     let is_biome = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(project::BIOME_EXTENSION));
     Ok(match FileKind::of(&path)? {
         FileKind::Project if is_biome => load_biome(path),
         FileKind::Project => open(path),
         FileKind::Freeworld => import_freeworld(path),
         FileKind::Elevation => Request::dialog(TerrainDialog::import(Some(&path))),
-        FileKind::Mesh if desk.bench.tab == super::tools::Tab::Scene => Request::dialog(ModelDialog::of_file(&path)),
+        FileKind::Mesh if cx.tools.tab == super::tools::Tab::Scene => Request::dialog(ModelDialog::of_file(&path)),
         FileKind::Mesh => Request::dialog(LayerDialog::new_layer(Some((&path, FileKind::Mesh)))),
         FileKind::Picture => Request::job("Reading", move |_| {
             // Plants are in colour, or cut out; a heightmap is grey all over, or too large to be a texture.
@@ -50,11 +50,11 @@ pub fn take(path: PathBuf, desk: &Desk) -> anyhow::Result<Request> {
             }])
         }),
         FileKind::Plants => {
-            let layer = desk
-                .bench
-                .layer(desk.world)
+            let layer = cx
+                .tools
+                .layer(cx.world)
                 .context("select or create a vegetation layer first, for the plants to go into")?;
-            load_plants(path, desk.world, layer)
+            load_plants(path, cx.world, layer)
         }
     })
 }
@@ -150,7 +150,7 @@ pub fn choose_brush_shape() -> Request {
     Request::pick(FileQuery::open("Choose a Brush Picture or Heightmap", import::HEIGHTMAP_EXTENSIONS), |path| {
         Request::job("Reading", move |_| {
             let shape = Shape::Picture(Arc::new(import::read_brush_shape(&path)?));
-            Ok(vec![Request::Bench(Box::new(|bench| bench.brush_mut().shape = shape))])
+            Ok(vec![Request::Bench(Box::new(|tools| tools.brush_mut().shape = shape))])
         })
     })
 }

@@ -1,8 +1,8 @@
 //! The editor. Panels, tools and dialogs read the world and return [`Request`]s; only the [`Editor`] acts.
 
+mod background;
 mod command;
-mod derived;
-mod desk;
+mod context;
 mod dialogs;
 mod dispatch;
 mod document;
@@ -14,6 +14,7 @@ mod perform;
 mod picker;
 mod preferences;
 mod previews;
+mod projection;
 mod tools;
 mod ui;
 mod viewport;
@@ -26,7 +27,7 @@ pub use command::Command;
 pub use editor::Editor;
 use eframe::{egui, egui_wgpu};
 
-use self::desk::{Desk, Request};
+use self::context::{EditorContext, Request};
 use self::preferences::Preferences;
 
 const HEADLESS_HINT: &str = "These commands need no window: sward new, edit, export, info and salvage; sward render needs \
@@ -34,7 +35,7 @@ const HEADLESS_HINT: &str = "These commands need no window: sward new, edit, exp
 
 /// What the editor takes from the machine that it runs on.
 #[derive(Debug, Clone)]
-pub struct Environment {
+pub struct LaunchOptions {
     /// Holds the preferences and the recovery files.
     pub home: PathBuf,
     /// Whether to try the system's file dialogs before the built-in one.
@@ -43,7 +44,7 @@ pub struct Environment {
     pub start_screen: bool,
 }
 
-impl Environment {
+impl LaunchOptions {
     /// `SWARD_HOME`, or the user's data folder.
     fn of_user() -> Self {
         let standard =
@@ -66,8 +67,8 @@ pub fn wgpu_setup() -> egui_wgpu::WgpuSetup {
 
 /// Opens the window, and returns when it closes.
 pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
-    let environment = Environment::of_user();
-    let window = Preferences::load(&environment.home).window;
+    let launch = LaunchOptions::of_user();
+    let window = Preferences::load(&launch.home).window;
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_app_id("sward")
@@ -78,11 +79,8 @@ pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
         ..Default::default()
     };
     options.wgpu_options.wgpu_setup = wgpu_setup();
-    let result = eframe::run_native(
-        "Sward",
-        options,
-        Box::new(|context| Ok(Box::new(Editor::new(context, environment, file)?))),
-    );
+    let result =
+        eframe::run_native("Sward", options, Box::new(|context| Ok(Box::new(Editor::new(context, launch, file)?))));
     result.map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_) => {
             anyhow!("the editor needs a display, and none could be opened (is DISPLAY or WAYLAND_DISPLAY set?). {HEADLESS_HINT}")

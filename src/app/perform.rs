@@ -12,46 +12,46 @@ use super::document::Work;
 use super::picker::FileQuery;
 use super::preferences::ZOOMS;
 use super::tools::Tab;
-use super::viewport::{Stance, Viewport};
-use super::{Command, Desk, Request, files};
+use super::viewport::{CameraMode, Viewport};
+use super::{Command, EditorContext, Request, files};
 use crate::edit::{Action, Edit, SceneEdit, viewpoint_index};
 use crate::project;
 use crate::world::{Viewpoint, limits, unused_name};
 
-pub fn run(command: Command, context: &egui::Context, desk: &mut Desk, viewport: &mut Viewport) {
-    if !desk.is_enabled(command) {
+pub fn run(command: Command, context: &egui::Context, cx: &mut EditorContext, viewport: &mut Viewport) {
+    if !cx.is_enabled(command) {
         return;
     }
-    if let Some(switch) = desk.preferences.switches.of(command) {
+    if let Some(switch) = cx.preferences.toggles.of(command) {
         *switch = !*switch;
     }
-    let (world, layer) = (desk.world, desk.bench.layer(desk.world));
+    let (world, layer) = (cx.world, cx.tools.layer(cx.world));
     let request = match (command, layer) {
         (Command::New, _) => Request::dialog(TerrainDialog::new_world()),
         (Command::Open, _) => {
             Request::Guard(vec![Request::pick(FileQuery::open("Open", &[project::EXTENSION]), files::open)])
         }
         (Command::Save, _) => Request::Save { path: None, then: Vec::new() },
-        (Command::SaveAs, _) => files::save_as(&desk.document.name(), Vec::new()),
+        (Command::SaveAs, _) => files::save_as(&cx.document.name(), Vec::new()),
         (Command::ImportHeightmap, _) => Request::dialog(TerrainDialog::import(None)),
         (Command::ImportFreeworld, _) => {
             Request::pick(FileQuery::open("Import Freeworld3D World", &["xml"]), files::import_freeworld)
         }
-        (Command::Export, _) => Request::dialog(ExportDialog::new(desk)),
-        (Command::ExportAgain, _) => ExportDialog::again(desk),
+        (Command::Export, _) => Request::dialog(ExportDialog::new(cx)),
+        (Command::ExportAgain, _) => ExportDialog::again(cx),
         (Command::Quit, _) => Request::Guard(vec![Request::Close]),
         (Command::Generate, _) => Request::dialog(GenerateDialog::default()),
         (Command::Erode, _) => Request::dialog(ErodeDialog::default()),
         (Command::Resize, _) => Request::dialog(ResizeDialog::new(&world.terrain)),
         (Command::NewGround, _) => {
-            desk.bench.go_to(Tab::Ground);
+            cx.tools.go_to(Tab::Ground);
             Request::dialog(GroundDialog::default())
         }
         (Command::NewModel, _) => {
-            desk.bench.go_to(Tab::Scene);
+            cx.tools.go_to(Tab::Scene);
             Request::dialog(ModelDialog::new(None))
         }
-        (Command::Screenshot, _) => Request::dialog(viewport.screenshot(desk)),
+        (Command::Screenshot, _) => Request::dialog(viewport.screenshot(cx)),
         (Command::NewLayer, _) => Request::dialog(LayerDialog::new_layer(None)),
         (Command::LoadPlants, Some(layer)) => {
             let (world, layer) = (Arc::clone(world), layer.clone());
@@ -60,17 +60,15 @@ pub fn run(command: Command, context: &egui::Context, desk: &mut Desk, viewport:
             })
         }
         (Command::ImportDensityMap, Some(layer)) => {
-            files::import_density_map(layer, desk.bench.plants.density(layer), desk.bench.plants.cell(layer))
+            files::import_density_map(layer, cx.tools.plants.density(layer), cx.tools.plants.cell(layer))
         }
         (Command::ExportDensityMap, Some(layer)) => files::export_density_map(world, layer),
         (Command::LoadBiome, _) => {
             Request::pick(FileQuery::open("Load Biome", &[project::BIOME_EXTENSION]), files::load_biome)
         }
-        (Command::Fill, Some(layer)) => {
-            Request::edit(Edit::Everywhere(Action::Paint(desk.bench.plants.planting(layer))))
-        }
+        (Command::Fill, Some(layer)) => Request::edit(Edit::Everywhere(Action::Paint(cx.tools.plants.planting(layer)))),
         (Command::Skybox, _) => Request::dialog(SkyboxDialog::default()),
-        (Command::BakeLightmap, _) => Request::edit(SceneEdit::SetLightmap(Some(desk.bench.lightmap_size))),
+        (Command::BakeLightmap, _) => Request::edit(SceneEdit::SetLightmap(Some(cx.tools.lightmap_size))),
         (Command::SaveViewpoint, _) => {
             let (camera, name) = (viewport.camera(), unused_name("View", |name| viewpoint_index(world, name).is_ok()));
             let at = camera.eye + camera.forward() * 100.0;
@@ -79,34 +77,36 @@ pub fn run(command: Command, context: &egui::Context, desk: &mut Desk, viewport:
         }
         (Command::Palette, _) => Request::dialog(Palette::default()),
         (Command::Shortcuts, _) => Request::dialog(ShortcutSheet),
-        _ => return run_at_once(command, context, desk, viewport),
+        _ => return run_at_once(command, context, cx, viewport),
     };
-    desk.request(request);
+    cx.request(request);
 }
 
-fn run_at_once(command: Command, context: &egui::Context, desk: &mut Desk, viewport: &mut Viewport) {
+fn run_at_once(command: Command, context: &egui::Context, cx: &mut EditorContext, viewport: &mut Viewport) {
     match command {
         Command::Undo | Command::Redo => {
-            desk.bench.chosen.clear();
+            cx.tools.selection.clear();
             viewport.end_gesture();
-            desk.work(if command == Command::Undo { Work::Undo } else { Work::Redo });
+            cx.work(if command == Command::Undo { Work::Undo } else { Work::Redo });
         }
-        Command::DuplicateSelection => super::tools::duplicate_chosen(desk),
-        Command::DeleteSelection => super::tools::delete_chosen(desk),
-        Command::SmallerBrush => desk.bench.scale_brush(0.8),
-        Command::LargerBrush => desk.bench.scale_brush(1.25),
-        Command::TerrainTab => desk.bench.go_to(Tab::Terrain),
-        Command::GroundTab => desk.bench.go_to(Tab::Ground),
-        Command::VegetationTab => desk.bench.go_to(Tab::Vegetation),
-        Command::SceneTab => desk.bench.go_to(Tab::Scene),
-        Command::SkyTab => desk.bench.go_to(Tab::Sky),
-        Command::CameraTab => desk.bench.go_to(Tab::Camera),
+        Command::DuplicateSelection => super::tools::duplicate_selection(cx),
+        Command::DeleteSelection => super::tools::delete_selection(cx),
+        Command::SmallerBrush => cx.tools.scale_brush(0.8),
+        Command::LargerBrush => cx.tools.scale_brush(1.25),
+        Command::TerrainTab => cx.tools.go_to(Tab::Terrain),
+        Command::GroundTab => cx.tools.go_to(Tab::Ground),
+        Command::VegetationTab => cx.tools.go_to(Tab::Vegetation),
+        Command::SceneTab => cx.tools.go_to(Tab::Scene),
+        Command::SkyTab => cx.tools.go_to(Tab::Sky),
+        Command::CameraTab => cx.tools.go_to(Tab::Camera),
         Command::Walk | Command::TopDown => {
-            let (stance, screen) =
-                (if command == Command::Walk { Stance::Walking } else { Stance::TopDown }, viewport.screen());
-            viewport.navigator.toggle(stance, &screen, &desk.world.terrain);
+            let (camera_mode, projection) = (
+                if command == Command::Walk { CameraMode::Walking } else { CameraMode::TopDown },
+                viewport.projection(),
+            );
+            viewport.controller.toggle(camera_mode, &projection, &cx.world.terrain);
         }
-        Command::FocusPanel => desk.bench.wants_keyboard = true,
+        Command::FocusPanel => cx.tools.wants_focus = true,
         Command::LargerInterface => {
             context.set_zoom_factor(
                 ZOOMS.into_iter().find(|&zoom| zoom > context.zoom_factor()).unwrap_or(context.zoom_factor()),

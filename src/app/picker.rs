@@ -71,12 +71,12 @@ struct Pending {
     folder: PathBuf,
 }
 
-pub struct Picker {
+pub struct FilePicker {
     system_dialogs: bool,
     pending: Option<Pending>,
 }
 
-impl Picker {
+impl FilePicker {
     pub fn new(system_dialogs: bool) -> Self {
         Self { system_dialogs, pending: None }
     }

@@ -32,7 +32,7 @@ impl Default for Window {
 /// The commands that are on or off.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Switches {
+pub struct Toggles {
     pub wireframe: bool,
     pub contours: bool,
     pub grid: bool,
@@ -45,7 +45,7 @@ pub struct Switches {
     pub light_theme: bool,
 }
 
-impl Default for Switches {
+impl Default for Toggles {
     fn default() -> Self {
         Self {
             wireframe: false,
@@ -62,7 +62,7 @@ impl Default for Switches {
     }
 }
 
-impl Switches {
+impl Toggles {
     pub fn of(&mut self, command: Command) -> Option<&mut bool> {
         Some(match command {
             Command::Wireframe => &mut self.wireframe,
@@ -91,7 +91,8 @@ pub struct ExportChoice {
 #[serde(default)]
 pub struct Preferences {
     pub window: Window,
-    pub switches: Switches,
+    #[serde(rename = "switches")]
+    pub toggles: Toggles,
     /// Chosen by the adapter at the first start.
     pub quality: Option<Quality>,
     /// Newest first.

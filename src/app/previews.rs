@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
 use glam::{UVec2, Vec2, Vec3, vec3};
 
-use super::derived::POLL;
+use super::background::POLL;
 use crate::edit::{Generate, Landform};
 use crate::progress::Progress;
 use crate::render::{Portraitist, shrunk};
@@ -14,7 +14,7 @@ use crate::task::{Task, Workers};
 use crate::world::{Art, ContentHash, Cutout, Picture, Terrain, limits};
 
 const ATLAS_SIDE: u32 = 512;
-const PORTRAIT_SIDE: u32 = 128;
+const THUMBNAIL_SIDE: u32 = 128;
 const KEPT_THUMBNAILS: usize = 2048;
 /// From the lowest ground to the highest.
 const GREEN_LAND: [Vec3; 4] =
@@ -41,15 +41,15 @@ enum Subject {
     Named((&'static str, &'static str)),
 }
 
-fn portrait(art: &Art, cutout: Cutout) -> Picture {
+fn thumbnail(art: &Art, cutout: Cutout) -> Picture {
     match art {
         Art::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
-        Art::Mesh(mesh) => Portraitist::new(mesh).picture(PORTRAIT_SIDE, 0.6),
+        Art::Mesh(mesh) => Portraitist::new(mesh).picture(THUMBNAIL_SIDE, 0.6),
     }
 }
 
 pub fn first_cell(art: &Art, cell_count: u32) -> Picture {
-    let whole = portrait(art, Cutout::default());
+    let whole = thumbnail(art, Cutout::default());
     Picture::from_fn(whole.size() / UVec2::new(cell_count, 1), |at| {
         whole.pixels()[(at.y * whole.size().x + at.x) as usize]
     })
@@ -63,15 +63,15 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    /// A whole atlas, or a portrait of a mesh.
+    /// A whole atlas, or a thumbnail of a mesh.
     pub fn get(&mut self, context: &egui::Context, art: &Art, cutout: Cutout) -> Option<TextureHandle> {
         let copy = art.clone();
-        self.drawn(context, Subject::Art(art.hash(), cutout), move || portrait(&copy, cutout))
+        self.drawn(context, Subject::Art(art.hash(), cutout), move || thumbnail(&copy, cutout))
     }
 
     pub fn of_picture(&mut self, context: &egui::Context, picture: &Arc<Picture>) -> Option<TextureHandle> {
         let copy = Arc::clone(picture);
-        self.drawn(context, Subject::Picture(picture.hash()), move || shrunk(&copy, PORTRAIT_SIDE))
+        self.drawn(context, Subject::Picture(picture.hash()), move || shrunk(&copy, THUMBNAIL_SIDE))
     }
 
     pub fn named(

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui, vec2};
 
-use super::{Dialog, Flow, confirm};
-use crate::app::Desk;
-use crate::app::derived::Derived;
+use super::{Dialog, Outcome, confirm};
+use crate::app::EditorContext;
+use crate::app::background::BackgroundValue;
 use crate::app::picker::{FileQuery, Purpose, Then};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
@@ -18,7 +18,7 @@ pub struct FileBrowser {
     query: FileQuery,
     then: Option<Then>,
     path: String,
-    listing: Derived<PathBuf, Vec<Entry>>,
+    listing: BackgroundValue<PathBuf, Vec<Entry>>,
     is_new: bool,
 }
 
@@ -29,7 +29,7 @@ impl FileBrowser {
             path: folder.join(name).display().to_string(),
             query,
             then: Some(then),
-            listing: Derived::default(),
+            listing: BackgroundValue::default(),
             is_new: true,
         }
     }
@@ -52,7 +52,7 @@ impl FileBrowser {
                 for (name, is_folder) in &entries[rows] {
                     let size = vec2(ui.available_width(), widgets::ROW_HEIGHT);
                     let (response, colour) =
-                        widgets::plate(ui, size, name, Some(Path::new(&self.path) == folder.join(name)));
+                        widgets::flat_button(ui, size, name, Some(Path::new(&self.path) == folder.join(name)));
                     let (icon, text) = response.rect.split_left_right_at_x(response.rect.left() + 28.0);
                     if *is_folder { Icon::Folder } else { Icon::File }.paint(ui.painter(), icon.shrink(4.0), colour);
                     ui.painter().text(
@@ -86,7 +86,7 @@ impl Dialog for FileBrowser {
         600.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let typed = PathBuf::from(self.path.trim().trim_matches('"'));
         let folder = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")).to_owned();
         let mut accepted = ui
@@ -111,10 +111,10 @@ impl Dialog for FileBrowser {
         };
         let flow = confirm(ui, "Choose", is_usable.then_some(()), |()| accepted = true);
         match self.then.take_if(|_| accepted && is_usable) {
-            Some(then) => desk.requests.extend(then(self.query.picked(path, false))),
+            Some(then) => cx.requests.extend(then(self.query.picked(path, false))),
             None => return flow,
         }
-        Flow::Close
+        Outcome::Close
     }
 }
 

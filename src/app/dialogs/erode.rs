@@ -2,8 +2,8 @@
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, confirm};
-use crate::app::Desk;
+use super::{Dialog, Outcome, confirm};
+use crate::app::EditorContext;
 use crate::app::ui::{fields, widgets};
 use crate::edit::{Erode, Erosion, TerrainEdit};
 use crate::world::limits;
@@ -16,7 +16,7 @@ impl Dialog for ErodeDialog {
         "Erode Terrain"
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let erode = &mut self.0;
         fields::choice(ui, "Erosion", &mut erode.kind, &Erosion::ALL.map(|kind| (kind, kind.label())));
         fields::number(ui, "Steps", &mut erode.steps, limits::EROSION_STEPS);
@@ -33,6 +33,6 @@ impl Dialog for ErodeDialog {
                 Erosion::Sediment => "Carries soil down to valley floors, and leaves a deposit map for rules to use.",
             },
         );
-        confirm(ui, "Start", Some(*erode), |erode| desk.edit(TerrainEdit::Erode(erode)))
+        confirm(ui, "Start", Some(*erode), |erode| cx.edit(TerrainEdit::Erode(erode)))
     }
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, confirm};
+use super::{Dialog, Outcome, confirm};
 use crate::app::picker::{FileQuery, Purpose};
 use crate::app::preferences::ExportChoice;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk, Request, files};
+use crate::app::{Command, EditorContext, Request, files};
 use crate::export::{Options, Target};
 use crate::world::limits;
 
@@ -19,29 +19,29 @@ pub struct ExportDialog {
     folder: FileField,
 }
 
-fn project_key(desk: &Desk) -> String {
-    desk.document.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
+fn project_key(cx: &EditorContext) -> String {
+    cx.document.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
 }
 
 /// Each target gets a folder of its own, since some have files of the same name.
-fn suggested_folder(desk: &Desk, target: Target) -> PathBuf {
-    desk.home_folder().join(format!("{}-{}", desk.document.name(), target.name()))
+fn suggested_folder(cx: &EditorContext, target: Target) -> PathBuf {
+    cx.home_folder().join(format!("{}-{}", cx.document.name(), target.name()))
 }
 
 impl ExportDialog {
-    pub fn new(desk: &Desk) -> Self {
-        let remembered = desk.preferences.exports.get(&project_key(desk));
+    pub fn new(cx: &EditorContext) -> Self {
+        let remembered = cx.preferences.exports.get(&project_key(cx));
         let options = remembered.map(|choice| choice.options).unwrap_or_default();
         let folder =
-            remembered.map_or_else(|| suggested_folder(desk, options.target), |choice| choice.folder.clone().into());
+            remembered.map_or_else(|| suggested_folder(cx, options.target), |choice| choice.folder.clone().into());
         Self { options, folder: FileField::new(Some(&folder)) }
     }
 
     /// Repeats the project's last export, or asks if it has had none.
-    pub fn again(desk: &Desk) -> Request {
-        match desk.preferences.exports.get(&project_key(desk)) {
-            Some(choice) => files::export(desk.world, choice.options, choice.folder.clone().into()),
-            None => Request::dialog(Self::new(desk)),
+    pub fn again(cx: &EditorContext) -> Request {
+        match cx.preferences.exports.get(&project_key(cx)) {
+            Some(choice) => files::export(cx.world, choice.options, choice.folder.clone().into()),
+            None => Request::dialog(Self::new(cx)),
         }
     }
 }
@@ -55,14 +55,14 @@ impl Dialog for ExportDialog {
         560.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let targets: Vec<(Target, &str)> =
             Target::value_variants().iter().map(|&target| (target, target.label())).collect();
         let before = self.options.target;
         fields::list(ui, "Target", &mut self.options.target, &targets);
         let target = self.options.target;
-        if target != before && self.folder.path() == Some(suggested_folder(desk, before)) {
-            self.folder = FileField::new(Some(&suggested_folder(desk, target)));
+        if target != before && self.folder.path() == Some(suggested_folder(cx, before)) {
+            self.folder = FileField::new(Some(&suggested_folder(cx, target)));
         }
         if target.is_mesh() {
             fields::number(ui, "Terrain Error", &mut self.options.error_m, limits::RISE)
@@ -70,12 +70,12 @@ impl Dialog for ExportDialog {
         }
         self.folder.show(
             ui,
-            desk,
+            cx,
             "Folder",
             FileQuery { title: "Export Folder", purpose: Purpose::Folder, extensions: &[] },
         );
         fields::row(ui, "Size", |ui| {
-            ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(desk.world).div_ceil(1_000_000))))
+            ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(cx.world).div_ceil(1_000_000))))
         });
         ui.add_space(4.0);
         let help =
@@ -86,8 +86,8 @@ impl Dialog for ExportDialog {
         );
         confirm(ui, "Export", self.folder.path(), |folder| {
             let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };
-            desk.preferences.exports.insert(project_key(desk), choice);
-            desk.command(Command::ExportAgain);
+            cx.preferences.exports.insert(project_key(cx), choice);
+            cx.command(Command::ExportAgain);
         })
     }
 }

@@ -3,16 +3,16 @@
 use eframe::egui::{TextureHandle, Ui};
 use glam::Vec2;
 
-use super::{Dialog, Flow, beside_preview, confirm, square_preview};
-use crate::app::derived::Derived;
+use super::{Dialog, Outcome, beside_preview, confirm, square_preview};
+use crate::app::background::BackgroundValue;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, previews};
+use crate::app::{EditorContext, previews};
 use crate::edit::{Generate, Landform, TerrainEdit};
 use crate::world::limits::{self, Limit};
 
 /// A relief map of what a generator makes, kept up to date in the background.
 #[derive(Default)]
-pub(super) struct LandPreview(Derived<(Generate, Vec2), Option<TextureHandle>>);
+pub(super) struct LandPreview(BackgroundValue<(Generate, Vec2), Option<TextureHandle>>);
 
 impl LandPreview {
     pub fn show(&mut self, ui: &mut Ui, generate: Generate, extent_m: Vec2) {
@@ -57,8 +57,8 @@ impl Dialog for GenerateDialog {
         680.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let (generate, extent_m) = (&mut self.generate, desk.world.terrain.extent_m());
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
+        let (generate, extent_m) = (&mut self.generate, cx.world.terrain.extent_m());
         beside_preview(ui, |ui, preview| {
             let mut kind = generate.kind;
             fields::list(ui, "Landform", &mut kind, &Landform::ALL.map(|kind| (kind, kind.label())));
@@ -83,6 +83,6 @@ impl Dialog for GenerateDialog {
             );
             self.preview.show(preview, *generate, extent_m);
         });
-        confirm(ui, "Generate", Some(*generate), |generate| desk.edit(TerrainEdit::Generate(generate)))
+        confirm(ui, "Generate", Some(*generate), |generate| cx.edit(TerrainEdit::Generate(generate)))
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, confirm, starters};
+use super::{Dialog, Outcome, confirm, starters};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 use crate::edit::{GroundEdit, ground_named};
 use crate::import::{self, PICTURE_EXTENSIONS};
 use crate::world::{GroundSettings, unused_name};
@@ -24,21 +24,21 @@ impl Dialog for GroundDialog {
         600.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let world = desk.world;
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
+        let world = cx.world;
         let unused = |wanted: &str| unused_name(wanted, |name| ground_named(world, name).is_ok());
-        self.0.show(ui, desk, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
-        if let Some(ground) = starters::grounds(ui, desk) {
+        self.0.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
+        if let Some(ground) = starters::grounds(ui, cx) {
             let settings = GroundSettings { name: unused(ground.label()), ..ground.settings() };
-            starters::add(desk, move || ground.add_with(settings));
-            return Flow::Close;
+            starters::add(cx, move || ground.add_with(settings));
+            return Outcome::Close;
         }
         confirm(ui, "OK", self.0.path(), |path| {
             let settings = Box::new(GroundSettings {
                 name: unused(&self.0.stem().unwrap_or_default()),
                 ..GroundSettings::default()
             });
-            desk.request(Request::job("Reading", move |_| {
+            cx.request(Request::job("Reading", move |_| {
                 let texture = Arc::new(import::read_picture(&path)?);
                 Ok(vec![Request::edit(GroundEdit::Add { texture, normal_map: None, settings })])
             }));

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use eframe::egui::{self, Rect, TextureHandle, Ui, vec2};
 
 use super::{beside_preview, preview_frame, square_preview};
-use crate::app::derived::{Derived, Shared};
+use crate::app::background::{BackgroundValue, ByAddress};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, theme, widgets};
-use crate::app::{Desk, previews};
+use crate::app::{EditorContext, previews};
 use crate::import::{self, HeightmapOptions, Raster, Turn, Units};
 use crate::world::limits::{self, Limit};
 use crate::world::{GridRect, Terrain};
@@ -34,13 +34,13 @@ pub struct HeightmapForm {
     /// As typed; empty to have it worked out.
     raw_layout: String,
     options: HeightmapOptions,
-    source: Derived<(PathBuf, String), Result<Arc<Source>, String>>,
-    preview: Derived<(Shared<Source>, HeightmapOptions), Result<Preview, String>>,
+    source: BackgroundValue<(PathBuf, String), Result<Arc<Source>, String>>,
+    preview: BackgroundValue<(ByAddress<Source>, HeightmapOptions), Result<Preview, String>>,
 }
 
 impl HeightmapForm {
     pub fn new(path: Option<&Path>) -> Self {
-        let (source, preview) = (Derived::default(), Derived::default());
+        let (source, preview) = (BackgroundValue::default(), BackgroundValue::default());
         Self {
             file: FileField::new(path),
             raw_layout: String::new(),
@@ -51,11 +51,11 @@ impl HeightmapForm {
     }
 
     /// The terrain, once it is ready for the options as they stand.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<Terrain> {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Option<Terrain> {
         let mut terrain = None;
         beside_preview(ui, |ui, preview| {
             let before = self.file.path();
-            self.file.show(ui, desk, "Heightmap", FileQuery::open("Choose a Heightmap", import::HEIGHTMAP_EXTENSIONS));
+            self.file.show(ui, cx, "Heightmap", FileQuery::open("Choose a Heightmap", import::HEIGHTMAP_EXTENSIONS));
             if self.file.path() != before {
                 (self.options, self.raw_layout) = Default::default();
             }
@@ -142,7 +142,7 @@ impl HeightmapForm {
         let context = ui.ctx().clone();
         let is_current = self.preview.update(
             ui.ctx(),
-            &(Shared(source), self.options.clone()),
+            &(ByAddress(source), self.options.clone()),
             move |(source, options), progress| {
                 let terrain = options.terrain(&source.0.raster, progress).map_err(|invalid| invalid.0)?;
                 Ok(Preview {

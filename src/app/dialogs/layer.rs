@@ -6,9 +6,9 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui, vec2};
 
 use super::mesh_form::MeshForm;
-use super::{Dialog, Flow, beside_preview, confirm, square_preview, starters};
-use crate::app::Desk;
-use crate::app::derived::Derived;
+use super::{Dialog, Outcome, beside_preview, confirm, square_preview, starters};
+use crate::app::EditorContext;
+use crate::app::background::BackgroundValue;
 use crate::app::panels::cutout_fields;
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
@@ -24,7 +24,7 @@ pub struct LayerDialog {
     is_mesh: bool,
     name: String,
     texture_file: FileField,
-    texture: Derived<PathBuf, Result<Arc<Picture>, String>>,
+    texture: BackgroundValue<PathBuf, Result<Arc<Picture>, String>>,
     mesh: MeshForm,
     /// The new layer's settings, and the art that they were made for.
     settings: Option<(ContentHash, LayerSettings)>,
@@ -38,7 +38,7 @@ impl LayerDialog {
             is_mesh: of_kind(FileKind::Mesh).is_some(),
             name: String::new(),
             texture_file: FileField::new(of_kind(FileKind::Picture)),
-            texture: Derived::default(),
+            texture: BackgroundValue::default(),
             mesh: MeshForm::new(of_kind(FileKind::Mesh)),
             settings: None,
         }
@@ -57,16 +57,16 @@ impl LayerDialog {
         &mut self.settings.get_or_insert_with(|| (art.hash(), LayerSettings::for_art("", art))).1
     }
 
-    fn suggested_name(&self, desk: &Desk) -> String {
-        desk.world.unused_layer_name(self.file().stem().as_deref().unwrap_or("Layer"))
+    fn suggested_name(&self, cx: &EditorContext) -> String {
+        cx.world.unused_layer_name(self.file().stem().as_deref().unwrap_or("Layer"))
     }
 
     fn file(&self) -> &FileField {
         if self.is_mesh { &self.mesh.file } else { &self.texture_file }
     }
 
-    fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, desk: &mut Desk) -> Option<Art> {
-        self.texture_file.show(ui, desk, "Texture", FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS));
+    fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, cx: &mut EditorContext) -> Option<Art> {
+        self.texture_file.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS));
         let path = self.texture_file.path();
         let frame = square_preview(preview, if path.is_none() { "No texture yet" } else { "" }).rect;
         let Some(path) = path else {
@@ -98,7 +98,7 @@ impl LayerDialog {
                 .on_hover_text("How many plants stand side by side in the texture");
             cutout_fields(ui, settings);
         }
-        if let Some(texture) = desk.thumbnails.get(ui.ctx(), &art, settings.cutout()) {
+        if let Some(texture) = cx.thumbnails.get(ui.ctx(), &art, settings.cutout()) {
             let fitted = egui::Rect::from_center_size(
                 frame.center(),
                 texture.resolution_vec2() * ((frame.size() - vec2(12.0, 12.0)) / texture.resolution_vec2()).min_elem(),
@@ -123,26 +123,26 @@ impl Dialog for LayerDialog {
         760.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let (mut art, suggested) = (None, self.suggested_name(desk));
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
+        let (mut art, suggested) = (None, self.suggested_name(cx));
         beside_preview(ui, |ui, preview| {
             fields::choice(ui, "Type", &mut self.is_mesh, &[(false, "Billboards"), (true, "Custom Mesh")]);
             if self.replacing.is_none() {
                 fields::text(ui, "Name", &mut self.name, &suggested);
             }
             art = if self.is_mesh {
-                self.mesh.show(ui, preview, desk).map(Art::Mesh)
+                self.mesh.show(ui, preview, cx).map(Art::Mesh)
             } else {
-                self.show_billboard(ui, preview, desk)
+                self.show_billboard(ui, preview, cx)
             };
         });
-        if self.replacing.is_none() && self.file().path().is_none() && show_starters(ui, desk) {
-            return Flow::Close;
+        if self.replacing.is_none() && self.file().path().is_none() && show_starters(ui, cx) {
+            return Outcome::Close;
         }
         confirm(ui, "OK", art, |art| {
             let name =
-                if self.name.trim().is_empty() { suggested } else { desk.world.unused_layer_name(self.name.trim()) };
-            desk.edit(match self.replacing.clone() {
+                if self.name.trim().is_empty() { suggested } else { cx.world.unused_layer_name(self.name.trim()) };
+            cx.edit(match self.replacing.clone() {
                 Some(layer) => Edit::SetArt { layer, art },
                 None => Edit::AddLayer {
                     settings: Box::new(LayerSettings { name, ..self.settings_for(&art).clone() }),
@@ -154,14 +154,14 @@ impl Dialog for LayerDialog {
 }
 
 /// Returns whether something was added.
-fn show_starters(ui: &mut Ui, desk: &mut Desk) -> bool {
-    if let Some(plant) = starters::plants(ui, desk, &StarterPlant::ALL) {
-        let name = desk.world.unused_layer_name(plant.label());
-        starters::add(desk, move || plant.add_as(&name));
+fn show_starters(ui: &mut Ui, cx: &mut EditorContext) -> bool {
+    if let Some(plant) = starters::plants(ui, cx, &StarterPlant::ALL) {
+        let name = cx.world.unused_layer_name(plant.label());
+        starters::add(cx, move || plant.add_as(&name));
         return true;
     }
     let biome = fields::row(ui, "Or a whole biome", |ui| {
         StarterBiome::ALL.into_iter().filter(|biome| super::plain_button(ui, biome.label())).last()
     });
-    biome.map(|biome| starters::add(desk, move || Edit::AddBiomeKit(biome.kit()))).is_some()
+    biome.map(|biome| starters::add(cx, move || Edit::AddBiomeKit(biome.kit()))).is_some()
 }

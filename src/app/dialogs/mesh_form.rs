@@ -7,18 +7,18 @@ use std::sync::Arc;
 use eframe::egui::{TextureHandle, Ui};
 
 use super::{PREVIEW_SIDE, square_preview};
-use crate::app::derived::{Derived, Shared};
+use crate::app::background::{BackgroundValue, ByAddress};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, previews};
+use crate::app::{EditorContext, previews};
 use crate::import::{self, ImportedMesh, MeshOptions, Placement, UpAxis};
 use crate::render::Portraitist;
 use crate::world::{Mesh, limits};
 
 struct Placed {
     mesh: Arc<Mesh>,
-    portraitist: Portraitist,
+    renderer: Portraitist,
 }
 
 pub struct MeshForm {
@@ -27,14 +27,14 @@ pub struct MeshForm {
     /// For each texture that was missing, the file to use.
     substitutes: BTreeMap<String, FileField>,
     yaw: f32,
-    read: Derived<(PathBuf, MeshOptions), Result<Arc<ImportedMesh>, String>>,
-    placed: Derived<(Shared<ImportedMesh>, Placement), Result<Arc<Placed>, String>>,
-    portrait: Derived<(Shared<Placed>, f32), TextureHandle>,
+    read: BackgroundValue<(PathBuf, MeshOptions), Result<Arc<ImportedMesh>, String>>,
+    placed: BackgroundValue<(ByAddress<ImportedMesh>, Placement), Result<Arc<Placed>, String>>,
+    thumbnail: BackgroundValue<(ByAddress<Placed>, f32), TextureHandle>,
 }
 
 impl MeshForm {
     pub fn new(path: Option<&Path>) -> Self {
-        let (read, placed, portrait) = Default::default();
+        let (read, placed, thumbnail) = Default::default();
         Self {
             file: FileField::new(path),
             placement: Placement::default(),
@@ -42,14 +42,14 @@ impl MeshForm {
             yaw: 0.6,
             read,
             placed,
-            portrait,
+            thumbnail,
         }
     }
 
     /// The mesh, once it is ready for the options as they stand.
-    pub fn show(&mut self, ui: &mut Ui, preview: &mut Ui, desk: &mut Desk) -> Option<Arc<Mesh>> {
+    pub fn show(&mut self, ui: &mut Ui, preview: &mut Ui, cx: &mut EditorContext) -> Option<Arc<Mesh>> {
         let before = self.file.path();
-        self.file.show(ui, desk, "Mesh", FileQuery::open("Choose a Mesh", import::MESH_EXTENSIONS));
+        self.file.show(ui, cx, "Mesh", FileQuery::open("Choose a Mesh", import::MESH_EXTENSIONS));
         if self.file.path() != before {
             self.substitutes.clear();
         }
@@ -82,10 +82,10 @@ impl MeshForm {
             .on_hover_text("Stands the mesh on the middle of its lowest part");
         let is_placed = self.placed.update(
             ui.ctx(),
-            &(Shared(Arc::clone(&imported)), self.placement),
+            &(ByAddress(Arc::clone(&imported)), self.placement),
             |(imported, placement), _| {
                 let mesh = placement.apply(&imported.0.mesh).map_err(|invalid| invalid.0)?;
-                Ok(Arc::new(Placed { portraitist: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
+                Ok(Arc::new(Placed { renderer: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
             },
         );
         let placed = Arc::clone(self.placed.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);
@@ -94,23 +94,26 @@ impl MeshForm {
         fields::row(ui, "Size", |ui| ui.label(format!("{:.2} × {:.2} m, and {:.2} m tall", size.x, size.z, size.y)));
         fields::row(ui, "Lowest Point", |ui| ui.label(format!("{:.2} m from the ground", bounds.min.y)));
         fields::row(ui, "Triangles", |ui| ui.label(widgets::grouped(placed.mesh.triangle_count() as u64)));
-        self.show_missing_textures(ui, desk, &imported);
+        self.show_missing_textures(ui, cx, &imported);
 
         self.yaw -= frame.drag_delta().x * 0.012;
         let context = ui.ctx().clone();
-        self.portrait.update(ui.ctx(), &(Shared(Arc::clone(&placed)), self.yaw), move |(placed, yaw), _| {
+        self.thumbnail.update(ui.ctx(), &(ByAddress(Arc::clone(&placed)), self.yaw), move |(placed, yaw), _| {
             previews::texture(
                 &context,
-                &placed.0.portraitist.picture((PREVIEW_SIDE * context.pixels_per_point()) as u32, yaw),
+                &placed.0.renderer.picture((PREVIEW_SIDE * context.pixels_per_point()) as u32, yaw),
             )
         });
         preview.painter().rect_filled(frame.rect, 6.0, eframe::egui::Color32::from_rgb(120, 134, 148));
-        self.portrait.latest().into_iter().for_each(|portrait| widgets::picture(preview, frame.rect, portrait, 0, 1));
+        self.thumbnail
+            .latest()
+            .into_iter()
+            .for_each(|thumbnail| widgets::picture(preview, frame.rect, thumbnail, 0, 1));
         frame.on_hover_text("Drag to turn");
         (is_read && is_placed).then(|| Arc::clone(&placed.mesh))
     }
 
-    fn show_missing_textures(&mut self, ui: &mut Ui, desk: &mut Desk, imported: &ImportedMesh) {
+    fn show_missing_textures(&mut self, ui: &mut Ui, cx: &mut EditorContext, imported: &ImportedMesh) {
         for name in imported.missing_textures.keys() {
             self.substitutes.entry(name.clone()).or_insert_with(|| FileField::new(None));
         }
@@ -124,7 +127,7 @@ impl MeshForm {
             }
             field.show(
                 ui,
-                desk,
+                cx,
                 &format!("Texture {number}"),
                 FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS),
             );

@@ -38,16 +38,16 @@ pub use skybox::SkyboxDialog;
 pub use start::StartScreen;
 pub use terrain::TerrainDialog;
 
-use super::Desk;
+use super::EditorContext;
 use super::ui::widgets;
 
 const ENTERING: &str = "enter confirms the dialog";
 /// Room for the scroll bar.
 const GUTTER: i8 = 14;
-const FOOT_HEIGHT: f32 = widgets::ROW_HEIGHT + 12.0;
+const FOOTER_HEIGHT: f32 = widgets::ROW_HEIGHT + 12.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
+pub enum Outcome {
     Stay,
     Close,
     /// Closes, but can be shown again.
@@ -61,11 +61,15 @@ pub trait Dialog: Send {
         460.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow;
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome;
 }
 
 /// Shows the dialog in front; those behind it wait. Returns it if it was confirmed.
-pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &mut Desk) -> Option<Box<dyn Dialog>> {
+pub fn show(
+    context: &egui::Context,
+    dialogs: &mut Vec<Box<dyn Dialog>>,
+    cx: &mut EditorContext,
+) -> Option<Box<dyn Dialog>> {
     let dialog = dialogs.last_mut()?;
     let frame = egui::Frame::window(&context.global_style()).inner_margin(egui::Margin { right: 4, ..18.into() });
     let is_escaping = !context.text_edit_focused()
@@ -90,22 +94,22 @@ pub fn show(context: &egui::Context, dialogs: &mut Vec<Box<dyn Dialog>>, desk: &
         let area = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
         let gutter = egui::Frame::new().inner_margin(egui::Margin { right: GUTTER, ..Default::default() });
         let contents = |ui: &mut Ui| {
-            let flow = gutter.show(ui, |ui| dialog.show(ui, desk)).inner;
-            widgets::follow_focus(ui, FOOT_HEIGHT);
+            let flow = gutter.show(ui, |ui| dialog.show(ui, cx)).inner;
+            widgets::follow_focus(ui, FOOTER_HEIGHT);
             flow
         };
         area.show(ui, contents).inner
     });
-    if shown.inner == Flow::Stay && !is_escaping {
+    if shown.inner == Outcome::Stay && !is_escaping {
         return None;
     }
     context.request_repaint();
-    dialogs.pop().filter(|_| shown.inner == Flow::Confirmed)
+    dialogs.pop().filter(|_| shown.inner == Outcome::Confirmed)
 }
 
-/// A row of buttons at a dialog's foot, laid out from the right. It stays in view while the rest scrolls.
-fn foot<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
-    let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), FOOT_HEIGHT));
+/// A row of buttons at the bottom of a dialog, laid out from the right. It stays in view while the rest scrolls.
+fn footer<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
+    let (_, place) = ui.allocate_space(egui::vec2(ui.available_width(), FOOTER_HEIGHT));
     let hidden = (place.bottom() - ui.clip_rect().bottom()).max(0.0);
     let place = place.translate(egui::vec2(0.0, -hidden));
     if hidden > 0.0 {
@@ -129,13 +133,13 @@ fn is_entering(ui: &Ui) -> bool {
 }
 
 /// Cancel, and a button that goes on with `ready` if there is one.
-fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Flow {
+fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Outcome {
     let (confirmed, cancelled) =
-        foot(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
+        footer(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
     match ready.filter(|_| confirmed || is_entering(ui)).map(go_on) {
-        Some(()) => Flow::Confirmed,
-        None if cancelled => Flow::Close,
-        None => Flow::Stay,
+        Some(()) => Outcome::Confirmed,
+        None if cancelled => Outcome::Close,
+        None => Outcome::Stay,
     }
 }
 

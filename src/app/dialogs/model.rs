@@ -6,8 +6,8 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::mesh_form::MeshForm;
-use super::{Dialog, Flow, beside_preview, confirm, starters};
-use crate::app::Desk;
+use super::{Dialog, Outcome, beside_preview, confirm, starters};
+use crate::app::EditorContext;
 use crate::edit::{SceneEdit, model_index};
 use crate::starter::StarterPlant;
 use crate::world::{Art, Mesh, unused_name};
@@ -27,10 +27,10 @@ impl ModelDialog {
         Self { replacing: None, mesh: MeshForm::new(Some(path)) }
     }
 
-    fn put(&self, desk: &mut Desk, wanted: &str, mesh: Arc<Mesh>) {
+    fn put(&self, cx: &mut EditorContext, wanted: &str, mesh: Arc<Mesh>) {
         let name =
-            self.replacing.clone().unwrap_or_else(|| unused_name(wanted, |name| model_index(desk.world, name).is_ok()));
-        desk.edit(SceneEdit::SetModel { model: self.replacing.clone(), name, mesh });
+            self.replacing.clone().unwrap_or_else(|| unused_name(wanted, |name| model_index(cx.world, name).is_ok()));
+        cx.edit(SceneEdit::SetModel { model: self.replacing.clone(), name, mesh });
     }
 }
 
@@ -43,21 +43,21 @@ impl Dialog for ModelDialog {
         760.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         use StarterPlant::{Boulder, Broadleaf, Bush, Conifer, Fern, Rock};
         let mut mesh = None;
-        beside_preview(ui, |ui, preview| mesh = self.mesh.show(ui, preview, desk));
+        beside_preview(ui, |ui, preview| mesh = self.mesh.show(ui, preview, cx));
         let starter = self
             .mesh
             .file
             .path()
             .is_none()
-            .then(|| starters::plants(ui, desk, &[Conifer, Broadleaf, Bush, Fern, Rock, Boulder]))
+            .then(|| starters::plants(ui, cx, &[Conifer, Broadleaf, Bush, Fern, Rock, Boulder]))
             .flatten();
         if let Some((name, Art::Mesh(mesh))) = starter.map(|plant| (plant.label(), plant.art())) {
-            self.put(desk, name, mesh);
-            return Flow::Close;
+            self.put(cx, name, mesh);
+            return Outcome::Close;
         }
-        confirm(ui, "OK", mesh.zip(self.mesh.file.stem()), |(mesh, name)| self.put(desk, &name, mesh))
+        confirm(ui, "OK", mesh.zip(self.mesh.file.stem()), |(mesh, name)| self.put(cx, &name, mesh))
     }
 }

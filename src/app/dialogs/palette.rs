@@ -2,19 +2,19 @@
 
 use eframe::egui::{Key, Modifiers, Ui};
 
-use super::{Dialog, Flow};
-use crate::app::tools::{PlantTool, SceneTool, Tab, Workbench};
+use super::{Dialog, Outcome};
+use crate::app::tools::{PlantTool, SceneTool, Tab, ToolState};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::SculptTool;
 
 const MOST_ROWS: usize = 12;
 
 enum Choice {
     Command(Command),
-    Tool(Tab, Icon, Box<dyn Fn(&mut Workbench)>),
+    Tool(Tab, Icon, Box<dyn Fn(&mut ToolState)>),
 }
 
 struct Entry {
@@ -24,24 +24,24 @@ struct Entry {
     choice: Choice,
 }
 
-fn entries(desk: &Desk) -> impl Iterator<Item = Entry> {
-    fn tools<T: Tile>(tab: Tab, choose: fn(&mut Workbench, T)) -> impl Iterator<Item = Entry> {
+fn entries(cx: &EditorContext) -> impl Iterator<Item = Entry> {
+    fn tools<T: Tile>(tab: Tab, choose: fn(&mut ToolState, T)) -> impl Iterator<Item = Entry> {
         T::ALL.iter().map(move |&tool| {
             let (icon, name, words) = tool.describe();
-            let choice = Choice::Tool(tab, icon, Box::new(move |bench| choose(bench, tool)));
+            let choice = Choice::Tool(tab, icon, Box::new(move |tools| choose(tools, tool)));
             Entry { label: format!("{} Tool: {name}", tab.describe().1), words, choice }
         })
     }
-    let commands = Command::ALL.iter().copied().filter(|&command| desk.is_enabled(command));
+    let commands = Command::ALL.iter().copied().filter(|&command| cx.is_enabled(command));
     commands
         .map(|command| Entry {
             label: command.label().into(),
             words: command.leads_to(),
             choice: Choice::Command(command),
         })
-        .chain(tools::<SculptTool>(Tab::Terrain, |bench, tool| bench.terrain.tool = tool))
-        .chain(tools::<PlantTool>(Tab::Vegetation, |bench, tool| bench.plants.tool = tool))
-        .chain(tools::<SceneTool>(Tab::Scene, |bench, tool| bench.scene.tool = tool))
+        .chain(tools::<SculptTool>(Tab::Terrain, |tools, tool| tools.terrain.tool = tool))
+        .chain(tools::<PlantTool>(Tab::Vegetation, |tools, tool| tools.plants.tool = tool))
+        .chain(tools::<SceneTool>(Tab::Scene, |tools, tool| tools.scene.tool = tool))
 }
 
 #[derive(Default)]
@@ -52,11 +52,11 @@ pub struct Palette {
 
 impl Palette {
     /// Names that start with the query come first, and then those that hold it.
-    fn found(&self, desk: &Desk) -> Vec<Entry> {
+    fn found(&self, cx: &EditorContext) -> Vec<Entry> {
         let query = self.query.to_lowercase();
         let matches = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
         let mut found: Vec<Entry> =
-            entries(desk).filter(|entry| matches(&format!("{} {}", entry.label, entry.words))).collect();
+            entries(cx).filter(|entry| matches(&format!("{} {}", entry.label, entry.words))).collect();
         found.sort_by_key(|entry| (!entry.label.to_lowercase().starts_with(&query), !matches(&entry.label)));
         found
     }
@@ -67,12 +67,12 @@ impl Dialog for Palette {
         "Commands"
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let [up, down, enter, escape] = [Key::ArrowUp, Key::ArrowDown, Key::Enter, Key::Escape]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
         let field = fields::text_box(ui, ui.available_width(), "Search Commands", &mut self.query, "Type to search");
         field.request_focus();
-        let found = self.found(desk);
+        let found = self.found(cx);
         let moved =
             if field.changed() { 0 } else { (self.highlighted + usize::from(down)).saturating_sub(usize::from(up)) };
         self.highlighted = moved.min(found.len().saturating_sub(1));
@@ -83,7 +83,7 @@ impl Dialog for Palette {
         for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {
             let row = match entry.choice {
                 Choice::Command(command) => {
-                    widgets::command_row(ui, desk, command, &entry.label, index == self.highlighted)
+                    widgets::command_row(ui, cx, command, &entry.label, index == self.highlighted)
                 }
                 Choice::Tool(_, icon, _) => {
                     widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted)
@@ -97,14 +97,14 @@ impl Dialog for Palette {
         // A steady height keeps the search field from jumping.
         ui.add_space((top + rows as f32 * pitch - ui.cursor().top()).max(0.0));
         match chosen.map(|entry| &entry.choice) {
-            Some(Choice::Command(command)) => desk.command(*command),
+            Some(Choice::Command(command)) => cx.command(*command),
             Some(Choice::Tool(tab, _, choose)) => {
-                desk.bench.go_to(*tab);
-                choose(desk.bench);
+                cx.tools.go_to(*tab);
+                choose(cx.tools);
             }
-            None if !escape => return Flow::Stay,
+            None if !escape => return Outcome::Stay,
             None => {}
         }
-        Flow::Close
+        Outcome::Close
     }
 }

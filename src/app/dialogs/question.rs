@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Ui};
 
-use super::{Dialog, Flow, foot, plain_button};
+use super::{Dialog, Outcome, footer, plain_button};
 use crate::app::ui::widgets;
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 
 /// Makes an answer's requests from those that the question stands in the way of.
 type Answer = Box<dyn FnOnce(Vec<Request>) -> Vec<Request> + Send>;
@@ -45,9 +45,9 @@ impl Dialog for Question {
         self.title
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         ui.add(egui::Label::new(&self.text).wrap().selectable(true));
-        foot(ui, |ui| {
+        footer(ui, |ui| {
             let usual = widgets::primary_button(ui, true, self.answers.first().map_or("OK", |answer| answer.0));
             if ui.memory(|memory| memory.focused().is_none()) {
                 usual.request_focus();
@@ -55,11 +55,11 @@ impl Dialog for Question {
             let mut clicked = vec![usual.clicked()];
             clicked.extend(self.answers.iter().skip(1).map(|(label, _)| plain_button(ui, label)));
             clicked.push(!self.answers.is_empty() && plain_button(ui, "Cancel"));
-            let Some(index) = clicked.iter().position(|&clicked| clicked) else { return Flow::Stay };
+            let Some(index) = clicked.iter().position(|&clicked| clicked) else { return Outcome::Stay };
             if index < self.answers.len() {
-                desk.requests.extend(self.answers.swap_remove(index).1(std::mem::take(&mut self.leads_to)));
+                cx.requests.extend(self.answers.swap_remove(index).1(std::mem::take(&mut self.leads_to)));
             }
-            Flow::Close
+            Outcome::Close
         })
     }
 }

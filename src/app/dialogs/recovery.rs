@@ -2,9 +2,9 @@
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, foot, plain_button};
+use super::{Dialog, Outcome, footer, plain_button};
 use crate::app::ui::widgets;
-use crate::app::{Desk, files};
+use crate::app::{EditorContext, files};
 use crate::project::Orphan;
 
 /// Offers the newest first.
@@ -21,8 +21,8 @@ impl Dialog for RecoveryDialog {
         "Recover Unsaved Work"
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let Some(orphan) = self.0.first() else { return Flow::Close };
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
+        let Some(orphan) = self.0.first() else { return Outcome::Close };
         let name = orphan.project().map_or("an untitled world".into(), |project| project.path().display().to_string());
         let age = indicatif::HumanDuration(orphan.modified.elapsed().unwrap_or_default());
         ui.label(format!("Sward closed with unsaved changes to {name}, last edited {age} ago."));
@@ -30,21 +30,21 @@ impl Dialog for RecoveryDialog {
             ui,
             "Recovering opens that work, and changes no file until you save. With Later, it is offered again at the next start.",
         );
-        foot(ui, |ui| {
+        footer(ui, |ui| {
             let recover = widgets::primary_button(ui, true, "Recover");
             if ui.memory(|memory| memory.focused().is_none()) {
                 recover.request_focus();
             }
             match (recover.clicked(), plain_button(ui, "Later"), plain_button(ui, "Discard")) {
                 (true, ..) => {
-                    desk.request(files::recover(self.0.remove(0)));
-                    return Flow::Close;
+                    cx.request(files::recover(self.0.remove(0)));
+                    return Outcome::Close;
                 }
                 (_, true, _) => drop(self.0.remove(0)),
                 (.., true) => self.0.remove(0).discard(),
                 _ => {}
             }
-            if self.0.is_empty() { Flow::Close } else { Flow::Stay }
+            if self.0.is_empty() { Outcome::Close } else { Outcome::Stay }
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, confirm};
-use crate::app::Desk;
+use super::{Dialog, Outcome, confirm};
+use crate::app::EditorContext;
 use crate::app::ui::{fields, widgets};
 use crate::edit::TerrainEdit;
 use crate::world::Terrain;
@@ -43,7 +43,7 @@ impl Dialog for ResizeDialog {
         "Resize Terrain"
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let changes = [
             (Change::Samples, "Resample"),
             (Change::Edges, "Crop or Extend"),
@@ -87,6 +87,6 @@ impl Dialog for ResizeDialog {
             }
         };
         widgets::note(ui, note);
-        confirm(ui, "Apply", Some(edit), |edit| desk.edit(edit))
+        confirm(ui, "Apply", Some(edit), |edit| cx.edit(edit))
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Flow, confirm};
+use super::{Dialog, Outcome, confirm};
 use crate::app::picker::FileQuery;
 use crate::app::ui::fields;
-use crate::app::{Desk, Request, files};
+use crate::app::{EditorContext, Request, files};
 use crate::export;
 use crate::render::{Camera, Gpu, Options, Quality, Renderer};
 use crate::world::limits::{self, Limit};
@@ -24,7 +24,7 @@ impl Dialog for ScreenshotDialog {
         "Screenshot"
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let limit = Limit { max: self.gpu.max_side() as f32, unit: " pixels", ..limits::PICTURE_SIDE };
         fields::numbers(ui, "Size", ["X", "Y"], &mut self.size, limit);
         fields::choice(
@@ -33,11 +33,11 @@ impl Dialog for ScreenshotDialog {
             &mut self.options.quality,
             &Quality::ALL.map(|quality| (quality, quality.label())),
         );
-        confirm(ui, "Save…", Some(Arc::clone(desk.world)), |world| {
+        confirm(ui, "Save…", Some(Arc::clone(cx.world)), |world| {
             let Self { ref gpu, camera, options, size } = *self;
             let gpu = gpu.clone();
-            desk.request(files::ask_where_to_write(
-                FileQuery::save("Save Screenshot", &desk.document.name(), &["png"]),
+            cx.request(files::ask_where_to_write(
+                FileQuery::save("Save Screenshot", &cx.document.name(), &["png"]),
                 move |path| {
                     Request::job("Rendering", move |_| {
                         let mut renderer = Renderer::new(gpu);

@@ -2,9 +2,9 @@
 
 use eframe::egui::{self, Ui};
 
-use super::{Dialog, Flow, foot};
+use super::{Dialog, Outcome, footer};
 use crate::app::ui::widgets;
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 
 const COLUMN_WIDTH: f32 = 320.0;
 
@@ -33,7 +33,7 @@ impl Dialog for ShortcutSheet {
         1000.0
     }
 
-    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, _: &mut EditorContext) -> Outcome {
         let bound = Command::ALL.iter().filter(|command| command.shortcut().is_some());
         let keys: Vec<(&str, String)> = bound
             .map(|&command| (command.label().trim_end_matches('…'), widgets::shortcut_text(ui, command)))
@@ -51,6 +51,10 @@ impl Dialog for ShortcutSheet {
             }
         });
         ui.spacing_mut().item_spacing.x = spacing;
-        if foot(ui, |ui| widgets::primary_button(ui, true, "Close").clicked()) { Flow::Close } else { Flow::Stay }
+        if footer(ui, |ui| widgets::primary_button(ui, true, "Close").clicked()) {
+            Outcome::Close
+        } else {
+            Outcome::Stay
+        }
     }
 }

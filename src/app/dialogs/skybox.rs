@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use eframe::egui::{Ui, vec2};
 
-use super::{Dialog, Flow, confirm, preview_frame};
+use super::{Dialog, Outcome, confirm, preview_frame};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 use crate::edit::SceneEdit;
 use crate::import::{self, PICTURE_EXTENSIONS};
 use crate::world::SKYBOX_FACES;
@@ -40,13 +40,13 @@ impl Dialog for SkyboxDialog {
         600.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
-        let (sky, current) = (desk.world.environment.sky.clone(), desk.world.environment.skybox.clone());
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
+        let (sky, current) = (cx.world.environment.sky.clone(), cx.world.environment.skybox.clone());
         ui.horizontal(|ui| {
             let side = fields::share(ui, SKYBOX_FACES.len());
             for picture in current.iter().flatten() {
                 let frame = preview_frame(ui, vec2(side, side), "").rect;
-                desk.thumbnails
+                cx.thumbnails
                     .of_picture(ui.ctx(), picture)
                     .iter()
                     .for_each(|face| widgets::picture(ui, frame, face, 0, 1));
@@ -54,7 +54,7 @@ impl Dialog for SkyboxDialog {
         });
         for (index, face) in SKYBOX_FACES.into_iter().enumerate() {
             let (before, query) = (self.0[index].path(), FileQuery::open("Choose a Picture", PICTURE_EXTENSIONS));
-            self.0[index].show(ui, desk, &widgets::capitalised(face), query);
+            self.0[index].show(ui, cx, &widgets::capitalised(face), query);
             if let Some(path) = self.0[index].path().filter(|path| Some(path) != before.as_ref() && path.is_file()) {
                 self.fill_from(&path, face);
             }
@@ -65,7 +65,7 @@ impl Dialog for SkyboxDialog {
         let paths: Vec<Option<PathBuf>> = self.0.iter().map(FileField::path).collect();
         let is_enough = paths.iter().flatten().count() >= if current.is_some() { 1 } else { paths.len() };
         confirm(ui, "OK", is_enough.then_some(paths), |paths| {
-            desk.request(Request::job("Reading", move |_| {
+            cx.request(Request::job("Reading", move |_| {
                 let mut faces = Vec::new();
                 for (index, path) in paths.iter().enumerate() {
                     let read = path.as_deref().map(import::read_picture).transpose()?.map(Arc::new);

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use eframe::egui::{self, Ui};
 
-use super::{Dialog, Flow, TerrainDialog, foot, is_entering};
+use super::{Dialog, Outcome, TerrainDialog, footer, is_entering};
 use crate::app::files::{self, Opened};
 use crate::app::ui::widgets::{self, Card};
-use crate::app::{Command, Desk, Request, previews};
+use crate::app::{Command, EditorContext, Request, previews};
 use crate::edit::Generate;
 use crate::progress::Progress;
 use crate::starter::Preset;
@@ -31,7 +31,7 @@ impl StartScreen {
         Self { sample: Some(Task::spawn(grow)) }
     }
 
-    fn presets(ui: &mut Ui, desk: &mut Desk) -> Option<Request> {
+    fn presets(ui: &mut Ui, cx: &mut EditorContext) -> Option<Request> {
         let card = |preset: Preset| {
             let draw = move || {
                 let land = Generate::new(preset.landform(), Preset::DEFAULT_SEED);
@@ -39,7 +39,7 @@ impl StartScreen {
                 previews::landform_map(land, extent_m, 256, &Progress::default()).unwrap_or_else(Picture::placeholder)
             };
             let name = preset.landform().label();
-            Card { name, picture: desk.thumbnails.named(ui.ctx(), ("preset", name), draw), is_selected: false }
+            Card { name, picture: cx.thumbnails.named(ui.ctx(), ("preset", name), draw), is_selected: false }
         };
         let cards = Preset::ALL.map(card).into();
         widgets::gallery(ui, Preset::ALL.len(), cards)
@@ -56,33 +56,33 @@ impl Dialog for StartScreen {
         560.0
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         if let Some(world) = self.sample.as_ref().and_then(Task::poll) {
-            desk.requests.extend(world.map(|world| Request::install(Opened::untitled(world, true))));
+            cx.requests.extend(world.map(|world| Request::install(Opened::untitled(world, true))));
             self.sample = None;
         }
         widgets::note(ui, "Start from a planted landscape:");
-        let mut chosen = Self::presets(ui, desk);
+        let mut chosen = Self::presets(ui, cx);
         let pressed = ui.input_mut(|input| Command::pressed(input, false));
         chosen = chosen.or(pressed.first().map(|&command| Request::Command(command)));
         ui.separator();
         for command in [Command::New, Command::Open, Command::ImportHeightmap, Command::ImportFreeworld] {
-            if widgets::command_row(ui, desk, command, command.label(), false).clicked() {
+            if widgets::command_row(ui, cx, command, command.label(), false).clicked() {
                 chosen = Some(Request::Command(command));
             }
         }
-        if !desk.preferences.recent.is_empty() {
+        if !cx.preferences.recent.is_empty() {
             ui.separator();
             widgets::note(ui, "Recent projects:");
         }
-        for path in desk.preferences.recent.iter().take(RECENT_SHOWN).map(Path::new) {
+        for path in cx.preferences.recent.iter().take(RECENT_SHOWN).map(Path::new) {
             let button =
                 egui::Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
             if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
                 chosen = Some(files::open(path.to_owned()));
             }
         }
-        let explores = foot(ui, |ui| {
+        let explores = footer(ui, |ui| {
             let clicked = widgets::primary_button(ui, self.sample.is_none(), "Explore the Sample").clicked();
             if self.sample.is_some() {
                 ui.spinner();
@@ -90,8 +90,8 @@ impl Dialog for StartScreen {
             }
             clicked || self.sample.is_none() && is_entering(ui)
         });
-        let flow = if explores || chosen.is_some() { Flow::Close } else { Flow::Stay };
-        desk.requests.extend(chosen);
+        let flow = if explores || chosen.is_some() { Outcome::Close } else { Outcome::Stay };
+        cx.requests.extend(chosen);
         flow
     }
 }

@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 
 use crate::app::ui::widgets::{self, Card};
-use crate::app::{Desk, Request, previews};
+use crate::app::{EditorContext, Request, previews};
 use crate::edit::Edit;
 use crate::render::shrunk;
 use crate::starter::{StarterGround, StarterPlant};
@@ -16,14 +16,14 @@ fn heading(ui: &mut Ui) {
 }
 
 /// Starter art takes a moment to make, so its edits are made in the background.
-pub fn add(desk: &mut Desk, edit: impl FnOnce() -> Edit + Send + 'static) {
-    desk.request(Request::job("Adding", |_| Ok(vec![Request::edit(edit())])));
+pub fn add(cx: &mut EditorContext, edit: impl FnOnce() -> Edit + Send + 'static) {
+    cx.request(Request::job("Adding", |_| Ok(vec![Request::edit(edit())])));
 }
 
-pub fn plants(ui: &mut Ui, desk: &mut Desk, plants: &[StarterPlant]) -> Option<StarterPlant> {
+pub fn plants(ui: &mut Ui, cx: &mut EditorContext, plants: &[StarterPlant]) -> Option<StarterPlant> {
     heading(ui);
     let card = |&plant: &StarterPlant| {
-        let picture = desk.thumbnails.named(ui.ctx(), ("plant", plant.label()), move || {
+        let picture = cx.thumbnails.named(ui.ctx(), ("plant", plant.label()), move || {
             previews::first_cell(&plant.art(), plant.settings().cell_count)
         });
         Card { name: plant.label(), picture, is_selected: false }
@@ -32,11 +32,11 @@ pub fn plants(ui: &mut Ui, desk: &mut Desk, plants: &[StarterPlant]) -> Option<S
     widgets::gallery(ui, COLUMNS, cards).map(|index| plants[index])
 }
 
-pub fn grounds(ui: &mut Ui, desk: &mut Desk) -> Option<StarterGround> {
+pub fn grounds(ui: &mut Ui, cx: &mut EditorContext) -> Option<StarterGround> {
     heading(ui);
     let card = |ground: StarterGround| {
         let picture =
-            desk.thumbnails.named(ui.ctx(), ("ground", ground.label()), move || shrunk(&ground.pictures()[0], 256));
+            cx.thumbnails.named(ui.ctx(), ("ground", ground.label()), move || shrunk(&ground.pictures()[0], 256));
         Card { name: ground.label(), picture, is_selected: false }
     };
     let cards = StarterGround::ALL.map(card).into();

@@ -6,10 +6,10 @@ use eframe::egui::Ui;
 
 use super::generate::{LandPreview, seed_field};
 use super::heightmap_form::HeightmapForm;
-use super::{Dialog, Flow, beside_preview, confirm, foot, plain_button};
+use super::{Dialog, Outcome, beside_preview, confirm, footer, plain_button};
 use crate::app::files::Opened;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 use crate::edit::{Generate, TerrainEdit};
 use crate::starter::Preset;
 use crate::world::{Terrain, World, limits};
@@ -56,7 +56,7 @@ impl TerrainDialog {
         }
     }
 
-    fn show_preset(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show_preset(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let mut flat = None;
         beside_preview(ui, |ui, preview| {
             fields::list(
@@ -74,7 +74,7 @@ impl TerrainDialog {
         });
         let (preset, seed) = (self.preset, self.seed);
         confirm(ui, "Create", flat, |flat| {
-            desk.request(Request::job("Growing", move |progress| {
+            cx.request(Request::job("Growing", move |progress| {
                 Ok(vec![Request::install(Opened::untitled(
                     preset.world(flat.samples(), flat.spacing_m(), seed, progress)?,
                     true,
@@ -105,7 +105,7 @@ impl Dialog for TerrainDialog {
         if self.source == Source::Flat { 460.0 } else { 760.0 }
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Flow {
+    fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         if !self.is_import {
             let sources =
                 [(Source::Flat, "Flat"), (Source::Preset, "From a Preset"), (Source::Heightmap, "From a Heightmap")];
@@ -114,17 +114,17 @@ impl Dialog for TerrainDialog {
         }
         let terrain = match self.source {
             Source::Flat => self.flat(ui),
-            Source::Preset => return self.show_preset(ui, desk),
-            Source::Heightmap => self.heightmap.show(ui, desk),
+            Source::Preset => return self.show_preset(ui, cx),
+            Source::Heightmap => self.heightmap.show(ui, cx),
         };
         let new_world =
             |terrain: Terrain| Request::install(Opened::untitled(World::new(terrain), self.source == Source::Flat));
         if !self.is_import {
-            return confirm(ui, "Create", terrain, |terrain| desk.request(new_world(terrain)));
+            return confirm(ui, "Create", terrain, |terrain| cx.request(new_world(terrain)));
         }
 
         widgets::note(ui, "Importing replaces this world's ground, and keeps its plants. It can be undone.");
-        let [import, as_new, cancel] = foot(ui, |ui| {
+        let [import, as_new, cancel] = footer(ui, |ui| {
             let import = widgets::primary_button(ui, terrain.is_some(), "Import").clicked();
             [
                 import,
@@ -133,11 +133,11 @@ impl Dialog for TerrainDialog {
             ]
         });
         match terrain {
-            Some(terrain) if import => desk.edit(TerrainEdit::Replace(terrain)),
-            Some(terrain) if as_new => desk.request(new_world(terrain)),
-            _ if !cancel => return Flow::Stay,
+            Some(terrain) if import => cx.edit(TerrainEdit::Replace(terrain)),
+            Some(terrain) if as_new => cx.request(new_world(terrain)),
+            _ if !cancel => return Outcome::Stay,
             _ => {}
         }
-        Flow::Close
+        Outcome::Close
     }
 }

@@ -5,12 +5,12 @@ use eframe::egui::Ui;
 use super::buttons::{self, button};
 use crate::app::tools::PlantTool;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk, files};
+use crate::app::{Command, EditorContext, files};
 use crate::edit::Edit;
 use crate::world::{Biome, limits, unused_name};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let world = desk.world;
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let world = cx.world;
     let [new, load] = buttons::row(
         ui,
         [
@@ -20,11 +20,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     );
     if new {
         let visible = world.layers.iter().filter(|layer| layer.settings.visible);
-        let members = visible.map(|layer| (layer.name().to_owned(), desk.bench.plants.density(layer))).collect();
-        desk.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
-        desk.bench.plants.tool = PlantTool::Paint;
+        let members = visible.map(|layer| (layer.name().to_owned(), cx.tools.plants.density(layer))).collect();
+        cx.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
+        cx.tools.plants.tool = PlantTool::Paint;
     } else if load {
-        desk.command(Command::LoadBiome);
+        cx.command(Command::LoadBiome);
     }
     if world.biomes.is_empty() {
         return widgets::note(ui, "A biome paints or fills several layers in one stroke, each at its own density.");
@@ -33,21 +33,21 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     fields::list(
         ui,
         "Active Biome",
-        &mut desk.bench.plants.biome,
+        &mut cx.tools.plants.biome,
         &[(None, "None")].into_iter().chain(biomes).collect::<Vec<_>>(),
     );
-    if let Some(biome) = desk.bench.plants.biome.as_ref().and_then(|name| world.biome_named(name)) {
-        members(ui, desk, biome);
+    if let Some(biome) = cx.tools.plants.biome.as_ref().and_then(|name| world.biome_named(name)) {
+        members(ui, cx, biome);
     }
 }
 
-fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
+fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
     let (_, renamed) =
         fields::row(ui, "Name", |ui| fields::committed_text(ui, ui.available_width(), "Biome Name", &biome.name));
-    renamed.into_iter().for_each(|name| desk.edit(Edit::RenameBiome { biome: biome.name.clone(), name }));
+    renamed.into_iter().for_each(|name| cx.edit(Edit::RenameBiome { biome: biome.name.clone(), name }));
 
     let (mut members, mut is_changed) = (Vec::new(), false);
-    for layer in &desk.world.layers {
+    for layer in &cx.world.layers {
         let before = biome.members.iter().find(|member| member.0 == layer.id).map(|member| member.1);
         let (mut density, name) = (before, layer.name());
         fields::optional_named(
@@ -55,7 +55,7 @@ fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
             name,
             &format!("Include {name}"),
             &mut density,
-            desk.bench.plants.density(layer),
+            cx.tools.plants.density(layer),
             |ui, density| {
                 fields::number_box(ui, ui.available_width(), &format!("Density of {name}"), density, limits::DENSITY);
             },
@@ -64,7 +64,7 @@ fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
         members.extend(density.map(|density| (name.to_owned(), density)));
     }
     if is_changed {
-        desk.adjust(Edit::SetBiome { name: biome.name.clone(), members });
+        cx.adjust(Edit::SetBiome { name: biome.name.clone(), members });
     }
     let [save, delete] = buttons::row(
         ui,
@@ -74,8 +74,8 @@ fn members(ui: &mut Ui, desk: &mut Desk, biome: &Biome) {
         ],
     );
     if save {
-        desk.request(files::save_biome(desk.world, &biome.name));
+        cx.request(files::save_biome(cx.world, &biome.name));
     } else if delete {
-        desk.edit(Edit::DeleteBiome { biome: biome.name.clone() });
+        cx.edit(Edit::DeleteBiome { biome: biome.name.clone() });
     }
 }

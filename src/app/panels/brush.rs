@@ -5,9 +5,9 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui};
 use glam::UVec2;
 
-use crate::app::derived::Shared;
+use crate::app::background::ByAddress;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, files, previews};
+use crate::app::{EditorContext, files, previews};
 use crate::edit::Shape;
 use crate::world::{Field, Picture, byte_of, limits};
 
@@ -20,8 +20,8 @@ enum Kind {
     Picture,
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let brush = desk.bench.brush_mut();
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let brush = cx.tools.brush_mut();
     fields::number(ui, "Radius", &mut brush.radius_m, limits::RADIUS).on_hover_text("[ and ] change it");
     fields::number(ui, "Hardness", &mut brush.hardness, limits::SHARE)
         .on_hover_text("The share of the radius at full effect");
@@ -50,13 +50,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if brush.shape != Shape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
         *brush = brush.clone().turned_to(degrees);
     }
-    desk.requests.extend(wants_picture.then(files::choose_brush_shape));
+    cx.requests.extend(wants_picture.then(files::choose_brush_shape));
 }
 
 /// Returns whether it was clicked.
 fn picture_button(ui: &mut Ui, field: &Arc<Field>) -> bool {
-    let (id, shown) = (egui::Id::unique("brush picture"), Shared(Arc::clone(field)));
-    let kept = ui.data(|data| data.get_temp::<(Shared<Field>, egui::TextureHandle)>(id)).filter(|kept| kept.0 == shown);
+    let (id, shown) = (egui::Id::unique("brush picture"), ByAddress(Arc::clone(field)));
+    let kept =
+        ui.data(|data| data.get_temp::<(ByAddress<Field>, egui::TextureHandle)>(id)).filter(|kept| kept.0 == shown);
     let draw = || {
         let step = (field.size - 1).as_vec2() / (PICTURE_SIDE - 1) as f32;
         let grey = |at: UVec2| byte_of(field.interpolate(at.as_vec2() * step));
@@ -64,7 +65,7 @@ fn picture_button(ui: &mut Ui, field: &Arc<Field>) -> bool {
         previews::texture(ui.ctx(), &picture)
     };
     let texture = kept.map_or_else(draw, |kept| kept.1);
-    let (response, _) = widgets::plate(ui, egui::Vec2::splat(52.0), "Choose Another Picture", None);
+    let (response, _) = widgets::flat_button(ui, egui::Vec2::splat(52.0), "Choose Another Picture", None);
     widgets::picture(ui, response.rect.shrink(2.0), &texture, 0, 1);
     ui.data_mut(|data| data.insert_temp(id, (shown, texture)));
     response.on_hover_text("Choose another picture").clicked()

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 
 #[derive(Clone, Copy)]
 pub struct Button<'a> {
@@ -40,13 +40,13 @@ pub fn row<const N: usize>(ui: &mut Ui, buttons: [Button; N]) -> [bool; N] {
 }
 
 /// A button for each command, which shows whether it is on.
-pub fn commands(ui: &mut Ui, desk: &mut Desk, commands: &[Command]) {
+pub fn commands(ui: &mut Ui, cx: &mut EditorContext, commands: &[Command]) {
     ui.horizontal(|ui| {
         let size = [fields::share(ui, commands.len()), widgets::ROW_HEIGHT];
         for &command in commands {
-            let button = egui::Button::new(command.label()).selected(desk.is_on(command) == Some(true)).truncate();
+            let button = egui::Button::new(command.label()).selected(cx.is_on(command) == Some(true)).truncate();
             if ui.add_sized(size, button).on_hover_text(widgets::tip(ui, command.label(), command)).clicked() {
-                desk.command(command);
+                cx.command(command);
             }
         }
     });

@@ -6,7 +6,7 @@ use super::buttons;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::viewport::Viewport;
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::{Edit, SceneEdit, viewpoint_index};
 use crate::render::{Overlay, Quality};
 use crate::world::Viewpoint;
@@ -22,9 +22,9 @@ pub const COLOURINGS: [(Overlay, &str); 7] = [
     (Overlay::Lightmap, "Lightmap"),
 ];
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
     widgets::section(ui, "Placement", true, |ui| {
-        let camera = &mut viewport.navigator.camera;
+        let camera = &mut viewport.controller.camera;
         for (name, coordinate) in ["Position X", "Position Y", "Position Z"].into_iter().zip(camera.eye.as_mut()) {
             fields::number(ui, name, coordinate, limits::COORDINATE);
         }
@@ -33,45 +33,45 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
         angle(ui, "Pitch", &mut camera.pitch, Limit { min: -90.0, max: 90.0, ..limits::ANGLE });
         angle(ui, "Roll", &mut camera.roll, half_turn);
         angle(ui, "Field of View", &mut camera.fov, limits::FIELD_OF_VIEW);
-        buttons::commands(ui, desk, &[Command::FrameAll, Command::Walk, Command::TopDown]);
-        buttons::commands(ui, desk, &[Command::Screenshot]);
+        buttons::commands(ui, cx, &[Command::FrameAll, Command::Walk, Command::TopDown]);
+        buttons::commands(ui, cx, &[Command::Screenshot]);
     });
-    widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, desk, viewport));
+    widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, cx, viewport));
     widgets::section(ui, "Drawing", true, |ui| {
-        fields::list(ui, "Colour By", &mut desk.bench.colouring, &COLOURINGS);
-        buttons::commands(ui, desk, &[Command::Contours, Command::Grid, Command::Minimap]);
+        fields::list(ui, "Colour By", &mut cx.tools.colouring, &COLOURINGS);
+        buttons::commands(ui, cx, &[Command::Contours, Command::Grid, Command::Minimap]);
         fields::choice(
             ui,
             "Quality",
-            &mut desk.preferences.quality,
+            &mut cx.preferences.quality,
             &Quality::ALL.map(|quality| (Some(quality), quality.label())),
         );
         widgets::note(ui, "Low has no shadows or antialiasing, and is meant for machines without a graphics card.");
     });
 }
 
-fn viewpoints(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport) {
-    let world = desk.world;
+fn viewpoints(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
+    let world = cx.world;
     for viewpoint in &world.environment.viewpoints {
         ui.horizontal(|ui| {
             let name = &viewpoint.name;
             if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
-                viewport.navigator.go_to(viewpoint);
+                viewport.controller.go_to(viewpoint);
             }
             let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
             let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;
             if let Some(name) =
                 renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
             {
-                desk.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
-                desk.adjust(delete());
+                cx.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
+                cx.adjust(delete());
             }
             if widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked() {
-                desk.edit(delete());
+                cx.edit(delete());
             }
         });
     }
-    buttons::commands(ui, desk, &[Command::SaveViewpoint]);
+    buttons::commands(ui, cx, &[Command::SaveViewpoint]);
 }
 
 fn angle(ui: &mut Ui, name: &str, radians: &mut f32, limit: Limit) {

@@ -8,60 +8,60 @@ use super::buttons::{self, button};
 use super::{brush, lists, rules};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk, files};
+use crate::app::{Command, EditorContext, files};
 use crate::edit::{Edit, GroundEdit};
 use crate::world::{GroundLayer, GroundSettings, limits};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let layers = &desk.world.ground;
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let layers = &cx.world.ground;
     // The list reads as a stack: the layer that covers all others is at the top.
     lists::list(
         ui,
         layers.len(),
-        layers.iter().rev().position(|layer| Some(layer.id) == desk.bench.ground.layer),
+        layers.iter().rev().position(|layer| Some(layer.id) == cx.tools.ground.layer),
         "Ground layers are the terrain's textures. The first covers everything, and later ones are painted over it.",
         |ui, row| {
             let layer = &layers[layers.len() - 1 - row];
-            let picture = desk.thumbnails.of_picture(ui.ctx(), &layer.texture).map(|texture| (texture, 1));
-            let item = lists::item(ui, layer.name(), desk.bench.ground.layer == Some(layer.id), picture);
+            let picture = cx.thumbnails.of_picture(ui.ctx(), &layer.texture).map(|texture| (texture, 1));
+            let item = lists::item(ui, layer.name(), cx.tools.ground.layer == Some(layer.id), picture);
             item.label(ui, layer.name(), if row + 1 == layers.len() { "base" } else { "" });
             if item.response.clicked() {
-                desk.bench.ground.layer = Some(layer.id);
+                cx.tools.ground.layer = Some(layer.id);
             }
         },
     );
-    let index = layers.iter().position(|layer| Some(layer.id) == desk.bench.ground.layer);
+    let index = layers.iter().position(|layer| Some(layer.id) == cx.tools.ground.layer);
     ui.horizontal(|ui| {
         if widgets::primary_button(ui, true, "New").on_hover_text("Add a texture").clicked() {
-            desk.command(Command::NewGround);
+            cx.command(Command::NewGround);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            index.into_iter().for_each(|index| order_buttons(ui, desk, index))
+            index.into_iter().for_each(|index| order_buttons(ui, cx, index))
         });
     });
     let Some(index) = index else { return };
     let (layer, mut settings) = (&layers[index], GroundSettings::clone(&layers[index].settings));
     widgets::section(ui, "Brush", true, |ui| {
-        brush::show(ui, desk);
-        fields::number(ui, "Strength", &mut desk.bench.ground.strength, limits::SHARE);
+        brush::show(ui, cx);
+        fields::number(ui, "Strength", &mut cx.tools.ground.strength, limits::SHARE);
     });
-    widgets::section(ui, "Texture", true, |ui| texture(ui, desk, layer, &mut settings));
+    widgets::section(ui, "Texture", true, |ui| texture(ui, cx, layer, &mut settings));
     widgets::section(ui, "Where It Goes", false, |ui| {
-        rules::of_land(ui, desk.world, &mut settings.rules);
-        fields::toggle(ui, "Show Allowed", &mut desk.bench.ground.shows_rules);
+        rules::of_land(ui, cx.world, &mut settings.rules);
+        fields::toggle(ui, "Show Allowed", &mut cx.tools.ground.shows_rules);
         if index > 0 && button("Fill by Rules", "Make the layer cover just what its rules allow").clicked(ui) {
-            desk.edit(GroundEdit::Fill { ground: layer.name().to_owned() });
+            cx.edit(GroundEdit::Fill { ground: layer.name().to_owned() });
         }
     });
     if settings != *layer.settings {
-        desk.adjust(GroundEdit::set(layer, settings));
+        cx.adjust(GroundEdit::set(layer, settings));
     }
 }
 
-fn order_buttons(ui: &mut Ui, desk: &mut Desk, index: usize) {
-    let ground = || desk.world.ground[index].name().to_owned();
+fn order_buttons(ui: &mut Ui, cx: &mut EditorContext, index: usize) {
+    let ground = || cx.world.ground[index].name().to_owned();
     let moved = |to: Option<usize>| {
-        to.filter(|&to| to < desk.world.ground.len()).map(|to| GroundEdit::Move { ground: ground(), to })
+        to.filter(|&to| to < cx.world.ground.len()).map(|to| GroundEdit::Move { ground: ground(), to })
     };
     let buttons = [
         (Icon::Bin, "Delete Ground Layer", Some(GroundEdit::Delete { ground: ground() })),
@@ -70,11 +70,11 @@ fn order_buttons(ui: &mut Ui, desk: &mut Desk, index: usize) {
     ];
     for (icon, name, edit) in buttons {
         let is_clicked = ui.add_enabled_ui(edit.is_some(), |ui| widgets::icon_button(ui, icon, name).clicked()).inner;
-        edit.filter(|_| is_clicked).into_iter().for_each(|edit| desk.edit(edit));
+        edit.filter(|_| is_clicked).into_iter().for_each(|edit| cx.edit(edit));
     }
 }
 
-fn texture(ui: &mut Ui, desk: &mut Desk, layer: &GroundLayer, settings: &mut GroundSettings) {
+fn texture(ui: &mut Ui, cx: &mut EditorContext, layer: &GroundLayer, settings: &mut GroundSettings) {
     fields::name(ui, "Name", &mut settings.name);
     fields::numbers(ui, "Tiling", ["X", "Z"], settings.tiling.as_mut(), limits::TILING);
     fields::colour(ui, "Tint", &mut settings.tint);
@@ -90,10 +90,10 @@ fn texture(ui: &mut Ui, desk: &mut Desk, layer: &GroundLayer, settings: &mut Gro
         ],
     );
     if replace {
-        desk.request(files::edit_with_picture("Choose a Texture", |picture| set(picture, None)));
+        cx.request(files::edit_with_picture("Choose a Texture", |picture| set(picture, None)));
     } else if add_normals {
-        desk.request(files::edit_with_picture("Choose a Normal Map", |picture| set(texture, Some(picture))));
+        cx.request(files::edit_with_picture("Choose a Normal Map", |picture| set(texture, Some(picture))));
     } else if remove_normals {
-        desk.edit(set(texture, None));
+        cx.edit(set(texture, None));
     }
 }

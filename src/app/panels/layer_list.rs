@@ -5,62 +5,62 @@ use eframe::egui::{self, Ui};
 use super::lists;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::Edit;
 use crate::world::{Layer, LayerSettings};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     const WHEN_EMPTY: &str =
         "A layer is one kind of plant: billboards from a texture, or a mesh. Click New, or drop a file on the window.";
-    let layers = &desk.world.layers;
-    let selected = layers.iter().position(|layer| Some(layer.id) == desk.bench.layer);
-    lists::list(ui, layers.len(), selected, WHEN_EMPTY, |ui, index| row(ui, desk, &layers[index]));
+    let layers = &cx.world.layers;
+    let selected = layers.iter().position(|layer| Some(layer.id) == cx.tools.layer);
+    lists::list(ui, layers.len(), selected, WHEN_EMPTY, |ui, index| row(ui, cx, &layers[index]));
     ui.horizontal(|ui| {
         if widgets::primary_button(ui, true, "New")
             .on_hover_text(widgets::tip(ui, "Add a layer of billboards or meshes", Command::NewLayer))
             .clicked()
         {
-            desk.command(Command::NewLayer);
+            cx.command(Command::NewLayer);
         }
-        let Some(layer) = desk.bench.layer(desk.world) else { return };
+        let Some(layer) = cx.tools.layer(cx.world) else { return };
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if widgets::icon_button(ui, Icon::Bin, "Delete Layer").clicked() {
-                desk.edit(Edit::DeleteLayer { layer: layer.name().to_owned() });
+                cx.edit(Edit::DeleteLayer { layer: layer.name().to_owned() });
             }
             if widgets::icon_button(ui, Icon::Duplicate, "Duplicate Layer").clicked() {
-                desk.edit(Edit::DuplicateLayer { layer: layer.name().to_owned(), name: None });
+                cx.edit(Edit::DuplicateLayer { layer: layer.name().to_owned(), name: None });
             }
             if widgets::icon_button(ui, Icon::Pencil, "Rename Layer").clicked() {
-                desk.bench.renaming = Some(layer.id);
+                cx.tools.renaming = Some(layer.id);
             }
         });
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     let (name, is_visible) = (layer.name(), layer.settings.visible);
     let picture =
-        desk.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout()).map(|texture| (texture, layer.cell_count()));
-    let mut item = lists::item(ui, name, desk.bench.layer == Some(layer.id), picture);
+        cx.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout()).map(|texture| (texture, layer.cell_count()));
+    let mut item = lists::item(ui, name, cx.tools.layer == Some(layer.id), picture);
     if item.response.clicked() {
-        (desk.bench.layer, desk.bench.plants.biome) = (Some(layer.id), None);
-        desk.bench.renaming = item.response.double_clicked().then_some(layer.id);
+        (cx.tools.layer, cx.tools.plants.biome) = (Some(layer.id), None);
+        cx.tools.renaming = item.response.double_clicked().then_some(layer.id);
     }
     item.colour = item.colour.gamma_multiply(if is_visible { 1.0 } else { 0.5 });
     let set = |settings: LayerSettings| Edit::SetLayer { layer: name.to_owned(), settings: Box::new(settings) };
     let (icon, verb) = if is_visible { (Icon::Eye, "Hide") } else { (Icon::EyeShut, "Show") };
     if widgets::icon_button(&mut item.split_off(ui, 32.0), icon, &format!("{verb} {name}")).clicked() {
-        desk.edit(set(LayerSettings { visible: !is_visible, ..LayerSettings::clone(&layer.settings) }));
+        cx.edit(set(LayerSettings { visible: !is_visible, ..LayerSettings::clone(&layer.settings) }));
     }
 
-    if desk.bench.renaming == Some(layer.id) {
+    if cx.tools.renaming == Some(layer.id) {
         let width = item.room.width();
         let (field, renamed) = fields::committed_text(&mut item.split_off(ui, width), width - 4.0, "Layer Name", name);
         renamed
             .into_iter()
-            .for_each(|name| desk.edit(set(LayerSettings { name, ..LayerSettings::clone(&layer.settings) })));
+            .for_each(|name| cx.edit(set(LayerSettings { name, ..LayerSettings::clone(&layer.settings) })));
         if field.lost_focus() {
-            desk.bench.renaming = None;
+            cx.tools.renaming = None;
         } else if !field.has_focus() {
             fields::focus_and_select(ui, &field, name);
         }

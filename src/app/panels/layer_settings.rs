@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::buttons::button;
 use crate::app::dialogs::LayerDialog;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 use crate::world::limits::{self, Limit};
 use crate::world::{Art, BillboardStyle, Layer, LayerSettings, Variation};
 
@@ -22,7 +22,7 @@ pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
     fields::number(ui, "Render Distance", &mut settings.render_distance, limits::RENDER_DISTANCE);
 }
 
-pub fn appearance(ui: &mut Ui, desk: &mut Desk, layer: &Layer, settings: &mut LayerSettings) {
+pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: &mut LayerSettings) {
     let is_billboard = matches!(layer.art, Art::Billboard(_));
     if is_billboard {
         fields::choice(
@@ -42,7 +42,7 @@ pub fn appearance(ui: &mut Ui, desk: &mut Desk, layer: &Layer, settings: &mut La
     if button(if is_billboard { "Replace Texture…" } else { "Replace Mesh…" }, "The plants stay where they are")
         .clicked(ui)
     {
-        desk.request(Request::dialog(LayerDialog::replace_art(layer)));
+        cx.request(Request::dialog(LayerDialog::replace_art(layer)));
     }
 }
 

@@ -39,7 +39,7 @@ pub struct Item {
 
 /// `picture` is a texture and its number of columns, of which the first is shown.
 pub fn item(ui: &mut Ui, name: &str, is_selected: bool, picture: Option<(TextureHandle, u32)>) -> Item {
-    let (response, colour) = widgets::plate(ui, vec2(ui.available_width(), ROW_HEIGHT), name, Some(is_selected));
+    let (response, colour) = widgets::flat_button(ui, vec2(ui.available_width(), ROW_HEIGHT), name, Some(is_selected));
     let frame = Rect::from_min_size(response.rect.min, vec2(ROW_HEIGHT, ROW_HEIGHT)).shrink(3.0);
     let left = if picture.is_some() { frame.right() } else { response.rect.left() };
     if let Some((texture, columns)) = picture {

@@ -6,7 +6,7 @@ use eframe::egui::{self, Ui};
 
 use crate::app::Command::{self, *};
 use crate::app::ui::widgets;
-use crate::app::{Desk, files};
+use crate::app::{EditorContext, files};
 
 const MENU_WIDTH: f32 = 290.0;
 /// Each menu's groups of commands.
@@ -38,7 +38,7 @@ const TOOLBAR: [&[Command]; 5] = [
     &[Palette],
 ];
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.set_min_height(28.0);
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 egui::ScrollArea::vertical()
                     .max_height(room)
                     .min_scrolled_height(room)
-                    .show(ui, |ui| menu(ui, desk, groups))
+                    .show(ui, |ui| menu(ui, cx, groups))
             });
         }
         for group in TOOLBAR {
@@ -58,12 +58,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 continue;
             }
             ui.add(egui::Separator::default().spacing(16.0).shrink(4.0));
-            group.iter().for_each(|&command| widgets::toolbar_button(ui, desk, command));
+            group.iter().for_each(|&command| widgets::toolbar_button(ui, cx, command));
         }
     });
 }
 
-fn menu(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
+fn menu(ui: &mut Ui, cx: &mut EditorContext, groups: &[&[Command]]) {
     ui.set_width(MENU_WIDTH);
     ui.spacing_mut().item_spacing.y = 1.0;
     for (index, group) in groups.iter().enumerate() {
@@ -71,30 +71,30 @@ fn menu(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
             ui.separator();
         }
         for &command in *group {
-            let history = desk.document.history();
+            let history = cx.document.history();
             let step = match command {
                 Undo => history.undo_labels().next_back(),
                 Redo => history.redo_labels().next(),
                 _ => None,
             };
             let label = [Some(command.label()), step].into_iter().flatten().collect::<Vec<_>>().join(" ");
-            if widgets::command_row(ui, desk, command, &label, false).clicked() {
-                desk.command(command);
+            if widgets::command_row(ui, cx, command, &label, false).clicked() {
+                cx.command(command);
                 ui.close();
             }
             if command == Open {
-                recent(ui, desk);
+                recent(ui, cx);
             }
         }
     }
     widgets::follow_focus(ui, 0.0);
 }
 
-fn recent(ui: &mut Ui, desk: &mut Desk) {
-    ui.add_enabled_ui(!desk.preferences.recent.is_empty(), |ui| {
+fn recent(ui: &mut Ui, cx: &mut EditorContext) {
+    ui.add_enabled_ui(!cx.preferences.recent.is_empty(), |ui| {
         let indent = egui::Atom::custom(egui::IdSalt::new("indent"), egui::vec2(24.0, 1.0));
         ui.menu_button((indent, "Open Recent"), |ui| {
-            for path in &desk.preferences.recent {
+            for path in &cx.preferences.recent {
                 let path = Path::new(path);
                 let (name, folder) =
                     (path.file_name().unwrap_or_default().to_string_lossy(), path.parent().unwrap_or(path));
@@ -102,7 +102,7 @@ fn recent(ui: &mut Ui, desk: &mut Desk) {
                     .shortcut_text(folder.display().to_string())
                     .wrap_mode(egui::TextWrapMode::Extend);
                 if ui.add(row).accessible_name(name).clicked() {
-                    desk.requests.push(files::open(path.to_owned()));
+                    cx.requests.push(files::open(path.to_owned()));
                     ui.close();
                 }
             }

@@ -30,7 +30,7 @@ use super::tools::Tab;
 use super::ui::icons::Icon;
 use super::ui::widgets::{self, Tile};
 use super::viewport::Viewport;
-use super::{Command, Desk};
+use super::{Command, EditorContext};
 
 impl Tile for Tab {
     const ALL: &[Self] = &[Self::Terrain, Self::Ground, Self::Vegetation, Self::Scene, Self::Sky, Self::Camera];
@@ -52,36 +52,41 @@ impl Tile for Tab {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, viewport: &mut Viewport, activities: &[Activity], messages: &Messages) {
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut EditorContext,
+    viewport: &mut Viewport,
+    activities: &[Activity],
+    messages: &Messages,
+) {
     let bar = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::vec2(8.0, 3.0));
-    Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, desk));
-    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, desk, viewport, activities));
+    Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, cx));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, cx, viewport, activities));
 
-    let panel =
-        Panel::right("control panel").default_size(desk.preferences.window.panel_width).size_range(384.0..=560.0);
+    let panel = Panel::right("control panel").default_size(cx.preferences.window.panel_width).size_range(384.0..=560.0);
     let panel = panel.frame(bar.inner_margin(egui::Margin { left: 10, right: 0, top: 6, bottom: 0 })).show(ui, |ui| {
         let gutter = egui::Frame::new().inner_margin(egui::Margin { right: 12, bottom: 4, ..Default::default() });
-        let mut tab = desk.bench.tab;
+        let mut tab = cx.tools.tab;
         let open = gutter.show(ui, |ui| widgets::tiles(ui, &mut tab, Tab::ALL.len())).inner;
-        open.filter(|_| std::mem::take(&mut desk.bench.wants_keyboard)).inspect(|tile| tile.request_focus());
-        desk.bench.go_to(tab);
+        open.filter(|_| std::mem::take(&mut cx.tools.wants_focus)).inspect(|tile| tile.request_focus());
+        cx.tools.go_to(tab);
         // While a long edit runs, the panel shows a world that is about to change.
-        let is_waiting = desk.document.running().is_some_and(|(_, task)| task.elapsed() > status::NOTICEABLE)
+        let is_waiting = cx.document.running().is_some_and(|(_, task)| task.elapsed() > status::NOTICEABLE)
             && !ui.input(|input| input.pointer.any_down());
-        egui::ScrollArea::vertical().id_salt(desk.bench.tab as u8).auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(cx.tools.tab as u8).auto_shrink(false).show(ui, |ui| {
             gutter.show(ui, |ui| {
-                ui.add_enabled_ui(!is_waiting, |ui| match desk.bench.tab {
-                    Tab::Terrain => terrain::show(ui, desk),
-                    Tab::Vegetation => vegetation::show(ui, desk),
-                    Tab::Ground => ground::show(ui, desk),
-                    Tab::Scene => scene::show(ui, desk),
-                    Tab::Sky => sky::show(ui, desk),
-                    Tab::Camera => camera::show(ui, desk, viewport),
+                ui.add_enabled_ui(!is_waiting, |ui| match cx.tools.tab {
+                    Tab::Terrain => terrain::show(ui, cx),
+                    Tab::Vegetation => vegetation::show(ui, cx),
+                    Tab::Ground => ground::show(ui, cx),
+                    Tab::Scene => scene::show(ui, cx),
+                    Tab::Sky => sky::show(ui, cx),
+                    Tab::Camera => camera::show(ui, cx, viewport),
                 });
             });
             widgets::follow_focus(ui, 0.0);
         });
     });
-    desk.preferences.window.panel_width = panel.response.rect.width().round();
-    windows::show(ui, desk, messages);
+    cx.preferences.window.panel_width = panel.response.rect.width().round();
+    windows::show(ui, cx, messages);
 }

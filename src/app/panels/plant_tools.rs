@@ -8,7 +8,7 @@ use crate::app::tools::{PlantOverlay, PlantTool};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::{Action, Edit};
 use crate::world::Layer;
 use crate::world::limits::{self, Limit};
@@ -35,13 +35,13 @@ impl Tile for PlantTool {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     use PlantTool::*;
-    widgets::tiles(ui, &mut desk.bench.plants.tool, 4);
-    let settings = &mut desk.bench.plants;
+    widgets::tiles(ui, &mut cx.tools.plants.tool, 4);
+    let settings = &mut cx.tools.plants;
     let tool = settings.tool;
     match tool {
-        Paint => what_to_paint(ui, desk, layer),
+        Paint => what_to_paint(ui, cx, layer),
         Erase | Select => drop(
             fields::toggle(ui, "All Layers", &mut settings.all_layers).on_hover_text("Every layer that is visible"),
         ),
@@ -51,33 +51,33 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         Single | SetCell | Reapply => {}
     }
     if !matches!(tool, Single | Select) {
-        brush::show(ui, desk);
+        brush::show(ui, cx);
     }
-    if matches!(tool, Single | SetCell) || tool == Paint && desk.bench.plants.biome.is_none() {
-        cell_fields(ui, desk, layer);
+    if matches!(tool, Single | SetCell) || tool == Paint && cx.tools.plants.biome.is_none() {
+        cell_fields(ui, cx, layer);
     }
     if tool == Select {
-        selection::options(ui, desk);
-        return selection::show(ui, desk);
+        selection::options(ui, cx);
+        return selection::show(ui, cx);
     }
 
-    whole_terrain(ui, desk, layer);
+    whole_terrain(ui, cx, layer);
     let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat")];
-    fields::choice(ui, "Overlay", &mut desk.bench.plants.overlay, &overlays);
-    if desk.bench.plants.overlay == PlantOverlay::Density {
+    fields::choice(ui, "Overlay", &mut cx.tools.plants.overlay, &overlays);
+    if cx.tools.plants.overlay == PlantOverlay::Density {
         widgets::note(
             ui,
             &format!(
                 "Blue is sparse, yellow is the brush's {} per m², and red is more.",
-                desk.bench.plants.density(layer)
+                cx.tools.plants.density(layer)
             ),
         );
     }
 }
 
 /// The buttons act on what the tool does: the selected layer, or each layer of the biome.
-fn whole_terrain(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
-    let (world, biome) = (desk.world, desk.bench.plants.painted_biome());
+fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+    let (world, biome) = (cx.world, cx.tools.plants.painted_biome());
     let members = biome.and_then(|name| world.biome_named(name)).map(|biome| &biome.members);
     let layers =
         members.map_or(vec![layer], |members| members.iter().filter_map(|member| world.layer(member.0)).collect());
@@ -91,10 +91,10 @@ fn whole_terrain(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
         ],
     );
     if fill {
-        desk.command(Command::Fill);
+        cx.command(Command::Fill);
     }
     for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.name().to_owned()) {
-        desk.adjust(Edit::Everywhere(if clear {
+        cx.adjust(Edit::Everywhere(if clear {
             Action::Erase { layer: Some(layer), all: false }
         } else {
             Action::Reapply { layer }
@@ -102,10 +102,10 @@ fn whole_terrain(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     }
 }
 
-fn what_to_paint(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
-    let settings = &mut desk.bench.plants;
-    if !desk.world.biomes.is_empty() {
-        let biomes = desk.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
+fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+    let settings = &mut cx.tools.plants;
+    if !cx.world.biomes.is_empty() {
+        let biomes = cx.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
         fields::list(
             ui,
             "Paint With",
@@ -127,8 +127,8 @@ fn what_to_paint(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     }
 }
 
-fn cell_fields(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
-    let (settings, count) = (&mut desk.bench.plants, layer.cell_count());
+fn cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+    let (settings, count) = (&mut cx.tools.plants, layer.cell_count());
     if count == 1 {
         return;
     }
@@ -142,14 +142,14 @@ fn cell_fields(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     settings.random_cell &= !field.changed();
     fields::toggle(ui, "Random Cell", &mut settings.random_cell);
 
-    let atlas = desk.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout());
+    let atlas = cx.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         let width = fields::share(ui, count.min(CELLS_PER_ROW) as usize);
         for cell in 0..count {
             let is_used = settings.random_cell || settings.cell_index == cell;
             let (response, _) =
-                widgets::plate(ui, vec2(width, width.min(52.0)), &format!("Cell {cell}"), Some(is_used));
+                widgets::flat_button(ui, vec2(width, width.min(52.0)), &format!("Cell {cell}"), Some(is_used));
             widgets::chequer(ui, response.rect.shrink(3.0));
             atlas.iter().for_each(|atlas| widgets::picture(ui, response.rect.shrink(4.0), atlas, cell, count));
             if is_used {

@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 
 use super::buttons::button;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, files};
+use crate::app::{EditorContext, files};
 use crate::edit::{Edit, SceneEdit};
 use crate::starter::StarterRoad;
 use crate::world::{Road, limits};
@@ -34,16 +34,16 @@ impl Strip {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let world = desk.world;
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let world = cx.world;
     let names = world.roads.iter().map(|road| (Some(road.name().to_owned()), road.name()));
     fields::list(
         ui,
         "Editing",
-        &mut desk.bench.scene.road,
+        &mut cx.tools.scene.road,
         &[(None, "A new road")].into_iter().chain(names).collect::<Vec<_>>(),
     );
-    let Some(before) = desk.bench.scene.road(world) else {
+    let Some(before) = cx.tools.scene.road(world) else {
         return widgets::note(
             ui,
             "Click along the way that the road should take. It levels the ground and keeps plants off, and both come back if it moves.",
@@ -74,15 +74,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let set = |value: Road| Edit::Scene(SceneEdit::SetRoad { road: name, value });
     let mut strip = Strip::of(before);
     match fields::choice(ui, "Strip", &mut strip, &STRIPS).then_some(strip) {
-        Some(Strip::None) => desk.edit(set(Road { texture: None, ..road })),
-        Some(Strip::Starter(starter)) => desk.edit(set(Road { texture: Some(starter.texture()), ..road })),
-        Some(Strip::File) => desk.request(files::edit_with_picture("Choose a Road Texture", |picture| {
+        Some(Strip::None) => cx.edit(set(Road { texture: None, ..road })),
+        Some(Strip::Starter(starter)) => cx.edit(set(Road { texture: Some(starter.texture()), ..road })),
+        Some(Strip::File) => cx.request(files::edit_with_picture("Choose a Road Texture", |picture| {
             set(Road { texture: Some(picture), ..road })
         })),
-        None if road != *before => desk.adjust(set(road)),
+        None if road != *before => cx.adjust(set(road)),
         None => {}
     }
     if button("Delete Road", "The ground and the plants come back").clicked(ui) {
-        desk.edit(SceneEdit::DeleteRoad { road: before.name().to_owned() });
+        cx.edit(SceneEdit::DeleteRoad { road: before.name().to_owned() });
     }
 }

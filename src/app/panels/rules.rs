@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 
 use super::buttons::{self, button};
 use crate::app::ui::{fields, widgets};
-use crate::app::{Desk, files};
+use crate::app::{EditorContext, files};
 use crate::edit::Edit;
 use crate::world::{Clumps, GroundRule, KeepAway, Layer, Rules, World, limits};
 
@@ -48,9 +48,9 @@ pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
     });
 }
 
-pub fn of_plants(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules) {
-    of_land(ui, desk.world, rules);
-    let grounds = desk.world.ground.iter().flat_map(|ground| {
+pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut Rules) {
+    of_land(ui, cx.world, rules);
+    let grounds = cx.world.ground.iter().flat_map(|ground| {
         [(false, "Only on"), (true, "Not on")]
             .map(|(avoid, word)| (Some(GroundRule { layer: ground.id, avoid }), format!("{word} {}", ground.name())))
     });
@@ -67,12 +67,12 @@ pub fn of_plants(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules)
         .on_hover_text("No plant stands nearer than this to an object");
     fields::number(ui, "Least Spacing", &mut rules.spacing, limits::PLANT_SPACING)
         .on_hover_text("No two plants of this layer stand nearer than this");
-    mask(ui, desk, layer);
+    mask(ui, cx, layer);
 
-    if desk.world.layers.len() > 1 {
+    if cx.world.layers.len() > 1 {
         widgets::note(ui, "Keep away from");
     }
-    for other in desk.world.layers.iter().filter(|other| other.id != layer.id) {
+    for other in cx.world.layers.iter().filter(|other| other.id != layer.id) {
         let place = rules.keep_away.iter().position(|rule| rule.layer == other.id);
         let before = place.map(|place| rules.keep_away[place].distance);
         let (mut distance, name) = (before, format!("Keep Away from {}", other.name()));
@@ -93,7 +93,7 @@ pub fn of_plants(ui: &mut Ui, desk: &mut Desk, layer: &Layer, rules: &mut Rules)
     }
 }
 
-fn mask(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     const TIP: &str = "A picture stretched over the terrain; plants grow where it is bright";
     let (has_mask, layer) = (layer.mask.is_some(), layer.name().to_owned());
     let choices = [
@@ -102,8 +102,8 @@ fn mask(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     ];
     let [choose, remove] = fields::row(ui, "Mask", |ui| buttons::row(ui, choices));
     if choose {
-        desk.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }));
+        cx.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }));
     } else if remove {
-        desk.edit(Edit::SetMask { layer, mask: None });
+        cx.edit(Edit::SetMask { layer, mask: None });
     }
 }

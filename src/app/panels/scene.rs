@@ -11,7 +11,7 @@ use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk, Request};
+use crate::app::{Command, EditorContext, Request};
 use crate::edit::SceneEdit;
 use crate::world::{Art, Cutout};
 
@@ -28,38 +28,38 @@ impl Tile for SceneTool {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| {
-        widgets::tiles(ui, &mut desk.bench.scene.tool, 4);
-        match desk.bench.scene.tool {
-            SceneTool::Select => selection::options(ui, desk),
-            SceneTool::Place => library(ui, desk),
-            SceneTool::Marker => drop(fields::text(ui, "Type", &mut desk.bench.scene.marker_type, "Spawn, Trigger…")),
-            SceneTool::Road => road::show(ui, desk),
+        widgets::tiles(ui, &mut cx.tools.scene.tool, 4);
+        match cx.tools.scene.tool {
+            SceneTool::Select => selection::options(ui, cx),
+            SceneTool::Place => library(ui, cx),
+            SceneTool::Marker => drop(fields::text(ui, "Type", &mut cx.tools.scene.marker_type, "Spawn, Trigger…")),
+            SceneTool::Road => road::show(ui, cx),
         }
     });
-    if desk.bench.scene.tool == SceneTool::Road {
-        return desk.bench.chosen.clear();
+    if cx.tools.scene.tool == SceneTool::Road {
+        return cx.tools.selection.clear();
     }
-    if !desk.bench.chosen.is_empty() {
-        widgets::section(ui, "Selection", true, |ui| selection::show(ui, desk));
+    if !cx.tools.selection.is_empty() {
+        widgets::section(ui, "Selection", true, |ui| selection::show(ui, cx));
     }
-    widgets::section(ui, "Outliner", true, |ui| outliner::show(ui, desk));
+    widgets::section(ui, "Outliner", true, |ui| outliner::show(ui, cx));
 }
 
-fn library(ui: &mut Ui, desk: &mut Desk) {
-    let (library, chosen) = (&desk.world.scene.library, desk.bench.scene.model(desk.world));
+fn library(ui: &mut Ui, cx: &mut EditorContext) {
+    let (library, chosen) = (&cx.world.scene.library, cx.tools.scene.model(cx.world));
     if library.is_empty() {
         widgets::note(ui, "The library holds the meshes that you place: houses, fences, single trees.");
     }
     let context = ui.ctx().clone();
     let cards = library.iter().map(|model| widgets::Card {
         name: &model.name,
-        picture: desk.thumbnails.get(&context, &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default()),
+        picture: cx.thumbnails.get(&context, &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default()),
         is_selected: Some(model) == chosen,
     });
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {
-        desk.bench.scene.model = Some(library[index].id);
+        cx.tools.scene.model = Some(library[index].id);
     }
     let [add, replace, remove] = buttons::row(
         ui,
@@ -70,10 +70,10 @@ fn library(ui: &mut Ui, desk: &mut Desk) {
         ],
     );
     match chosen.map(|model| model.name.clone()) {
-        _ if add => desk.command(Command::NewModel),
-        Some(model) if replace => desk.request(Request::dialog(ModelDialog::new(Some(model)))),
-        Some(model) if remove => desk.edit(SceneEdit::DeleteModel { model }),
+        _ if add => cx.command(Command::NewModel),
+        Some(model) if replace => cx.request(Request::dialog(ModelDialog::new(Some(model)))),
+        Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
         _ => {}
     }
-    fields::toggle(ui, "Random Turn", &mut desk.bench.scene.random_turn);
+    fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
 }

@@ -3,31 +3,31 @@
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
-use crate::app::tools::{DEFAULT_SNAP, Thing, transform_chosen};
+use crate::app::tools::{DEFAULT_SNAP, SceneItem, transform_selection};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::{SceneEdit, Transform};
 use crate::world::limits::{self, Limit};
 use crate::world::{Marker, Pose, Terrain, unused_name};
 
-pub fn options(ui: &mut Ui, desk: &mut Desk) {
-    fields::choice(ui, "Outline", &mut desk.bench.lasso, &[(false, "Box"), (true, "Lasso")]);
-    fields::optional(ui, "Snap", &mut desk.bench.snap, DEFAULT_SNAP, |ui, [metres, degrees]| {
+pub fn options(ui: &mut Ui, cx: &mut EditorContext) {
+    fields::choice(ui, "Outline", &mut cx.tools.lasso, &[(false, "Box"), (true, "Lasso")]);
+    fields::optional(ui, "Snap", &mut cx.tools.snap, DEFAULT_SNAP, |ui, [metres, degrees]| {
         let width = fields::share(ui, 2);
         fields::number_box(ui, width, "Snap Distance", metres, limits::SPACING);
         fields::number_box(ui, width, "Snap Angle", degrees, Limit { min: 1.0, ..limits::SLOPE });
     });
-    if desk.bench.chosen.is_empty() {
+    if cx.tools.selection.is_empty() {
         widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let world = desk.world;
-    match desk.bench.chosen.only_thing().cloned() {
-        _ if desk.bench.chosen.is_empty() => return,
-        Some(Thing::Object(id)) => {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let world = cx.world;
+    match cx.tools.selection.only_item().cloned() {
+        _ if cx.tools.selection.is_empty() => return,
+        Some(SceneItem::Object(id)) => {
             let Some(object) = world.scene.objects.get(id) else { return };
             fields::row(ui, "Object", |ui| {
                 ui.label(format!("{} #{}", world.scene.model(object.model).map_or("", |model| &model.name), id.0))
@@ -35,27 +35,27 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             let mut pose = object.pose();
             pose_fields(ui, &mut pose, &world.terrain);
             if pose != object.pose() {
-                desk.adjust(SceneEdit::SetObject { id, pose });
-                desk.bench.chosen.set_things([(Thing::Object(id), pose.at)]);
+                cx.adjust(SceneEdit::SetObject { id, pose });
+                cx.tools.selection.set_items([(SceneItem::Object(id), pose.at)]);
             }
         }
-        Some(Thing::Marker(name)) => {
-            world.scene.marker(&name).into_iter().for_each(|marker| marker_fields(ui, desk, marker))
+        Some(SceneItem::Marker(name)) => {
+            world.scene.marker(&name).into_iter().for_each(|marker| marker_fields(ui, cx, marker))
         }
-        None => relative(ui, desk),
+        None => relative(ui, cx),
     }
     let (copy, remove) = (Command::DuplicateSelection, Command::DeleteSelection);
     let tips = [copy, remove].map(|command| widgets::tip(ui, command.label(), command));
     match buttons::row(ui, [button("Duplicate", &tips[0]), button("Delete", &tips[1])]) {
-        [true, _] => desk.command(copy),
-        [_, true] => desk.command(remove),
+        [true, _] => cx.command(copy),
+        [_, true] => cx.command(remove),
         _ => {}
     }
 }
 
 /// A transform to type, which is kept until it is applied.
-fn relative(ui: &mut Ui, desk: &mut Desk) {
-    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(desk.bench.chosen.count() as u64)));
+fn relative(ui: &mut Ui, cx: &mut EditorContext) {
+    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(cx.tools.selection.count() as u64)));
     let id = ui.scope_id().with("typed transform");
     let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let mut shift = [typed.shift.x, typed.lift, typed.shift.y];
@@ -64,7 +64,7 @@ fn relative(ui: &mut Ui, desk: &mut Desk) {
     fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
     fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
     if button("Apply", "Move, rotate and scale by these numbers").clicked(ui) {
-        transform_chosen(desk, std::mem::take(&mut typed));
+        transform_selection(cx, std::mem::take(&mut typed));
     }
     ui.data_mut(|data| data.insert_temp(id, typed));
 }
@@ -81,11 +81,11 @@ fn pose_fields(ui: &mut Ui, pose: &mut Pose, terrain: &Terrain) {
     fields::numbers(ui, "Scale", ["X", "Y", "Z"], pose.scale.as_mut(), limits::OBJECT_SCALE);
 }
 
-fn marker_fields(ui: &mut Ui, desk: &mut Desk, before: &Marker) {
+fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
     let mut marker = Marker { properties: Default::default(), ..before.clone() };
     fields::name(ui, "Marker Name", &mut marker.name);
     fields::name(ui, "Marker Type", &mut marker.kind);
-    pose_fields(ui, &mut marker.pose, &desk.world.terrain);
+    pose_fields(ui, &mut marker.pose, &cx.world.terrain);
     for (key, value) in &before.properties {
         ui.horizontal(|ui| {
             let width = (ui.available_width() - widgets::ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
@@ -104,7 +104,7 @@ fn marker_fields(ui: &mut Ui, desk: &mut Desk, before: &Marker) {
         marker.properties.insert(unused_name("key", |key| before.properties.contains_key(key)), String::new());
     }
     if marker != *before {
-        desk.bench.chosen.set_things([(Thing::Marker(before.name.clone()), marker.pose.at)]);
-        desk.adjust(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker });
+        cx.tools.selection.set_items([(SceneItem::Marker(before.name.clone()), marker.pose.at)]);
+        cx.adjust(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker });
     }
 }

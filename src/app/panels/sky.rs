@@ -4,19 +4,19 @@ use eframe::egui::Ui;
 
 use super::buttons::{self, button};
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
 use crate::render::{Overlay, Quality};
 use crate::world::{Water, limits};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, "Sun and Sky", true, |ui| sky(ui, desk));
-    widgets::section(ui, "Water", true, |ui| water(ui, desk));
-    widgets::section(ui, "Lightmap", true, |ui| lightmap(ui, desk));
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    widgets::section(ui, "Sun and Sky", true, |ui| sky(ui, cx));
+    widgets::section(ui, "Water", true, |ui| water(ui, cx));
+    widgets::section(ui, "Lightmap", true, |ui| lightmap(ui, cx));
 }
 
-fn sky(ui: &mut Ui, desk: &mut Desk) {
-    let before = &desk.world.environment;
+fn sky(ui: &mut Ui, cx: &mut EditorContext) {
+    let before = &cx.world.environment;
     let (mut sky, mut skybox) = (before.sky.clone(), before.skybox.clone());
     ui.add_enabled_ui(sky.sun.is_none(), |ui| fields::clock(ui, "Time of Day", &mut sky.hour));
     fields::optional(ui, "Sun Direction", &mut sky.sun, before.sky.sun_angles(), |ui, [bearing, height]| {
@@ -43,18 +43,18 @@ fn sky(ui: &mut Ui, desk: &mut Desk) {
     );
     skybox.take_if(|_| remove);
     if choose {
-        desk.command(Command::Skybox);
+        cx.command(Command::Skybox);
     }
-    if desk.preferences.quality == Some(Quality::Low) {
+    if cx.preferences.quality == Some(Quality::Low) {
         widgets::note(ui, "Low quality draws no clouds, shadows or reflections.");
     }
     if (&sky, &skybox) != (&before.sky, &before.skybox) {
-        desk.adjust(SceneEdit::SetSky { sky, skybox });
+        cx.adjust(SceneEdit::SetSky { sky, skybox });
     }
 }
 
-fn water(ui: &mut Ui, desk: &mut Desk) {
-    let (mut water, heights) = (desk.world.environment.water.clone(), desk.world.terrain.range());
+fn water(ui: &mut Ui, cx: &mut EditorContext) {
+    let (mut water, heights) = (cx.world.environment.water.clone(), cx.world.terrain.range());
     let usual = Water { level: (heights.min + heights.span() * 0.15).floor() + 0.5, ..Water::default() };
     fields::optional(ui, "Water Level", &mut water, usual, |ui, water| {
         fields::number_box(ui, ui.available_width(), "Level", &mut water.level, limits::HEIGHT);
@@ -67,14 +67,14 @@ fn water(ui: &mut Ui, desk: &mut Desk) {
         fields::toggle(ui, "Reflects Land", &mut water.reflections).on_hover_text("At medium and high quality");
         fields::toggle(ui, "Open Sea", &mut water.endless).on_hover_text("It reaches past the terrain to the horizon");
     }
-    if water != desk.world.environment.water {
-        desk.adjust(SceneEdit::SetWater(water));
+    if water != cx.world.environment.water {
+        cx.adjust(SceneEdit::SetWater(water));
     }
 }
 
-fn lightmap(ui: &mut Ui, desk: &mut Desk) {
-    fields::number(ui, "Size", &mut desk.bench.lightmap_size, limits::LIGHTMAP_SIZE);
-    let is_baked = desk.world.environment.lightmap.is_some();
+fn lightmap(ui: &mut Ui, cx: &mut EditorContext) {
+    fields::number(ui, "Size", &mut cx.tools.lightmap_size, limits::LIGHTMAP_SIZE);
+    let is_baked = cx.world.environment.lightmap.is_some();
     let [bake, remove] = buttons::row(
         ui,
         [
@@ -83,16 +83,16 @@ fn lightmap(ui: &mut Ui, desk: &mut Desk) {
         ],
     );
     if bake {
-        desk.command(Command::BakeLightmap);
+        cx.command(Command::BakeLightmap);
     } else if remove {
-        desk.edit(SceneEdit::SetLightmap(None));
-        desk.bench.colouring = Overlay::None;
+        cx.edit(SceneEdit::SetLightmap(None));
+        cx.tools.colouring = Overlay::None;
     }
     if is_baked {
         widgets::note(ui, "It holds the light as it was when baked; later changes need another bake.");
     }
-    let mut is_shown = desk.bench.colouring == Overlay::Lightmap;
+    let mut is_shown = cx.tools.colouring == Overlay::Lightmap;
     if is_baked && fields::toggle(ui, "Show Lightmap", &mut is_shown).changed() {
-        desk.bench.colouring = if is_shown { Overlay::Lightmap } else { Overlay::None };
+        cx.tools.colouring = if is_shown { Overlay::Lightmap } else { Overlay::None };
     }
 }

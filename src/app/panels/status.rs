@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 
-use crate::app::Desk;
+use crate::app::EditorContext;
 use crate::app::ui::widgets::grouped;
-use crate::app::viewport::{Stance, Viewport};
+use crate::app::viewport::{CameraMode, Viewport};
 use crate::progress::Progress;
 use crate::task::Task;
 
@@ -43,22 +43,22 @@ impl Activity {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &Desk, viewport: &Viewport, activities: &[Activity]) {
+pub fn show(ui: &mut Ui, cx: &EditorContext, viewport: &Viewport, activities: &[Activity]) {
     let left = |ui: &mut Ui| {
         let noticeable: Vec<&Activity> = activities.iter().filter(|activity| activity.elapsed > NOTICEABLE).collect();
         noticeable.iter().for_each(|activity| activity.show(ui));
         if noticeable.is_empty() {
-            let walking = (desk.stance == Stance::Walking)
+            let walking = (cx.camera_mode == CameraMode::Walking)
                 .then_some("W A S D walks  ·  Shift runs  ·  Right drag looks around  ·  Escape stops");
-            ui.weak(viewport.gesture().hint().or(walking).unwrap_or_else(|| desk.bench.hint(desk.world)));
+            ui.weak(viewport.gesture().hint().or(walking).unwrap_or_else(|| cx.tools.hint(cx.world)));
         }
     };
     let right = |ui: &mut Ui| {
-        let count = desk.world.plant_count();
+        let count = cx.world.plant_count();
         ui.label(format!("{} plant{}", grouped(count), if count == 1 { "" } else { "s" }));
         if let Some(point) = viewport.hovered {
             ui.separator();
-            let slope = desk.world.terrain.surface(glam::vec2(point.x, point.z)).gradient.length().atan().to_degrees();
+            let slope = cx.world.terrain.surface(glam::vec2(point.x, point.z)).gradient.length().atan().to_degrees();
             ui.label(
                 egui::RichText::new(format!("X {:.1}  Y {:.1}  Z {:.1}  {slope:2.0}°", point.x, point.y, point.z))
                     .monospace()

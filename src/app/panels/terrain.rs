@@ -6,7 +6,7 @@ use super::{brush, buttons};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::edit::{Erosion, SculptTool, Shape};
 use crate::world::limits;
 
@@ -35,26 +35,26 @@ impl Tile for SculptTool {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::section(ui, "Tool", true, |ui| tool(ui, desk));
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    widgets::section(ui, "Tool", true, |ui| tool(ui, cx));
     widgets::section(ui, "Whole Terrain", true, |ui| {
-        let (terrain, range) = (&desk.world.terrain, desk.world.terrain.range());
+        let (terrain, range) = (&cx.world.terrain, cx.world.terrain.range());
         let (samples, spacing_m) = (terrain.samples(), (terrain.spacing_m() * 100.0).round() / 100.0);
         fields::row(ui, "Samples", |ui| ui.label(format!("{} × {}, {spacing_m} m apart", samples.x, samples.y)));
         fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)));
         // Adding zero turns -0 into 0.
         let [low, high] = [range.min, range.max].map(|height| (height * 10.0).round() / 10.0 + 0.0);
         fields::row(ui, "Heights", |ui| ui.label(format!("{low:.1} to {high:.1} m")));
-        buttons::commands(ui, desk, &[Command::Generate, Command::Erode, Command::Resize]);
-        buttons::commands(ui, desk, &[Command::ImportHeightmap]);
+        buttons::commands(ui, cx, &[Command::Generate, Command::Erode, Command::Resize]);
+        buttons::commands(ui, cx, &[Command::ImportHeightmap]);
     });
 }
 
-fn tool(ui: &mut Ui, desk: &mut Desk) {
+fn tool(ui: &mut Ui, cx: &mut EditorContext) {
     use SculptTool::*;
-    widgets::tiles(ui, &mut desk.bench.terrain.tool, 4);
-    brush::show(ui, desk);
-    let settings = &mut desk.bench.terrain;
+    widgets::tiles(ui, &mut cx.tools.terrain.tool, 4);
+    brush::show(ui, cx);
+    let settings = &mut cx.tools.terrain;
     let limit = settings.tool.strength_limit();
     if let Some(strength) = settings.strength_mut() {
         fields::number(ui, "Strength", strength, limit).on_hover_text("The effect of one dab, at its centre");

@@ -6,13 +6,13 @@ use super::camera::COLOURINGS;
 use crate::app::messages::Messages;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets;
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::render::Overlay;
 
 /// The history opens below the statistics, and the log below the minimap.
 const STATISTICS_ROOM: f32 = 124.0;
 
-pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
+pub fn show(ui: &Ui, cx: &mut EditorContext, messages: &Messages) {
     let area = ui.available_rect_before_wrap().shrink(12.0);
     let window = |title: &str, size: [f32; 2]| {
         egui::Window::new(egui::RichText::new(title).size(14.0))
@@ -21,29 +21,29 @@ pub fn show(ui: &Ui, desk: &mut Desk, messages: &Messages) {
             .vscroll(true)
             .constrain_to(area)
     };
-    let mut switches = desk.preferences.switches.clone();
+    let mut toggles = cx.preferences.toggles.clone();
     window("Undo History", [200.0, 260.0])
         .default_pos(area.min + egui::vec2(0.0, STATISTICS_ROOM))
-        .open(&mut switches.history)
-        .show(ui.ctx(), |ui| history(ui, desk));
+        .open(&mut toggles.history)
+        .show(ui.ctx(), |ui| history(ui, cx));
     window("Message Log", [420.0, 200.0])
         .default_pos(area.max - egui::vec2(420.0, 200.0))
-        .open(&mut switches.messages)
+        .open(&mut toggles.messages)
         .show(ui.ctx(), |ui| messages.show_log(ui));
-    desk.preferences.switches = switches;
-    colouring_notice(ui, desk, area);
+    cx.preferences.toggles = toggles;
+    colouring_notice(ui, cx, area);
 }
 
 /// Says why the ground has lost its textures, in every tab.
-fn colouring_notice(ui: &Ui, desk: &mut Desk, area: egui::Rect) {
-    let Some((_, name)) = COLOURINGS[1..].iter().find(|colouring| colouring.0 == desk.bench.colouring) else { return };
+fn colouring_notice(ui: &Ui, cx: &mut EditorContext, area: egui::Rect) {
+    let Some((_, name)) = COLOURINGS[1..].iter().find(|colouring| colouring.0 == cx.tools.colouring) else { return };
     let notice = egui::Area::new(egui::Id::unique("colouring")).pivot(egui::Align2::CENTER_TOP);
     notice.fixed_pos(area.center_top()).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).inner_margin(egui::vec2(10.0, 3.0)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.add(egui::Label::new(format!("Coloured by {name}")).extend());
                 if widgets::icon_button(ui, Icon::Cross, "Show the Textures").clicked() {
-                    desk.bench.colouring = Overlay::None;
+                    cx.tools.colouring = Overlay::None;
                 }
             });
         });
@@ -51,13 +51,13 @@ fn colouring_notice(ui: &Ui, desk: &mut Desk, area: egui::Rect) {
 }
 
 /// Each row is the world after one step; a click goes back or forward to it.
-fn history(ui: &mut Ui, desk: &mut Desk) {
-    let history = desk.document.history();
+fn history(ui: &mut Ui, cx: &mut EditorContext) {
+    let history = cx.document.history();
     let present = history.undo_labels().len();
     let rows: Vec<&str> = ["Start"].into_iter().chain(history.undo_labels()).chain(history.redo_labels()).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, label) in rows.into_iter().enumerate().rev() {
-        let (response, colour) = widgets::plate(
+        let (response, colour) = widgets::flat_button(
             ui,
             egui::vec2(ui.available_width(), 22.0),
             &format!("Step {index}: {label}"),
@@ -78,7 +78,7 @@ fn history(ui: &mut Ui, desk: &mut Desk) {
         }
         if response.clicked() {
             (0..index.abs_diff(present))
-                .for_each(|_| desk.command(if index < present { Command::Undo } else { Command::Redo }));
+                .for_each(|_| cx.command(if index < present { Command::Undo } else { Command::Redo }));
         }
     }
 }

@@ -3,12 +3,13 @@
 use eframe::egui::Pos2;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::gizmo::{Gizmo, Grip};
-use super::roads::Bend;
-use super::{Tool, choosing};
+use super::gizmo::{Gizmo, GizmoDrag};
+use super::roads::RoadPointDrag;
+use super::{PointerEvent, PointerPhase};
+use super::{Tool, picking};
 use crate::app::document::Work;
-use crate::app::viewport::{Phase, PointerEvent, Screen};
-use crate::app::{Desk, Request};
+use crate::app::projection::Projection;
+use crate::app::{EditorContext, Request};
 use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool, Stroke};
 use crate::world::Terrain;
 
@@ -19,24 +20,24 @@ const PATH_STEP: f32 = 4.0;
 pub enum Gesture {
     #[default]
     Idle,
-    Stroking(Trail),
+    Stroking(StrokePath),
     /// Drawing a box or a lasso; a box has two points.
-    Outlining {
+    Marquee {
         points: Vec<Pos2>,
         lasso: bool,
     },
-    Gripping(Grip),
+    DraggingGizmo(GizmoDrag),
     /// Aiming a ramp or a stamp.
     Aiming {
         action: Action,
         brush: Brush,
         ends: [Vec2; 2],
     },
-    Bending(Bend),
+    DraggingRoadPoint(RoadPointDrag),
 }
 
 /// Where a stroke has got to.
-pub struct Trail {
+pub struct StrokePath {
     radius_m: f32,
     last_event: PointerEvent,
     /// `None` until the pointer has been over the ground.
@@ -44,76 +45,76 @@ pub struct Trail {
 }
 
 impl Gesture {
-    pub fn next(self, event: &PointerEvent, screen: &Screen, desk: &mut Desk) -> Self {
+    pub fn next(self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Self {
         match (self, event.phase) {
-            (Self::Idle, Phase::Press) => Self::begin(event, screen, desk),
-            (Self::Idle, Phase::Escape) => {
-                desk.bench.chosen.clear();
-                (desk.bench.scene.road, desk.bench.terrain.is_picking) = (None, false);
+            (Self::Idle, PointerPhase::Press) => Self::begin(event, projection, cx),
+            (Self::Idle, PointerPhase::Escape) => {
+                cx.tools.selection.clear();
+                (cx.tools.scene.road, cx.tools.terrain.is_picking) = (None, false);
                 Self::Idle
             }
-            (Self::Idle, _) | (Self::Outlining { .. }, Phase::Escape) => Self::Idle,
-            (_, Phase::Escape) => {
-                desk.work(Work::Abort);
+            (Self::Idle, _) | (Self::Marquee { .. }, PointerPhase::Escape) => Self::Idle,
+            (_, PointerPhase::Escape) => {
+                cx.work(Work::Abort);
                 Self::Idle
             }
 
-            (Self::Stroking(mut trail), Phase::Press | Phase::Move) => {
-                let path = trail.follow(event, screen, &desk.document.history().world().terrain);
-                desk.requests.extend((!path.is_empty()).then(|| Request::Work(Work::ExtendStroke(path))));
+            (Self::Stroking(mut trail), PointerPhase::Press | PointerPhase::Move) => {
+                let path = trail.follow(event, projection, &cx.document.history().world().terrain);
+                cx.requests.extend((!path.is_empty()).then(|| Request::Work(Work::ExtendStroke(path))));
                 Self::Stroking(trail)
             }
-            (Self::Stroking(trail), Phase::Release) => {
-                desk.work(if trail.last.is_some() { Work::Commit } else { Work::Abort });
+            (Self::Stroking(trail), PointerPhase::Release) => {
+                cx.work(if trail.last.is_some() { Work::Commit } else { Work::Abort });
                 Self::Idle
             }
 
-            (Self::Outlining { mut points, lasso }, Phase::Press | Phase::Move) => {
+            (Self::Marquee { mut points, lasso }, PointerPhase::Press | PointerPhase::Move) => {
                 points.truncate(if lasso { usize::MAX } else { 1 });
                 points.extend(
                     Some(event.position).filter(|position| points[points.len() - 1].distance(*position) >= PATH_STEP),
                 );
-                Self::Outlining { points, lasso }
+                Self::Marquee { points, lasso }
             }
-            (Self::Outlining { points, lasso }, Phase::Release) => {
-                choosing::choose(desk, screen, &outline(&points, lasso), event.modifiers);
+            (Self::Marquee { points, lasso }, PointerPhase::Release) => {
+                picking::select(cx, projection, &outline(&points, lasso), event.modifiers);
                 Self::Idle
             }
 
-            (Self::Gripping(mut grip), Phase::Press | Phase::Move) => {
-                grip.drag(event, screen, desk);
-                Self::Gripping(grip)
+            (Self::DraggingGizmo(mut grip), PointerPhase::Press | PointerPhase::Move) => {
+                grip.drag(event, projection, cx);
+                Self::DraggingGizmo(grip)
             }
-            (Self::Gripping(grip), Phase::Release) => {
-                grip.release(desk);
+            (Self::DraggingGizmo(grip), PointerPhase::Release) => {
+                grip.release(cx);
                 Self::Idle
             }
 
-            (Self::Aiming { action, brush, ends: [from, to] }, Phase::Press | Phase::Move) => {
-                let aimed = desk
+            (Self::Aiming { action, brush, ends: [from, to] }, PointerPhase::Press | PointerPhase::Move) => {
+                let aimed = cx
                     .document
                     .history()
                     .world()
                     .terrain
-                    .pick(screen.ray(event.position))
+                    .pick(projection.ray(event.position))
                     .map_or(to, Vec3Swizzles::xz);
                 let is_ramp = matches!(&action, Action::Sculpt(sculpt) if sculpt.tool == SculptTool::Ramp);
-                if (aimed != to || event.phase == Phase::Press) && !(is_ramp && aimed == from) {
+                if (aimed != to || event.phase == PointerPhase::Press) && !(is_ramp && aimed == from) {
                     let path = if is_ramp {
                         vec![PathPoint::at(from), PathPoint::at(aimed)]
                     } else {
                         vec![PathPoint::at(aimed)]
                     };
-                    desk.work(Work::Preview(Edit::Stroke { action: action.clone(), brush: brush.clone(), path }));
+                    cx.work(Work::Preview(Edit::Stroke { action: action.clone(), brush: brush.clone(), path }));
                 }
                 Self::Aiming { action, brush, ends: [from, aimed] }
             }
-            (Self::Bending(mut bend), Phase::Press | Phase::Move) => {
-                bend.drag(event, screen, desk);
-                Self::Bending(bend)
+            (Self::DraggingRoadPoint(mut bend), PointerPhase::Press | PointerPhase::Move) => {
+                bend.drag(event, projection, cx);
+                Self::DraggingRoadPoint(bend)
             }
-            (Self::Aiming { .. } | Self::Bending(_), Phase::Release) => {
-                desk.work(Work::Commit);
+            (Self::Aiming { .. } | Self::DraggingRoadPoint(_), PointerPhase::Release) => {
+                cx.work(Work::Commit);
                 Self::Idle
             }
         }
@@ -123,43 +124,43 @@ impl Gesture {
         match self {
             Self::Idle => None,
             Self::Stroking(_) => Some("Escape aborts the stroke"),
-            Self::Outlining { .. } => Some("Release to select  ·  Escape aborts"),
-            Self::Aiming { .. } | Self::Bending(_) => Some("Release to keep it  ·  Escape aborts"),
-            Self::Gripping(_) => Some("Ctrl snaps  ·  Escape aborts"),
+            Self::Marquee { .. } => Some("Release to select  ·  Escape aborts"),
+            Self::Aiming { .. } | Self::DraggingRoadPoint(_) => Some("Release to keep it  ·  Escape aborts"),
+            Self::DraggingGizmo(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
 
-    fn begin(event: &PointerEvent, screen: &Screen, desk: &mut Desk) -> Self {
-        let (terrain, ground) = (&desk.world.terrain, desk.world.terrain.pick(screen.ray(event.position)));
-        match desk.bench.tool(desk.world, event.modifiers) {
+    fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Self {
+        let (terrain, ground) = (&cx.world.terrain, cx.world.terrain.pick(projection.ray(event.position)));
+        match cx.tools.tool(cx.world, event.modifiers) {
             Some(Tool::Brush(Action::Sculpt(sculpt), brush)) if sculpt.tool.is_placed() => match ground {
                 Some(point) => Self::Aiming { action: Action::Sculpt(sculpt), brush, ends: [point.xz(); 2] }
-                    .next(event, screen, desk),
+                    .next(event, projection, cx),
                 None => Self::Idle,
             },
             Some(Tool::Brush(action, brush)) => {
-                let trail = Trail { radius_m: brush.radius_m, last_event: *event, last: None };
+                let trail = StrokePath { radius_m: brush.radius_m, last_event: *event, last: None };
                 let Ok(stroke) = Stroke::new(action, brush) else { return Self::Idle };
-                desk.work(Work::BeginStroke(stroke));
-                Self::Stroking(trail).next(event, screen, desk)
+                cx.work(Work::BeginStroke(stroke));
+                Self::Stroking(trail).next(event, projection, cx)
             }
             Some(Tool::Place(edit_at)) => {
                 ground
                     .map(|point| edit_at(point.xz().clamp(Vec2::ZERO, terrain.extent_m())))
                     .into_iter()
-                    .for_each(|edit| desk.edit(edit));
+                    .for_each(|edit| cx.edit(edit));
                 Self::Idle
             }
             Some(Tool::PickHeight) => {
-                let settings = &mut desk.bench.terrain;
+                let settings = &mut cx.tools.terrain;
                 (settings.height_m, settings.is_picking) = (ground.map_or(settings.height_m, |point| point.y), false);
                 Self::Idle
             }
-            Some(Tool::Road) => Bend::begin(event, screen, desk).map_or(Self::Idle, Self::Bending),
+            Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
             Some(Tool::Select { lasso }) => {
-                match Gizmo::of(desk, screen).and_then(|gizmo| gizmo.grip(event.position, screen)) {
-                    Some(grip) => Self::Gripping(grip),
-                    None => Self::Outlining { points: vec![event.position], lasso },
+                match Gizmo::of(cx, projection).and_then(|gizmo| gizmo.grip(event.position, projection)) {
+                    Some(grip) => Self::DraggingGizmo(grip),
+                    None => Self::Marquee { points: vec![event.position], lasso },
                 }
             }
             None => Self::Idle,
@@ -175,13 +176,13 @@ pub(super) fn outline(points: &[Pos2], lasso: bool) -> Vec<Pos2> {
     }
 }
 
-impl Trail {
+impl StrokePath {
     /// The path over the ground from the last event to this one.
-    fn follow(&mut self, event: &PointerEvent, screen: &Screen, terrain: &Terrain) -> Vec<PathPoint> {
+    fn follow(&mut self, event: &PointerEvent, projection: &Projection, terrain: &Terrain) -> Vec<PathPoint> {
         let from = std::mem::replace(&mut self.last_event, *event);
         let (steps, mut path) = ((from.position.distance(event.position) / PATH_STEP).ceil().max(1.0), Vec::new());
         for share in (1..=steps as u32).map(|step| step as f32 / steps) {
-            let ray = screen.ray(from.position.lerp(event.position, share));
+            let ray = projection.ray(from.position.lerp(event.position, share));
             // Past the terrain's edge the stroke goes on at its last height, so that edges can be painted.
             let beyond_edge = || {
                 ray.meets_level(self.last?.1.y).filter(|point| {
@@ -199,7 +200,7 @@ impl Trail {
             let is_leap = |before: &(PathPoint, Vec3)| {
                 before.1.distance(point)
                     > (2.0 * self.radius_m)
-                        .max(0.25 * point.distance(screen.eye()).min(before.1.distance(screen.eye())))
+                        .max(0.25 * point.distance(projection.eye()).min(before.1.distance(projection.eye())))
             };
             if let Some((before, _)) = self.last.replace((here, point)).filter(is_leap) {
                 path.extend([before, here].map(|end| PathPoint { pressure: 0.0, ..end }));

@@ -5,10 +5,12 @@ use std::f32::consts::TAU;
 use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::app::Desk;
+use super::PointerEvent;
+use super::lines::outlined;
+use crate::app::EditorContext;
 use crate::app::document::Work;
+use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
-use crate::app::viewport::{PointerEvent, Screen};
 use crate::edit::{Edit, Transform};
 use crate::world::limits;
 
@@ -37,22 +39,22 @@ pub struct Gizmo {
 }
 
 impl Gizmo {
-    pub fn of(desk: &Desk, screen: &Screen) -> Option<Self> {
-        let centre = desk.world.terrain.point_at(desk.bench.chosen.pivot()?.as_vec2());
-        screen.position_of(centre).map(|_| Self { centre })
+    pub fn of(cx: &EditorContext, projection: &Projection) -> Option<Self> {
+        let centre = cx.world.terrain.point_at(cx.tools.selection.pivot()?.as_vec2());
+        projection.position_of(centre).map(|_| Self { centre })
     }
 
-    pub fn grip(self, pointer: Pos2, screen: &Screen) -> Option<Grip> {
-        Some(Grip {
+    pub fn grip(self, pointer: Pos2, projection: &Projection) -> Option<GizmoDrag> {
+        Some(GizmoDrag {
             gizmo: self,
-            handle: self.handle_at(pointer, screen)?,
+            handle: self.handle_at(pointer, projection)?,
             pressed_at: pointer,
             transform: Transform::default(),
         })
     }
 
-    pub fn paint(self, painter: &Painter, screen: &Screen) {
-        let hovered = painter.ctx().pointer_hover_pos().and_then(|pointer| self.handle_at(pointer, screen));
+    pub fn paint(self, painter: &Painter, projection: &Projection) {
+        let hovered = painter.ctx().pointer_hover_pos().and_then(|pointer| self.handle_at(pointer, projection));
         for handle in HANDLES.into_iter().rev() {
             let colour = match handle {
                 _ if hovered == Some(handle) => HIGHLIGHT,
@@ -61,7 +63,7 @@ impl Gizmo {
                 Handle::Along(_) => Color32::from_rgb(90, 150, 255),
                 _ => Color32::WHITE,
             };
-            let (line, shadow) = (self.line(handle, screen), Stroke::new(1.0, Color32::from_black_alpha(150)));
+            let (line, shadow) = (self.line(handle, projection), Stroke::new(1.0, Color32::from_black_alpha(150)));
             match (handle, &line[..]) {
                 (Handle::Move, &[centre]) => drop(painter.circle(centre, 6.5, colour, shadow)),
                 (Handle::Scale, &[knob]) => drop(painter.rect(
@@ -73,21 +75,21 @@ impl Gizmo {
                 )),
                 (Handle::Along(_), &[_, tip]) => {
                     let ahead = (tip - line[0]).normalized() * 7.0;
-                    super::overlay::outlined(painter, line, colour, 2.5);
+                    outlined(painter, line, colour, 2.5);
                     painter.add(Shape::convex_polygon(
                         vec![tip + ahead, tip - ahead - ahead.rot90() * 0.8, tip - ahead + ahead.rot90() * 0.8],
                         colour,
                         shadow,
                     ));
                 }
-                _ => super::overlay::outlined(painter, line, colour, 2.0),
+                _ => outlined(painter, line, colour, 2.0),
             }
         }
     }
 
     /// A handle's shape on screen: one point, or a line through several.
-    fn line(self, handle: Handle, screen: &Screen) -> Vec<Pos2> {
-        let at = |offset: Vec3| screen.position_of(self.centre + offset * screen.metres_per_point(self.centre));
+    fn line(self, handle: Handle, projection: &Projection) -> Vec<Pos2> {
+        let at = |offset: Vec3| projection.position_of(self.centre + offset * projection.metres_per_point(self.centre));
         let around = |step: u8| Vec2::from_angle(f32::from(step) / 48.0 * TAU).extend(0.0).xzy() * RING;
         match handle {
             Handle::Move => at(Vec3::ZERO).into_iter().collect(),
@@ -97,51 +99,51 @@ impl Gizmo {
         }
     }
 
-    fn handle_at(self, pointer: Pos2, screen: &Screen) -> Option<Handle> {
+    fn handle_at(self, pointer: Pos2, projection: &Projection) -> Option<Handle> {
         let is_near = |a: Pos2, b: Pos2| {
             pointer.distance(a.lerp(b, ((pointer - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0)))
                 < REACH
         };
         HANDLES.into_iter().find(|&handle| {
-            let line = self.line(handle, screen);
+            let line = self.line(handle, projection);
             line.iter().zip(line.iter().skip(1).chain(line.last())).any(|(&a, &b)| is_near(a, b))
         })
     }
 }
 
 /// A handle being dragged.
-pub struct Grip {
+pub struct GizmoDrag {
     pub gizmo: Gizmo,
     handle: Handle,
     pressed_at: Pos2,
     pub transform: Transform,
 }
 
-impl Grip {
-    pub fn drag(&mut self, event: &PointerEvent, screen: &Screen, desk: &mut Desk) {
-        let snap = desk.bench.snap.xor(event.modifiers.command.then_some(DEFAULT_SNAP));
-        let Some(transform) = self.transform_at(event.position, screen, snap) else { return };
-        if transform != self.transform && desk.bench.chosen.fits(&transform, &desk.world.terrain) {
+impl GizmoDrag {
+    pub fn drag(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
+        let snap = cx.tools.snap.xor(event.modifiers.command.then_some(DEFAULT_SNAP));
+        let Some(transform) = self.transform_at(event.position, projection, snap) else { return };
+        if transform != self.transform && cx.tools.selection.fits(&transform, &cx.world.terrain) {
             self.transform = transform;
-            desk.work(Work::Preview(Edit::Transform { selection: desk.bench.chosen.selection(desk.world), transform }));
+            cx.work(Work::Preview(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform }));
         }
     }
 
-    pub fn release(self, desk: &mut Desk) {
-        desk.work(if self.transform == Transform::default() { Work::Abort } else { Work::Commit });
-        desk.bench.chosen.follow(&self.transform);
+    pub fn release(self, cx: &mut EditorContext) {
+        cx.work(if self.transform == Transform::default() { Work::Abort } else { Work::Commit });
+        cx.tools.selection.follow(&self.transform);
     }
 
-    fn transform_at(&self, pointer: Pos2, screen: &Screen, snap: Option<[f32; 2]>) -> Option<Transform> {
+    fn transform_at(&self, pointer: Pos2, projection: &Projection, snap: Option<[f32; 2]>) -> Option<Transform> {
         let (centre, mut transform) = (self.gizmo.centre, Transform::default());
         let snapped = |value: f32, step: Option<f32>| step.map_or(value, |step| (value / step).round() * step);
         let metres = |value: f32| snapped(value, snap.map(|snap| snap[0]));
-        let on_level = |position: Pos2| Some((screen.ray(position).meets_level(centre.y)? - centre).xz());
+        let on_level = |position: Pos2| Some((projection.ray(position).meets_level(centre.y)? - centre).xz());
         match self.handle {
             Handle::Move => transform.shift = (on_level(pointer)? - on_level(self.pressed_at)?).map(metres),
             Handle::Along(axis) => {
-                let step_m = screen.metres_per_point(centre) * ARM;
-                let on_screen = screen.position_of(centre + axis * step_m)? - screen.position_of(centre)?;
+                let step_m = projection.metres_per_point(centre) * ARM;
+                let on_screen = projection.position_of(centre + axis * step_m)? - projection.position_of(centre)?;
                 let moved = axis
                     * metres((pointer - self.pressed_at).dot(on_screen) / on_screen.length_sq().max(25.0) * step_m);
                 (transform.shift, transform.lift) = (moved.xz(), limits::SINK.clamp(moved.y));
@@ -153,7 +155,7 @@ impl Grip {
                 )
             }
             Handle::Scale => {
-                let from_centre = |position: Pos2| Some(position.distance(screen.position_of(centre)?));
+                let from_centre = |position: Pos2| Some(position.distance(projection.position_of(centre)?));
                 transform.scale = limits::PLANT_SCALE
                     .clamp(snapped(from_centre(pointer)? / from_centre(self.pressed_at)?, snap.map(|_| 0.1)));
             }

@@ -1,25 +1,28 @@
 //! The tools: their settings, and how pointer gestures with them become edits.
 
-mod choosing;
-mod chosen;
 mod gesture;
 mod gizmo;
+mod input;
+mod lines;
 mod overlay;
+mod picking;
 mod plants;
 mod roads;
 mod scene;
+mod selection;
 mod terrain;
 
-pub use choosing::{delete_chosen, duplicate_chosen, transform_chosen};
-pub use chosen::{Chosen, Thing};
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
 pub use gizmo::DEFAULT_SNAP;
 use glam::Vec2;
+pub use input::{PointerEvent, PointerPhase};
 pub use overlay::paint_overlay;
-pub use plants::{PlantOverlay, PlantSettings, PlantTool};
-pub use scene::{SceneSettings, SceneTool};
-pub use terrain::{GroundTools, TerrainSettings};
+pub use picking::{delete_selection, duplicate_selection, transform_selection};
+pub use plants::{PlantOverlay, PlantTool, PlantToolSettings};
+pub use scene::{SceneTool, SceneToolSettings};
+pub use selection::{SceneItem, SelectionSet};
+pub use terrain::{GroundToolSettings, TerrainToolSettings};
 
 use crate::edit::{Action, Brush, Edit};
 use crate::render::Overlay;
@@ -48,26 +51,26 @@ pub enum Tool {
 }
 
 /// The state of the tools and panels. None of it is part of the world.
-pub struct Workbench {
+pub struct ToolState {
     pub tab: Tab,
     pub layer: Option<LayerId>,
     /// The layer whose name is being typed.
     pub renaming: Option<LayerId>,
     /// Whether the panel is to take the keyboard.
-    pub wants_keyboard: bool,
-    pub terrain: TerrainSettings,
-    pub ground: GroundTools,
-    pub plants: PlantSettings,
-    pub scene: SceneSettings,
+    pub wants_focus: bool,
+    pub terrain: TerrainToolSettings,
+    pub ground: GroundToolSettings,
+    pub plants: PlantToolSettings,
+    pub scene: SceneToolSettings,
     pub colouring: Overlay,
     pub lightmap_size: u32,
     pub lasso: bool,
-    pub chosen: Chosen,
+    pub selection: SelectionSet,
     /// The steps that the gizmo moves and turns in, in metres and degrees.
     pub snap: Option<[f32; 2]>,
 }
 
-impl Workbench {
+impl ToolState {
     pub fn new(world: &World) -> Self {
         // A round number that shows well with the whole terrain in view.
         let radius_m = limits::RADIUS.clamp((world.terrain.extent_m().max_element() / 16.0).log2().round().exp2());
@@ -75,15 +78,15 @@ impl Workbench {
             tab: if world.layers.is_empty() { Tab::Terrain } else { Tab::Vegetation },
             layer: world.layers.first().map(|layer| layer.id),
             renaming: None,
-            wants_keyboard: false,
-            terrain: TerrainSettings::new(radius_m),
-            plants: PlantSettings::new(radius_m.min(32.0)),
-            ground: GroundTools::new(radius_m.min(32.0), world.ground.last().map(|layer| layer.id)),
-            scene: SceneSettings::new(world),
+            wants_focus: false,
+            terrain: TerrainToolSettings::new(radius_m),
+            plants: PlantToolSettings::new(radius_m.min(32.0)),
+            ground: GroundToolSettings::new(radius_m.min(32.0), world.ground.last().map(|layer| layer.id)),
+            scene: SceneToolSettings::new(world),
             colouring: Overlay::None,
             lightmap_size: 1024,
             lasso: false,
-            chosen: Chosen::default(),
+            selection: SelectionSet::default(),
             snap: None,
         }
     }
@@ -98,7 +101,7 @@ impl Workbench {
 
     pub fn go_to(&mut self, tab: Tab) {
         if std::mem::replace(&mut self.tab, tab) != tab {
-            self.chosen.clear();
+            self.selection.clear();
         }
     }
 
@@ -121,10 +124,10 @@ impl Workbench {
         self.ground.layer = self.ground_layer(world).or(world.ground.last()).map(|layer| layer.id);
         self.scene.follow(before, world);
         match self.tab {
-            _ if !before.terrain.has_layout_of(&world.terrain) => self.chosen.clear(),
-            Tab::Scene => self.chosen.follow_scene(before, world),
+            _ if !before.terrain.has_layout_of(&world.terrain) => self.selection.clear(),
+            Tab::Scene => self.selection.follow_scene(before, world),
             Tab::Vegetation if self.plants.tool == PlantTool::Select => {}
-            _ => self.chosen.clear(),
+            _ => self.selection.clear(),
         }
     }
 

@@ -28,7 +28,7 @@ pub enum PlantOverlay {
     Density,
 }
 
-pub struct PlantSettings {
+pub struct PlantToolSettings {
     pub tool: PlantTool,
     pub brush: Brush,
     /// Painted in place of the selected layer.
@@ -44,7 +44,7 @@ pub struct PlantSettings {
     pub overlay: PlantOverlay,
 }
 
-impl PlantSettings {
+impl PlantToolSettings {
     pub fn new(radius_m: f32) -> Self {
         Self {
             tool: PlantTool::Paint,

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use eframe::egui::Pos2;
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::app::Desk;
+use super::PointerEvent;
+use crate::app::EditorContext;
 use crate::app::document::Work;
-use crate::app::viewport::{PointerEvent, Screen};
+use crate::app::projection::Projection;
 use crate::edit::{Edit, SceneEdit};
 use crate::starter::StarterRoad;
 use crate::world::{Road, RoadSettings, World, unused_name};
@@ -16,7 +17,7 @@ use crate::world::{Road, RoadSettings, World, unused_name};
 const REACH: f32 = 10.0;
 
 /// A road's point, being dragged.
-pub struct Bend {
+pub struct RoadPointDrag {
     /// The road's name, if it was there before the gesture.
     existing: Option<String>,
     road: Road,
@@ -24,18 +25,18 @@ pub struct Bend {
     pressed_at: Pos2,
 }
 
-impl Bend {
+impl RoadPointDrag {
     /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
-    pub fn begin(event: &PointerEvent, screen: &Screen, desk: &mut Desk) -> Option<Self> {
-        let (world, chosen) = (desk.world, desk.bench.scene.road(desk.world));
-        let map = world.terrain.pick(screen.ray(event.position))?.xz();
+    pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
+        let (world, chosen) = (cx.world, cx.tools.scene.road(cx.world));
+        let map = world.terrain.pick(projection.ray(event.position))?.xz();
         let is_under_pointer = |point: &Vec2| {
-            screen
+            projection
                 .position_of(world.terrain.point_at(*point))
                 .is_some_and(|position| position.distance(event.position) < REACH)
         };
         if let Some(other) = world.roads.iter().find(|road| chosen.is_none() && span_under(road, map).is_some()) {
-            desk.bench.scene.road = Some(other.name().to_owned());
+            cx.tools.scene.road = Some(other.name().to_owned());
             return None;
         }
         let (existing, mut road) =
@@ -44,7 +45,7 @@ impl Bend {
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
             points.remove(held?);
-            desk.edit(if points.is_empty() {
+            cx.edit(if points.is_empty() {
                 SceneEdit::DeleteRoad { road: existing? }
             } else {
                 SceneEdit::SetRoad { road: existing, value: road }
@@ -59,23 +60,23 @@ impl Bend {
             place
         });
         let bend = Self { existing, road, point, pressed_at: event.position };
-        bend.preview(desk);
+        bend.preview(cx);
         Some(bend)
     }
 
-    pub fn drag(&mut self, event: &PointerEvent, screen: &Screen, desk: &mut Desk) {
-        let ground = desk.document.history().world().terrain.pick(screen.ray(event.position));
+    pub fn drag(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
+        let ground = cx.document.history().world().terrain.pick(projection.ray(event.position));
         let moved = ground
             .map(Vec3Swizzles::xz)
             .filter(|&map| event.position != self.pressed_at && map != self.road.settings.points[self.point]);
         if let Some(map) = moved {
             Arc::make_mut(&mut self.road.settings).points[self.point] = map;
-            self.preview(desk);
+            self.preview(cx);
         }
     }
 
-    fn preview(&self, desk: &mut Desk) {
-        desk.work(Work::Preview(Edit::Scene(SceneEdit::SetRoad {
+    fn preview(&self, cx: &mut EditorContext) {
+        cx.work(Work::Preview(Edit::Scene(SceneEdit::SetRoad {
             road: self.existing.clone(),
             value: self.road.clone(),
         })));

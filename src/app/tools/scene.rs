@@ -15,7 +15,7 @@ pub enum SceneTool {
     Road,
 }
 
-pub struct SceneSettings {
+pub struct SceneToolSettings {
     pub tool: SceneTool,
     pub model: Option<ModelId>,
     /// The scene layer that new objects go into.
@@ -26,7 +26,7 @@ pub struct SceneSettings {
     pub road: Option<String>,
 }
 
-impl SceneSettings {
+impl SceneToolSettings {
     pub fn new(world: &World) -> Self {
         let (model, road) =
             (world.scene.library.first().map(|model| model.id), world.roads.first().map(|road| road.name().to_owned()));

@@ -6,7 +6,7 @@ use super::Tool;
 use crate::edit::{Action, Brush, Erosion, Sculpt, SculptTool};
 use crate::world::{GroundLayer, LayerId};
 
-pub struct TerrainSettings {
+pub struct TerrainToolSettings {
     pub tool: SculptTool,
     pub brush: Brush,
     /// The strength of raising and lowering, of the stamp, and of the tools that go a share of the way.
@@ -20,7 +20,7 @@ pub struct TerrainSettings {
     pub erosion: Erosion,
 }
 
-impl TerrainSettings {
+impl TerrainToolSettings {
     pub fn new(radius_m: f32) -> Self {
         Self {
             tool: SculptTool::Raise,
@@ -87,14 +87,14 @@ impl TerrainSettings {
     }
 }
 
-pub struct GroundTools {
+pub struct GroundToolSettings {
     pub layer: Option<LayerId>,
     pub brush: Brush,
     pub strength: f32,
     pub shows_rules: bool,
 }
 
-impl GroundTools {
+impl GroundToolSettings {
     pub fn new(radius_m: f32, layer: Option<LayerId>) -> Self {
         Self { layer, brush: Brush::round(radius_m, 0.3), strength: 0.5, shows_rules: false }
     }

@@ -8,7 +8,7 @@ use eframe::egui::{self, Ui};
 use super::fields::{row, text_box};
 use super::widgets::ROW_HEIGHT;
 use crate::app::picker::{FileQuery, Picked};
-use crate::app::{Desk, Request};
+use crate::app::{EditorContext, Request};
 
 pub struct FileField {
     text: String,
@@ -36,7 +36,7 @@ impl FileField {
         Some(self.path()?.file_stem()?.to_string_lossy().into_owned())
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, name: &str, query: FileQuery) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext, name: &str, query: FileQuery) {
         let dropped = ui.input_mut(|input| input.raw.dropped_files.pop()).map(|file| file.path().to_owned());
         if let Some(path) = self.picks.1.try_recv().ok().or(dropped) {
             self.text = path.display().to_string();
@@ -56,7 +56,7 @@ impl FileField {
                     drop(sender.send(picked.path));
                     Vec::new()
                 };
-                desk.request(Request::Pick(query, Box::new(deliver)));
+                cx.request(Request::Pick(query, Box::new(deliver)));
             }
         });
     }

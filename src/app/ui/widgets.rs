@@ -6,7 +6,7 @@ use eframe::egui::{
 
 use super::icons::Icon;
 use super::theme;
-use crate::app::{Command, Desk};
+use crate::app::{Command, EditorContext};
 use crate::world::{GridRect, Terrain};
 
 pub const ROW_HEIGHT: f32 = 24.0;
@@ -35,7 +35,7 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// A flat button with nothing on it yet, and the colour to draw on it with.
-pub fn plate(ui: &mut Ui, size: egui::Vec2, name: &str, selected: Option<bool>) -> (Response, Color32) {
+pub fn flat_button(ui: &mut Ui, size: egui::Vec2, name: &str, selected: Option<bool>) -> (Response, Color32) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let enabled = ui.is_enabled();
     response.widget_info(|| match selected {
@@ -50,7 +50,7 @@ pub fn plate(ui: &mut Ui, size: egui::Vec2, name: &str, selected: Option<bool>) 
 }
 
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
-    let (response, colour) = plate(ui, vec2(ROW_HEIGHT, ROW_HEIGHT), name, None);
+    let (response, colour) = flat_button(ui, vec2(ROW_HEIGHT, ROW_HEIGHT), name, None);
     icon.paint(ui.painter(), response.rect.shrink(4.0), colour);
     response.on_hover_text(name)
 }
@@ -71,27 +71,28 @@ pub fn tip(ui: &Ui, text: &str, command: Command) -> String {
     format!("{text}   {}", shortcut_text(ui, command)).trim_end().to_owned()
 }
 
-pub fn toolbar_button(ui: &mut Ui, desk: &mut Desk, command: Command) {
-    let response = ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
-        let (response, colour) = plate(ui, TOOLBAR_BUTTON, command.label(), desk.is_on(command));
+pub fn toolbar_button(ui: &mut Ui, cx: &mut EditorContext, command: Command) {
+    let response = ui.add_enabled(cx.is_enabled(command), |ui: &mut Ui| {
+        let (response, colour) = flat_button(ui, TOOLBAR_BUTTON, command.label(), cx.is_on(command));
         command.icon().iter().for_each(|icon| icon.paint(ui.painter(), response.rect, colour));
         response
     });
     if response.on_hover_text(tip(ui, command.label(), command)).clicked() {
-        desk.command(command);
+        cx.command(command);
     }
 }
 
 /// A command as a row of a menu or of the palette.
-pub fn command_row(ui: &mut Ui, desk: &Desk, command: Command, label: &str, highlighted: bool) -> Response {
-    let icon = desk.is_on(command).map_or(command.icon(), |is_on| is_on.then_some(Icon::Tick));
-    ui.add_enabled(desk.is_enabled(command), |ui: &mut Ui| {
+pub fn command_row(ui: &mut Ui, cx: &EditorContext, command: Command, label: &str, highlighted: bool) -> Response {
+    let icon = cx.is_on(command).map_or(command.icon(), |is_on| is_on.then_some(Icon::Tick));
+    ui.add_enabled(cx.is_enabled(command), |ui: &mut Ui| {
         menu_row(ui, icon, label, &shortcut_text(ui, command), highlighted)
     })
 }
 
 pub fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str, highlighted: bool) -> Response {
-    let (response, colour) = plate(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
+    let (response, colour) =
+        flat_button(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
     let (rect, font, weak) = (response.rect, TextStyle::Button.resolve(ui.style()), ui.visuals().weak_text_color());
     if let Some(icon) = icon {
         let place = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(15.0, 15.0));
@@ -142,7 +143,7 @@ pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, columns: usize) -> Option<Res
                 for (&tile, index) in row.iter().zip(first..) {
                     let (icon, name, words) = tile.describe();
                     let (response, colour) =
-                        plate(ui, vec2(own_width(index) + spare, 42.0), name, Some(before == tile));
+                        flat_button(ui, vec2(own_width(index) + spare, 42.0), name, Some(before == tile));
                     let (top, bottom) = response.rect.shrink(3.0).split_top_bottom_at_fraction(0.6);
                     icon.paint(ui.painter(), top, colour);
                     ui.painter().galley(bottom.center() - names[index].size() / 2.0, names[index].clone(), colour);
@@ -171,7 +172,7 @@ pub fn gallery(ui: &mut Ui, columns: usize, cards: Vec<Card>) -> Option<usize> {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for (index, card) in cards.iter().enumerate() {
-            let (response, colour) = plate(ui, vec2(width, width + 16.0), card.name, Some(card.is_selected));
+            let (response, colour) = flat_button(ui, vec2(width, width + 16.0), card.name, Some(card.is_selected));
             let frame = Rect::from_min_size(response.rect.min, vec2(width, width)).shrink(4.0);
             ui.painter().rect_filled(frame, 3.0, BACKDROP);
             card.picture.iter().for_each(|texture| picture(ui, frame, texture, 0, 1));
@@ -196,7 +197,7 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
         starts_open,
     );
     ui.add(egui::Separator::default().spacing(4.0));
-    let (response, _) = plate(ui, vec2(ui.available_width(), 22.0), title, None);
+    let (response, _) = flat_button(ui, vec2(ui.available_width(), 22.0), title, None);
     if response.clicked() {
         state.toggle(ui);
     }

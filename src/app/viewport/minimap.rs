@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Color32, Rect, Sense, Stroke, TextureHandle, Ui, vec2};
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::app::derived::{Derived, Shared};
+use crate::app::background::{BackgroundValue, ByAddress};
 use crate::app::previews;
 use crate::app::ui::theme::HIGHLIGHT;
 use crate::app::ui::widgets;
@@ -15,13 +15,13 @@ use crate::world::World;
 const SIDE: f32 = 160.0;
 
 #[derive(Default)]
-pub struct Minimap(Derived<Shared<World>, TextureHandle>);
+pub struct Minimap(BackgroundValue<ByAddress<World>, TextureHandle>);
 
 impl Minimap {
     /// Returns the place on the map that is being pressed.
     pub fn show(&mut self, ui: &Ui, viewport: Rect, world: &Arc<World>, camera: Camera) -> Option<Vec2> {
         let context = ui.ctx().clone();
-        self.0.update(ui.ctx(), &Shared(Arc::clone(world)), move |world, _| {
+        self.0.update(ui.ctx(), &ByAddress(Arc::clone(world)), move |world, _| {
             let (terrain, water) = (&world.0.terrain, world.0.environment.water.as_ref().map(|water| water.level));
             previews::texture(&context, &previews::relief_map(terrain, water, 2 * SIDE as u32))
         });

@@ -4,7 +4,6 @@ mod gamepad;
 mod minimap;
 mod navigation;
 mod pointer;
-mod screen;
 
 use std::sync::{Arc, Weak};
 use std::time::Instant;
@@ -12,17 +11,16 @@ use std::time::Instant;
 use eframe::egui::{self, Rect, Sense, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
 use glam::{UVec2, Vec3};
-pub use navigation::{Navigator, Stance};
-pub use pointer::{Phase, PointerEvent};
-pub use screen::Screen;
+pub use navigation::{CameraController, CameraMode};
 
 use self::gamepad::Gamepad;
 use self::minimap::Minimap;
 use self::pointer::PointerReader;
-use super::Desk;
-use super::derived::POLL;
+use super::EditorContext;
+use super::background::POLL;
 use super::dialogs::ScreenshotDialog;
 use super::document::Work;
+use super::projection::Projection;
 use super::tools::{self, Gesture};
 use super::ui::widgets::grouped;
 use crate::render::{Camera, Gpu, Options, Quality, Renderer, Stats};
@@ -43,7 +41,7 @@ pub struct Viewport {
     texture: Option<(egui::TextureId, wgpu::TextureView)>,
     shown: Option<Shown>,
     rect: Rect,
-    pub navigator: Navigator,
+    pub controller: CameraController,
     pointer: PointerReader,
     gamepad: Gamepad,
     minimap: Minimap,
@@ -60,7 +58,7 @@ impl Viewport {
             texture: None,
             shown: None,
             rect: Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            navigator: Navigator::default(),
+            controller: CameraController::default(),
             pointer: PointerReader::default(),
             gamepad: Gamepad::watch(context),
             minimap: Minimap::default(),
@@ -70,11 +68,11 @@ impl Viewport {
     }
 
     pub fn camera(&self) -> Camera {
-        self.navigator.camera
+        self.controller.camera
     }
 
-    pub fn screen(&self) -> Screen {
-        Screen::new(self.rect, self.camera())
+    pub fn projection(&self) -> Projection {
+        Projection::new(self.rect, self.camera())
     }
 
     pub fn gesture(&self) -> &Gesture {
@@ -91,16 +89,16 @@ impl Viewport {
     }
 
     pub fn frame_all(&mut self) {
-        self.navigator.frame_all();
+        self.controller.frame_all();
     }
 
     /// Starts afresh, for another world.
     pub fn reset(&mut self) {
-        (self.navigator, self.gesture) = (Navigator::default(), Gesture::Idle);
+        (self.controller, self.gesture) = (CameraController::default(), Gesture::Idle);
     }
 
     /// Takes the rest of `ui`, and the input that falls on it.
-    pub fn interact(&mut self, ui: &mut Ui, desk: &mut Desk, is_blocked: bool) {
+    pub fn interact(&mut self, ui: &mut Ui, cx: &mut EditorContext, is_blocked: bool) {
         self.rect = ui.available_rect_before_wrap();
         self.rect.max = self.rect.max.max(self.rect.min + egui::vec2(16.0, 16.0));
         let response = ui.interact(self.rect, egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
@@ -110,83 +108,83 @@ impl Viewport {
         if !is_blocked && ui.input(|input| input.focused) {
             input.sticks = self.gamepad.sticks();
         }
-        if desk.preferences.switches.minimap
-            && let Some(map) = self.minimap.show(ui, self.rect, desk.document.history().world(), self.camera())
+        if cx.preferences.toggles.minimap
+            && let Some(map) = self.minimap.show(ui, self.rect, cx.document.history().world(), self.camera())
         {
-            self.navigator.jump_to(map, &self.screen(), &desk.world.terrain);
+            self.controller.jump_to(map, &self.projection(), &cx.world.terrain);
         }
-        let tool = desk.bench.tool(desk.world, input.modifiers);
-        self.navigator.steer(ui, &input, self.rect, &desk.world.terrain, tool.is_none());
-        let screen = self.screen();
+        let tool = cx.tools.tool(cx.world, input.modifiers);
+        self.controller.steer(ui, &input, self.rect, &cx.world.terrain, tool.is_none());
+        let projection = self.projection();
         for event in &input.tool_events {
-            self.gesture = std::mem::take(&mut self.gesture).next(event, &screen, desk);
+            self.gesture = std::mem::take(&mut self.gesture).next(event, &projection, cx);
         }
-        if input.is_escaping && !self.is_in_gesture() && desk.document.running().is_some() {
-            desk.work(Work::Abort);
+        if input.is_escaping && !self.is_in_gesture() && cx.document.running().is_some() {
+            cx.work(Work::Abort);
         }
         if self.is_in_gesture() {
             ui.ctx().request_repaint();
         }
         // A stroke is aimed at the ground as it was when it began, so that it does not climb what it raises.
-        let aimed_at = &desk.document.history().world().terrain;
-        let picked = input.hover.and_then(|position| aimed_at.pick(screen.ray(position)));
-        self.hovered = picked.map(|point| desk.world.terrain.point_at(glam::Vec3Swizzles::xz(point)));
+        let aimed_at = &cx.document.history().world().terrain;
+        let picked = input.hover.and_then(|position| aimed_at.pick(projection.ray(position)));
+        self.hovered = picked.map(|point| cx.world.terrain.point_at(glam::Vec3Swizzles::xz(point)));
     }
 
-    pub fn paint(&mut self, ui: &Ui, desk: &mut Desk) {
-        self.render(ui.ctx(), desk);
+    pub fn paint(&mut self, ui: &Ui, cx: &mut EditorContext) {
+        self.render(ui.ctx(), cx);
         let painter = ui.painter().with_clip_rect(self.rect);
         if let Some((texture, _)) = self.texture {
             painter.image(texture, self.rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), egui::Color32::WHITE);
         }
-        let hovered = self.hovered.filter(|_| !self.navigator.is_moving());
-        tools::paint_overlay(&painter, &self.screen(), desk, &self.gesture, hovered);
-        if let Some(shown) = self.shown.as_ref().filter(|_| desk.preferences.switches.statistics) {
-            self.paint_statistics(&painter, shown, desk);
+        let hovered = self.hovered.filter(|_| !self.controller.is_moving());
+        tools::paint_overlay(&painter, &self.projection(), cx, &self.gesture, hovered);
+        if let Some(shown) = self.shown.as_ref().filter(|_| cx.preferences.toggles.statistics) {
+            self.paint_statistics(&painter, shown, cx);
         }
     }
 
     /// A dialog that saves this view.
-    pub fn screenshot(&self, desk: &Desk) -> ScreenshotDialog {
-        let options = Options { quality: Quality::High, wind_seconds: None, wait_for_art: true, ..Self::options(desk) };
+    pub fn screenshot(&self, cx: &EditorContext) -> ScreenshotDialog {
+        let options = Options { quality: Quality::High, wind_seconds: None, wait_for_art: true, ..Self::options(cx) };
         ScreenshotDialog { gpu: self.renderer.gpu().clone(), camera: self.camera(), options, size: [1920, 1080] }
     }
 
-    fn options(desk: &Desk) -> Options {
-        let switches = &desk.preferences.switches;
+    fn options(cx: &EditorContext) -> Options {
+        let toggles = &cx.preferences.toggles;
         Options {
-            quality: desk.preferences.quality.unwrap_or(Quality::Low),
-            lighting: switches.lighting,
-            wireframe: switches.wireframe,
-            contours: switches.contours,
-            grid: switches.grid,
-            overlay: desk.bench.overlay(desk.world),
-            wind_seconds: switches.wind.then_some(0.0),
+            quality: cx.preferences.quality.unwrap_or(Quality::Low),
+            lighting: toggles.lighting,
+            wireframe: toggles.wireframe,
+            contours: toggles.contours,
+            grid: toggles.grid,
+            overlay: cx.tools.overlay(cx.world),
+            wind_seconds: toggles.wind.then_some(0.0),
             wait_for_art: false,
         }
     }
 
-    fn render(&mut self, context: &egui::Context, desk: &Desk) {
-        let (switches, size) = (&desk.preferences.switches, self.rect.size() * context.pixels_per_point());
+    fn render(&mut self, context: &egui::Context, cx: &EditorContext) {
+        let (toggles, size) = (&cx.preferences.toggles, self.rect.size() * context.pixels_per_point());
         let size = glam::vec2(size.x, size.y).round().as_uvec2().min(UVec2::splat(self.renderer.gpu().max_side()));
-        let still = Self::options(desk);
+        let still = Self::options(cx);
         let settings = (self.camera(), size, still);
-        let is_lively = |stats: Stats| stats.incomplete || stats.animated && switches.wind;
+        let is_lively = |stats: Stats| stats.incomplete || stats.animated && toggles.wind;
         let is_current =
-            |shown: &Shown| shown.settings == settings && std::ptr::eq(shown.world.as_ptr(), Arc::as_ptr(desk.world));
+            |shown: &Shown| shown.settings == settings && std::ptr::eq(shown.world.as_ptr(), Arc::as_ptr(cx.world));
         if self.shown.as_ref().is_some_and(|shown| is_current(shown) && !is_lively(shown.stats)) {
             return;
         }
 
         let (start, seconds) = (Instant::now(), (context.input(|input| input.time) % 3600.0) as f32);
         let stats = self.renderer.render(
-            desk.world,
+            cx.world,
             &settings.0,
             size,
             &Options { wind_seconds: still.wind_seconds.map(|_| seconds), ..still },
         );
         self.shown = Some(Shown {
-            world: Arc::downgrade(desk.world),
+            world: Arc::downgrade(cx.world),
             settings,
             stats,
             cpu_ms: start.elapsed().as_secs_f32() * 1000.0,
@@ -213,7 +211,7 @@ impl Viewport {
         ));
     }
 
-    fn paint_statistics(&self, painter: &egui::Painter, shown: &Shown, desk: &Desk) {
+    fn paint_statistics(&self, painter: &egui::Painter, shown: &Shown, cx: &EditorContext) {
         let megabytes = |bytes: usize| grouped((bytes >> 20) as u64);
         let text = format!(
             "Frame      {:.1} ms\nPreparing  {:.1} ms\nTriangles  {}\nPlants     {}\nWorld      {} MB\nUndo       {} MB\n{}",
@@ -221,8 +219,8 @@ impl Viewport {
             shown.cpu_ms,
             grouped(shown.stats.triangles),
             grouped(shown.stats.plants_drawn),
-            megabytes(desk.world.bytes()),
-            megabytes(desk.document.history().bytes()),
+            megabytes(cx.world.bytes()),
+            megabytes(cx.document.history().bytes()),
             self.renderer.gpu().adapter.name,
         );
         let galley = painter.layout_no_wrap(text, egui::FontId::monospace(12.0), egui::Color32::WHITE);

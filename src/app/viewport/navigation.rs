@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use eframe::egui::{self, Key, Pos2, Rect, Ui};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::Screen;
 use super::pointer::{Drag, Input};
+use crate::app::projection::Projection;
 use crate::render::Camera;
 use crate::world::{Terrain, Viewpoint, limits};
 
@@ -21,14 +21,14 @@ const WALKING_METRES_PER_SECOND: f32 = 3.0;
 const STICK_POINTS_PER_SECOND: f32 = 400.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stance {
+pub enum CameraMode {
     Free,
     Walking,
     /// Straight down, without perspective.
     TopDown,
 }
 
-pub struct Navigator {
+pub struct CameraController {
     pub camera: Camera,
     is_walking: bool,
     wants_framing: bool,
@@ -38,43 +38,43 @@ pub struct Navigator {
     flown_until: Option<f64>,
 }
 
-impl Default for Navigator {
+impl Default for CameraController {
     fn default() -> Self {
         let camera = Camera::looking_at(Vec3::Y, Vec3::ZERO, Camera::DEFAULT_FOV_DEGREES.to_radians());
         Self { camera, is_walking: false, wants_framing: true, anchor: None, flown_until: None }
     }
 }
 
-impl Navigator {
+impl CameraController {
     pub fn frame_all(&mut self) {
         (self.wants_framing, self.is_walking) = (true, false);
     }
 
-    pub fn stance(&self) -> Stance {
+    pub fn camera_mode(&self) -> CameraMode {
         match self.camera.orthographic_at_m {
-            Some(_) => Stance::TopDown,
-            None if self.is_walking => Stance::Walking,
-            None => Stance::Free,
+            Some(_) => CameraMode::TopDown,
+            None if self.is_walking => CameraMode::Walking,
+            None => CameraMode::Free,
         }
     }
 
-    /// Takes up `stance`, or leaves it, over the ground in the middle of the view.
-    pub fn toggle(&mut self, stance: Stance, screen: &Screen, terrain: &Terrain) {
-        let (before, seen) = (self.stance(), aim(screen, screen.rect.center(), terrain));
+    /// Takes up `camera_mode`, or leaves it, over the ground in the middle of the view.
+    pub fn toggle(&mut self, camera_mode: CameraMode, projection: &Projection, terrain: &Terrain) {
+        let (before, seen) = (self.camera_mode(), aim(projection, projection.rect.center(), terrain));
         let (target, camera) = (terrain.point_at(seen.xz().clamp(Vec2::ZERO, terrain.extent_m())), self.camera);
         let distance = camera.orthographic_at_m.unwrap_or(camera.eye.distance(target));
         let upright = Camera { roll: 0.0, orthographic_at_m: None, ..camera };
-        self.is_walking = stance == Stance::Walking && before != stance;
-        self.camera = match stance {
-            Stance::Walking if self.is_walking => Camera { eye: target, pitch: 0.0, ..upright },
-            Stance::TopDown if before != stance => Camera {
+        self.is_walking = camera_mode == CameraMode::Walking && before != camera_mode;
+        self.camera = match camera_mode {
+            CameraMode::Walking if self.is_walking => Camera { eye: target, pitch: 0.0, ..upright },
+            CameraMode::TopDown if before != camera_mode => Camera {
                 eye: target,
                 yaw: 0.0,
                 pitch: -FRAC_PI_2,
                 orthographic_at_m: Some(distance.max(20.0)),
                 ..upright
             },
-            Stance::TopDown => Camera::looking_at(target + vec3(0.0, 0.6, 0.8) * distance, target, camera.fov),
+            CameraMode::TopDown => Camera::looking_at(target + vec3(0.0, 0.6, 0.8) * distance, target, camera.fov),
             _ => upright,
         };
     }
@@ -88,8 +88,8 @@ impl Navigator {
     }
 
     /// Moves, without turning, so that `map` is in the middle of the view or, when walking, underfoot.
-    pub fn jump_to(&mut self, map: Vec2, screen: &Screen, terrain: &Terrain) {
-        let seen = terrain.pick(screen.ray(screen.rect.center())).filter(|_| !self.is_walking);
+    pub fn jump_to(&mut self, map: Vec2, projection: &Projection, terrain: &Terrain) {
+        let seen = terrain.pick(projection.ray(projection.rect.center())).filter(|_| !self.is_walking);
         self.camera.eye += terrain.point_at(map) - seen.unwrap_or_else(|| terrain.point_at(self.camera.eye.xz()));
     }
 
@@ -102,31 +102,31 @@ impl Navigator {
         if std::mem::take(&mut self.wants_framing) {
             let (extent, camera) = (terrain.extent_m(), self.camera);
             let fitting_m = (extent.x / rect.aspect_ratio()).max(extent.y) * 0.52 / (camera.fov / 2.0).tan();
-            self.camera = match self.stance() {
-                Stance::TopDown => {
+            self.camera = match self.camera_mode() {
+                CameraMode::TopDown => {
                     Camera { eye: terrain.point_at(extent / 2.0), orthographic_at_m: Some(fitting_m), ..camera }
                 }
                 _ => Camera::framing(terrain, rect.aspect_ratio(), camera.fov),
             };
         }
         for &(drag, origin, moved) in input.drags.iter().filter(|drag| drag.0 != Drag::Tool || left_drag_orbits) {
-            let screen = Screen::new(rect, self.camera);
+            let projection = Projection::new(rect, self.camera);
             let anchor = self
                 .anchor
                 .filter(|anchor| anchor.0 == origin)
-                .map_or_else(|| aim(&screen, origin, terrain), |anchor| anchor.1);
+                .map_or_else(|| aim(&projection, origin, terrain), |anchor| anchor.1);
             self.anchor = Some((origin, anchor));
-            let drag = match self.stance() {
-                Stance::Free => drag,
-                Stance::Walking => Drag::Look,
-                Stance::TopDown => Drag::Pan,
+            let drag = match self.camera_mode() {
+                CameraMode::Free => drag,
+                CameraMode::Walking => Drag::Look,
+                CameraMode::TopDown => Drag::Pan,
             };
             match drag {
                 Drag::Orbit | Drag::Tool => self.turn(moved, anchor),
                 Drag::Look => self.turn(moved * 0.7, self.camera.eye),
                 Drag::Pan => {
                     self.camera.eye +=
-                        self.camera.rotation() * vec3(-moved.x, moved.y, 0.0) * screen.metres_per_point(anchor)
+                        self.camera.rotation() * vec3(-moved.x, moved.y, 0.0) * projection.metres_per_point(anchor)
                 }
             }
         }
@@ -134,7 +134,7 @@ impl Navigator {
 
         let closeness = ui.input(|input| (input.smooth_scroll_delta.y * 0.002).exp() * input.zoom_delta());
         if let Some(pointer) = input.hover.filter(|_| closeness != 1.0 && !self.is_walking) {
-            let target = aim(&Screen::new(rect, self.camera), pointer, terrain);
+            let target = aim(&Projection::new(rect, self.camera), pointer, terrain);
             let (away, distance) = (self.camera.eye - target).normalize_and_length();
             let zoomed = |metres: f32| (metres / closeness).clamp(0.5, (terrain.extent_m().length() * 6.0).max(metres));
             let factor =
@@ -173,7 +173,7 @@ impl Navigator {
             _ if input.has_keyboard => level * arrows,
             _ => Vec3::ZERO,
         };
-        let is_free = self.stance() == Stance::Free;
+        let is_free = self.camera_mode() == CameraMode::Free;
         let heading = keys.normalize_or_zero() + if is_free { self.camera.rotation() } else { level } * stick;
         let look =
             egui::vec2(input.sticks.right.x, -input.sticks.right.y) * STICK_POINTS_PER_SECOND * FLIGHT_STEP_SECONDS;
@@ -192,7 +192,7 @@ impl Navigator {
                 self.camera.eye.distance(terrain.point_at(self.camera.eye.xz().clamp(Vec2::ZERO, terrain.extent_m())));
             let speed = if self.is_walking { WALKING_METRES_PER_SECOND } else { 6.0 + height * 1.2 };
             self.camera.eye += heading * speed * if input.modifiers.shift { 4.0 } else { 1.0 } * FLIGHT_STEP_SECONDS;
-            if self.stance() != Stance::TopDown {
+            if self.camera_mode() != CameraMode::TopDown {
                 self.turn(look, self.camera.eye);
             }
             self.settle(terrain);
@@ -217,8 +217,8 @@ impl Navigator {
 }
 
 /// The ground under the pointer or, over the sky, a point in that direction about as far away as the terrain.
-fn aim(screen: &Screen, pointer: Pos2, terrain: &Terrain) -> Vec3 {
-    let ray = screen.ray(pointer);
+fn aim(projection: &Projection, pointer: Pos2, terrain: &Terrain) -> Vec3 {
+    let ray = projection.ray(pointer);
     terrain
         .pick(ray)
         .unwrap_or_else(|| ray.at(ray.origin.distance(terrain.point_at(terrain.extent_m() / 2.0)).max(10.0)))
@@ -234,8 +234,8 @@ mod tests {
         let after_a_while = |sticks: Sticks| {
             let (context, terrain, input) =
                 (egui::Context::default(), Terrain::default(), Input { sticks, ..Input::default() });
-            let mut navigator = Navigator::default();
-            navigator.go_to(&Viewpoint {
+            let mut controller = CameraController::default();
+            controller.go_to(&Viewpoint {
                 name: "Start".into(),
                 eye: vec3(50.0, 10.0, 50.0),
                 at: vec3(50.0, 10.0, 0.0),
@@ -244,11 +244,11 @@ mod tests {
             for time in [0.0, 0.25] {
                 let frame = egui::RawInput { time: Some(time), ..Default::default() };
                 context
-                    .run_ui(frame, |ui| navigator.steer(ui, &input, ui.max_rect(), &terrain, false))
+                    .run_ui(frame, |ui| controller.steer(ui, &input, ui.max_rect(), &terrain, false))
                     .textures_delta
                     .clear();
             }
-            navigator.camera
+            controller.camera
         };
         let moved = after_a_while(Sticks { left: Vec2::Y, right: Vec2::ZERO });
         assert!(moved.eye.z < 47.0 && moved.yaw == 0.0, "{moved:?}");

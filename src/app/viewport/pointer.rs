@@ -2,28 +2,12 @@
 
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui, Vec2};
 
+use crate::app::tools::{PointerEvent, PointerPhase};
+
 /// Presses this near the viewport's edge belong to the handle that resizes the panel.
 const EDGE_MARGIN: f32 = 5.0;
 const DOUBLE_CLICK_REACH: f32 = 8.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.8;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    Press,
-    /// Also sent in every frame while the button is held.
-    Move,
-    Release,
-    Escape,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct PointerEvent {
-    pub phase: Phase,
-    pub position: Pos2,
-    pub pressure: f32,
-    pub seconds: f64,
-    pub modifiers: Modifiers,
-}
 
 /// What a held button is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,31 +75,32 @@ impl PointerReader {
                 {
                     (self.held, self.position) =
                         (drag_for(button, modifiers, is_space_down).map(|drag| (button, drag, pos)), pos);
-                    self.emit(&mut input, Phase::Press, modifiers);
+                    self.emit(&mut input, PointerPhase::Press, modifiers);
                 }
                 Event::PointerButton { pos, button, pressed: false, modifiers }
                     if self.held.is_some_and(|held| held.0 == button) =>
                 {
                     self.move_to(&mut input, pos);
-                    self.emit(&mut input, Phase::Release, modifiers);
+                    self.emit(&mut input, PointerPhase::Release, modifiers);
                     (self.held, self.pressure) = (None, None);
                 }
                 Event::PointerMoved(position) => self.move_to(&mut input, position),
                 Event::Touch { force, .. } => self.pressure = force,
                 Event::Key { key: Key::Escape, pressed: true, .. } if !is_blocked && !context.text_edit_focused() => {
                     input.is_escaping = true;
-                    input.tool_events.push(self.event(Phase::Escape, modifiers));
+                    input.tool_events.push(self.event(PointerPhase::Escape, modifiers));
                 }
                 _ => {}
             }
         }
         // A release can go missing, as when another window takes the pointer.
         let is_still_down = self.held.is_some_and(|(button, ..)| ui.input(|input| input.pointer.button_down(button)));
-        self.emit(&mut input, if is_still_down { Phase::Move } else { Phase::Release }, modifiers);
+        self.emit(&mut input, if is_still_down { PointerPhase::Move } else { PointerPhase::Release }, modifiers);
         self.held.take_if(|_| !is_still_down);
 
         // Events carry no time, so they are spread over the frame; a press starts the clock.
-        let start = if input.tool_events.iter().any(|event| event.phase == Phase::Press) { now } else { self.seconds };
+        let start =
+            if input.tool_events.iter().any(|event| event.phase == PointerPhase::Press) { now } else { self.seconds };
         let count = input.tool_events.len() as f64;
         input
             .tool_events
@@ -131,16 +116,16 @@ impl PointerReader {
     fn move_to(&mut self, input: &mut Input, position: Pos2) {
         let moved = position - std::mem::replace(&mut self.position, position);
         input.drags.extend(self.held.map(|(_, drag, origin)| (drag, origin, moved)));
-        self.emit(input, Phase::Move, input.modifiers);
+        self.emit(input, PointerPhase::Move, input.modifiers);
     }
 
-    fn emit(&self, input: &mut Input, phase: Phase, modifiers: Modifiers) {
+    fn emit(&self, input: &mut Input, phase: PointerPhase, modifiers: Modifiers) {
         if self.held.is_some_and(|held| held.1 == Drag::Tool) {
             input.tool_events.push(self.event(phase, modifiers));
         }
     }
 
-    fn event(&self, phase: Phase, modifiers: Modifiers) -> PointerEvent {
+    fn event(&self, phase: PointerPhase, modifiers: Modifiers) -> PointerEvent {
         PointerEvent {
             phase,
             position: self.position,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use sward::app::{Command, Editor, Environment};
+use sward::app::{Command, Editor, LaunchOptions};
 use sward::world::World;
 
 use super::sandbox::Sandbox;
@@ -39,13 +39,13 @@ impl User {
             "home/preferences.json",
             std::fs::read(sandbox.path("home/preferences.json")).unwrap_or(br#"{"quality": "low"}"#.into()),
         );
-        let environment = Environment { home: sandbox.path("home"), system_dialogs: false, start_screen };
+        let launch = LaunchOptions { home: sandbox.path("home"), system_dialogs: false, start_screen };
         let builder = Harness::builder()
             .with_size([1000.0, 720.0])
             .with_step_dt(1.0 / hertz)
             .wgpu_setup(sward::app::wgpu_setup());
         let mut user = Self {
-            harness: builder.build_eframe(|context| Editor::new(context, environment, file).unwrap()),
+            harness: builder.build_eframe(|context| Editor::new(context, launch, file).unwrap()),
             sandbox: None,
         };
         user.settle();

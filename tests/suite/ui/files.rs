@@ -86,12 +86,11 @@ fn a_failed_save_keeps_the_world_and_offers_save_as() {
 #[test]
 fn untitled_work_outlives_a_lost_graphics_device() {
     let sandbox = Sandbox::new();
-    let environment =
-        sward::app::Environment { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
+    let launch = sward::app::LaunchOptions { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
     let mut device = None;
     let harness = egui_kittest::Harness::builder().wgpu_setup(sward::app::wgpu_setup()).build_eframe(|context| {
         device = context.wgpu_render_state.as_ref().map(|state| state.device.clone());
-        sward::app::Editor::new(context, environment, Some(sandbox.path("atlas.png"))).unwrap()
+        sward::app::Editor::new(context, launch, Some(sandbox.path("atlas.png"))).unwrap()
     });
     let mut user = User { harness, sandbox: None };
     user.click("OK");

@@ -6,26 +6,26 @@ use eframe::egui::{Modifiers, Pos2, Rect};
 use glam::{UVec2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
-use super::chosen::{Thing, of_marker, of_object};
-use crate::app::viewport::Screen;
-use crate::app::{Desk, Request};
+use super::selection::{SceneItem, of_marker, of_object};
+use crate::app::projection::Projection;
+use crate::app::{EditorContext, Request};
 use crate::edit::{Edit, Transform, polygon_contains};
 use crate::world::{Bounds, CELL_M, Layer, LayerId, Plant, Pose, Spot, Terrain};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
-const MOST_CHOSEN: usize = 2_000_000;
+const MAX_SELECTED_PLANTS: usize = 2_000_000;
 
 /// In points.
 const MARKER_REACH: f32 = 14.0;
 
-/// Selects what `outline` encloses, or with a single point, the nearest thing under it.
-pub(super) fn choose(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
-    if desk.bench.tab != super::Tab::Scene {
-        return choose_plants(desk, screen, outline, modifiers);
+/// Selects what `outline` encloses, or with a single point, the nearest item under it.
+pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
+    if cx.tools.tab != super::Tab::Scene {
+        return select_plants(cx, projection, outline, modifiers);
     }
-    let (scene, terrain) = (&desk.world.scene, &desk.world.terrain);
-    let on_screen = |pose: Pose| screen.position_of(pose.position(terrain));
-    let found: Vec<(Thing, Vec2)> = if outline.len() >= 3 {
+    let (scene, terrain) = (&cx.world.scene, &cx.world.terrain);
+    let on_screen = |pose: Pose| projection.position_of(pose.position(terrain));
+    let found: Vec<(SceneItem, Vec2)> = if outline.len() >= 3 {
         let polygon: Vec<Vec2> = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect();
         let is_inside =
             |pose: Pose| on_screen(pose).is_some_and(|point| polygon_contains(&polygon, Vec2::new(point.x, point.y)));
@@ -41,49 +41,54 @@ pub(super) fn choose(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifie
             .find(|marker| on_screen(marker.pose).is_some_and(|point| point.distance(outline[0]) < MARKER_REACH));
         marker
             .map(of_marker)
-            .or_else(|| scene.pick(terrain, screen.ray(outline[0])).map(|hit| of_object(hit.0)))
+            .or_else(|| scene.pick(terrain, projection.ray(outline[0])).map(|hit| of_object(hit.0)))
             .into_iter()
             .collect()
     };
-    desk.bench.chosen.pick_things(found, modifiers);
+    cx.tools.selection.pick_items(found, modifiers);
 }
 
 /// In the background, since each plant in the outline is checked for being behind a hill.
-fn choose_plants(desk: &mut Desk, screen: &Screen, outline: &[Pos2], modifiers: Modifiers) {
-    let (world, screen, outline) = (Arc::clone(desk.world), *screen, outline.to_vec());
-    let only = desk.bench.layer.filter(|_| !desk.bench.plants.all_layers);
-    desk.request(Request::job("Selecting", move |_| {
+fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
+    let (world, projection, outline) = (Arc::clone(cx.world), *projection, outline.to_vec());
+    let only = cx.tools.layer.filter(|_| !cx.tools.plants.all_layers);
+    cx.request(Request::job("Selecting", move |_| {
         let layers =
             world.layers.iter().filter(|layer| layer.settings.visible && only.is_none_or(|only| only == layer.id));
         let found: Vec<(LayerId, Vec<Spot>)> = if outline.len() >= 3 {
-            layers.map(|layer| (layer.id, enclosed(layer, &world.terrain, &screen, &outline))).collect()
+            layers.map(|layer| (layer.id, enclosed(layer, &world.terrain, &projection, &outline))).collect()
         } else {
-            let hits = layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, screen.ray(outline[0]))?)));
+            let hits =
+                layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, projection.ray(outline[0]))?)));
             hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(id, (spot, _))| (id, vec![spot])).into_iter().collect()
         };
-        if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MOST_CHOSEN {
+        if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MAX_SELECTED_PLANTS {
             return Ok(Request::warnings([format!(
                 "at most {} million plants can be selected at once",
-                MOST_CHOSEN / 1_000_000
+                MAX_SELECTED_PLANTS / 1_000_000
             )])
             .collect());
         }
-        Ok(vec![Request::Bench(Box::new(move |bench| {
-            if bench.tab == super::Tab::Vegetation && bench.plants.tool == super::PlantTool::Select {
-                bench.chosen.pick_plants(found, modifiers);
+        Ok(vec![Request::Bench(Box::new(move |tools| {
+            if tools.tab == super::Tab::Vegetation && tools.plants.tool == super::PlantTool::Select {
+                tools.selection.pick_plants(found, modifiers);
             }
         }))])
     }));
 }
 
 /// The plants that can be seen inside a polygon of the screen.
-fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2]) -> Vec<Spot> {
+fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: &[Pos2]) -> Vec<Spot> {
     let (polygon, around) =
         (outline.iter().map(|point| Vec2::new(point.x, point.y)).collect::<Vec<_>>(), Rect::from_points(outline));
-    let (eye, reach_m, middle) = (screen.eye(), layer.settings.render_distance, layer.plant_bounds().centre().y);
+    let (eye, reach_m, middle) = (projection.eye(), layer.settings.render_distance, layer.plant_bounds().centre().y);
     let may_overlap = |Bounds { min, max }: Bounds| {
         let corners = (0..8).map(|corner| {
-            screen.position_of(Vec3::select(glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0), max, min))
+            projection.position_of(Vec3::select(
+                glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
+                max,
+                min,
+            ))
         });
         let corners: Vec<Pos2> = corners.flatten().collect();
         !corners.is_empty() && (corners.len() < 8 || Rect::from_points(&corners).intersects(around))
@@ -95,9 +100,9 @@ fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2])
             let is_within = |position: Pos2| {
                 around.contains(position) && polygon_contains(&polygon, Vec2::new(position.x, position.y))
             };
-            screen.position_of(point).is_some_and(is_within)
+            projection.position_of(point).is_some_and(is_within)
                 && point.distance(eye) < reach_m
-                && !screen.is_hidden(terrain, point)
+                && !projection.is_hidden(terrain, point)
         };
         cell.iter().filter(is_inside).map(|plant| plant.spot(at)).collect::<Vec<_>>()
     };
@@ -108,35 +113,35 @@ fn enclosed(layer: &Layer, terrain: &Terrain, screen: &Screen, outline: &[Pos2])
     cells.par_iter().filter(|(at, _)| is_near(*at)).flat_map_iter(in_cell).collect()
 }
 
-pub fn transform_chosen(desk: &mut Desk, transform: Transform) {
-    desk.edit(Edit::Transform { selection: desk.bench.chosen.selection(desk.world), transform });
-    if desk.bench.chosen.fits(&transform, &desk.world.terrain) {
-        desk.bench.chosen.follow(&transform);
+pub fn transform_selection(cx: &mut EditorContext, transform: Transform) {
+    cx.edit(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform });
+    if cx.tools.selection.fits(&transform, &cx.world.terrain) {
+        cx.tools.selection.follow(&transform);
     }
 }
 
 /// The copies stand a little aside, in a direction that has room, and become the selection.
-pub fn duplicate_chosen(desk: &mut Desk) {
+pub fn duplicate_selection(cx: &mut EditorContext) {
     let widths =
-        desk.bench.chosen.layers().filter_map(|id| desk.world.layer(id)).map(|layer| layer.plant_bounds().size().x);
-    let (scene, chosen) = (&desk.world.scene, &desk.bench.chosen);
-    let objects = scene.objects.all().filter(|object| chosen.has(&Thing::Object(object.id)));
+        cx.tools.selection.layers().filter_map(|id| cx.world.layer(id)).map(|layer| layer.plant_bounds().size().x);
+    let (scene, selected) = (&cx.world.scene, &cx.tools.selection);
+    let objects = scene.objects.all().filter(|object| selected.has(&SceneItem::Object(object.id)));
     let object_widths =
         objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose().scale.x));
     let step_m =
-        widths.chain(object_widths.take(1)).fold(if chosen.layers().next().is_some() { 0.25 } else { 2.0 }, f32::max);
+        widths.chain(object_widths.take(1)).fold(if selected.layers().next().is_some() { 0.25 } else { 2.0 }, f32::max);
     let choices = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|aside| Transform {
         shift: aside * step_m,
         duplicate: true,
         ..Transform::default()
     });
-    transform_chosen(
-        desk,
-        choices.into_iter().find(|choice| desk.bench.chosen.fits(choice, &desk.world.terrain)).unwrap_or(choices[0]),
+    transform_selection(
+        cx,
+        choices.into_iter().find(|choice| cx.tools.selection.fits(choice, &cx.world.terrain)).unwrap_or(choices[0]),
     );
 }
 
-pub fn delete_chosen(desk: &mut Desk) {
-    desk.edit(Edit::Delete { selection: desk.bench.chosen.selection(desk.world) });
-    desk.bench.chosen.clear();
+pub fn delete_selection(cx: &mut EditorContext) {
+    cx.edit(Edit::Delete { selection: cx.tools.selection.for_edit(cx.world) });
+    cx.tools.selection.clear();
 }

@@ -11,8 +11,8 @@ use super::messages::Level;
 use super::picker::{FileQuery, Picked};
 use super::preferences::Preferences;
 use super::previews::Thumbnails;
-use super::tools::Workbench;
-use super::viewport::Stance;
+use super::tools::ToolState;
+use super::viewport::CameraMode;
 use crate::edit::Edit;
 use crate::progress::Progress;
 use crate::project::Existing;
@@ -32,7 +32,7 @@ pub enum Request {
     /// Runs in the background with a progress bar, and goes on with what it returns.
     Job(&'static str, Box<dyn FnOnce(&Progress) -> JobResult + Send>),
     /// Changes the tools' state, for work that was done in the background.
-    Bench(Box<dyn FnOnce(&mut Workbench) + Send>),
+    Bench(Box<dyn FnOnce(&mut ToolState) + Send>),
     /// Opens, imports or adds a file, whichever suits it.
     Take(PathBuf),
     /// Saves, to `path` if one is given, and then goes on.
@@ -79,18 +79,18 @@ impl Request {
     }
 }
 
-pub struct Desk<'a> {
+pub struct EditorContext<'a> {
     /// As it is shown, with any gesture in progress.
     pub world: &'a Arc<World>,
     pub document: &'a Document,
-    pub stance: Stance,
-    pub bench: &'a mut Workbench,
+    pub camera_mode: CameraMode,
+    pub tools: &'a mut ToolState,
     pub preferences: &'a mut Preferences,
     pub thumbnails: &'a mut Thumbnails,
     pub requests: &'a mut Vec<Request>,
 }
 
-impl Desk<'_> {
+impl EditorContext<'_> {
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
     }
@@ -124,9 +124,9 @@ impl Desk<'_> {
         match command {
             Command::Undo => history.undo_labels().len() > 0 || !self.document.is_settled(),
             Command::Redo => history.redo_labels().len() > 0,
-            Command::DuplicateSelection | Command::DeleteSelection => !self.bench.chosen.is_empty(),
+            Command::DuplicateSelection | Command::DeleteSelection => !self.tools.selection.is_empty(),
             Command::Fill | Command::LoadPlants | Command::ImportDensityMap | Command::ExportDensityMap => {
-                self.bench.layer(self.world).is_some()
+                self.tools.layer(self.world).is_some()
             }
             _ => true,
         }
@@ -135,9 +135,9 @@ impl Desk<'_> {
     /// For a command that is a switch, whether it is on.
     pub fn is_on(&self, command: Command) -> Option<bool> {
         match command {
-            Command::Walk => Some(self.stance == Stance::Walking),
-            Command::TopDown => Some(self.stance == Stance::TopDown),
-            _ => self.preferences.switches.clone().of(command).copied(),
+            Command::Walk => Some(self.camera_mode == CameraMode::Walking),
+            Command::TopDown => Some(self.camera_mode == CameraMode::TopDown),
+            _ => self.preferences.toggles.clone().of(command).copied(),
         }
     }
 }

@@ -11,20 +11,20 @@ use crate::edit::{Selection, Transform, Which};
 use crate::world::{LayerId, Marker, Object, ObjectId, Spot, Terrain, World};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
+pub enum SceneItem {
     Object(ObjectId),
     Marker(String),
 }
 
 #[derive(Default)]
-pub struct Chosen {
+pub struct SelectionSet {
     plants: BTreeMap<LayerId, Vec<Spot>>,
     /// Each with its place on the map.
-    things: BTreeMap<Thing, Vec2>,
+    items: BTreeMap<SceneItem, Vec2>,
     pivot: Option<DVec2>,
 }
 
-impl Chosen {
+impl SelectionSet {
     pub fn is_empty(&self) -> bool {
         self.pivot.is_none()
     }
@@ -34,7 +34,7 @@ impl Chosen {
     }
 
     pub fn count(&self) -> usize {
-        self.plants.values().map(Vec::len).sum::<usize>() + self.things.len()
+        self.plants.values().map(Vec::len).sum::<usize>() + self.items.len()
     }
 
     /// The layers that have plants in it.
@@ -42,32 +42,32 @@ impl Chosen {
         self.plants.keys().copied()
     }
 
-    pub fn has(&self, thing: &Thing) -> bool {
-        self.things.contains_key(thing)
+    pub fn has(&self, item: &SceneItem) -> bool {
+        self.items.contains_key(item)
     }
 
-    pub fn only_thing(&self) -> Option<&Thing> {
-        self.things.keys().next().filter(|_| self.things.len() == 1)
+    pub fn only_item(&self) -> Option<&SceneItem> {
+        self.items.keys().next().filter(|_| self.items.len() == 1)
     }
 
     pub fn object_ids(&self) -> Vec<ObjectId> {
-        self.things.keys().filter_map(|thing| if let Thing::Object(id) = thing { Some(*id) } else { None }).collect()
+        self.items.keys().filter_map(|item| if let SceneItem::Object(id) = item { Some(*id) } else { None }).collect()
     }
 
-    pub fn set_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>) {
-        self.pick_things(things, Modifiers::NONE);
+    pub fn set_items(&mut self, items: impl IntoIterator<Item = (SceneItem, Vec2)>) {
+        self.pick_items(items, Modifiers::NONE);
     }
 
     /// Shift adds to the selection, and Ctrl takes from it.
-    pub fn pick_things(&mut self, things: impl IntoIterator<Item = (Thing, Vec2)>, modifiers: Modifiers) {
+    pub fn pick_items(&mut self, items: impl IntoIterator<Item = (SceneItem, Vec2)>, modifiers: Modifiers) {
         if !modifiers.shift && !modifiers.command {
             self.clear();
         }
-        for (thing, at) in things {
+        for (item, at) in items {
             if modifiers.command {
-                self.things.remove(&thing)
+                self.items.remove(&item)
             } else {
-                self.things.insert(thing, at)
+                self.items.insert(item, at)
             };
         }
         self.measure();
@@ -78,12 +78,12 @@ impl Chosen {
             self.clear();
         }
         for (id, spots) in found {
-            let chosen = self.plants.entry(id).or_default();
-            if !chosen.is_empty() {
+            let selected = self.plants.entry(id).or_default();
+            if !selected.is_empty() {
                 let again: HashSet<&Spot> = spots.iter().collect();
-                chosen.retain(|spot| !again.contains(spot));
+                selected.retain(|spot| !again.contains(spot));
             }
-            chosen.extend(spots.into_iter().filter(|_| !modifiers.command));
+            selected.extend(spots.into_iter().filter(|_| !modifiers.command));
         }
         self.measure();
     }
@@ -100,7 +100,7 @@ impl Chosen {
         let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
         let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();
         if !new.is_empty() || scene.objects.count() < old.objects.count() {
-            self.set_things(new);
+            self.set_items(new);
         }
     }
 
@@ -109,7 +109,7 @@ impl Chosen {
         let stride = (self.count() / most).saturating_add(1);
         let plants =
             self.plants.values().flat_map(move |spots| spots.iter().step_by(stride).map(|spot| spot.exact_map()));
-        plants.chain(self.things.values().step_by(stride).map(|at| at.as_dvec2()))
+        plants.chain(self.items.values().step_by(stride).map(|at| at.as_dvec2()))
     }
 
     pub fn pivot(&self) -> Option<DVec2> {
@@ -128,14 +128,14 @@ impl Chosen {
             })
     }
 
-    pub fn selection(&self, world: &World) -> Selection {
+    pub fn for_edit(&self, world: &World) -> Selection {
         let group = |(&id, spots): (&LayerId, &Vec<Spot>)| {
             Some((world.layer(id)?.name().to_owned(), Which::Spots(spots.clone())))
         };
         let markers = self
-            .things
+            .items
             .keys()
-            .filter_map(|thing| if let Thing::Marker(name) = thing { Some(name.clone()) } else { None });
+            .filter_map(|item| if let SceneItem::Marker(name) = item { Some(name.clone()) } else { None });
         Selection {
             plants: self.plants.iter().filter_map(group).collect(),
             objects: self.object_ids(),
@@ -150,7 +150,7 @@ impl Chosen {
             .values_mut()
             .flatten()
             .for_each(|spot| *spot = Spot::nearest(transform.moved(spot.exact_map(), pivot)));
-        self.things.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
+        self.items.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
         self.measure();
     }
 
@@ -159,10 +159,10 @@ impl Chosen {
     }
 }
 
-pub(super) fn of_object(object: &Object) -> (Thing, Vec2) {
-    (Thing::Object(object.id), object.pose().at)
+pub(super) fn of_object(object: &Object) -> (SceneItem, Vec2) {
+    (SceneItem::Object(object.id), object.pose().at)
 }
 
-pub(super) fn of_marker(marker: &Marker) -> (Thing, Vec2) {
-    (Thing::Marker(marker.name.clone()), marker.pose.at)
+pub(super) fn of_marker(marker: &Marker) -> (SceneItem, Vec2) {
+    (SceneItem::Marker(marker.name.clone()), marker.pose.at)
 }

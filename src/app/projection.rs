@@ -7,13 +7,13 @@ use crate::render::{Camera, View};
 use crate::world::{Ray, Terrain};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Screen {
+pub struct Projection {
     pub rect: Rect,
     /// In points, not pixels.
     view: View,
 }
 
-impl Screen {
+impl Projection {
     pub fn new(rect: Rect, camera: Camera) -> Self {
         Self { rect, view: camera.view(Vec2::new(rect.width(), rect.height())) }
     }

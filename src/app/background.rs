@@ -10,18 +10,18 @@ use crate::task::Task;
 /// How soon to look again at work that has not finished.
 pub const POLL: Duration = Duration::from_millis(30);
 
-pub struct Derived<K, T> {
+pub struct BackgroundValue<K, T> {
     ready: Option<(K, T)>,
     working: Option<(K, Task<T>)>,
 }
 
-impl<K, T> Default for Derived<K, T> {
+impl<K, T> Default for BackgroundValue<K, T> {
     fn default() -> Self {
         Self { ready: None, working: None }
     }
 }
 
-impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
+impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> BackgroundValue<K, T> {
     /// Starts `work` unless the value for `inputs` is ready, or earlier work is still running. Returns whether
     /// [`Self::latest`] is the value for `inputs`.
     pub fn update(
@@ -50,15 +50,15 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Derived<K, T> {
 
 /// Compares by identity, for inputs that are large.
 #[derive(Debug)]
-pub struct Shared<T>(pub std::sync::Arc<T>);
+pub struct ByAddress<T>(pub std::sync::Arc<T>);
 
-impl<T> Clone for Shared<T> {
+impl<T> Clone for ByAddress<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> PartialEq for Shared<T> {
+impl<T> PartialEq for ByAddress<T> {
     fn eq(&self, other: &Self) -> bool {
         std::sync::Arc::ptr_eq(&self.0, &other.0)
     }
