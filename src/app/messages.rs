@@ -11,7 +11,7 @@ const KEPT: usize = 500;
 const SHOWN: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Level {
+enum Level {
     Info,
     Warning,
     Error,
@@ -36,27 +36,52 @@ struct Message {
     text: String,
     /// How often it has come, with no other between.
     times: u32,
+    toast: Toast,
+}
+
+#[derive(Clone, Copy)]
+enum Toast {
+    New,
     /// On egui's clock.
-    shown_until: f64,
+    ShownUntil(f64),
+    Hidden,
 }
 
 #[derive(Default)]
 pub struct Messages(VecDeque<Message>);
 
 impl Messages {
-    pub fn push(&mut self, context: &egui::Context, level: Level, text: &str) {
-        self.keep(level, text, context.input(|input| input.time) + level.seconds_shown());
+    pub fn info(&mut self, text: impl AsRef<str>) {
+        self.push(Level::Info, text.as_ref(), Toast::New);
+    }
+
+    pub fn warn(&mut self, text: impl AsRef<str>) {
+        self.push(Level::Warning, text.as_ref(), Toast::New);
+    }
+
+    pub fn warn_of(&mut self, warnings: Vec<String>) {
+        for warning in warnings {
+            self.warn(warning);
+        }
+    }
+
+    pub fn error(&mut self, text: impl AsRef<str>) {
+        self.push(Level::Error, text.as_ref(), Toast::New);
     }
 
     /// For the log alone: an error that a dialog shows.
     pub fn log_error(&mut self, text: &str) {
-        self.keep(Level::Error, text, 0.0);
+        self.push(Level::Error, text, Toast::Hidden);
     }
 
-    fn keep(&mut self, level: Level, text: &str, shown_until: f64) {
+    pub fn cancelled(&mut self, what: &str) {
+        self.info(format!("{what} was cancelled, and nothing has changed"));
+    }
+
+    fn push(&mut self, level: Level, text: &str, toast: Toast) {
         let text = widgets::sentence(text);
         let times = 1 + self.0.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
-        self.0.push_front(Message { level, text, times, shown_until });
+        self.0.push_front(Message { level, text, times, toast });
         self.0.truncate(KEPT);
     }
 
@@ -65,24 +90,36 @@ impl Messages {
         self.0.iter().map(|message| message.text.as_str())
     }
 
-    pub fn show_recent(&mut self, context: &egui::Context, viewport: egui::Rect) {
-        let now = context.input(|input| input.time);
-        let recent: Vec<&mut Message> =
-            self.0.iter_mut().filter(|message| message.shown_until > now).take(SHOWN).collect();
-        let Some(first_to_go) = recent.iter().map(|message| message.shown_until).min_by(f64::total_cmp) else { return };
-        context.request_repaint_after_secs((first_to_go - now) as f32);
+    pub fn show_toasts(&mut self, egui: &egui::Context, viewport: egui::Rect) {
+        let now = egui.input(|input| input.time);
+        let mut shown = Vec::new();
+        for message in &mut self.0 {
+            if let Toast::New = message.toast {
+                message.toast = Toast::ShownUntil(now + message.level.seconds_shown());
+            }
+            if let Toast::ShownUntil(end) = message.toast
+                && end > now
+            {
+                egui.request_repaint_after_secs((end - now) as f32);
+                shown.push(message);
+            }
+        }
+        if shown.is_empty() {
+            return;
+        }
+        let unseen = shown.len().saturating_sub(SHOWN);
+        shown.truncate(SHOWN);
+
         let area = egui::Area::new(egui::Id::unique("messages")).pivot(egui::Align2::LEFT_BOTTOM);
-        area.fixed_pos(viewport.left_bottom() + egui::vec2(12.0, -12.0)).show(context, |ui| {
+        area.fixed_pos(viewport.left_bottom() + egui::vec2(12.0, -12.0)).show(egui, |ui| {
             ui.set_max_width((viewport.width() - 24.0).min(520.0));
-            for message in recent.into_iter().rev() {
-                egui::Frame::popup(ui.style()).inner_margin(egui::vec2(10.0, 6.0)).show(ui, |ui| {
-                    ui.horizontal_top(|ui| {
-                        if widgets::icon_button(ui, Icon::Cross, "Dismiss").clicked() {
-                            message.shown_until = now;
-                        }
-                        message.show(ui);
-                    });
-                });
+            let frame = egui::Frame::popup(ui.style()).inner_margin(egui::vec2(10.0, 6.0));
+            if unseen > 0 {
+                frame.show(ui, |ui| ui.weak(format!("{unseen} more in View > Message Log")));
+            }
+            for (index, message) in shown.into_iter().enumerate().rev() {
+                let key = (index, message.text.clone());
+                widgets::keyed(ui, key, |ui| frame.show(ui, |ui| message.show_toast(ui)));
             }
         });
     }
@@ -98,6 +135,15 @@ impl Messages {
 }
 
 impl Message {
+    fn show_toast(&mut self, ui: &mut Ui) {
+        ui.horizontal_top(|ui| {
+            if widgets::icon_button(ui, Icon::Cross, "Dismiss").clicked() {
+                self.toast = Toast::Hidden;
+            }
+            self.show(ui);
+        });
+    }
+
     fn show(&self, ui: &mut Ui) {
         let icon = if self.level == Level::Info { Icon::Tick } else { Icon::Warning };
         let (_, rect) = ui.allocate_space(egui::vec2(16.0, widgets::ROW_HEIGHT));

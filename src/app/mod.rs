@@ -1,16 +1,19 @@
-//! The editor. Panels, tools and dialogs read the world and return [`Request`]s; only the [`Editor`] acts.
+//! The editor.
+//!
+//! Panels, tools and dialogs get an [`EditorContext`], and queue edits and start jobs on its document. Once a frame
+//! the [`Editor`] polls that document, which owns all running work.
 
+mod autosave;
 mod background;
 mod command;
 mod context;
 mod dialogs;
-mod dispatch;
 mod document;
 mod editor;
 mod files;
+mod job_results;
 mod messages;
 mod panels;
-mod perform;
 mod picker;
 mod preferences;
 mod previews;
@@ -18,16 +21,18 @@ mod projection;
 mod tools;
 mod ui;
 mod viewport;
+mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::anyhow;
 pub use command::Command;
+pub use document::WorkGate;
 pub use editor::Editor;
 use eframe::{egui, egui_wgpu};
 
-use self::context::{EditorContext, Request};
+use self::context::EditorContext;
 use self::preferences::Preferences;
 
 const HEADLESS_HINT: &str = "These commands need no window: sward new, edit, export, info and salvage; sward render needs \
@@ -42,6 +47,7 @@ pub struct LaunchOptions {
     pub system_dialogs: bool,
     /// Whether to show the start screen when there is no file to open and no work to recover.
     pub start_screen: bool,
+    pub work_gate: WorkGate,
 }
 
 impl LaunchOptions {
@@ -54,6 +60,7 @@ impl LaunchOptions {
             home: home.unwrap_or_else(|| std::env::temp_dir().join("sward")),
             system_dialogs: true,
             start_screen: true,
+            work_gate: WorkGate::default(),
         }
     }
 }

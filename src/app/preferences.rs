@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use eframe::egui;
 use serde::{Deserialize, Serialize};
 
-use super::Command;
+use super::messages::Messages;
 use crate::export;
 use crate::render::Quality;
 
@@ -16,14 +17,14 @@ pub const ZOOMS: [f32; 9] = [0.5, 0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Window {
+pub struct WindowLayout {
     pub size: [f32; 2],
     pub maximised: bool,
     pub panel_width: f32,
     pub zoom: f32,
 }
 
-impl Default for Window {
+impl Default for WindowLayout {
     fn default() -> Self {
         Self { size: [1280.0, 720.0], maximised: false, panel_width: 384.0, zoom: 1.0 }
     }
@@ -62,24 +63,6 @@ impl Default for Toggles {
     }
 }
 
-impl Toggles {
-    pub fn of(&mut self, command: Command) -> Option<&mut bool> {
-        Some(match command {
-            Command::Wireframe => &mut self.wireframe,
-            Command::Contours => &mut self.contours,
-            Command::Grid => &mut self.grid,
-            Command::Minimap => &mut self.minimap,
-            Command::Lighting => &mut self.lighting,
-            Command::Wind => &mut self.wind,
-            Command::Statistics => &mut self.statistics,
-            Command::History => &mut self.history,
-            Command::Messages => &mut self.messages,
-            Command::LightTheme => &mut self.light_theme,
-            _ => return None,
-        })
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExportChoice {
     pub options: export::Options,
@@ -90,7 +73,7 @@ pub struct ExportChoice {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    pub window: Window,
+    pub window: WindowLayout,
     #[serde(rename = "switches")]
     pub toggles: Toggles,
     /// Chosen by the adapter at the first start.
@@ -108,7 +91,7 @@ impl Preferences {
         std::fs::read(home.join(FILE)).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
     }
 
-    pub fn store(&self, home: &Path) -> std::io::Result<()> {
+    fn store(&self, home: &Path) -> std::io::Result<()> {
         std::fs::create_dir_all(home)?;
         export::write_file(&home.join(FILE), &serde_json::to_vec_pretty(self)?)
     }
@@ -128,5 +111,35 @@ impl Preferences {
     pub fn start_folder(&self) -> PathBuf {
         let last = self.last_folder.as_ref().map(PathBuf::from).filter(|folder| folder.is_dir());
         last.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+}
+
+/// The preferences, written to their file whenever they change.
+pub struct PreferenceFile {
+    pub current: Preferences,
+    on_disk: Preferences,
+    home: PathBuf,
+}
+
+impl PreferenceFile {
+    pub fn load(home: &Path) -> Self {
+        let on_disk = Preferences::load(home);
+        Self { current: on_disk.clone(), on_disk, home: home.to_owned() }
+    }
+
+    /// Notes the window's size, and writes any change once the pointer has let go.
+    pub fn update(&mut self, egui: &egui::Context, messages: &mut Messages) {
+        let window = &mut self.current.window;
+        window.maximised = egui.input(|input| input.viewport().maximized) == Some(true);
+        window.zoom = egui.zoom_factor();
+        if !window.maximised {
+            window.size = (egui.content_rect().size() * window.zoom).round().into();
+        }
+        if self.current != self.on_disk && !egui.input(|input| input.pointer.any_down()) {
+            self.on_disk = self.current.clone();
+            if let Err(error) = self.current.store(&self.home) {
+                messages.warn(format!("cannot keep preferences in {}: {error}", self.home.display()));
+            }
+        }
     }
 }

@@ -10,12 +10,13 @@ use super::background::POLL;
 use crate::edit::{Generate, Landform};
 use crate::progress::Progress;
 use crate::render::{Portraitist, shrunk};
-use crate::task::{Task, Workers};
+use crate::task::Task;
 use crate::world::{Art, ContentHash, Cutout, Picture, Terrain, limits};
 
 const ATLAS_SIDE: u32 = 512;
 const THUMBNAIL_SIDE: u32 = 128;
 const KEPT_THUMBNAILS: usize = 2048;
+const MAX_DRAWING: usize = 4;
 /// From the lowest ground to the highest.
 const GREEN_LAND: [Vec3; 4] =
     [vec3(0.3, 0.45, 0.3), vec3(0.55, 0.6, 0.36), vec3(0.62, 0.52, 0.4), vec3(0.93, 0.92, 0.9)];
@@ -28,12 +29,7 @@ pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
     context.load_texture("preview", image, TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)))
 }
 
-enum Thumbnail {
-    Drawing(Task<Picture>),
-    Ready(TextureHandle),
-}
-
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
     Art(ContentHash, Cutout),
     Picture(ContentHash),
@@ -58,8 +54,8 @@ pub fn first_cell(art: &Art, cell_count: u32) -> Picture {
 /// Pictures of art, drawn in the background when first asked for.
 #[derive(Default)]
 pub struct Thumbnails {
-    known: HashMap<Subject, Thumbnail>,
-    workers: Workers,
+    ready: HashMap<Subject, TextureHandle>,
+    drawing: HashMap<Subject, Task<Picture>>,
 }
 
 impl Thumbnails {
@@ -89,16 +85,22 @@ impl Thumbnails {
         subject: Subject,
         draw: impl FnOnce() -> Picture + Send + 'static,
     ) -> Option<TextureHandle> {
-        if self.known.len() > KEPT_THUMBNAILS {
-            self.known.clear();
+        if let Some(texture) = self.ready.get(&subject) {
+            return Some(texture.clone());
         }
-        let thumbnail =
-            self.known.entry(subject).or_insert_with(|| Thumbnail::Drawing(self.workers.spawn(move |_| draw())));
-        if let Thumbnail::Drawing(task) = thumbnail {
-            context.request_repaint_after(POLL);
-            *thumbnail = Thumbnail::Ready(texture(context, &task.poll()?));
+        if self.ready.len() > KEPT_THUMBNAILS {
+            self.ready.clear();
         }
-        if let Thumbnail::Ready(texture) = thumbnail { Some(texture.clone()) } else { None }
+        if self.drawing.len() < MAX_DRAWING {
+            self.drawing.entry(subject).or_insert_with(|| Task::spawn(move |_| draw()));
+        }
+        self.drawing.retain(|&subject, task| {
+            let Some(picture) = task.poll() else { return true };
+            self.ready.insert(subject, texture(context, &picture));
+            false
+        });
+        context.request_repaint_after(POLL);
+        None
     }
 }
 

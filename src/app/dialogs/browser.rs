@@ -5,30 +5,31 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui, vec2};
 
 use super::{Dialog, Outcome, confirm};
-use crate::app::EditorContext;
 use crate::app::background::BackgroundValue;
-use crate::app::picker::{FileQuery, Purpose, Then};
+use crate::app::picker::{FileQuery, FileRequest, FileUse, PickMode};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
+use crate::app::{EditorContext, files};
 
 /// A name, and whether it is a folder's.
 type Entry = (String, bool);
 
 pub struct FileBrowser {
     query: FileQuery,
-    then: Option<Then>,
+    /// `None` once a file is picked.
+    purpose: Option<FileUse>,
     path: String,
     listing: BackgroundValue<PathBuf, Vec<Entry>>,
     is_new: bool,
 }
 
 impl FileBrowser {
-    pub fn new(query: FileQuery, folder: &Path, then: Then) -> Self {
-        let name = if let Purpose::Save(name) = &query.purpose { name.as_str() } else { "" };
+    pub fn new(FileRequest { query, folder, purpose }: FileRequest) -> Self {
+        let name = if let PickMode::Save(name) = &query.mode { name.as_str() } else { "" };
         Self {
             path: folder.join(name).display().to_string(),
             query,
-            then: Some(then),
+            purpose: Some(purpose),
             listing: BackgroundValue::default(),
             is_new: true,
         }
@@ -37,7 +38,7 @@ impl FileBrowser {
     /// Moves to another folder, keeping the name that is being saved.
     fn enter(&mut self, folder: &Path) {
         let path = Path::new(&self.path);
-        let name = path.file_name().filter(|_| matches!(self.query.purpose, Purpose::Save(_)) && !path.is_dir());
+        let name = path.file_name().filter(|_| matches!(self.query.mode, PickMode::Save(_)) && !path.is_dir());
         self.path = folder.join(name.unwrap_or_default()).display().to_string();
     }
 
@@ -104,14 +105,14 @@ impl Dialog for FileBrowser {
         accepted |= self.show_listing(ui, &folder);
 
         let path = PathBuf::from(self.path.trim().trim_matches('"'));
-        let is_usable = match self.query.purpose {
-            Purpose::Open => path.is_file(),
-            Purpose::Save(_) => path.file_name().is_some() && !path.is_dir(),
-            Purpose::Folder => !self.path.trim().is_empty() && !path.is_file(),
+        let is_usable = match self.query.mode {
+            PickMode::Open => path.is_file(),
+            PickMode::Save(_) => path.file_name().is_some() && !path.is_dir(),
+            PickMode::Folder => !self.path.trim().is_empty() && !path.is_file(),
         };
         let flow = confirm(ui, "Choose", is_usable.then_some(()), |()| accepted = true);
-        match self.then.take_if(|_| accepted && is_usable) {
-            Some(then) => cx.requests.extend(then(self.query.picked(path, false))),
+        match self.purpose.take_if(|_| accepted && is_usable) {
+            Some(purpose) => files::accept_picked(cx, purpose, self.query.picked(path, false)),
             None => return flow,
         }
         Outcome::Close

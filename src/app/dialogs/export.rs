@@ -6,11 +6,12 @@ use clap::ValueEnum;
 use eframe::egui::Ui;
 
 use super::{Dialog, Outcome, confirm};
-use crate::app::picker::{FileQuery, Purpose};
+use crate::app::EditorContext;
+use crate::app::document::{Deferred, JobKind};
+use crate::app::picker::{FileQuery, PickMode};
 use crate::app::preferences::ExportChoice;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::app::{Command, EditorContext, Request, files};
 use crate::export::{Options, Target};
 use crate::world::limits;
 
@@ -29,19 +30,19 @@ fn suggested_folder(cx: &EditorContext, target: Target) -> PathBuf {
 }
 
 impl ExportDialog {
-    pub fn new(cx: &EditorContext) -> Self {
+    pub fn open(cx: &mut EditorContext) {
         let remembered = cx.preferences.exports.get(&project_key(cx));
         let options = remembered.map(|choice| choice.options).unwrap_or_default();
         let folder =
             remembered.map_or_else(|| suggested_folder(cx, options.target), |choice| choice.folder.clone().into());
-        Self { options, folder: FileField::new(Some(&folder)) }
+        cx.dialogs.open(Self { options, folder: FileField::new(Some(&folder)) });
     }
 
     /// Repeats the project's last export, or asks if it has had none.
-    pub fn again(cx: &EditorContext) -> Request {
+    pub fn repeat_last(cx: &mut EditorContext) {
         match cx.preferences.exports.get(&project_key(cx)) {
-            Some(choice) => files::export(cx.world, choice.options, choice.folder.clone().into()),
-            None => Request::dialog(Self::new(cx)),
+            Some(choice) => cx.document.defer(Deferred::Export(choice.clone())),
+            None => Self::open(cx),
         }
     }
 }
@@ -72,7 +73,7 @@ impl Dialog for ExportDialog {
             ui,
             cx,
             "Folder",
-            FileQuery { title: "Export Folder", purpose: Purpose::Folder, extensions: &[] },
+            FileQuery { title: "Export Folder", mode: PickMode::Folder, extensions: &[] },
         );
         fields::row(ui, "Size", |ui| {
             ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(cx.world).div_ceil(1_000_000))))
@@ -86,8 +87,9 @@ impl Dialog for ExportDialog {
         );
         confirm(ui, "Export", self.folder.path(), |folder| {
             let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };
-            cx.preferences.exports.insert(project_key(cx), choice);
-            cx.command(Command::ExportAgain);
+            cx.preferences.exports.insert(project_key(cx), choice.clone());
+            cx.document.defer(Deferred::Export(choice));
         })
+        .submitting(JobKind::Export)
     }
 }

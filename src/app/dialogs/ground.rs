@@ -5,9 +5,10 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::{Dialog, Outcome, confirm, starters};
+use crate::app::EditorContext;
+use crate::app::document::{JobKind, JobOutput};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
-use crate::app::{EditorContext, Request};
 use crate::edit::{GroundEdit, ground_named};
 use crate::import::{self, PICTURE_EXTENSIONS};
 use crate::world::{GroundSettings, unused_name};
@@ -38,10 +39,11 @@ impl Dialog for GroundDialog {
                 name: unused(&self.0.stem().unwrap_or_default()),
                 ..GroundSettings::default()
             });
-            cx.request(Request::job("Reading", move |_| {
+            cx.start_job(JobKind::ReadPicture, move |_| {
                 let texture = Arc::new(import::read_picture(&path)?);
-                Ok(vec![Request::edit(GroundEdit::Add { texture, normal_map: None, settings })])
-            }));
+                Ok(JobOutput::edit(GroundEdit::Add { texture, normal_map: None, settings }))
+            });
         })
+        .submitting(JobKind::ReadPicture)
     }
 }

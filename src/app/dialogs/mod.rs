@@ -1,6 +1,7 @@
-//! Modal dialogs. Like panels, they read the world and make requests.
+//! Modal dialogs.
 
 mod browser;
+mod closing;
 mod erode;
 mod export;
 mod generate;
@@ -38,7 +39,10 @@ pub use skybox::SkyboxDialog;
 pub use start::StartScreen;
 pub use terrain::TerrainDialog;
 
+use self::closing::ClosingDialog;
 use super::EditorContext;
+use super::document::JobKind;
+use super::picker::SystemFilePicker;
 use super::ui::widgets;
 
 const ENTERING: &str = "enter confirms the dialog";
@@ -50,27 +54,90 @@ const FOOTER_HEIGHT: f32 = widgets::ROW_HEIGHT + 12.0;
 pub enum Outcome {
     Stay,
     Close,
-    /// Closes, but can be shown again.
     Confirmed,
+    /// Closes, and comes back as it was left if the job that it started fails.
+    Submitted(JobKind),
 }
 
-pub trait Dialog: Send {
+impl Outcome {
+    fn submitting(self, job: JobKind) -> Self {
+        if self == Self::Confirmed { Self::Submitted(job) } else { self }
+    }
+}
+
+pub trait Dialog {
     fn title(&self) -> &str;
 
     fn width(&self) -> f32 {
         460.0
     }
 
+    /// Whether it stays open when another world is opened behind it.
+    fn outlives_document(&self) -> bool {
+        false
+    }
+
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome;
 }
 
-/// Shows the dialog in front; those behind it wait. Returns it if it was confirmed.
-pub fn show(
-    context: &egui::Context,
-    dialogs: &mut Vec<Box<dyn Dialog>>,
-    cx: &mut EditorContext,
-) -> Option<Box<dyn Dialog>> {
-    let dialog = dialogs.last_mut()?;
+pub struct Dialogs {
+    /// The last is in front, and those behind it wait.
+    stack: Vec<Box<dyn Dialog>>,
+    submitted: Option<(JobKind, Box<dyn Dialog>)>,
+    pub system_picker: SystemFilePicker,
+}
+
+impl Dialogs {
+    pub fn new(use_system_picker: bool) -> Self {
+        Self { stack: Vec::new(), submitted: None, system_picker: SystemFilePicker::new(use_system_picker) }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.stack.is_empty() || self.system_picker.is_open()
+    }
+
+    pub fn open(&mut self, dialog: impl Dialog + 'static) {
+        self.stack.push(Box::new(dialog));
+    }
+
+    /// The dialog that started a job of this kind.
+    pub fn take_submitted(&mut self, job: JobKind) -> Option<Box<dyn Dialog>> {
+        self.submitted.take_if(|(started, _)| *started == job).map(|(_, dialog)| dialog)
+    }
+
+    pub fn reopen(&mut self, dialog: Box<dyn Dialog>) {
+        self.stack.push(dialog);
+    }
+
+    /// Closes those that were about the old document, so that they cannot act on the new one.
+    pub fn close_with_document(&mut self) {
+        self.stack.retain(|dialog| dialog.outlives_document());
+        self.submitted = None;
+        self.system_picker.forget();
+    }
+}
+
+/// Shows the dialog in front.
+pub fn show(cx: &mut EditorContext) {
+    if cx.dialogs.system_picker.is_open() {
+        egui::Modal::new(egui::Id::unique("picking"))
+            .show(cx.egui, |ui| ui.label("Choose in the file dialog to go on."));
+    } else if let Some(mut dialog) = cx.dialogs.stack.pop() {
+        // Any that it opens go in front of it.
+        let depth = cx.dialogs.stack.len();
+        match show_modal(dialog.as_mut(), cx) {
+            Outcome::Stay => return cx.dialogs.stack.insert(depth, dialog),
+            Outcome::Submitted(job) => cx.dialogs.submitted = Some((job, dialog)),
+            Outcome::Close | Outcome::Confirmed => {}
+        }
+        cx.egui.request_repaint();
+    } else if cx.is_close_delayed() {
+        show_modal(&mut ClosingDialog, cx);
+    }
+}
+
+fn show_modal(dialog: &mut dyn Dialog, cx: &mut EditorContext) -> Outcome {
+    let context = cx.egui;
     let frame = egui::Frame::window(&context.global_style()).inner_margin(egui::Margin { right: 4, ..18.into() });
     let is_escaping = !context.text_edit_focused()
         && !context.any_popup_open()
@@ -100,11 +167,7 @@ pub fn show(
         };
         area.show(ui, contents).inner
     });
-    if shown.inner == Outcome::Stay && !is_escaping {
-        return None;
-    }
-    context.request_repaint();
-    dialogs.pop().filter(|_| shown.inner == Outcome::Confirmed)
+    if shown.inner == Outcome::Stay && is_escaping { Outcome::Close } else { shown.inner }
 }
 
 /// A row of buttons at the bottom of a dialog, laid out from the right. It stays in view while the rest scrolls.

@@ -14,7 +14,33 @@ const MOST_ROWS: usize = 12;
 
 enum Choice {
     Command(Command),
-    Tool(Tab, Icon, Box<dyn Fn(&mut ToolState)>),
+    Tool(Icon, ToolChoice),
+}
+
+#[derive(Clone, Copy)]
+enum ToolChoice {
+    Sculpt(SculptTool),
+    Plant(PlantTool),
+    Scene(SceneTool),
+}
+
+impl ToolChoice {
+    fn tab(self) -> Tab {
+        match self {
+            Self::Sculpt(_) => Tab::Terrain,
+            Self::Plant(_) => Tab::Vegetation,
+            Self::Scene(_) => Tab::Scene,
+        }
+    }
+
+    fn activate(self, tools: &mut ToolState) {
+        tools.go_to(self.tab());
+        match self {
+            Self::Sculpt(tool) => tools.terrain.tool = tool,
+            Self::Plant(tool) => tools.plants.tool = tool,
+            Self::Scene(tool) => tools.scene.tool = tool,
+        }
+    }
 }
 
 struct Entry {
@@ -25,23 +51,27 @@ struct Entry {
 }
 
 fn entries(cx: &EditorContext) -> impl Iterator<Item = Entry> {
-    fn tools<T: Tile>(tab: Tab, choose: fn(&mut ToolState, T)) -> impl Iterator<Item = Entry> {
+    fn tools<T: Tile>(to_choice: fn(T) -> ToolChoice) -> impl Iterator<Item = Entry> {
         T::ALL.iter().map(move |&tool| {
             let (icon, name, words) = tool.describe();
-            let choice = Choice::Tool(tab, icon, Box::new(move |tools| choose(tools, tool)));
-            Entry { label: format!("{} Tool: {name}", tab.describe().1), words, choice }
+            let tool = to_choice(tool);
+            Entry {
+                label: format!("{} Tool: {name}", tool.tab().describe().1),
+                words,
+                choice: Choice::Tool(icon, tool),
+            }
         })
     }
     let commands = Command::ALL.iter().copied().filter(|&command| cx.is_enabled(command));
     commands
         .map(|command| Entry {
             label: command.label().into(),
-            words: command.leads_to(),
+            words: command.keywords(),
             choice: Choice::Command(command),
         })
-        .chain(tools::<SculptTool>(Tab::Terrain, |tools, tool| tools.terrain.tool = tool))
-        .chain(tools::<PlantTool>(Tab::Vegetation, |tools, tool| tools.plants.tool = tool))
-        .chain(tools::<SceneTool>(Tab::Scene, |tools, tool| tools.scene.tool = tool))
+        .chain(tools(ToolChoice::Sculpt))
+        .chain(tools(ToolChoice::Plant))
+        .chain(tools(ToolChoice::Scene))
 }
 
 #[derive(Default)]
@@ -85,9 +115,7 @@ impl Dialog for Palette {
                 Choice::Command(command) => {
                     widgets::command_row(ui, cx, command, &entry.label, index == self.highlighted)
                 }
-                Choice::Tool(_, icon, _) => {
-                    widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted)
-                }
+                Choice::Tool(icon, _) => widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted),
             };
             chosen = chosen.or(row.clicked().then_some(entry));
         }
@@ -97,11 +125,8 @@ impl Dialog for Palette {
         // A steady height keeps the search field from jumping.
         ui.add_space((top + rows as f32 * pitch - ui.cursor().top()).max(0.0));
         match chosen.map(|entry| &entry.choice) {
-            Some(Choice::Command(command)) => cx.command(*command),
-            Some(Choice::Tool(tab, _, choose)) => {
-                cx.tools.go_to(*tab);
-                choose(cx.tools);
-            }
+            Some(Choice::Command(command)) => cx.run(*command),
+            Some(Choice::Tool(_, tool)) => tool.activate(cx.tools),
             None if !escape => return Outcome::Stay,
             None => {}
         }

@@ -1,63 +1,127 @@
-//! A message with a few answers.
+//! The questions that the editor asks, and what each answer does.
+
+use std::path::PathBuf;
 
 use eframe::egui::{self, Ui};
 
 use super::{Dialog, Outcome, footer, plain_button};
-use crate::app::ui::widgets;
-use crate::app::{EditorContext, Request};
+use crate::app::document::{Deferred, Destination, SaveTarget};
+use crate::app::picker::FileUse;
+use crate::app::ui::widgets::{self, sentence};
+use crate::app::{EditorContext, files};
+use crate::project::{Existing, Problem, ProjectError};
 
-/// Makes an answer's requests from those that the question stands in the way of.
-type Answer = Box<dyn FnOnce(Vec<Request>) -> Vec<Request> + Send>;
+pub enum Question {
+    UnsavedChanges { name: String, then: Destination },
+    NotSaved { error: ProjectError, then: Option<Destination> },
+    ReplaceFile { path: PathBuf, purpose: FileUse },
+    Salvage { path: PathBuf, damage: String },
+    Failed(String),
+}
 
-pub struct Question {
-    title: &'static str,
-    text: String,
-    /// The first is the usual one.
-    answers: Vec<(&'static str, Answer)>,
-    leads_to: Vec<Request>,
+/// Cancel, which is always there and does nothing, is not one of these.
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Usual,
+    Other,
 }
 
 impl Question {
-    pub fn new(title: &'static str, text: String) -> Self {
-        Self { title, text, answers: Vec::new(), leads_to: Vec::new() }
+    fn title(&self) -> &'static str {
+        match self {
+            Self::UnsavedChanges { .. } => "Unsaved Changes",
+            Self::NotSaved { .. } => "Not Saved",
+            Self::ReplaceFile { .. } => "Replace the File?",
+            Self::Salvage { .. } => "Damaged Project",
+            Self::Failed(_) => "That Did Not Work",
+        }
     }
 
-    pub fn answer(self, label: &'static str, requests: Vec<Request>) -> Self {
-        self.answer_with(label, |_| requests)
+    fn text(&self) -> String {
+        match self {
+            Self::UnsavedChanges { name, .. } => format!("Save the changes to {name}?"),
+            Self::NotSaved { error, .. } => format!("{}\n\nYour work is still open.", sentence(&error.to_string())),
+            Self::ReplaceFile { path, .. } => format!("{} already exists.", path.display()),
+            Self::Salvage { path, damage } => format!(
+                "{} is damaged: {damage}.\n\nIf it was copied or moved after a crash, put its \"-journal\" file back \
+                 beside it and open it again. Otherwise the rest can be salvaged as a new, untitled world; the file \
+                 stays as it is.",
+                path.display()
+            ),
+            Self::Failed(text) => text.clone(),
+        }
     }
 
-    pub fn answer_with(
-        mut self,
-        label: &'static str,
-        answer: impl FnOnce(Vec<Request>) -> Vec<Request> + Send + 'static,
-    ) -> Self {
-        self.answers.push((label, Box::new(answer)));
-        self
+    /// The labels of the usual answer, and of the other one if there is one.
+    fn labels(&self) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::UnsavedChanges { .. } => ("Save", Some("Don't Save")),
+            Self::NotSaved { error, .. } => {
+                ("Save As…", matches!(error.problem, Problem::Conflict).then_some("Overwrite Their Changes"))
+            }
+            Self::ReplaceFile { .. } => ("Replace", None),
+            Self::Salvage { .. } => ("Salvage", None),
+            Self::Failed(_) => ("OK", None),
+        }
     }
 
-    pub fn leading_to(self, leads_to: Vec<Request>) -> Self {
-        Self { leads_to, ..self }
+    fn answer(self, answer: Answer, cx: &mut EditorContext) {
+        match (self, answer) {
+            (Self::UnsavedChanges { then, .. }, Answer::Usual) => {
+                cx.document.defer(Deferred::Save { target: SaveTarget::Project, then: Some(then) });
+            }
+            (Self::UnsavedChanges { then, .. }, Answer::Other) => {
+                cx.document.set_discardable(true);
+                cx.close_document(then);
+            }
+            (Self::NotSaved { then, .. }, Answer::Usual) => files::save_as(cx, then),
+            (Self::NotSaved { error, then }, Answer::Other) => {
+                cx.document.defer(Deferred::Save { target: SaveTarget::File(error.path, Existing::Replace), then });
+            }
+            (Self::ReplaceFile { path, purpose }, _) => files::use_file(cx, purpose, path),
+            (Self::Salvage { path, .. }, _) => files::salvage(cx, path),
+            (Self::Failed(_), _) => {}
+        }
     }
 }
 
-impl Dialog for Question {
+impl EditorContext<'_> {
+    /// A document that was waiting to close stays open, so that the question is seen.
+    pub fn ask(&mut self, question: Question) {
+        self.document.cancel_close();
+        self.dialogs.open(QuestionDialog { title: question.title(), question: Some(question) });
+    }
+}
+
+struct QuestionDialog {
+    title: &'static str,
+    /// `None` once it is answered.
+    question: Option<Question>,
+}
+
+impl Dialog for QuestionDialog {
     fn title(&self) -> &str {
         self.title
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        ui.add(egui::Label::new(&self.text).wrap().selectable(true));
+        let Some(question) = self.question.take() else { return Outcome::Close };
+        ui.add(egui::Label::new(question.text()).wrap().selectable(true));
         footer(ui, |ui| {
-            let usual = widgets::primary_button(ui, true, self.answers.first().map_or("OK", |answer| answer.0));
+            let (usual_label, other_label) = question.labels();
+            let usual = widgets::primary_button(ui, true, usual_label);
             if ui.memory(|memory| memory.focused().is_none()) {
                 usual.request_focus();
             }
-            let mut clicked = vec![usual.clicked()];
-            clicked.extend(self.answers.iter().skip(1).map(|(label, _)| plain_button(ui, label)));
-            clicked.push(!self.answers.is_empty() && plain_button(ui, "Cancel"));
-            let Some(index) = clicked.iter().position(|&clicked| clicked) else { return Outcome::Stay };
-            if index < self.answers.len() {
-                cx.requests.extend(self.answers.swap_remove(index).1(std::mem::take(&mut self.leads_to)));
+            let other = other_label.is_some_and(|label| plain_button(ui, label));
+            let cancel = !matches!(question, Question::Failed(_)) && plain_button(ui, "Cancel");
+            if usual.clicked() {
+                question.answer(Answer::Usual, cx);
+            } else if other {
+                question.answer(Answer::Other, cx);
+            } else if !cancel {
+                self.question = Some(question);
+                return Outcome::Stay;
             }
             Outcome::Close
         })

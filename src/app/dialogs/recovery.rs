@@ -21,6 +21,10 @@ impl Dialog for RecoveryDialog {
         "Recover Unsaved Work"
     }
 
+    fn outlives_document(&self) -> bool {
+        true
+    }
+
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let Some(orphan) = self.0.first() else { return Outcome::Close };
         let name = orphan.project().map_or("an untitled world".into(), |project| project.path().display().to_string());
@@ -37,7 +41,7 @@ impl Dialog for RecoveryDialog {
             }
             match (recover.clicked(), plain_button(ui, "Later"), plain_button(ui, "Discard")) {
                 (true, ..) => {
-                    cx.request(files::recover(self.0.remove(0)));
+                    files::recover(cx, self.0.remove(0));
                     return Outcome::Close;
                 }
                 (_, true, _) => drop(self.0.remove(0)),

@@ -1,22 +1,25 @@
 //! Saves what the viewport shows, at another size.
 
-use std::sync::Arc;
-
 use eframe::egui::Ui;
+use glam::UVec2;
 
 use super::{Dialog, Outcome, confirm};
-use crate::app::picker::FileQuery;
+use crate::app::document::{OutputFile, ScreenshotSettings};
+use crate::app::picker::FileUse;
 use crate::app::ui::fields;
-use crate::app::{EditorContext, Request, files};
-use crate::export;
-use crate::render::{Camera, Gpu, Options, Quality, Renderer};
+use crate::app::{EditorContext, files, viewport};
+use crate::render::{Options, Quality};
 use crate::world::limits::{self, Limit};
 
-pub struct ScreenshotDialog {
-    pub gpu: Gpu,
-    pub camera: Camera,
-    pub options: Options,
-    pub size: [u32; 2],
+const DEFAULT_SIZE: UVec2 = UVec2::new(1920, 1080);
+
+pub struct ScreenshotDialog(ScreenshotSettings);
+
+impl ScreenshotDialog {
+    pub fn open(cx: &mut EditorContext) {
+        let options = Options { quality: Quality::High, wind_seconds: None, ..viewport::render_options(cx) };
+        cx.dialogs.open(Self(ScreenshotSettings { camera: cx.viewport.camera(), options, size: DEFAULT_SIZE }));
+    }
 }
 
 impl Dialog for ScreenshotDialog {
@@ -25,28 +28,17 @@ impl Dialog for ScreenshotDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        let limit = Limit { max: self.gpu.max_side() as f32, unit: " pixels", ..limits::PICTURE_SIDE };
-        fields::numbers(ui, "Size", ["X", "Y"], &mut self.size, limit);
+        let settings = &mut self.0;
+        let limit = Limit { max: cx.viewport.gpu().max_side() as f32, unit: " pixels", ..limits::PICTURE_SIDE };
+        fields::numbers(ui, "Size", ["X", "Y"], settings.size.as_mut(), limit);
         fields::choice(
             ui,
             "Quality",
-            &mut self.options.quality,
+            &mut settings.options.quality,
             &Quality::ALL.map(|quality| (quality, quality.label())),
         );
-        confirm(ui, "Save…", Some(Arc::clone(cx.world)), |world| {
-            let Self { ref gpu, camera, options, size } = *self;
-            let gpu = gpu.clone();
-            cx.request(files::ask_where_to_write(
-                FileQuery::save("Save Screenshot", &cx.document.name(), &["png"]),
-                move |path| {
-                    Request::job("Rendering", move |_| {
-                        let mut renderer = Renderer::new(gpu);
-                        renderer.render(&world, &camera, size.into(), &options);
-                        files::write(&path, &export::png(&renderer.read_back()?)?)?;
-                        Ok(vec![Request::info(format!("Saved {}", path.display()))])
-                    })
-                },
-            ));
+        confirm(ui, "Save…", Some(*settings), |settings| {
+            files::pick(cx, FileUse::Write(OutputFile::Screenshot(settings)))
         })
     }
 }

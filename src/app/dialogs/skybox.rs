@@ -6,11 +6,11 @@ use std::sync::Arc;
 use eframe::egui::{Ui, vec2};
 
 use super::{Dialog, Outcome, confirm, preview_frame};
+use crate::app::EditorContext;
+use crate::app::document::{JobKind, JobOutput};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::app::{EditorContext, Request};
-use crate::edit::SceneEdit;
 use crate::import::{self, PICTURE_EXTENSIONS};
 use crate::world::SKYBOX_FACES;
 
@@ -41,7 +41,7 @@ impl Dialog for SkyboxDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        let (sky, current) = (cx.world.environment.sky.clone(), cx.world.environment.skybox.clone());
+        let current = &cx.world.environment.skybox;
         ui.horizontal(|ui| {
             let side = fields::share(ui, SKYBOX_FACES.len());
             for picture in current.iter().flatten() {
@@ -65,14 +65,14 @@ impl Dialog for SkyboxDialog {
         let paths: Vec<Option<PathBuf>> = self.0.iter().map(FileField::path).collect();
         let is_enough = paths.iter().flatten().count() >= if current.is_some() { 1 } else { paths.len() };
         confirm(ui, "OK", is_enough.then_some(paths), |paths| {
-            cx.request(Request::job("Reading", move |_| {
+            cx.start_job(JobKind::ReadPicture, move |_| {
                 let mut faces = Vec::new();
-                for (index, path) in paths.iter().enumerate() {
-                    let read = path.as_deref().map(import::read_picture).transpose()?.map(Arc::new);
-                    faces.extend(read.or(current.as_ref().map(|current| Arc::clone(&current[index]))));
+                for path in paths {
+                    faces.push(path.as_deref().map(import::read_picture).transpose()?.map(Arc::new));
                 }
-                Ok(vec![Request::edit(SceneEdit::SetSky { sky, skybox: faces.try_into().ok() })])
-            }));
+                Ok(JobOutput::SkyboxFaces(faces))
+            });
         })
+        .submitting(JobKind::ReadPicture)
     }
 }

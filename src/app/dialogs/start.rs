@@ -1,13 +1,13 @@
 //! The start screen. While it is up, the sample world is grown behind it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 
 use super::{Dialog, Outcome, TerrainDialog, footer, is_entering};
-use crate::app::files::{self, Opened};
+use crate::app::document::{Destination, LoadedWorld};
 use crate::app::ui::widgets::{self, Card};
-use crate::app::{Command, EditorContext, Request, previews};
+use crate::app::{Command, EditorContext, previews};
 use crate::edit::Generate;
 use crate::progress::Progress;
 use crate::starter::Preset;
@@ -31,7 +31,32 @@ impl StartScreen {
         Self { sample: Some(Task::spawn(grow)) }
     }
 
-    fn presets(ui: &mut Ui, cx: &mut EditorContext) -> Option<Request> {
+    fn open_sample_when_grown(&mut self, cx: &mut EditorContext) {
+        let Some(grown) = self.sample.as_ref().and_then(Task::poll) else { return };
+        self.sample = None;
+        if let Some(world) = grown {
+            cx.close_document(Destination::World(Box::new(LoadedWorld::template(world))));
+        }
+    }
+
+    /// Returns the one that was clicked.
+    fn recent_projects(ui: &mut Ui, cx: &EditorContext) -> Option<PathBuf> {
+        if !cx.preferences.recent.is_empty() {
+            ui.separator();
+            widgets::note(ui, "Recent projects:");
+        }
+        let mut clicked = None;
+        for path in cx.preferences.recent.iter().take(RECENT_SHOWN).map(Path::new) {
+            let button =
+                egui::Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
+            if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
+                clicked = Some(path.to_owned());
+            }
+        }
+        clicked
+    }
+
+    fn presets(ui: &mut Ui, cx: &mut EditorContext) -> Option<Preset> {
         let card = |preset: Preset| {
             let draw = move || {
                 let land = Generate::new(preset.landform(), Preset::DEFAULT_SEED);
@@ -42,8 +67,7 @@ impl StartScreen {
             Card { name, picture: cx.thumbnails.named(ui.ctx(), ("preset", name), draw), is_selected: false }
         };
         let cards = Preset::ALL.map(card).into();
-        widgets::gallery(ui, Preset::ALL.len(), cards)
-            .map(|index| Request::dialog(TerrainDialog::from_preset(Preset::ALL[index])))
+        widgets::gallery(ui, Preset::ALL.len(), cards).map(|index| Preset::ALL[index])
     }
 }
 
@@ -56,32 +80,21 @@ impl Dialog for StartScreen {
         560.0
     }
 
+    fn outlives_document(&self) -> bool {
+        true
+    }
+
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        if let Some(world) = self.sample.as_ref().and_then(Task::poll) {
-            cx.requests.extend(world.map(|world| Request::install(Opened::untitled(world, true))));
-            self.sample = None;
-        }
         widgets::note(ui, "Start from a planted landscape:");
-        let mut chosen = Self::presets(ui, cx);
-        let pressed = ui.input_mut(|input| Command::pressed(input, false));
-        chosen = chosen.or(pressed.first().map(|&command| Request::Command(command)));
+        let preset = Self::presets(ui, cx);
         ui.separator();
-        for command in [Command::New, Command::Open, Command::ImportHeightmap, Command::ImportFreeworld] {
-            if widgets::command_row(ui, cx, command, command.label(), false).clicked() {
-                chosen = Some(Request::Command(command));
+        let mut command = ui.input_mut(|input| Command::pressed(input, false)).first().copied();
+        for offered in [Command::New, Command::Open, Command::ImportHeightmap, Command::ImportFreeworld] {
+            if widgets::command_row(ui, cx, offered, offered.label(), false).clicked() {
+                command = Some(offered);
             }
         }
-        if !cx.preferences.recent.is_empty() {
-            ui.separator();
-            widgets::note(ui, "Recent projects:");
-        }
-        for path in cx.preferences.recent.iter().take(RECENT_SHOWN).map(Path::new) {
-            let button =
-                egui::Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
-            if ui.add(button).on_hover_text(path.display().to_string()).clicked() {
-                chosen = Some(files::open(path.to_owned()));
-            }
-        }
+        let project = Self::recent_projects(ui, cx);
         let explores = footer(ui, |ui| {
             let clicked = widgets::primary_button(ui, self.sample.is_none(), "Explore the Sample").clicked();
             if self.sample.is_some() {
@@ -90,8 +103,17 @@ impl Dialog for StartScreen {
             }
             clicked || self.sample.is_none() && is_entering(ui)
         });
-        let flow = if explores || chosen.is_some() { Outcome::Close } else { Outcome::Stay };
-        cx.requests.extend(chosen);
-        flow
+
+        if let Some(preset) = preset {
+            cx.dialogs.open(TerrainDialog::from_preset(preset));
+        } else if let Some(command) = command {
+            cx.run(command);
+        } else if let Some(path) = project {
+            cx.close_document(Destination::Project(path));
+        } else if !explores {
+            self.open_sample_when_grown(cx);
+            return Outcome::Stay;
+        }
+        Outcome::Close
     }
 }

@@ -2,8 +2,9 @@
 
 use eframe::egui::Ui;
 
+use crate::app::document::{JobKind, JobOutput};
 use crate::app::ui::widgets::{self, Card};
-use crate::app::{EditorContext, Request, previews};
+use crate::app::{EditorContext, previews};
 use crate::edit::Edit;
 use crate::render::shrunk;
 use crate::starter::{StarterGround, StarterPlant};
@@ -17,7 +18,7 @@ fn heading(ui: &mut Ui) {
 
 /// Starter art takes a moment to make, so its edits are made in the background.
 pub fn add(cx: &mut EditorContext, edit: impl FnOnce() -> Edit + Send + 'static) {
-    cx.request(Request::job("Adding", |_| Ok(vec![Request::edit(edit())])));
+    cx.start_job(JobKind::AddStarter, |_| Ok(JobOutput::edit(edit())));
 }
 
 pub fn plants(ui: &mut Ui, cx: &mut EditorContext, plants: &[StarterPlant]) -> Option<StarterPlant> {

@@ -7,9 +7,9 @@ use eframe::egui::Ui;
 use super::generate::{LandPreview, seed_field};
 use super::heightmap_form::HeightmapForm;
 use super::{Dialog, Outcome, beside_preview, confirm, footer, plain_button};
-use crate::app::files::Opened;
+use crate::app::EditorContext;
+use crate::app::document::{Destination, JobKind, JobOutput, LoadedWorld};
 use crate::app::ui::{fields, widgets};
-use crate::app::{EditorContext, Request};
 use crate::edit::{Generate, TerrainEdit};
 use crate::starter::Preset;
 use crate::world::{Terrain, World, limits};
@@ -74,13 +74,18 @@ impl TerrainDialog {
         });
         let (preset, seed) = (self.preset, self.seed);
         confirm(ui, "Create", flat, |flat| {
-            cx.request(Request::job("Growing", move |progress| {
-                Ok(vec![Request::install(Opened::untitled(
-                    preset.world(flat.samples(), flat.spacing_m(), seed, progress)?,
-                    true,
-                ))])
-            }));
+            cx.start_job(JobKind::GrowPreset, move |progress| {
+                let world = preset.world(flat.samples(), flat.spacing_m(), seed, progress)?;
+                Ok(JobOutput::World(LoadedWorld::template(world)))
+            });
         })
+        .submitting(JobKind::GrowPreset)
+    }
+
+    fn open_as_new_world(&self, cx: &mut EditorContext, terrain: Terrain) {
+        let loaded =
+            LoadedWorld { is_template: self.source == Source::Flat, ..LoadedWorld::untitled(World::new(terrain)) };
+        cx.close_document(Destination::World(Box::new(loaded)));
     }
 
     fn flat(&mut self, ui: &mut Ui) -> Option<Terrain> {
@@ -117,10 +122,8 @@ impl Dialog for TerrainDialog {
             Source::Preset => return self.show_preset(ui, cx),
             Source::Heightmap => self.heightmap.show(ui, cx),
         };
-        let new_world =
-            |terrain: Terrain| Request::install(Opened::untitled(World::new(terrain), self.source == Source::Flat));
         if !self.is_import {
-            return confirm(ui, "Create", terrain, |terrain| cx.request(new_world(terrain)));
+            return confirm(ui, "Create", terrain, |terrain| self.open_as_new_world(cx, terrain));
         }
 
         widgets::note(ui, "Importing replaces this world's ground, and keeps its plants. It can be undone.");
@@ -134,7 +137,7 @@ impl Dialog for TerrainDialog {
         });
         match terrain {
             Some(terrain) if import => cx.edit(TerrainEdit::Replace(terrain)),
-            Some(terrain) if as_new => cx.request(new_world(terrain)),
+            Some(terrain) if as_new => self.open_as_new_world(cx, terrain),
             _ if !cancel => return Outcome::Stay,
             _ => {}
         }

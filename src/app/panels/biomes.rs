@@ -3,6 +3,8 @@
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
+use crate::app::document::OutputFile;
+use crate::app::picker::FileUse;
 use crate::app::tools::PlantTool;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
@@ -24,7 +26,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         cx.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
         cx.tools.plants.tool = PlantTool::Paint;
     } else if load {
-        cx.command(Command::LoadBiome);
+        cx.run(Command::LoadBiome);
     }
     if world.biomes.is_empty() {
         return widgets::note(ui, "A biome paints or fills several layers in one stroke, each at its own density.");
@@ -74,7 +76,7 @@ fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
         ],
     );
     if save {
-        cx.request(files::save_biome(cx.world, &biome.name));
+        files::pick(cx, FileUse::Write(OutputFile::Biome(biome.name.clone())));
     } else if delete {
         cx.edit(Edit::DeleteBiome { biome: biome.name.clone() });
     }

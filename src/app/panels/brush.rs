@@ -6,6 +6,7 @@ use eframe::egui::{self, Ui};
 use glam::UVec2;
 
 use crate::app::background::ByAddress;
+use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files, previews};
 use crate::edit::Shape;
@@ -50,7 +51,9 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     if brush.shape != Shape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
         *brush = brush.clone().turned_to(degrees);
     }
-    cx.requests.extend(wants_picture.then(files::choose_brush_shape));
+    if wants_picture {
+        files::pick(cx, FileUse::BrushShape);
+    }
 }
 
 /// Returns whether it was clicked.

@@ -46,7 +46,7 @@ pub fn commands(ui: &mut Ui, cx: &mut EditorContext, commands: &[Command]) {
         for &command in commands {
             let button = egui::Button::new(command.label()).selected(cx.is_on(command) == Some(true)).truncate();
             if ui.add_sized(size, button).on_hover_text(widgets::tip(ui, command.label(), command)).clicked() {
-                cx.command(command);
+                cx.run(command);
             }
         }
     });

@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::buttons;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
-use crate::app::viewport::Viewport;
+
 use crate::app::{Command, EditorContext};
 use crate::edit::{Edit, SceneEdit, viewpoint_index};
 use crate::render::{Overlay, Quality};
@@ -22,9 +22,9 @@ pub const COLOURINGS: [(Overlay, &str); 7] = [
     (Overlay::Lightmap, "Lightmap"),
 ];
 
-pub fn show(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Placement", true, |ui| {
-        let camera = &mut viewport.controller.camera;
+        let camera = &mut cx.viewport.controller.camera;
         for (name, coordinate) in ["Position X", "Position Y", "Position Z"].into_iter().zip(camera.eye.as_mut()) {
             fields::number(ui, name, coordinate, limits::COORDINATE);
         }
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
         buttons::commands(ui, cx, &[Command::FrameAll, Command::Walk, Command::TopDown]);
         buttons::commands(ui, cx, &[Command::Screenshot]);
     });
-    widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, cx, viewport));
+    widgets::section(ui, "Viewpoints", true, |ui| viewpoints(ui, cx));
     widgets::section(ui, "Drawing", true, |ui| {
         fields::list(ui, "Colour By", &mut cx.tools.colouring, &COLOURINGS);
         buttons::commands(ui, cx, &[Command::Contours, Command::Grid, Command::Minimap]);
@@ -50,13 +50,13 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
     });
 }
 
-fn viewpoints(ui: &mut Ui, cx: &mut EditorContext, viewport: &mut Viewport) {
+fn viewpoints(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
     for viewpoint in &world.environment.viewpoints {
         ui.horizontal(|ui| {
             let name = &viewpoint.name;
             if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
-                viewport.controller.go_to(viewpoint);
+                cx.viewport.controller.go_to(viewpoint);
             }
             let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
             let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;

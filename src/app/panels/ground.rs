@@ -6,10 +6,12 @@ use eframe::egui::{self, Ui};
 
 use super::buttons::{self, button};
 use super::{brush, lists, rules};
+use crate::app::document::PictureSlot;
+use crate::app::picker::FileUse;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
-use crate::edit::{Edit, GroundEdit};
+use crate::edit::GroundEdit;
 use crate::world::{GroundLayer, GroundSettings, limits};
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
@@ -33,7 +35,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let index = layers.iter().position(|layer| Some(layer.id) == cx.tools.ground.layer);
     ui.horizontal(|ui| {
         if widgets::primary_button(ui, true, "New").on_hover_text("Add a texture").clicked() {
-            cx.command(Command::NewGround);
+            cx.run(Command::NewGround);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             index.into_iter().for_each(|index| order_buttons(ui, cx, index))
@@ -78,9 +80,7 @@ fn texture(ui: &mut Ui, cx: &mut EditorContext, layer: &GroundLayer, settings: &
     fields::name(ui, "Name", &mut settings.name);
     fields::numbers(ui, "Tiling", ["X", "Z"], settings.tiling.as_mut(), limits::TILING);
     fields::colour(ui, "Tint", &mut settings.tint);
-    let (ground, texture, normal_map) = (layer.name().to_owned(), Arc::clone(&layer.texture), layer.normal_map.clone());
-    let (settings, has_normals) = (Box::new(settings.clone()), normal_map.is_some());
-    let set = move |texture, normal_map| Edit::Ground(GroundEdit::Set { ground, texture, normal_map, settings });
+    let has_normals = layer.normal_map.is_some();
     let [replace, add_normals, remove_normals] = buttons::row(
         ui,
         [
@@ -90,10 +90,10 @@ fn texture(ui: &mut Ui, cx: &mut EditorContext, layer: &GroundLayer, settings: &
         ],
     );
     if replace {
-        cx.request(files::edit_with_picture("Choose a Texture", |picture| set(picture, None)));
+        files::pick(cx, FileUse::Picture(PictureSlot::GroundTexture(layer.id)));
     } else if add_normals {
-        cx.request(files::edit_with_picture("Choose a Normal Map", |picture| set(texture, Some(picture))));
+        files::pick(cx, FileUse::Picture(PictureSlot::GroundNormalMap(layer.id)));
     } else if remove_normals {
-        cx.edit(set(texture, None));
+        cx.edit(files::set_ground_pictures(layer, Arc::clone(&layer.texture), None));
     }
 }

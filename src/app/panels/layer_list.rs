@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             .on_hover_text(widgets::tip(ui, "Add a layer of billboards or meshes", Command::NewLayer))
             .clicked()
         {
-            cx.command(Command::NewLayer);
+            cx.run(Command::NewLayer);
         }
         let Some(layer) = cx.tools.layer(cx.world) else { return };
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

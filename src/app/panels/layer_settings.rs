@@ -3,9 +3,9 @@
 use eframe::egui::Ui;
 
 use super::buttons::button;
+use crate::app::EditorContext;
 use crate::app::dialogs::LayerDialog;
 use crate::app::ui::{fields, widgets};
-use crate::app::{EditorContext, Request};
 use crate::world::limits::{self, Limit};
 use crate::world::{Art, BillboardStyle, Layer, LayerSettings, Variation};
 
@@ -42,7 +42,7 @@ pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: 
     if button(if is_billboard { "Replace Texture…" } else { "Replace Mesh…" }, "The plants stay where they are")
         .clicked(ui)
     {
-        cx.request(Request::dialog(LayerDialog::replace_art(layer)));
+        cx.dialogs.open(LayerDialog::replace_art(layer));
     }
 }
 

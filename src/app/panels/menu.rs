@@ -5,31 +5,12 @@ use std::path::Path;
 use eframe::egui::{self, Ui};
 
 use crate::app::Command::{self, *};
+use crate::app::EditorContext;
+use crate::app::command::MenuSection;
+use crate::app::document::Destination;
 use crate::app::ui::widgets;
-use crate::app::{EditorContext, files};
 
 const MENU_WIDTH: f32 = 290.0;
-/// Each menu's groups of commands.
-const MENUS: [(&str, &[&[Command]]); 6] = [
-    ("File", &[&[New, Open], &[Save, SaveAs], &[ImportHeightmap, ImportFreeworld], &[Export, ExportAgain], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], &[DuplicateSelection, DeleteSelection], &[SmallerBrush, LargerBrush]]),
-    ("Terrain", &[&[Generate, Erode, Resize]]),
-    (
-        "Layer",
-        &[&[NewLayer, NewGround, NewModel], &[Fill, LoadPlants], &[ImportDensityMap, ExportDensityMap], &[LoadBiome]],
-    ),
-    (
-        "View",
-        &[
-            &[FrameAll, TopDown, Walk],
-            &[Wireframe, Contours, Grid, Lighting, Wind],
-            &[Screenshot],
-            &[Minimap, Statistics, History, Messages],
-            &[LightTheme, LargerInterface, SmallerInterface, UsualInterface],
-        ],
-    ),
-    ("Help", &[&[Palette, Shortcuts]]),
-];
 const TOOLBAR: [&[Command]; 5] = [
     &[New, Open, Save, Export],
     &[Undo, Redo, History],
@@ -43,13 +24,14 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         ui.set_min_height(28.0);
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
-        for (title, groups) in MENUS {
+        for sections in Command::MENU_SECTIONS.chunk_by(|a, b| a.menu == b.menu) {
+            let Some(title) = sections[0].menu else { continue };
             ui.menu_button(title, |ui| {
                 let room = ui.ctx().content_rect().height() - 56.0;
                 egui::ScrollArea::vertical()
                     .max_height(room)
                     .min_scrolled_height(room)
-                    .show(ui, |ui| menu(ui, cx, groups))
+                    .show(ui, |ui| menu(ui, cx, sections))
             });
         }
         for group in TOOLBAR {
@@ -63,14 +45,14 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     });
 }
 
-fn menu(ui: &mut Ui, cx: &mut EditorContext, groups: &[&[Command]]) {
+fn menu(ui: &mut Ui, cx: &mut EditorContext, sections: &[MenuSection]) {
     ui.set_width(MENU_WIDTH);
     ui.spacing_mut().item_spacing.y = 1.0;
-    for (index, group) in groups.iter().enumerate() {
+    for (index, section) in sections.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        for &command in *group {
+        for &command in section.commands {
             let history = cx.document.history();
             let step = match command {
                 Undo => history.undo_labels().next_back(),
@@ -79,7 +61,7 @@ fn menu(ui: &mut Ui, cx: &mut EditorContext, groups: &[&[Command]]) {
             };
             let label = [Some(command.label()), step].into_iter().flatten().collect::<Vec<_>>().join(" ");
             if widgets::command_row(ui, cx, command, &label, false).clicked() {
-                cx.command(command);
+                cx.run(command);
                 ui.close();
             }
             if command == Open {
@@ -94,15 +76,15 @@ fn recent(ui: &mut Ui, cx: &mut EditorContext) {
     ui.add_enabled_ui(!cx.preferences.recent.is_empty(), |ui| {
         let indent = egui::Atom::custom(egui::IdSalt::new("indent"), egui::vec2(24.0, 1.0));
         ui.menu_button((indent, "Open Recent"), |ui| {
-            for path in &cx.preferences.recent {
-                let path = Path::new(path);
+            for path in cx.preferences.recent.clone() {
+                let path = Path::new(&path);
                 let (name, folder) =
                     (path.file_name().unwrap_or_default().to_string_lossy(), path.parent().unwrap_or(path));
                 let row = egui::Button::new(&*name)
                     .shortcut_text(folder.display().to_string())
                     .wrap_mode(egui::TextWrapMode::Extend);
                 if ui.add(row).accessible_name(name).clicked() {
-                    cx.requests.push(files::open(path.to_owned()));
+                    cx.close_document(Destination::Project(path.to_owned()));
                     ui.close();
                 }
             }

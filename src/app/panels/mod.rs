@@ -23,13 +23,11 @@ mod windows;
 
 use eframe::egui::{self, Panel, Ui};
 pub use layer_settings::cutout_fields;
-pub use status::Activity;
 
-use super::messages::Messages;
 use super::tools::Tab;
 use super::ui::icons::Icon;
 use super::ui::widgets::{self, Tile};
-use super::viewport::Viewport;
+
 use super::{Command, EditorContext};
 
 impl Tile for Tab {
@@ -52,16 +50,10 @@ impl Tile for Tab {
     }
 }
 
-pub fn show(
-    ui: &mut Ui,
-    cx: &mut EditorContext,
-    viewport: &mut Viewport,
-    activities: &[Activity],
-    messages: &Messages,
-) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let bar = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::vec2(8.0, 3.0));
     Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, cx));
-    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, cx, viewport, activities));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, cx));
 
     let panel = Panel::right("control panel").default_size(cx.preferences.window.panel_width).size_range(384.0..=560.0);
     let panel = panel.frame(bar.inner_margin(egui::Margin { left: 10, right: 0, top: 6, bottom: 0 })).show(ui, |ui| {
@@ -71,8 +63,7 @@ pub fn show(
         open.filter(|_| std::mem::take(&mut cx.tools.wants_focus)).inspect(|tile| tile.request_focus());
         cx.tools.go_to(tab);
         // While a long edit runs, the panel shows a world that is about to change.
-        let is_waiting = cx.document.running().is_some_and(|(_, task)| task.elapsed() > status::NOTICEABLE)
-            && !ui.input(|input| input.pointer.any_down());
+        let is_waiting = cx.document.edits.activity().is_some() && !ui.input(|input| input.pointer.any_down());
         egui::ScrollArea::vertical().id_salt(cx.tools.tab as u8).auto_shrink(false).show(ui, |ui| {
             gutter.show(ui, |ui| {
                 ui.add_enabled_ui(!is_waiting, |ui| match cx.tools.tab {
@@ -81,12 +72,12 @@ pub fn show(
                     Tab::Ground => ground::show(ui, cx),
                     Tab::Scene => scene::show(ui, cx),
                     Tab::Sky => sky::show(ui, cx),
-                    Tab::Camera => camera::show(ui, cx, viewport),
+                    Tab::Camera => camera::show(ui, cx),
                 });
             });
             widgets::follow_focus(ui, 0.0);
         });
     });
     cx.preferences.window.panel_width = panel.response.rect.width().round();
-    windows::show(ui, cx, messages);
+    windows::show(ui, cx);
 }

@@ -91,7 +91,7 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         ],
     );
     if fill {
-        cx.command(Command::Fill);
+        cx.run(Command::Fill);
     }
     for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.name().to_owned()) {
         cx.adjust(Edit::Everywhere(if clear {

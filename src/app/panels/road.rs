@@ -5,6 +5,8 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::buttons::button;
+use crate::app::document::PictureSlot;
+use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 use crate::edit::{Edit, SceneEdit};
@@ -76,9 +78,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     match fields::choice(ui, "Strip", &mut strip, &STRIPS).then_some(strip) {
         Some(Strip::None) => cx.edit(set(Road { texture: None, ..road })),
         Some(Strip::Starter(starter)) => cx.edit(set(Road { texture: Some(starter.texture()), ..road })),
-        Some(Strip::File) => cx.request(files::edit_with_picture("Choose a Road Texture", |picture| {
-            set(Road { texture: Some(picture), ..road })
-        })),
+        Some(Strip::File) => files::pick(cx, FileUse::Picture(PictureSlot::RoadStrip(before.name().to_owned()))),
         None if road != *before => cx.adjust(set(road)),
         None => {}
     }

@@ -3,6 +3,8 @@
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
+use crate::app::document::PictureSlot;
+use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 use crate::edit::Edit;
@@ -95,15 +97,15 @@ pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut
 
 fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     const TIP: &str = "A picture stretched over the terrain; plants grow where it is bright";
-    let (has_mask, layer) = (layer.mask.is_some(), layer.name().to_owned());
+    let has_mask = layer.mask.is_some();
     let choices = [
         button(if has_mask { "Replace…" } else { "Choose a Mask…" }, TIP),
         button("Remove Mask", TIP).shown_if(has_mask),
     ];
     let [choose, remove] = fields::row(ui, "Mask", |ui| buttons::row(ui, choices));
     if choose {
-        cx.request(files::edit_with_picture("Choose a Mask", |mask| Edit::SetMask { layer, mask: Some(mask) }));
+        files::pick(cx, FileUse::Picture(PictureSlot::Mask(layer.id)));
     } else if remove {
-        cx.edit(Edit::SetMask { layer, mask: None });
+        cx.edit(Edit::SetMask { layer: layer.name().to_owned(), mask: None });
     }
 }

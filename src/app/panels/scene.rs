@@ -11,7 +11,7 @@ use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
-use crate::app::{Command, EditorContext, Request};
+use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
 use crate::world::{Art, Cutout};
 
@@ -70,8 +70,8 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
         ],
     );
     match chosen.map(|model| model.name.clone()) {
-        _ if add => cx.command(Command::NewModel),
-        Some(model) if replace => cx.request(Request::dialog(ModelDialog::new(Some(model)))),
+        _ if add => cx.run(Command::NewModel),
+        Some(model) if replace => cx.dialogs.open(ModelDialog::new(Some(model))),
         Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
         _ => {}
     }

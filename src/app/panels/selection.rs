@@ -47,8 +47,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let (copy, remove) = (Command::DuplicateSelection, Command::DeleteSelection);
     let tips = [copy, remove].map(|command| widgets::tip(ui, command.label(), command));
     match buttons::row(ui, [button("Duplicate", &tips[0]), button("Delete", &tips[1])]) {
-        [true, _] => cx.command(copy),
-        [_, true] => cx.command(remove),
+        [true, _] => cx.run(copy),
+        [_, true] => cx.run(remove),
         _ => {}
     }
 }

@@ -43,7 +43,7 @@ fn sky(ui: &mut Ui, cx: &mut EditorContext) {
     );
     skybox.take_if(|_| remove);
     if choose {
-        cx.command(Command::Skybox);
+        cx.run(Command::Skybox);
     }
     if cx.preferences.quality == Some(Quality::Low) {
         widgets::note(ui, "Low quality draws no clouds, shadows or reflections.");
@@ -83,7 +83,7 @@ fn lightmap(ui: &mut Ui, cx: &mut EditorContext) {
         ],
     );
     if bake {
-        cx.command(Command::BakeLightmap);
+        cx.run(Command::BakeLightmap);
     } else if remove {
         cx.edit(SceneEdit::SetLightmap(None));
         cx.tools.colouring = Overlay::None;

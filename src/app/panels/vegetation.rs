@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     section(ui, "Rules", false, |ui| {
         rules::of_plants(ui, cx, layer, &mut settings.rules);
         if button("Fill by Rules", "Paint the whole terrain, wherever the rules allow").clicked(ui) {
-            cx.command(Command::Fill);
+            cx.run(Command::Fill);
         }
     });
     section(ui, "Biomes", false, |ui| biomes::show(ui, cx));

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 
 use super::camera::COLOURINGS;
-use crate::app::messages::Messages;
+
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets;
 use crate::app::{Command, EditorContext};
@@ -12,7 +12,7 @@ use crate::render::Overlay;
 /// The history opens below the statistics, and the log below the minimap.
 const STATISTICS_ROOM: f32 = 124.0;
 
-pub fn show(ui: &Ui, cx: &mut EditorContext, messages: &Messages) {
+pub fn show(ui: &Ui, cx: &mut EditorContext) {
     let area = ui.available_rect_before_wrap().shrink(12.0);
     let window = |title: &str, size: [f32; 2]| {
         egui::Window::new(egui::RichText::new(title).size(14.0))
@@ -29,7 +29,7 @@ pub fn show(ui: &Ui, cx: &mut EditorContext, messages: &Messages) {
     window("Message Log", [420.0, 200.0])
         .default_pos(area.max - egui::vec2(420.0, 200.0))
         .open(&mut toggles.messages)
-        .show(ui.ctx(), |ui| messages.show_log(ui));
+        .show(ui.ctx(), |ui| cx.messages.show_log(ui));
     cx.preferences.toggles = toggles;
     colouring_notice(ui, cx, area);
 }
@@ -78,7 +78,7 @@ fn history(ui: &mut Ui, cx: &mut EditorContext) {
         }
         if response.clicked() {
             (0..index.abs_diff(present))
-                .for_each(|_| cx.command(if index < present { Command::Undo } else { Command::Redo }));
+                .for_each(|_| cx.run(if index < present { Command::Undo } else { Command::Redo }));
         }
     }
 }

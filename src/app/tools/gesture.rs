@@ -5,11 +5,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::gizmo::{Gizmo, GizmoDrag};
 use super::roads::RoadPointDrag;
-use super::{PointerEvent, PointerPhase};
-use super::{Tool, picking};
-use crate::app::document::Work;
+use super::{PointerEvent, PointerPhase, Tool, picking};
+use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::app::{EditorContext, Request};
 use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool, Stroke};
 use crate::world::Terrain;
 
@@ -48,24 +46,25 @@ impl Gesture {
     pub fn next(self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Self {
         match (self, event.phase) {
             (Self::Idle, PointerPhase::Press) => Self::begin(event, projection, cx),
-            (Self::Idle, PointerPhase::Escape) => {
-                cx.tools.selection.clear();
-                (cx.tools.scene.road, cx.tools.terrain.is_picking) = (None, false);
-                Self::Idle
-            }
             (Self::Idle, _) | (Self::Marquee { .. }, PointerPhase::Escape) => Self::Idle,
             (_, PointerPhase::Escape) => {
-                cx.work(Work::Abort);
+                cx.document.edits.abort();
                 Self::Idle
             }
 
-            (Self::Stroking(mut trail), PointerPhase::Press | PointerPhase::Move) => {
-                let path = trail.follow(event, projection, &cx.document.history().world().terrain);
-                cx.requests.extend((!path.is_empty()).then(|| Request::Work(Work::ExtendStroke(path))));
-                Self::Stroking(trail)
+            (Self::Stroking(mut stroke_path), PointerPhase::Press | PointerPhase::Move) => {
+                let path = stroke_path.follow(event, projection, &cx.document.history().world().terrain);
+                if !path.is_empty() {
+                    cx.document.edits.extend_stroke(path);
+                }
+                Self::Stroking(stroke_path)
             }
-            (Self::Stroking(trail), PointerPhase::Release) => {
-                cx.work(if trail.last.is_some() { Work::Commit } else { Work::Abort });
+            (Self::Stroking(stroke_path), PointerPhase::Release) => {
+                if stroke_path.last.is_some() {
+                    cx.document.edits.commit();
+                } else {
+                    cx.document.edits.abort();
+                }
                 Self::Idle
             }
 
@@ -81,12 +80,12 @@ impl Gesture {
                 Self::Idle
             }
 
-            (Self::DraggingGizmo(mut grip), PointerPhase::Press | PointerPhase::Move) => {
-                grip.drag(event, projection, cx);
-                Self::DraggingGizmo(grip)
+            (Self::DraggingGizmo(mut drag), PointerPhase::Press | PointerPhase::Move) => {
+                drag.update(event, projection, cx);
+                Self::DraggingGizmo(drag)
             }
-            (Self::DraggingGizmo(grip), PointerPhase::Release) => {
-                grip.release(cx);
+            (Self::DraggingGizmo(drag), PointerPhase::Release) => {
+                drag.release(cx);
                 Self::Idle
             }
 
@@ -105,19 +104,23 @@ impl Gesture {
                     } else {
                         vec![PathPoint::at(aimed)]
                     };
-                    cx.work(Work::Preview(Edit::Stroke { action: action.clone(), brush: brush.clone(), path }));
+                    cx.document.edits.preview(Edit::Stroke { action: action.clone(), brush: brush.clone(), path });
                 }
                 Self::Aiming { action, brush, ends: [from, aimed] }
             }
-            (Self::DraggingRoadPoint(mut bend), PointerPhase::Press | PointerPhase::Move) => {
-                bend.drag(event, projection, cx);
-                Self::DraggingRoadPoint(bend)
+            (Self::DraggingRoadPoint(mut drag), PointerPhase::Press | PointerPhase::Move) => {
+                drag.update(event, projection, cx);
+                Self::DraggingRoadPoint(drag)
             }
             (Self::Aiming { .. } | Self::DraggingRoadPoint(_), PointerPhase::Release) => {
-                cx.work(Work::Commit);
+                cx.document.edits.commit();
                 Self::Idle
             }
         }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self, Self::Idle)
     }
 
     pub fn hint(&self) -> Option<&'static str> {
@@ -139,16 +142,15 @@ impl Gesture {
                 None => Self::Idle,
             },
             Some(Tool::Brush(action, brush)) => {
-                let trail = StrokePath { radius_m: brush.radius_m, last_event: *event, last: None };
+                let stroke_path = StrokePath { radius_m: brush.radius_m, last_event: *event, last: None };
                 let Ok(stroke) = Stroke::new(action, brush) else { return Self::Idle };
-                cx.work(Work::BeginStroke(stroke));
-                Self::Stroking(trail).next(event, projection, cx)
+                cx.document.edits.begin_stroke(stroke);
+                Self::Stroking(stroke_path).next(event, projection, cx)
             }
-            Some(Tool::Place(edit_at)) => {
-                ground
-                    .map(|point| edit_at(point.xz().clamp(Vec2::ZERO, terrain.extent_m())))
-                    .into_iter()
-                    .for_each(|edit| cx.edit(edit));
+            Some(Tool::Place(placeable)) => {
+                if let Some(point) = ground {
+                    cx.edit(placeable.edit_at(point.xz().clamp(Vec2::ZERO, terrain.extent_m())));
+                }
                 Self::Idle
             }
             Some(Tool::PickHeight) => {
@@ -158,8 +160,8 @@ impl Gesture {
             }
             Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
             Some(Tool::Select { lasso }) => {
-                match Gizmo::of(cx, projection).and_then(|gizmo| gizmo.grip(event.position, projection)) {
-                    Some(grip) => Self::DraggingGizmo(grip),
+                match Gizmo::of(cx, projection).and_then(|gizmo| gizmo.begin_drag(event.position, projection)) {
+                    Some(drag) => Self::DraggingGizmo(drag),
                     None => Self::Marquee { points: vec![event.position], lasso },
                 }
             }

@@ -8,7 +8,6 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::PointerEvent;
 use super::lines::outlined;
 use crate::app::EditorContext;
-use crate::app::document::Work;
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
 use crate::edit::{Edit, Transform};
@@ -44,7 +43,7 @@ impl Gizmo {
         projection.position_of(centre).map(|_| Self { centre })
     }
 
-    pub fn grip(self, pointer: Pos2, projection: &Projection) -> Option<GizmoDrag> {
+    pub fn begin_drag(self, pointer: Pos2, projection: &Projection) -> Option<GizmoDrag> {
         Some(GizmoDrag {
             gizmo: self,
             handle: self.handle_at(pointer, projection)?,
@@ -120,17 +119,21 @@ pub struct GizmoDrag {
 }
 
 impl GizmoDrag {
-    pub fn drag(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
+    pub fn update(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
         let snap = cx.tools.snap.xor(event.modifiers.command.then_some(DEFAULT_SNAP));
         let Some(transform) = self.transform_at(event.position, projection, snap) else { return };
         if transform != self.transform && cx.tools.selection.fits(&transform, &cx.world.terrain) {
             self.transform = transform;
-            cx.work(Work::Preview(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform }));
+            cx.document.edits.preview(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform });
         }
     }
 
     pub fn release(self, cx: &mut EditorContext) {
-        cx.work(if self.transform == Transform::default() { Work::Abort } else { Work::Commit });
+        if self.transform == Transform::default() {
+            cx.document.edits.abort();
+        } else {
+            cx.document.edits.commit();
+        }
         cx.tools.selection.follow(&self.transform);
     }
 

@@ -6,6 +6,7 @@ mod input;
 mod lines;
 mod overlay;
 mod picking;
+mod placeable;
 mod plants;
 mod roads;
 mod scene;
@@ -15,16 +16,17 @@ mod terrain;
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
 pub use gizmo::DEFAULT_SNAP;
-use glam::Vec2;
+
 pub use input::{PointerEvent, PointerPhase};
 pub use overlay::paint_overlay;
-pub use picking::{delete_selection, duplicate_selection, transform_selection};
+pub use picking::{delete_selection, duplicate_selection, select_found_plants, transform_selection};
 pub use plants::{PlantOverlay, PlantTool, PlantToolSettings};
 pub use scene::{SceneTool, SceneToolSettings};
 pub use selection::{SceneItem, SelectionSet};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
 
-use crate::edit::{Action, Brush, Edit};
+use self::placeable::Placeable;
+use crate::edit::{Action, Brush};
 use crate::render::Overlay;
 use crate::world::{GroundLayer, Layer, LayerId, Rules, World, limits};
 
@@ -41,12 +43,9 @@ pub enum Tab {
 /// What the left button does now.
 pub enum Tool {
     Brush(Action, Brush),
-    /// Makes an edit at the place that is clicked.
-    Place(Box<dyn FnOnce(Vec2) -> Edit>),
+    Place(Placeable),
     PickHeight,
-    Select {
-        lasso: bool,
-    },
+    Select { lasso: bool },
     Road,
 }
 
@@ -66,6 +65,7 @@ pub struct ToolState {
     pub lightmap_size: u32,
     pub lasso: bool,
     pub selection: SelectionSet,
+    pub gesture: Gesture,
     /// The steps that the gizmo moves and turns in, in metres and degrees.
     pub snap: Option<[f32; 2]>,
 }
@@ -87,6 +87,7 @@ impl ToolState {
             lightmap_size: 1024,
             lasso: false,
             selection: SelectionSet::default(),
+            gesture: Gesture::Idle,
             snap: None,
         }
     }
@@ -103,6 +104,15 @@ impl ToolState {
         if std::mem::replace(&mut self.tab, tab) != tab {
             self.selection.clear();
         }
+    }
+
+    /// Lets go of the selection, the road and the height picker. Returns whether the user could see any of them.
+    pub fn deselect(&mut self) -> bool {
+        let had_selection = !self.selection.is_empty();
+        self.selection.clear();
+        let had_road = self.scene.road.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Road;
+        let was_picking = std::mem::take(&mut self.terrain.is_picking);
+        had_selection || had_road || was_picking
     }
 
     /// Keeps up with a change to the world: what is new is selected, and what is gone is not.

@@ -125,7 +125,7 @@ fn paint_brush(
 
 fn paint_selection(painter: &Painter, projection: &Projection, cx: &EditorContext, gesture: &Gesture) {
     let (selected, terrain) = (&cx.tools.selection, &cx.world.terrain);
-    let transform = if let Gesture::DraggingGizmo(grip) = gesture { grip.transform } else { Transform::default() };
+    let transform = if let Gesture::DraggingGizmo(drag) = gesture { drag.transform } else { Transform::default() };
     let moved = |map| {
         terrain.point_at(transform.moved(map, selected.pivot().unwrap_or_default()).as_vec2())
             + Vec3::Y * transform.lift

@@ -1,16 +1,18 @@
 //! Selecting with the pointer, and the edits that act on the selection.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use eframe::egui::{Modifiers, Pos2, Rect};
 use glam::{UVec2, Vec2, Vec3, vec3};
 use rayon::prelude::*;
 
 use super::selection::{SceneItem, of_marker, of_object};
+use super::{PlantTool, Tab};
+use crate::app::EditorContext;
+use crate::app::document::{JobKind, JobOutput};
 use crate::app::projection::Projection;
-use crate::app::{EditorContext, Request};
 use crate::edit::{Edit, Transform, polygon_contains};
-use crate::world::{Bounds, CELL_M, Layer, LayerId, Plant, Pose, Spot, Terrain};
+use crate::world::{Bounds, CELL_M, Layer, LayerId, Plant, Pose, Spot, Terrain, World};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MAX_SELECTED_PLANTS: usize = 2_000_000;
@@ -20,7 +22,7 @@ const MARKER_REACH: f32 = 14.0;
 
 /// Selects what `outline` encloses, or with a single point, the nearest item under it.
 pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
-    if cx.tools.tab != super::Tab::Scene {
+    if cx.tools.tab != Tab::Scene {
         return select_plants(cx, projection, outline, modifiers);
     }
     let (scene, terrain) = (&cx.world.scene, &cx.world.terrain);
@@ -52,7 +54,7 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
 fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
     let (world, projection, outline) = (Arc::clone(cx.world), *projection, outline.to_vec());
     let only = cx.tools.layer.filter(|_| !cx.tools.plants.all_layers);
-    cx.request(Request::job("Selecting", move |_| {
+    cx.start_job(JobKind::SelectPlants, move |_| {
         let layers =
             world.layers.iter().filter(|layer| layer.settings.visible && only.is_none_or(|only| only == layer.id));
         let found: Vec<(LayerId, Vec<Spot>)> = if outline.len() >= 3 {
@@ -62,19 +64,26 @@ fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos
                 layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, projection.ray(outline[0]))?)));
             hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(id, (spot, _))| (id, vec![spot])).into_iter().collect()
         };
-        if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MAX_SELECTED_PLANTS {
-            return Ok(Request::warnings([format!(
-                "at most {} million plants can be selected at once",
-                MAX_SELECTED_PLANTS / 1_000_000
-            )])
-            .collect());
-        }
-        Ok(vec![Request::Bench(Box::new(move |tools| {
-            if tools.tab == super::Tab::Vegetation && tools.plants.tool == super::PlantTool::Select {
-                tools.selection.pick_plants(found, modifiers);
-            }
-        }))])
-    }));
+        Ok(JobOutput::Plants { world: Arc::downgrade(&world), found, modifiers })
+    });
+}
+
+/// Selects the plants that a job found in `searched`, unless the world or the tool has changed since.
+pub fn select_found_plants(
+    cx: &mut EditorContext,
+    searched: &Weak<World>,
+    found: Vec<(LayerId, Vec<Spot>)>,
+    modifiers: Modifiers,
+) {
+    let is_same_world = std::ptr::eq(searched.as_ptr(), Arc::as_ptr(cx.world));
+    if !is_same_world || cx.tools.tab != Tab::Vegetation || cx.tools.plants.tool != PlantTool::Select {
+        return;
+    }
+    if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MAX_SELECTED_PLANTS {
+        cx.messages.warn(format!("at most {} million plants can be selected at once", MAX_SELECTED_PLANTS / 1_000_000));
+    } else {
+        cx.tools.selection.pick_plants(found, modifiers);
+    }
 }
 
 /// The plants that can be seen inside a polygon of the screen.

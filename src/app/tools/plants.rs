@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use eframe::egui::Modifiers;
 
-use super::Tool;
+use super::{Placeable, Tool};
 use crate::app::ui::widgets;
-use crate::edit::{Action, Brush, CellChoice, Edit, Planting};
+use crate::edit::{Action, Brush, CellChoice, Planting};
 use crate::world::{Art, Layer, LayerId, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl PlantToolSettings {
             return Err("This layer is hidden. Show it to work on it");
         }
         let action = match tool {
-            PlantTool::Single => return Ok(Tool::Place(Box::new(move |at| Edit::Place { layer, at, cell }))),
+            PlantTool::Single => return Ok(Tool::Place(Placeable::Plant { layer, cell })),
             PlantTool::Select => return Ok(Tool::Select { lasso }),
             PlantTool::Paint => Action::Paint(self.planting(selected)),
             PlantTool::Erase => Action::Erase { layer: (!all).then_some(layer), all },

@@ -7,7 +7,6 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::PointerEvent;
 use crate::app::EditorContext;
-use crate::app::document::Work;
 use crate::app::projection::Projection;
 use crate::edit::{Edit, SceneEdit};
 use crate::starter::StarterRoad;
@@ -59,12 +58,12 @@ impl RoadPointDrag {
             points.insert(place, map);
             place
         });
-        let bend = Self { existing, road, point, pressed_at: event.position };
-        bend.preview(cx);
-        Some(bend)
+        let drag = Self { existing, road, point, pressed_at: event.position };
+        drag.preview(cx);
+        Some(drag)
     }
 
-    pub fn drag(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
+    pub fn update(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
         let ground = cx.document.history().world().terrain.pick(projection.ray(event.position));
         let moved = ground
             .map(Vec3Swizzles::xz)
@@ -76,10 +75,9 @@ impl RoadPointDrag {
     }
 
     fn preview(&self, cx: &mut EditorContext) {
-        cx.work(Work::Preview(Edit::Scene(SceneEdit::SetRoad {
-            road: self.existing.clone(),
-            value: self.road.clone(),
-        })));
+        cx.document
+            .edits
+            .preview(Edit::Scene(SceneEdit::SetRoad { road: self.existing.clone(), value: self.road.clone() }));
     }
 }
 

@@ -1,11 +1,10 @@
 //! The Scene tab's tools.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::Tool;
-use crate::edit::{Edit, SceneEdit};
+use super::{Placeable, Tool};
 use crate::world::random::mix;
-use crate::world::{Marker, Model, ModelId, Pose, Road, SceneLayerId, World, unused_name};
+use crate::world::{Model, ModelId, Road, SceneLayerId, World, unused_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SceneTool {
@@ -52,33 +51,19 @@ impl SceneToolSettings {
     }
 
     pub fn tool(&self, world: &World, lasso: bool) -> Option<Tool> {
-        let standing = |at: Vec2| Pose { at, ..Pose::default() };
         Some(match self.tool {
             SceneTool::Select => Tool::Select { lasso },
             SceneTool::Road => Tool::Road,
             SceneTool::Place => {
-                let (model, layer) = (
-                    self.model(world)?.name.clone(),
-                    self.layer.and_then(|id| world.scene.layer(id)).map(|layer| layer.name.clone()),
-                );
+                let model = self.model(world)?.name.clone();
+                let layer = self.layer.and_then(|id| world.scene.layer(id)).map(|layer| layer.name.clone());
                 let rotation = Vec3::Y * if self.random_turn { (mix(world.next_id) % 360) as f32 - 180.0 } else { 0.0 };
-                Tool::Place(Box::new(move |at| {
-                    Edit::Scene(SceneEdit::PlaceObjects {
-                        model,
-                        layer,
-                        poses: vec![Pose { rotation, ..standing(at) }],
-                    })
-                }))
+                Tool::Place(Placeable::Object { model, layer, rotation })
             }
             SceneTool::Marker => {
                 let kind = self.marker_type.trim().to_owned();
                 let name = unused_name(&kind, |name| world.scene.marker(name).is_some());
-                Tool::Place(Box::new(move |at| {
-                    Edit::Scene(SceneEdit::SetMarker {
-                        marker: None,
-                        value: Marker { name, kind, pose: standing(at), ..Marker::default() },
-                    })
-                }))
+                Tool::Place(Placeable::Marker { name, kind })
             }
         })
     }

@@ -7,8 +7,8 @@ use eframe::egui::{self, Ui};
 
 use super::fields::{row, text_box};
 use super::widgets::ROW_HEIGHT;
-use crate::app::picker::{FileQuery, Picked};
-use crate::app::{EditorContext, Request};
+use crate::app::picker::{FileQuery, FileUse};
+use crate::app::{EditorContext, files};
 
 pub struct FileField {
     text: String,
@@ -51,12 +51,7 @@ impl FileField {
                 .accessible_name(format!("Browse for {name}"))
                 .clicked()
             {
-                let sender = self.picks.0.clone();
-                let deliver = move |picked: Picked| {
-                    drop(sender.send(picked.path));
-                    Vec::new()
-                };
-                cx.request(Request::Pick(query, Box::new(deliver)));
+                files::pick(cx, FileUse::Field { query, reply: self.picks.0.clone() });
             }
         });
     }

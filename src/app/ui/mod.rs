@@ -1,5 +1,6 @@
 //! The editor's look: its theme, icons and controls.
 
+pub mod activity;
 pub mod fields;
 pub mod file_field;
 pub mod icons;

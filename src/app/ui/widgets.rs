@@ -34,6 +34,12 @@ pub fn grouped(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
+/// Gives the controls in `contents` ids that depend on `key` and not on their place, so that a control that moves
+/// into another's place is not taken for it.
+pub fn keyed<T>(ui: &mut Ui, key: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.scope_builder(egui::UiBuilder::new().scope_id(ui.scope_id().with(key)), contents).inner
+}
+
 /// A flat button with nothing on it yet, and the colour to draw on it with.
 pub fn flat_button(ui: &mut Ui, size: egui::Vec2, name: &str, selected: Option<bool>) -> (Response, Color32) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -78,7 +84,7 @@ pub fn toolbar_button(ui: &mut Ui, cx: &mut EditorContext, command: Command) {
         response
     });
     if response.on_hover_text(tip(ui, command.label(), command)).clicked() {
-        cx.command(command);
+        cx.run(command);
     }
 }
 

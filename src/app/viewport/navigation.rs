@@ -50,6 +50,10 @@ impl CameraController {
         (self.wants_framing, self.is_walking) = (true, false);
     }
 
+    pub fn stop_walking(&mut self) {
+        self.is_walking = false;
+    }
+
     pub fn camera_mode(&self) -> CameraMode {
         match self.camera.orthographic_at_m {
             Some(_) => CameraMode::TopDown,
@@ -142,7 +146,7 @@ impl CameraController {
             self.camera.eye = target + away * distance * factor;
             self.camera.orthographic_at_m = self.camera.orthographic_at_m.map(zoomed);
         }
-        self.is_walking &= !input.is_escaping;
+
         self.fly(ui, input, terrain);
         self.settle(terrain);
     }

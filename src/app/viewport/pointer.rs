@@ -27,7 +27,7 @@ pub struct Input {
     pub held: Option<Drag>,
     pub hover: Option<Pos2>,
     pub modifiers: Modifiers,
-    pub is_escaping: bool,
+
     /// Whether no control or dialog wants the keyboard.
     pub has_keyboard: bool,
     pub sticks: super::gamepad::Sticks,
@@ -86,8 +86,9 @@ impl PointerReader {
                 }
                 Event::PointerMoved(position) => self.move_to(&mut input, position),
                 Event::Touch { force, .. } => self.pressure = force,
-                Event::Key { key: Key::Escape, pressed: true, .. } if !is_blocked && !context.text_edit_focused() => {
-                    input.is_escaping = true;
+                Event::Key { key: Key::Escape, pressed: true, repeat: false, .. }
+                    if !is_blocked && !context.text_edit_focused() =>
+                {
                     input.tool_events.push(self.event(PointerPhase::Escape, modifiers));
                 }
                 _ => {}

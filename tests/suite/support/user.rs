@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use sward::app::{Command, Editor, LaunchOptions};
+use sward::app::{Command, Editor, LaunchOptions, WorkGate};
 use sward::world::World;
 
 use super::sandbox::Sandbox;
@@ -19,6 +19,9 @@ pub struct User {
     pub harness: Harness<'static, Editor>,
     /// Its own folder, if the test has none.
     pub sandbox: Option<Sandbox>,
+    pub device: wgpu::Device,
+    work_gate: WorkGate,
+    is_holding_work: bool,
 }
 
 impl User {
@@ -39,15 +42,23 @@ impl User {
             "home/preferences.json",
             std::fs::read(sandbox.path("home/preferences.json")).unwrap_or(br#"{"quality": "low"}"#.into()),
         );
-        let launch = LaunchOptions { home: sandbox.path("home"), system_dialogs: false, start_screen };
+        let work_gate = WorkGate::default();
+        let launch = LaunchOptions {
+            home: sandbox.path("home"),
+            system_dialogs: false,
+            start_screen,
+            work_gate: work_gate.clone(),
+        };
         let builder = Harness::builder()
             .with_size([1000.0, 720.0])
             .with_step_dt(1.0 / hertz)
             .wgpu_setup(sward::app::wgpu_setup());
-        let mut user = Self {
-            harness: builder.build_eframe(|context| Editor::new(context, launch, file).unwrap()),
-            sandbox: None,
-        };
+        let mut device = None;
+        let harness = builder.build_eframe(|context| {
+            device = context.wgpu_render_state.as_ref().map(|state| state.device.clone());
+            Editor::new(context, launch, file).unwrap()
+        });
+        let mut user = Self { harness, sandbox: None, device: device.unwrap(), work_gate, is_holding_work: false };
         user.settle();
         user
     }
@@ -86,10 +97,19 @@ impl User {
         }
     }
 
+    /// Does `act` while no edit or job can start. Nothing in it waits for them.
+    pub fn with_work_held(&mut self, act: impl FnOnce(&mut Self)) {
+        let gate = self.work_gate.clone();
+        let _closed = gate.0.write().unwrap();
+        self.is_holding_work = true;
+        act(self);
+        self.is_holding_work = false;
+    }
+
     /// Runs until nothing is left to do, and checks that every control has a name.
     pub fn settle(&mut self) {
         self.harness.step();
-        self.wait_until("the editor", |user| !user.editor().is_busy());
+        self.wait_until("the editor", |user| user.is_holding_work || !user.editor().is_busy());
         self.harness.run_steps(2);
         self.harness.check_accessibility();
     }

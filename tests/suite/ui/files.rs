@@ -86,18 +86,12 @@ fn a_failed_save_keeps_the_world_and_offers_save_as() {
 #[test]
 fn untitled_work_outlives_a_lost_graphics_device() {
     let sandbox = Sandbox::new();
-    let launch = sward::app::LaunchOptions { home: sandbox.path("home"), system_dialogs: false, start_screen: false };
-    let mut device = None;
-    let harness = egui_kittest::Harness::builder().wgpu_setup(sward::app::wgpu_setup()).build_eframe(|context| {
-        device = context.wgpu_render_state.as_ref().map(|state| state.device.clone());
-        sward::app::Editor::new(context, launch, Some(sandbox.path("atlas.png"))).unwrap()
-    });
-    let mut user = User { harness, sandbox: None };
+    let mut user = User::start(&sandbox, Some(sandbox.path("atlas.png")));
     user.click("OK");
     user.drag(&[[250.0, 250.0]]);
-    let (work, device) = (contents(&user.world()), device.unwrap());
-    device.destroy();
-    drop(device.poll(wgpu::PollType::wait_indefinitely()));
+    let work = contents(&user.world());
+    user.device.destroy();
+    drop(user.device.poll(wgpu::PollType::wait_indefinitely()));
     user.harness.step();
     assert!(user.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::Close));
 

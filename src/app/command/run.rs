@@ -1,0 +1,180 @@
+//! What each command does, and whether it can.
+
+use super::{Command, Requirement};
+use crate::app::dialogs::{
+    ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, Palette, ResizeDialog,
+    ScreenshotDialog, ShortcutSheet, SkyboxDialog, TerrainDialog,
+};
+use crate::app::document::{Deferred, Destination, OutputFile, PictureSlot, SaveTarget};
+use crate::app::picker::FileUse;
+use crate::app::preferences::ZOOMS;
+use crate::app::tools::{self, Gesture, Tab};
+use crate::app::viewport::CameraMode;
+use crate::app::{EditorContext, files};
+use crate::edit::{Action, Edit, SceneEdit, viewpoint_index};
+use crate::world::{Viewpoint, limits, unused_name};
+
+const BRUSH_STEP: f32 = 1.25;
+/// How far ahead of the camera a saved viewpoint's target is.
+const VIEWPOINT_TARGET_M: f32 = 100.0;
+
+impl EditorContext<'_> {
+    pub fn is_enabled(&self, command: Command) -> bool {
+        let history = self.document.history();
+        match command.requirement() {
+            Requirement::Nothing => true,
+            Requirement::UndoStep => history.undo_labels().len() > 0 || !self.document.edits.is_settled(),
+            Requirement::RedoStep => history.redo_labels().len() > 0,
+            Requirement::Selection => !self.tools.selection.is_empty(),
+            Requirement::Layer => self.tools.layer(self.world).is_some(),
+        }
+    }
+
+    /// For a command that is a toggle, whether it is on.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        use Command::*;
+        let toggles = &self.preferences.toggles;
+        Some(match command {
+            Walk => self.viewport.controller.camera_mode() == CameraMode::Walking,
+            TopDown => self.viewport.controller.camera_mode() == CameraMode::TopDown,
+            Wireframe => toggles.wireframe,
+            Contours => toggles.contours,
+            Grid => toggles.grid,
+            Lighting => toggles.lighting,
+            Wind => toggles.wind,
+            Minimap => toggles.minimap,
+            Statistics => toggles.statistics,
+            History => toggles.history,
+            Messages => toggles.messages,
+            LightTheme => toggles.light_theme,
+            New | Open | Save | SaveAs | ImportHeightmap | ImportFreeworld | Export | ExportAgain | Quit | Undo
+            | Redo | DuplicateSelection | DeleteSelection | SmallerBrush | LargerBrush | Generate | Erode | Resize
+            | NewLayer | NewGround | NewModel | Fill | LoadPlants | ImportDensityMap | ExportDensityMap | LoadBiome
+            | FrameAll | Screenshot | LargerInterface | SmallerInterface | UsualInterface | Palette | Shortcuts
+            | Skybox | BakeLightmap | SaveViewpoint | TerrainTab | GroundTab | VegetationTab | SceneTab | SkyTab
+            | CameraTab | FocusPanel => return None,
+        })
+    }
+
+    pub fn run(&mut self, command: Command) {
+        if !self.is_enabled(command) {
+            return;
+        }
+        self.egui.request_repaint();
+        let toggles = &mut self.preferences.toggles;
+        match command {
+            Command::New => self.dialogs.open(TerrainDialog::new_world()),
+            Command::Open => self.close_document(Destination::OpenDialog),
+            Command::Save => self.document.defer(Deferred::Save { target: SaveTarget::Project, then: None }),
+            Command::SaveAs => files::save_as(self, None),
+            Command::ImportHeightmap => self.dialogs.open(TerrainDialog::import(None)),
+            Command::ImportFreeworld => files::pick(self, FileUse::ImportFreeworld),
+            Command::Export => ExportDialog::open(self),
+            Command::ExportAgain => ExportDialog::repeat_last(self),
+            Command::Quit => self.close_document(Destination::Quit),
+
+            Command::Undo => {
+                self.release_tools();
+                self.document.edits.undo();
+            }
+            Command::Redo => {
+                self.release_tools();
+                self.document.edits.redo();
+            }
+            Command::DuplicateSelection => tools::duplicate_selection(self),
+            Command::DeleteSelection => tools::delete_selection(self),
+            Command::SmallerBrush => self.tools.scale_brush(BRUSH_STEP.recip()),
+            Command::LargerBrush => self.tools.scale_brush(BRUSH_STEP),
+
+            Command::Generate => self.dialogs.open(GenerateDialog::default()),
+            Command::Erode => self.dialogs.open(ErodeDialog::default()),
+            Command::Resize => self.dialogs.open(ResizeDialog::new(&self.world.terrain)),
+
+            Command::NewLayer => self.dialogs.open(LayerDialog::new_layer(None)),
+            Command::NewGround => {
+                self.tools.go_to(Tab::Ground);
+                self.dialogs.open(GroundDialog::default());
+            }
+            Command::NewModel => {
+                self.tools.go_to(Tab::Scene);
+                self.dialogs.open(ModelDialog::new(None));
+            }
+            Command::Fill => self.fill_layer(),
+            Command::LoadPlants => files::pick(self, FileUse::LoadPlants),
+            Command::ImportDensityMap => self.import_density_map(),
+            Command::ExportDensityMap => self.export_density_map(),
+            Command::LoadBiome => files::pick(self, FileUse::LoadBiome),
+
+            Command::FrameAll => self.viewport.controller.frame_all(),
+            Command::TopDown => self.viewport.toggle_camera_mode(CameraMode::TopDown, &self.world.terrain),
+            Command::Walk => self.viewport.toggle_camera_mode(CameraMode::Walking, &self.world.terrain),
+            Command::Wireframe => toggles.wireframe ^= true,
+            Command::Contours => toggles.contours ^= true,
+            Command::Grid => toggles.grid ^= true,
+            Command::Lighting => toggles.lighting ^= true,
+            Command::Wind => toggles.wind ^= true,
+            Command::Screenshot => ScreenshotDialog::open(self),
+            Command::Minimap => toggles.minimap ^= true,
+            Command::Statistics => toggles.statistics ^= true,
+            Command::History => toggles.history ^= true,
+            Command::Messages => toggles.messages ^= true,
+            Command::LightTheme => toggles.light_theme ^= true,
+            Command::LargerInterface => self.zoom_to(ZOOMS.into_iter().find(|&zoom| zoom > self.egui.zoom_factor())),
+            Command::SmallerInterface => self.zoom_to(ZOOMS.into_iter().rfind(|&zoom| zoom < self.egui.zoom_factor())),
+            Command::UsualInterface => self.egui.set_zoom_factor(1.0),
+
+            Command::Palette => self.dialogs.open(Palette::default()),
+            Command::Shortcuts => self.dialogs.open(ShortcutSheet),
+
+            Command::Skybox => self.dialogs.open(SkyboxDialog::default()),
+            Command::BakeLightmap => self.edit(SceneEdit::SetLightmap(Some(self.tools.lightmap_size))),
+            Command::SaveViewpoint => self.save_viewpoint(),
+            Command::TerrainTab => self.tools.go_to(Tab::Terrain),
+            Command::GroundTab => self.tools.go_to(Tab::Ground),
+            Command::VegetationTab => self.tools.go_to(Tab::Vegetation),
+            Command::SceneTab => self.tools.go_to(Tab::Scene),
+            Command::SkyTab => self.tools.go_to(Tab::Sky),
+            Command::CameraTab => self.tools.go_to(Tab::Camera),
+            Command::FocusPanel => self.tools.wants_focus = true,
+        }
+    }
+
+    /// Lets go of the selection and the gesture. What the gesture has done is the document's to keep.
+    fn release_tools(&mut self) {
+        self.tools.selection.clear();
+        self.tools.gesture = Gesture::Idle;
+    }
+
+    fn zoom_to(&self, zoom: Option<f32>) {
+        if let Some(zoom) = zoom {
+            self.egui.set_zoom_factor(zoom);
+        }
+    }
+
+    fn fill_layer(&mut self) {
+        let Some(layer) = self.tools.layer(self.world) else { return };
+        self.edit(Edit::Everywhere(Action::Paint(self.tools.plants.planting(layer))));
+    }
+
+    fn import_density_map(&mut self) {
+        let Some(layer) = self.tools.layer(self.world) else { return };
+        let density = self.tools.plants.density(layer);
+        let cell = self.tools.plants.cell(layer);
+        files::pick(self, FileUse::Picture(PictureSlot::DensityMap { layer: layer.id, density, cell }));
+    }
+
+    fn export_density_map(&mut self) {
+        let Some(layer) = self.tools.layer(self.world) else { return };
+        files::pick(self, FileUse::Write(OutputFile::DensityMap(layer.id)));
+    }
+
+    fn save_viewpoint(&mut self) {
+        let camera = self.viewport.camera();
+        self.edit(SceneEdit::SaveViewpoint(Viewpoint {
+            name: unused_name("View", |name| viewpoint_index(self.world, name).is_ok()),
+            eye: camera.eye,
+            at: camera.eye + camera.forward() * VIEWPOINT_TARGET_M,
+            fov: limits::FIELD_OF_VIEW.clamp(camera.fov.to_degrees()),
+        }));
+    }
+}

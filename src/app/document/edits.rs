@@ -1,0 +1,249 @@
+//! The undo history, and the queue that applies edits to it in order, off the UI thread.
+//!
+//! Edits gather in a transaction, which is shown at once and becomes one step of undo when it is committed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Activity, ActivityId, WorkGate};
+use crate::edit::{Edit, EditError, History, PathPoint, Stroke};
+use crate::progress::Progress;
+use crate::task::Task;
+use crate::world::World;
+
+/// A frame waits this long for edits, so that quick ones show in the very frame that asked for them.
+const FRAME_BUDGET: Duration = Duration::from_millis(8);
+
+/// What became of an edit, where the user should hear of it.
+pub enum EditEvent {
+    Refused { label: &'static str, error: EditError },
+    Cancelled { label: &'static str },
+}
+
+enum Step {
+    Adjust(Edit),
+    Preview(Edit),
+    BeginStroke(Stroke),
+    ExtendStroke(Vec<PathPoint>),
+    Commit,
+    Undo,
+    Redo,
+}
+
+struct Transaction {
+    label: &'static str,
+    world: Arc<World>,
+    /// The stroke that is still being drawn.
+    stroke: Option<Stroke>,
+}
+
+struct Running {
+    label: &'static str,
+    task: Task<Result<Transaction, EditError>>,
+}
+
+pub struct EditQueue {
+    history: History,
+    transaction: Option<Transaction>,
+    queue: VecDeque<Step>,
+    running: Option<Running>,
+    events: Vec<EditEvent>,
+    /// Its own, so that no job holds up a brush.
+    pool: ThreadPool,
+    gate: WorkGate,
+}
+
+impl EditQueue {
+    pub(super) fn new(world: Arc<World>, gate: WorkGate) -> Self {
+        Self {
+            history: History::new(world, History::DEFAULT_MAX_BYTES),
+            transaction: None,
+            queue: VecDeque::new(),
+            running: None,
+            events: Vec::new(),
+            pool: ThreadPoolBuilder::new().build().expect("the system can start threads"),
+            gate,
+        }
+    }
+
+    /// With what the open transaction has done.
+    pub fn world(&self) -> &Arc<World> {
+        self.transaction.as_ref().map_or(self.history.world(), |transaction| &transaction.world)
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Whether no edit is running or waiting.
+    pub fn is_idle(&self) -> bool {
+        self.running.is_none() && self.queue.is_empty()
+    }
+
+    /// Whether it is idle with no transaction open.
+    pub fn is_settled(&self) -> bool {
+        self.is_idle() && self.transaction.is_none()
+    }
+
+    pub fn activity(&self) -> Option<Activity> {
+        let running = self.running.as_ref()?;
+        Activity::of(ActivityId::Edit, running.label, &running.task)
+    }
+
+    /// One whole step of undo.
+    pub fn apply(&mut self, edit: impl Into<Edit>) {
+        self.commit();
+        self.queue.extend([Step::Preview(edit.into()), Step::Commit]);
+    }
+
+    /// Joins the open transaction, on top of what it has done so far.
+    pub fn adjust(&mut self, edit: impl Into<Edit>) {
+        self.queue.push_back(Step::Adjust(edit.into()));
+    }
+
+    /// Replaces what the open transaction has done so far.
+    pub fn preview(&mut self, edit: impl Into<Edit>) {
+        self.queue.pop_back_if(|step| matches!(step, Step::Preview(_)));
+        self.queue.push_back(Step::Preview(edit.into()));
+    }
+
+    pub fn begin_stroke(&mut self, stroke: Stroke) {
+        self.commit();
+        self.queue.push_back(Step::BeginStroke(stroke));
+    }
+
+    pub fn extend_stroke(&mut self, more: Vec<PathPoint>) {
+        match self.queue.back_mut() {
+            Some(Step::ExtendStroke(path)) => path.extend(more),
+            _ => self.queue.push_back(Step::ExtendStroke(more)),
+        }
+    }
+
+    /// Ends the open transaction, if there is one, as one step of undo.
+    pub fn commit(&mut self) {
+        if !self.is_settled() && !matches!(self.queue.back(), Some(Step::Commit)) {
+            self.queue.push_back(Step::Commit);
+        }
+    }
+
+    pub fn undo(&mut self) {
+        self.commit();
+        self.queue.push_back(Step::Undo);
+    }
+
+    pub fn redo(&mut self) {
+        self.commit();
+        self.queue.push_back(Step::Redo);
+    }
+
+    /// Ends the newest transaction as if it had never begun. Earlier ones that are still in the queue go on.
+    pub fn abort(&mut self) {
+        match self.queue.iter().rposition(|step| matches!(step, Step::Commit | Step::Undo | Step::Redo)) {
+            Some(last_end) => self.queue.truncate(last_end + 1),
+            None => {
+                self.queue.clear();
+                self.running = None;
+                self.transaction = None;
+            }
+        }
+    }
+
+    /// Ends the transaction that is running as if it had never begun. Later ones go on.
+    pub(super) fn cancel(&mut self) {
+        let Some(running) = self.running.take() else { return };
+        self.transaction = None;
+        let end = self.queue.iter().position(|step| matches!(step, Step::Commit));
+        self.queue.drain(..end.unwrap_or(self.queue.len()));
+        // An undo that was meant for it would now take an older step.
+        self.queue.retain(|step| !matches!(step, Step::Undo | Step::Redo));
+        self.events.push(EditEvent::Cancelled { label: running.label });
+    }
+
+    /// Works through the queue for a moment, and says what has happened since it was last polled.
+    pub fn poll(&mut self) -> Vec<EditEvent> {
+        let deadline = Instant::now() + FRAME_BUDGET;
+        while self.collect_running(deadline)
+            && let Some(step) = self.queue.pop_front()
+        {
+            self.start(step);
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    /// Returns whether the worker is free by `deadline`.
+    fn collect_running(&mut self, deadline: Instant) -> bool {
+        let Some(Running { label, task }) = &self.running else { return true };
+        match task.wait(deadline.saturating_duration_since(Instant::now())) {
+            None => return false,
+            Some(Ok(transaction)) => self.transaction = Some(transaction),
+            // What the transaction had done before the refusal stays.
+            Some(Err(error)) => self.events.push(EditEvent::Refused { label, error }),
+        }
+        self.running = None;
+        true
+    }
+
+    fn start(&mut self, step: Step) {
+        match step {
+            Step::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world())),
+            Step::Adjust(edit) => self.run_edit(edit, Arc::clone(self.world())),
+            Step::BeginStroke(stroke) => {
+                let world = Arc::clone(self.history.world());
+                self.transaction = Some(Transaction { label: stroke.label(), world, stroke: Some(stroke) });
+            }
+            Step::ExtendStroke(path) => self.run_stroke(Some(path)),
+            Step::Commit => self.run_commit(),
+            Step::Undo => _ = self.history.undo(),
+            Step::Redo => _ = self.history.redo(),
+        }
+    }
+
+    fn run_edit(&mut self, edit: Edit, before: Arc<World>) {
+        let label = edit.label();
+        self.spawn(label, move |progress| {
+            Ok(Transaction { label, world: Arc::new(edit.apply(&before, progress)?), stroke: None })
+        });
+    }
+
+    /// Extends the open stroke along `path`, or finishes it.
+    fn run_stroke(&mut self, path: Option<Vec<PathPoint>>) {
+        let Some(transaction) = &mut self.transaction else { return };
+        let Some(mut stroke) = transaction.stroke.take() else { return };
+        let label = transaction.label;
+        let mut world = World::clone(&transaction.world);
+        self.spawn(label, move |progress| {
+            let stroke = match path {
+                Some(path) => stroke.extend(&mut world, &path, progress).map(|()| Some(stroke))?,
+                None => stroke.finish(&mut world, progress).map(|()| None)?,
+            };
+            Ok(Transaction { label, world: Arc::new(world), stroke })
+        });
+    }
+
+    fn run_commit(&mut self) {
+        if self.transaction.as_ref().is_some_and(|transaction| transaction.stroke.is_some()) {
+            self.run_stroke(None);
+            self.queue.push_front(Step::Commit);
+        } else if let Some(transaction) = self.transaction.take()
+            && !transaction.world.is_same(self.history.world())
+        {
+            self.history.commit(transaction.label, transaction.world);
+        }
+    }
+
+    fn spawn(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<Transaction, EditError> + Send + 'static,
+    ) {
+        let gate = self.gate.clone();
+        let task = Task::spawn_in(&self.pool, move |progress| {
+            gate.pass();
+            work(progress)
+        });
+        self.running = Some(Running { label, task });
+    }
+}

@@ -1,0 +1,80 @@
+//! Reading files into the open world.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use crate::app::EditorContext;
+use crate::app::document::{JobKind, JobOutput, PictureSlot};
+use crate::edit::{BiomeKit, Edit, GroundEdit, SceneEdit, Shape};
+use crate::import;
+use crate::project::Project;
+use crate::world::{GroundLayer, Picture, Road, World};
+
+/// The channels of a grey pixel differ by less than this.
+const GREY_TOLERANCE: u8 = 4;
+
+/// Into the selected layer.
+pub(super) fn load_plants(cx: &mut EditorContext, path: PathBuf) {
+    let Some(layer) = cx.tools.layer(cx.world) else {
+        return cx.messages.error("select or create a vegetation layer first, for the plants to go into");
+    };
+    let layer = layer.name().to_owned();
+    let terrain = cx.world.terrain.clone();
+    cx.start_job(JobKind::LoadPlants, move |_| {
+        let plants = import::read_plants(&path)?.on(&terrain);
+        Ok(JobOutput::Edit { edit: Edit::AddPlants { layer, plants: plants.value.into() }, warnings: plants.warnings })
+    });
+}
+
+pub(super) fn load_biome(cx: &mut EditorContext, path: PathBuf) {
+    cx.start_job(JobKind::LoadBiome, move |progress| {
+        let (_, world) = Project::open(&path, progress)?;
+        let kit = BiomeKit::from_world(world).with_context(|| format!("cannot load {}", path.display()))?;
+        Ok(JobOutput::edit(Edit::AddBiomeKit(kit)))
+    });
+}
+
+pub(super) fn load_brush_shape(cx: &mut EditorContext, path: PathBuf) {
+    cx.start_job(JobKind::ReadPicture, move |_| {
+        Ok(JobOutput::BrushShape(Shape::Picture(Arc::new(import::read_brush_shape(&path)?))))
+    });
+}
+
+pub(super) fn load_picture(cx: &mut EditorContext, slot: PictureSlot, path: PathBuf) {
+    cx.start_job(JobKind::ReadPicture, move |_| Ok(JobOutput::Picture(slot, Arc::new(import::read_picture(&path)?))));
+}
+
+/// Plants are in colour, or cut out; a heightmap is grey all over, or too large to be a texture.
+pub(super) fn classify_picture(cx: &mut EditorContext, path: PathBuf) {
+    cx.start_job(JobKind::ReadPicture, move |_| {
+        let is_grey = |&[r, g, b, a]: &[u8; 4]| r.abs_diff(g).max(g.abs_diff(b)) < GREY_TOLERANCE && a == u8::MAX;
+        let is_texture = import::read_picture(&path).is_ok_and(|picture| !picture.pixels().iter().all(is_grey));
+        Ok(JobOutput::DroppedPicture { path, is_heightmap: !is_texture })
+    });
+}
+
+/// The edit that puts `picture` in `slot` and changes nothing else, or `None` if the slot is gone.
+pub fn picture_edit(world: &World, slot: PictureSlot, picture: Arc<Picture>) -> Option<Edit> {
+    Some(match slot {
+        PictureSlot::DensityMap { layer, density, cell } => {
+            Edit::SetDensityMap { layer: world.layer(layer)?.name().to_owned(), map: picture, density, cell }
+        }
+        PictureSlot::Mask(layer) => Edit::SetMask { layer: world.layer(layer)?.name().to_owned(), mask: Some(picture) },
+        PictureSlot::GroundTexture(layer) => set_ground_pictures(world.ground_layer(layer)?, picture, None),
+        PictureSlot::GroundNormalMap(layer) => {
+            let layer = world.ground_layer(layer)?;
+            set_ground_pictures(layer, Arc::clone(&layer.texture), Some(picture))
+        }
+        PictureSlot::RoadStrip(name) => {
+            let road = world.roads.iter().find(|road| road.name() == name)?;
+            SceneEdit::SetRoad { road: Some(name), value: Road { texture: Some(picture), ..road.clone() } }.into()
+        }
+    })
+}
+
+pub fn set_ground_pictures(layer: &GroundLayer, texture: Arc<Picture>, normal_map: Option<Arc<Picture>>) -> Edit {
+    let settings = Box::new(layer.settings.as_ref().clone());
+    GroundEdit::Set { ground: layer.name().to_owned(), texture, normal_map, settings }.into()
+}

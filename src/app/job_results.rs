@@ -1,0 +1,61 @@
+//! What the editor does with the output of a job.
+
+use anyhow::Context;
+
+use super::dialogs::{LayerDialog, Question, TerrainDialog};
+use super::document::{Destination, FinishedJob, JobOutput};
+use super::ui::widgets::sentence;
+use super::{EditorContext, files, tools};
+use crate::edit::SceneEdit;
+use crate::import::FileKind;
+
+pub fn handle(cx: &mut EditorContext, job: FinishedJob) {
+    let source = cx.dialogs.take_submitted(job.kind);
+    match job.result.and_then(|output| apply(cx, output)) {
+        Ok(()) => {}
+        Err(_) if job.was_cancelled => cx.messages.cancelled(job.kind.label()),
+        Err(error) => {
+            let text = sentence(&format!("{error:#}"));
+            cx.messages.log_error(&text);
+            if let Some(dialog) = source {
+                cx.dialogs.reopen(dialog);
+            }
+            cx.ask(Question::Failed(text));
+        }
+    }
+}
+
+fn apply(cx: &mut EditorContext, output: JobOutput) -> anyhow::Result<()> {
+    match output {
+        JobOutput::Edit { edit, warnings } => {
+            cx.edit(edit);
+            cx.messages.warn_of(warnings);
+        }
+        JobOutput::Picture(slot, picture) => {
+            let edit = files::picture_edit(cx.world, slot, picture);
+            cx.edit(edit.context("what the picture was for was removed while it was being read")?);
+        }
+        JobOutput::SkyboxFaces(faces) => {
+            let current = &cx.world.environment;
+            let kept = |index: usize| Some(current.skybox.as_ref()?[index].clone());
+            let faces: Vec<_> =
+                faces.into_iter().enumerate().filter_map(|(index, face)| face.or(kept(index))).collect();
+            let skybox = faces.try_into().ok().context("a skybox needs all six pictures")?;
+            cx.edit(SceneEdit::SetSky { sky: current.sky.clone(), skybox: Some(skybox) });
+        }
+        JobOutput::BrushShape(shape) => cx.tools.brush_mut().shape = shape,
+        JobOutput::DroppedPicture { path, is_heightmap: true } => cx.dialogs.open(TerrainDialog::import(Some(&path))),
+        JobOutput::DroppedPicture { path, is_heightmap: false } => {
+            cx.dialogs.open(LayerDialog::new_layer(Some((&path, FileKind::Picture))));
+        }
+        JobOutput::Plants { world, found, modifiers } => tools::select_found_plants(cx, &world, found, modifiers),
+        JobOutput::World(loaded) => cx.close_document(Destination::World(Box::new(loaded))),
+        JobOutput::DamagedProject { path, damage } => cx.ask(Question::Salvage { path, damage }),
+        JobOutput::Saved { result, then } => files::finish_save(cx, result, then),
+        JobOutput::Written { summary, warnings } => {
+            cx.messages.info(summary);
+            cx.messages.warn_of(warnings);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The renderer's frame, as a texture that egui shows.
+
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Color32, Painter, Rect, pos2};
+use eframe::egui_wgpu::RenderState;
+use glam::UVec2;
+
+use crate::app::document::Document;
+use crate::app::ui::widgets::grouped;
+use crate::render::{Camera, Gpu, Options, Renderer, Stats};
+use crate::world::World;
+
+/// How soon a frame that lacks some art is drawn again.
+const REDRAW_INCOMPLETE_AFTER: Duration = Duration::from_millis(120);
+/// The wind's clock starts again after this long, which keeps it precise as an `f32`.
+const WIND_PERIOD_SECONDS: f64 = 3600.0;
+
+/// What the texture shows. While nothing in it changes, nothing is drawn.
+struct Frame {
+    world: Weak<World>,
+    settings: (Camera, UVec2, Options),
+    stats: Stats,
+    /// The time it took to prepare and submit.
+    cpu_ms: f32,
+}
+
+pub struct RenderView {
+    state: RenderState,
+    renderer: Renderer,
+    texture: Option<(egui::TextureId, wgpu::TextureView)>,
+    frame: Option<Frame>,
+}
+
+impl RenderView {
+    pub fn new(state: RenderState, gpu: Gpu) -> Self {
+        Self { state, renderer: Renderer::new(gpu), texture: None, frame: None }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        self.renderer.gpu()
+    }
+
+    pub fn paint(&mut self, painter: &Painter, rect: Rect, world: &Arc<World>, camera: Camera, options: Options) {
+        let pixels = rect.size() * painter.ctx().pixels_per_point();
+        let size = glam::vec2(pixels.x, pixels.y).round().as_uvec2().min(UVec2::splat(self.gpu().max_side()));
+        self.render(painter.ctx(), world, camera, size, options);
+        if let Some((texture, _)) = self.texture {
+            painter.image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
+    }
+
+    fn render(&mut self, egui: &egui::Context, world: &Arc<World>, camera: Camera, size: UVec2, options: Options) {
+        let settings = (camera, size, options);
+        let is_changing = |stats: Stats| stats.incomplete || stats.animated && options.wind_seconds.is_some();
+        if let Some(frame) = &self.frame
+            && frame.settings == settings
+            && std::ptr::eq(frame.world.as_ptr(), Arc::as_ptr(world))
+            && !is_changing(frame.stats)
+        {
+            return;
+        }
+
+        let start = Instant::now();
+        let wind_seconds = options.wind_seconds.map(|_| (egui.input(|input| input.time) % WIND_PERIOD_SECONDS) as f32);
+        let stats = self.renderer.render(world, &camera, size, &Options { wind_seconds, ..options });
+        let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
+        self.frame = Some(Frame { world: Arc::downgrade(world), settings, stats, cpu_ms });
+        self.register_texture();
+        if stats.incomplete {
+            egui.request_repaint_after(REDRAW_INCOMPLETE_AFTER);
+        } else if is_changing(stats) && egui.input(|input| input.focused) {
+            egui.request_repaint();
+        }
+    }
+
+    /// Tells egui of the renderer's output, if that is a new texture.
+    fn register_texture(&mut self) {
+        let Some(output) = self.renderer.output() else { return };
+        if self.texture.as_ref().is_some_and(|(_, known)| known == output) {
+            return;
+        }
+        let mut egui_renderer = self.state.renderer.write();
+        if let Some((old, _)) = self.texture.take() {
+            egui_renderer.free_texture(&old);
+        }
+        let id = egui_renderer.register_native_texture(&self.state.device, output, wgpu::FilterMode::Nearest);
+        self.texture = Some((id, output.clone()));
+    }
+
+    pub fn paint_statistics(&self, painter: &Painter, rect: Rect, document: &Document) {
+        let Some(frame) = &self.frame else { return };
+        let megabytes = |bytes: usize| grouped((bytes >> 20) as u64);
+        let text = format!(
+            "Frame      {:.1} ms\nPreparing  {:.1} ms\nTriangles  {}\nPlants     {}\nWorld      {} MB\nUndo       {} MB\n{}",
+            painter.ctx().input(|input| input.stable_dt) * 1000.0,
+            frame.cpu_ms,
+            grouped(frame.stats.triangles),
+            grouped(frame.stats.plants_drawn),
+            megabytes(document.world().bytes()),
+            megabytes(document.history().bytes()),
+            self.gpu().adapter.name,
+        );
+        let galley = painter.layout_no_wrap(text, egui::FontId::monospace(12.0), Color32::WHITE);
+        let corner = rect.min + egui::vec2(16.0, 14.0);
+        painter.rect_filled(galley.rect.translate(corner.to_vec2()).expand(7.0), 5.0, Color32::from_black_alpha(170));
+        painter.galley(corner, galley, Color32::WHITE);
+    }
+}
