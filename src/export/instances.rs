@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::glb::USUAL_ALPHA_CUTOFF;
 use crate::world::{
-    Art, Attributes, GridRect, Layer, Material, Mesh, Part, Picture, Pose, Spot, Terrain, Vertex, World,
+    Art, Attributes, GridRect, Layer, Material, Mesh, ModelId, Part, Picture, Pose, Spot, Terrain, Vertex, World,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +33,7 @@ enum Source<'a> {
     /// One atlas cell of a layer.
     Plants(&'a Layer, u8),
     Objects {
-        model: crate::world::ModelId,
+        model: ModelId,
     },
 }
 

@@ -26,9 +26,8 @@ pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Re
 }
 
 pub fn write_lightmap(world: &World, staging: &Staging) -> io::Result<()> {
-    world
-        .environment
-        .lightmap
-        .iter()
-        .try_for_each(|lightmap| staging.write_png("lightmap.png", &lightmap.picture).map(drop))
+    if let Some(lightmap) = &world.environment.lightmap {
+        staging.write_png("lightmap.png", &lightmap.picture)?;
+    }
+    Ok(())
 }

@@ -73,7 +73,7 @@ pub struct ExportError {
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("{0}; any earlier export there is unchanged. {advice}", advice = advice(.0))]
-    Io(#[from] io::Error),
+    Io(#[source] io::Error),
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
     NoSpace { needed: u64, free: u64 },
     #[error("that would overwrite {file} of the {target} export that is there; choose another folder")]
@@ -93,6 +93,12 @@ pub enum Problem {
     Cancelled(#[from] Cancelled),
 }
 
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        error.downcast().map_or_else(Self::Io, Self::Cancelled)
+    }
+}
+
 /// Writes `world` into `folder`: all of it, or nothing. Returns the files written, relative to `folder`.
 pub fn export(
     world: &World,
@@ -105,7 +111,7 @@ pub fn export(
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
         let world = &as_exported(world, target, progress)?;
-        let staging = Staging::begin(folder, options)?;
+        let staging = Staging::begin(folder, options, progress)?;
         let needed = target.estimated_bytes(world);
         let free = fs4::available_space(folder)?;
         if needed > free {
@@ -123,8 +129,7 @@ pub fn export(
             Target::Csv => text::write_csv(world, &staging, progress)?,
             Target::Density => density::write(world, &staging, progress)?,
         }
-        progress.check()?;
-        staging.commit(progress)
+        staging.commit()
     };
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
 }

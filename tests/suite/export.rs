@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Vec3Swizzles, uvec2};
 use sward::edit::{CellChoice, Edit, SculptTool};
-use sward::export::{Target, export, omissions};
+use sward::export::{Problem, Target, export, omissions};
 use sward::import::{read_freeworld, read_picture};
 use sward::progress::Progress;
 use sward::world::{Terrain, World};
@@ -78,7 +78,10 @@ fn a_cancelled_or_blocked_export_leaves_the_previous_one_whole() {
     );
     progress.cancel();
     assert!(export(&changed, Target::Freeworld, &sandbox.path("out"), &progress).is_err());
-    assert!(export(&changed, Target::Freeworld, &sandbox.path("never"), &progress).is_err());
+    for target in Target::ALL {
+        let error = export(&changed, target, &sandbox.path("never/made"), &progress).unwrap_err();
+        assert!(matches!(error.problem, Problem::Cancelled(_)), "{target:?}: {error}");
+    }
     assert!(sandbox.tree("out") == before && !sandbox.path("never").exists());
 }
 

@@ -23,9 +23,10 @@ use crate::progress::Progress;
 use crate::world::Picture;
 
 /// The files of an export that is under way.
-pub struct Staging {
+pub struct Staging<'a> {
     folder: PathBuf,
     options: Options,
+    progress: &'a Progress,
     files: Mutex<BTreeMap<String, Arc<StagedFile>>>,
     scratch: Scratch,
 }
@@ -51,9 +52,10 @@ impl StagedFile {
     }
 }
 
-impl Staging {
-    pub fn begin(folder: &Path, options: Options) -> io::Result<Self> {
-        Ok(Self { folder: folder.to_owned(), options, files: Mutex::default(), scratch: Scratch::create_in(folder)? })
+impl<'a> Staging<'a> {
+    pub fn begin(folder: &Path, options: Options, progress: &'a Progress) -> io::Result<Self> {
+        let scratch = Scratch::create_in(folder)?;
+        Ok(Self { folder: folder.to_owned(), options, progress, files: Mutex::default(), scratch })
     }
 
     /// Refuses a first export before its work begins, given all of the files that it will write.
@@ -68,8 +70,10 @@ impl Staging {
         self.folder.join(name).exists()
     }
 
-    /// Creates the empty file `name`, a relative path with forward slashes.
+    /// Creates the empty file `name`, a relative path with forward slashes. It fails once the export is
+    /// cancelled, so that no writer goes on to its next file.
     pub fn create_in_pieces(&self, name: &str) -> io::Result<Arc<StagedFile>> {
+        self.progress.check().map_err(io::Error::other)?;
         let path = self.scratch.new_files().join(name);
         create_parent(&path)?;
         File::create_new(&path)?;
@@ -93,7 +97,7 @@ impl Staging {
     }
 
     /// Moves the files into place, and returns their names.
-    pub fn commit(self, progress: &Progress) -> Result<Vec<String>, Problem> {
+    pub fn commit(self) -> Result<Vec<String>, Problem> {
         let files = std::mem::take(&mut *self.files.lock().unwrap_or_else(PoisonError::into_inner));
         let checksums = files
             .par_iter()
@@ -107,7 +111,7 @@ impl Staging {
             // A power cut must not leave empty files where a good export was.
             files.par_iter().try_for_each(|(_, file)| File::options().write(true).open(&file.path)?.sync_all())?;
         }
-        progress.check()?;
+        self.progress.check()?;
         self.move_in(&FileList::new(self.options.target, &checksums), &lists)?;
         Ok(files.into_keys().collect())
     }
