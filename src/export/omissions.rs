@@ -9,9 +9,10 @@ pub fn omissions(world: &World, target: Target) -> Vec<String> {
     if target.has_plants() {
         sentences.extend(hidden_plants(world));
     }
-    let unsupported = unsupported(world, target);
-    if !unsupported.is_empty() {
-        sentences.push(format!("This target has no place for {}.", unsupported.join(", ")));
+    match unsupported(world, target).as_slice() {
+        [] => {}
+        [only] => sentences.push(format!("This target has no place for {only}.")),
+        [others @ .., last] => sentences.push(format!("This target has no place for {} or {last}.", others.join(", "))),
     }
     let samples = world.terrain.samples();
     if let Some(engine) = target.engine() {
