@@ -152,7 +152,7 @@ impl Editor {
             }
             self.with_context(egui, |cx| job_results::handle(cx, job));
         }
-        self.poll_edits();
+        self.poll_edits(egui);
         while let Some(action) = self.document.take_ready() {
             self.with_context(egui, |cx| files::run_deferred(cx, action));
         }
@@ -169,12 +169,14 @@ impl Editor {
         }
     }
 
-    fn poll_edits(&mut self) {
+    fn poll_edits(&mut self, egui: &egui::Context) {
         let messages = &mut self.interface.messages;
         let before = Arc::clone(self.document.world());
         for event in self.document.edits.poll() {
             match event {
                 EditEvent::Refused { label, error } => messages.error(format!("{label}: {error}")),
+                EditEvent::Removed { sentences, is_erasing: true } => messages.set_status(egui, &sentences.join(". ")),
+                EditEvent::Removed { sentences, is_erasing: false } => messages.warn_of(sentences),
                 EditEvent::Cancelled { label } => {
                     // The selection has already moved to where the edit would have put it.
                     self.tools.selection.clear();

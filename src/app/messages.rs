@@ -48,7 +48,12 @@ enum Toast {
 }
 
 #[derive(Default)]
-pub struct Messages(VecDeque<Message>);
+pub struct Messages {
+    /// Newest first.
+    log: VecDeque<Message>,
+    /// What the status bar says in place of its hint, and until when on egui's clock.
+    status: Option<(String, f64)>,
+}
 
 impl Messages {
     pub fn info(&mut self, text: impl AsRef<str>) {
@@ -78,22 +83,38 @@ impl Messages {
         self.info(format!("{what} was cancelled, and nothing has changed"));
     }
 
+    /// For the status bar and the log, where a toast would be in the way.
+    pub fn set_status(&mut self, egui: &egui::Context, text: &str) {
+        self.push(Level::Info, text, Toast::Hidden);
+        self.status = Some((text.to_owned(), egui.input(|input| input.time) + Level::Info.seconds_shown()));
+    }
+
+    pub fn status(&self, egui: &egui::Context) -> Option<&str> {
+        let (text, end) = self.status.as_ref()?;
+        let seconds_left = end - egui.input(|input| input.time);
+        if seconds_left <= 0.0 {
+            return None;
+        }
+        egui.request_repaint_after_secs(seconds_left as f32);
+        Some(text)
+    }
+
     fn push(&mut self, level: Level, text: &str, toast: Toast) {
         let text = widgets::sentence(text);
-        let times = 1 + self.0.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
-        self.0.push_front(Message { level, text, times, toast });
-        self.0.truncate(KEPT);
+        let times = 1 + self.log.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
+        self.log.push_front(Message { level, text, times, toast });
+        self.log.truncate(KEPT);
     }
 
     /// Newest first.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|message| message.text.as_str())
+        self.log.iter().map(|message| message.text.as_str())
     }
 
     pub fn show_toasts(&mut self, egui: &egui::Context, viewport: egui::Rect) {
         let now = egui.input(|input| input.time);
         let mut shown = Vec::new();
-        for message in &mut self.0 {
+        for message in &mut self.log {
             if let Toast::New = message.toast {
                 message.toast = Toast::ShownUntil(now + message.level.seconds_shown());
             }
@@ -125,10 +146,10 @@ impl Messages {
     }
 
     pub fn show_log(&self, ui: &mut Ui) {
-        if self.0.is_empty() {
+        if self.log.is_empty() {
             ui.weak("Warnings, errors, saves and exports are listed here.");
         }
-        for message in &self.0 {
+        for message in &self.log {
             ui.horizontal_top(|ui| message.show(ui));
         }
     }

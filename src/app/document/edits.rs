@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Activity, ActivityId, WorkGate};
-use crate::edit::{Edit, EditError, History, PathPoint, Stroke};
+use crate::edit::{self, Action, Brush, Edit, EditError, History, PathPoint, Stroke};
 use crate::progress::Progress;
 use crate::task::Task;
 use crate::world::World;
@@ -19,14 +19,24 @@ const FRAME_BUDGET: Duration = Duration::from_millis(8);
 
 /// What became of an edit, where the user should hear of it.
 pub enum EditEvent {
-    Refused { label: &'static str, error: EditError },
-    Cancelled { label: &'static str },
+    Refused {
+        label: &'static str,
+        error: EditError,
+    },
+    Cancelled {
+        label: &'static str,
+    },
+    /// A committed step removed or hid something. `is_erasing` says that removing was its whole purpose.
+    Removed {
+        sentences: Vec<String>,
+        is_erasing: bool,
+    },
 }
 
 enum Step {
     Adjust(Edit),
     Preview(Edit),
-    BeginStroke(Stroke),
+    BeginStroke { stroke: Stroke, is_erasing: bool },
     ExtendStroke(Vec<PathPoint>),
     Commit,
     Undo,
@@ -36,8 +46,15 @@ enum Step {
 struct Transaction {
     label: &'static str,
     world: Arc<World>,
-    /// The stroke that is still being drawn.
-    stroke: Option<Stroke>,
+    is_erasing: bool,
+    stage: Stage,
+}
+
+enum Stage {
+    Open,
+    Drawing(Stroke),
+    /// Ready to be committed, with a sentence for each thing that it removes.
+    Reviewed(Vec<String>),
 }
 
 struct Running {
@@ -110,9 +127,12 @@ impl EditQueue {
         self.queue.push_back(Step::Preview(edit.into()));
     }
 
-    pub fn begin_stroke(&mut self, stroke: Stroke) {
+    pub fn begin_stroke(&mut self, action: Action, brush: Brush) -> Result<(), EditError> {
+        let is_erasing = is_erasing(&action);
+        let stroke = Stroke::new(action, brush)?;
         self.commit();
-        self.queue.push_back(Step::BeginStroke(stroke));
+        self.queue.push_back(Step::BeginStroke { stroke, is_erasing });
+        Ok(())
     }
 
     pub fn extend_stroke(&mut self, more: Vec<PathPoint>) {
@@ -190,9 +210,10 @@ impl EditQueue {
         match step {
             Step::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world())),
             Step::Adjust(edit) => self.run_edit(edit, Arc::clone(self.world())),
-            Step::BeginStroke(stroke) => {
+            Step::BeginStroke { stroke, is_erasing } => {
+                let label = stroke.label();
                 let world = Arc::clone(self.history.world());
-                self.transaction = Some(Transaction { label: stroke.label(), world, stroke: Some(stroke) });
+                self.transaction = Some(Transaction { label, world, is_erasing, stage: Stage::Drawing(stroke) });
             }
             Step::ExtendStroke(path) => self.run_stroke(Some(path)),
             Step::Commit => self.run_commit(),
@@ -203,34 +224,54 @@ impl EditQueue {
 
     fn run_edit(&mut self, edit: Edit, before: Arc<World>) {
         let label = edit.label();
+        let is_erasing = match &edit {
+            Edit::Stroke { action, .. } | Edit::Everywhere(action) => is_erasing(action),
+            edit => matches!(edit, Edit::Delete { .. }),
+        };
         self.spawn(label, move |progress| {
-            Ok(Transaction { label, world: Arc::new(edit.apply(&before, progress)?), stroke: None })
+            let world = Arc::new(edit.apply(&before, progress)?);
+            Ok(Transaction { label, world, is_erasing, stage: Stage::Open })
         });
     }
 
     /// Extends the open stroke along `path`, or finishes it.
     fn run_stroke(&mut self, path: Option<Vec<PathPoint>>) {
-        let Some(transaction) = &mut self.transaction else { return };
-        let Some(mut stroke) = transaction.stroke.take() else { return };
-        let label = transaction.label;
-        let mut world = World::clone(&transaction.world);
+        let Some(open) = &mut self.transaction else { return };
+        let Stage::Drawing(mut stroke) = std::mem::replace(&mut open.stage, Stage::Open) else { return };
+        let Transaction { label, is_erasing, .. } = *open;
+        let mut world = World::clone(&open.world);
         self.spawn(label, move |progress| {
-            let stroke = match path {
-                Some(path) => stroke.extend(&mut world, &path, progress).map(|()| Some(stroke))?,
-                None => stroke.finish(&mut world, progress).map(|()| None)?,
+            let stage = match path {
+                Some(path) => stroke.extend(&mut world, &path, progress).map(|()| Stage::Drawing(stroke))?,
+                None => stroke.finish(&mut world, progress).map(|()| Stage::Open)?,
             };
-            Ok(Transaction { label, world: Arc::new(world), stroke })
+            Ok(Transaction { label, world: Arc::new(world), is_erasing, stage })
         });
     }
 
+    /// Takes the open transaction through its next stage. The commit stays in the queue until the last.
     fn run_commit(&mut self) {
-        if self.transaction.as_ref().is_some_and(|transaction| transaction.stroke.is_some()) {
-            self.run_stroke(None);
+        let Some(open) = &mut self.transaction else { return };
+        let Transaction { label, is_erasing, .. } = *open;
+        let before = Arc::clone(self.history.world());
+        let world = Arc::clone(&open.world);
+        match &mut open.stage {
+            Stage::Drawing(_) => self.run_stroke(None),
+            Stage::Open if world.is_same(&before) => self.transaction = None,
+            Stage::Open => self.spawn(label, move |_| {
+                let stage = Stage::Reviewed(edit::removals(&before, &world));
+                Ok(Transaction { label, world, is_erasing, stage })
+            }),
+            Stage::Reviewed(sentences) => {
+                if !sentences.is_empty() {
+                    self.events.push(EditEvent::Removed { sentences: std::mem::take(sentences), is_erasing });
+                }
+                self.history.commit(label, world);
+                self.transaction = None;
+            }
+        }
+        if self.transaction.is_some() {
             self.queue.push_front(Step::Commit);
-        } else if let Some(transaction) = self.transaction.take()
-            && !transaction.world.is_same(self.history.world())
-        {
-            self.history.commit(transaction.label, transaction.world);
         }
     }
 
@@ -246,4 +287,9 @@ impl EditQueue {
         });
         self.running = Some(Running { label, task });
     }
+}
+
+/// Whether removing plants is what `action` is for.
+pub fn is_erasing(action: &Action) -> bool {
+    matches!(action, Action::Erase { .. } | Action::EraseBiome { .. } | Action::Thin { .. })
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
 pub use deferred::{Deferred, Destination, LoadedWorld, OutputFile, SaveTarget, ScreenshotSettings};
-pub use edits::{EditEvent, EditQueue};
+pub use edits::{EditEvent, EditQueue, is_erasing};
 pub use jobs::{FinishedJob, JobKind, JobOutput, Jobs, PictureSlot};
 
 use crate::edit::History;

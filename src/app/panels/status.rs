@@ -26,7 +26,10 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             activity::show(ui, cx.document, running);
         }
         if activities.is_empty() {
-            ui.weak(hint(cx));
+            match cx.messages.status(cx.egui).filter(|_| cx.tools.gesture.is_idle()) {
+                Some(status) => ui.label(status),
+                None => ui.weak(hint(cx)),
+            };
         }
     };
     let right = |ui: &mut Ui| {

@@ -8,7 +8,7 @@ use super::roads::RoadPointDrag;
 use super::{PointerEvent, PointerPhase, Tool, picking};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool, Stroke};
+use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool};
 use crate::world::Terrain;
 
 /// The pointer's path is laid on the ground at least this often, in points.
@@ -143,8 +143,10 @@ impl Gesture {
             },
             Some(Tool::Brush(action, brush)) => {
                 let stroke_path = StrokePath { radius_m: brush.radius_m, last_event: *event, last: None };
-                let Ok(stroke) = Stroke::new(action, brush) else { return Self::Idle };
-                cx.document.edits.begin_stroke(stroke);
+                if let Err(error) = cx.document.edits.begin_stroke(action, brush) {
+                    cx.messages.error(error.to_string());
+                    return Self::Idle;
+                }
                 Self::Stroking(stroke_path).next(event, projection, cx)
             }
             Some(Tool::Place(placeable)) => {

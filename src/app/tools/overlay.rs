@@ -10,9 +10,10 @@ use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
 use super::lines::{draped, outlined};
 use crate::app::EditorContext;
+use crate::app::document::is_erasing;
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
-use crate::edit::{Action, Brush, Transform};
+use crate::edit::{Brush, Transform};
 use crate::world::Terrain;
 
 const RING_POINTS: u8 = 96;
@@ -28,7 +29,7 @@ pub fn paint_overlay(
     let terrain = &cx.world.terrain;
     match (cx.tools.tool(cx.world, painter.ctx().input(|input| input.modifiers)), hovered) {
         (Some(Tool::Brush(action, brush)), Some(centre)) => {
-            let removes = matches!(action, Action::Erase { .. } | Action::Thin { .. });
+            let removes = is_erasing(&action);
             paint_brush(
                 painter,
                 projection,
