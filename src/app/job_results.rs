@@ -52,6 +52,7 @@ fn apply(cx: &mut EditorContext, output: JobOutput) -> anyhow::Result<()> {
         JobOutput::World(loaded) => cx.close_document(Destination::World(Box::new(loaded))),
         JobOutput::DamagedProject { path, damage } => cx.ask(Question::Salvage { path, damage }),
         JobOutput::Saved { result, then } => files::finish_save(cx, result, then),
+        JobOutput::ExportBlocked(blocked) => cx.ask(Question::ReplaceInExport(blocked)),
         JobOutput::Written { summary, warnings } => {
             cx.messages.info(summary);
             cx.messages.warn_of(warnings);

@@ -33,7 +33,7 @@ pub(super) fn seed_field(ui: &mut Ui, seed: &mut u32) {
             seed,
             Limit { min: 0.0, max: 1e9, unit: "", name: "seed" },
         );
-        *seed += u32::from(super::plain_button(ui, "Another"));
+        *seed += u32::from(super::secondary_button(ui, "Another").clicked());
     });
 }
 

@@ -161,7 +161,7 @@ fn show_starters(ui: &mut Ui, cx: &mut EditorContext) -> bool {
         return true;
     }
     let biome = fields::row(ui, "Or a whole biome", |ui| {
-        StarterBiome::ALL.into_iter().filter(|biome| super::plain_button(ui, biome.label())).last()
+        StarterBiome::ALL.into_iter().filter(|biome| super::secondary_button(ui, biome.label()).clicked()).last()
     });
     biome.map(|biome| starters::add(cx, move || Edit::AddBiomeKit(biome.kit()))).is_some()
 }

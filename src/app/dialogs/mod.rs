@@ -186,8 +186,8 @@ fn footer<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
     )
 }
 
-fn plain_button(ui: &mut Ui, label: &str) -> bool {
-    ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, widgets::ROW_HEIGHT))).clicked()
+fn secondary_button(ui: &mut Ui, label: &str) -> egui::Response {
+    ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, widgets::ROW_HEIGHT)))
 }
 
 /// Whether Enter was pressed for the dialog's usual button.
@@ -197,8 +197,9 @@ fn is_entering(ui: &Ui) -> bool {
 
 /// Cancel, and a button that goes on with `ready` if there is one.
 fn confirm<T>(ui: &mut Ui, label: &str, ready: Option<T>, go_on: impl FnOnce(T)) -> Outcome {
-    let (confirmed, cancelled) =
-        footer(ui, |ui| (widgets::primary_button(ui, ready.is_some(), label).clicked(), plain_button(ui, "Cancel")));
+    let (confirmed, cancelled) = footer(ui, |ui| {
+        (widgets::primary_button(ui, ready.is_some(), label).clicked(), secondary_button(ui, "Cancel").clicked())
+    });
     match ready.filter(|_| confirmed || is_entering(ui)).map(go_on) {
         Some(()) => Outcome::Confirmed,
         None if cancelled => Outcome::Close,

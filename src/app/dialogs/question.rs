@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Ui};
 
-use super::{Dialog, Outcome, footer, plain_button};
-use crate::app::document::{Deferred, Destination, SaveTarget};
+use super::{Dialog, Outcome, footer, secondary_button};
+use crate::app::document::{BlockedExport, Deferred, Destination, SaveTarget};
 use crate::app::picker::FileUse;
 use crate::app::ui::widgets::{self, sentence};
 use crate::app::{EditorContext, files};
@@ -15,6 +15,7 @@ pub enum Question {
     UnsavedChanges { name: String, then: Destination },
     NotSaved { error: ProjectError, then: Option<Destination> },
     ReplaceFile { path: PathBuf, purpose: FileUse },
+    ReplaceInExport(BlockedExport),
     Salvage { path: PathBuf, damage: String },
     Failed(String),
 }
@@ -32,6 +33,7 @@ impl Question {
             Self::UnsavedChanges { .. } => "Unsaved Changes",
             Self::NotSaved { .. } => "Not Saved",
             Self::ReplaceFile { .. } => "Replace the File?",
+            Self::ReplaceInExport(_) => "Replace Your Files?",
             Self::Salvage { .. } => "Damaged Project",
             Self::Failed(_) => "That Did Not Work",
         }
@@ -42,6 +44,11 @@ impl Question {
             Self::UnsavedChanges { name, .. } => format!("Save the changes to {name}?"),
             Self::NotSaved { error, .. } => format!("{}\n\nYour work is still open.", sentence(&error.to_string())),
             Self::ReplaceFile { path, .. } => format!("{} already exists.", path.display()),
+            Self::ReplaceInExport(BlockedExport { choice, files, .. }) => format!(
+                "This export would replace files in {} that Sward did not write, or that have changed since:\n\n{}",
+                choice.folder,
+                files.join("\n")
+            ),
             Self::Salvage { path, damage } => format!(
                 "{} is damaged: {damage}.\n\nIf it was copied or moved after a crash, put its \"-journal\" file back \
                  beside it and open it again. Otherwise the rest can be salvaged as a new, untitled world; the file \
@@ -59,7 +66,7 @@ impl Question {
             Self::NotSaved { error, .. } => {
                 ("Save As…", matches!(error.problem, Problem::Conflict).then_some("Overwrite Their Changes"))
             }
-            Self::ReplaceFile { .. } => ("Replace", None),
+            Self::ReplaceFile { .. } | Self::ReplaceInExport(_) => ("Replace", None),
             Self::Salvage { .. } => ("Salvage", None),
             Self::Failed(_) => ("OK", None),
         }
@@ -79,6 +86,10 @@ impl Question {
                 cx.document.defer(Deferred::Save { target: SaveTarget::File(error.path, Existing::Replace), then });
             }
             (Self::ReplaceFile { path, purpose }, _) => files::use_file(cx, purpose, path),
+            (Self::ReplaceInExport(BlockedExport { world, mut choice, .. }), _) => {
+                choice.options.force = true;
+                files::export(cx, world, choice);
+            }
             (Self::Salvage { path, .. }, _) => files::salvage(cx, path),
             (Self::Failed(_), _) => {}
         }
@@ -110,16 +121,19 @@ impl Dialog for QuestionDialog {
         footer(ui, |ui| {
             let (usual_label, other_label) = question.labels();
             let usual = widgets::primary_button(ui, true, usual_label);
+            let other = other_label.is_some_and(|label| secondary_button(ui, label).clicked());
+            let cancel = (!matches!(question, Question::Failed(_))).then(|| secondary_button(ui, "Cancel"));
+            // A question can come up while the user types, and a stray Enter must not replace their files.
+            let focused =
+                cancel.as_ref().filter(|_| matches!(question, Question::ReplaceInExport(_))).unwrap_or(&usual);
             if ui.memory(|memory| memory.focused().is_none()) {
-                usual.request_focus();
+                focused.request_focus();
             }
-            let other = other_label.is_some_and(|label| plain_button(ui, label));
-            let cancel = !matches!(question, Question::Failed(_)) && plain_button(ui, "Cancel");
             if usual.clicked() {
                 question.answer(Answer::Usual, cx);
             } else if other {
                 question.answer(Answer::Other, cx);
-            } else if !cancel {
+            } else if !cancel.is_some_and(|button| button.clicked()) {
                 self.question = Some(question);
                 return Outcome::Stay;
             }

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Outcome, footer, plain_button};
+use super::{Dialog, Outcome, footer, secondary_button};
 use crate::app::ui::widgets;
 use crate::app::{EditorContext, files};
 use crate::project::Orphan;
@@ -39,7 +39,11 @@ impl Dialog for RecoveryDialog {
             if ui.memory(|memory| memory.focused().is_none()) {
                 recover.request_focus();
             }
-            match (recover.clicked(), plain_button(ui, "Later"), plain_button(ui, "Discard")) {
+            match (
+                recover.clicked(),
+                secondary_button(ui, "Later").clicked(),
+                secondary_button(ui, "Discard").clicked(),
+            ) {
                 (true, ..) => {
                     files::recover(cx, self.0.remove(0));
                     return Outcome::Close;

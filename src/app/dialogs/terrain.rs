@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 
 use super::generate::{LandPreview, seed_field};
 use super::heightmap_form::HeightmapForm;
-use super::{Dialog, Outcome, beside_preview, confirm, footer, plain_button};
+use super::{Dialog, Outcome, beside_preview, confirm, footer, secondary_button};
 use crate::app::EditorContext;
 use crate::app::document::{Destination, JobKind, JobOutput, LoadedWorld};
 use crate::app::ui::{fields, widgets};
@@ -131,8 +131,8 @@ impl Dialog for TerrainDialog {
             let import = widgets::primary_button(ui, terrain.is_some(), "Import").clicked();
             [
                 import,
-                ui.add_enabled_ui(terrain.is_some(), |ui| plain_button(ui, "Open as New World")).inner,
-                plain_button(ui, "Cancel"),
+                ui.add_enabled_ui(terrain.is_some(), |ui| secondary_button(ui, "Open as New World").clicked()).inner,
+                secondary_button(ui, "Cancel").clicked(),
             ]
         });
         match terrain {

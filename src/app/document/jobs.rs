@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use super::{Activity, ActivityId, Destination, LoadedWorld, WorkGate};
+use crate::app::preferences::ExportChoice;
 use crate::edit::{CellChoice, Edit, Shape};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Project, ProjectError};
@@ -97,6 +98,7 @@ pub enum JobOutput {
         result: Result<Project, ProjectError>,
         then: Option<Destination>,
     },
+    ExportBlocked(BlockedExport),
     Written {
         summary: String,
         warnings: Vec<String>,
@@ -107,6 +109,13 @@ impl JobOutput {
     pub fn edit(edit: impl Into<Edit>) -> Self {
         Self::Edit { edit: edit.into(), warnings: Vec::new() }
     }
+}
+
+/// An export that wrote nothing, because it would have replaced the user's own `files`.
+pub struct BlockedExport {
+    pub world: Arc<World>,
+    pub choice: ExportChoice,
+    pub files: Vec<String>,
 }
 
 /// Where in the world a picture goes.

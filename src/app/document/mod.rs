@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use deferred::{Deferred, Destination, LoadedWorld, OutputFile, SaveTarget, ScreenshotSettings};
 pub use edits::{EditEvent, EditQueue, is_erasing};
-pub use jobs::{FinishedJob, JobKind, JobOutput, Jobs, PictureSlot};
+pub use jobs::{BlockedExport, FinishedJob, JobKind, JobOutput, Jobs, PictureSlot};
 
 use crate::edit::History;
 use crate::project::{Orphan, Project};

@@ -6,20 +6,28 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use crate::app::EditorContext;
-use crate::app::document::{JobKind, JobOutput, OutputFile, ScreenshotSettings};
+use crate::app::document::{BlockedExport, JobKind, JobOutput, OutputFile, ScreenshotSettings};
 use crate::app::preferences::ExportChoice;
 use crate::edit::BiomeKit;
-use crate::export;
+use crate::export::{self, ExportError, Problem};
 use crate::progress::Progress;
 use crate::project::{Existing, Project};
 use crate::render::Renderer;
+use crate::world::World;
 
-pub(super) fn export(cx: &mut EditorContext, choice: ExportChoice) {
-    let world = Arc::clone(cx.world);
+pub fn export(cx: &mut EditorContext, world: Arc<World>, choice: ExportChoice) {
     cx.start_job(JobKind::Export, move |progress| {
         let folder = Path::new(&choice.folder);
-        let files = export::export(&world, choice.options, folder, progress)?;
-        Ok(JobOutput::Written { summary: export::summary(files.len(), folder), warnings: Vec::new() })
+        match export::export(&world, choice.options, folder, progress) {
+            Ok(files) => Ok(JobOutput::Written {
+                summary: export::summary(files.len(), folder),
+                warnings: export::omissions(&world, choice.options.target),
+            }),
+            Err(ExportError { problem: Problem::WouldReplace { files }, .. }) => {
+                Ok(JobOutput::ExportBlocked(BlockedExport { world, choice, files }))
+            }
+            Err(error) => Err(error.into()),
+        }
     });
 }
 

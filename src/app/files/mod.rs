@@ -6,7 +6,9 @@ mod open;
 mod save;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub use export::export;
 pub use import::{picture_edit, set_ground_pictures};
 pub use open::{recover, salvage};
 pub use save::{finish_save, save_as};
@@ -22,7 +24,7 @@ use crate::project::{self, Existing};
 pub fn run_deferred(cx: &mut EditorContext, action: Deferred) {
     match action {
         Deferred::Save { target, then } => save::start_save(cx, target, then),
-        Deferred::Export(choice) => export::export(cx, choice),
+        Deferred::Export(choice) => export(cx, Arc::clone(cx.world), choice),
         Deferred::Write { file, path } => export::write(cx, file, path),
         Deferred::Close(destination) => open::close_document(cx, destination),
     }

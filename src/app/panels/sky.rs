@@ -89,7 +89,10 @@ fn lightmap(ui: &mut Ui, cx: &mut EditorContext) {
         cx.tools.colouring = Overlay::None;
     }
     if is_baked {
-        widgets::note(ui, "It holds the light as it was when baked; later changes need another bake.");
+        widgets::note(
+            ui,
+            "It shows the light as it was when baked. Exports bake it again if the world or the sun has changed.",
+        );
     }
     let mut is_shown = cx.tools.colouring == Overlay::Lightmap;
     if is_baked && fields::toggle(ui, "Show Lightmap", &mut is_shown).changed() {
