@@ -158,7 +158,7 @@ impl EditorContext<'_> {
 
     fn import_density_map(&mut self) {
         let Some(layer) = self.tools.layer(self.world) else { return };
-        let density = self.tools.plants.density(layer);
+        let density = tools::brush_density(layer);
         let cell = self.tools.plants.cell(layer);
         files::pick(self, FileUse::Picture(PictureSlot::DensityMap { layer: layer.id, density, cell }));
     }

@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::buttons::{self, button};
 use crate::app::document::OutputFile;
 use crate::app::picker::FileUse;
-use crate::app::tools::PlantTool;
+use crate::app::tools::{PlantTool, brush_density};
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
 use crate::edit::Edit;
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     );
     if new {
         let visible = world.layers.iter().filter(|layer| layer.settings.visible);
-        let members = visible.map(|layer| (layer.name().to_owned(), cx.tools.plants.density(layer))).collect();
+        let members = visible.map(|layer| (layer.name().to_owned(), brush_density(layer))).collect();
         cx.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
         cx.tools.plants.tool = PlantTool::Paint;
     } else if load {
@@ -57,7 +57,7 @@ fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
             name,
             &format!("Include {name}"),
             &mut density,
-            cx.tools.plants.density(layer),
+            brush_density(layer),
             |ui, density| {
                 fields::number_box(ui, ui.available_width(), &format!("Density of {name}"), density, limits::DENSITY);
             },

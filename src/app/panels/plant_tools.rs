@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui, vec2};
 
 use super::buttons::{self, button};
 use super::{brush, selection};
-use crate::app::tools::{PlantOverlay, PlantTool};
+use crate::app::tools::{PlantOverlay, PlantTool, brush_density};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, Tile};
@@ -35,13 +35,13 @@ impl Tile for PlantTool {
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     use PlantTool::*;
     widgets::tiles(ui, &mut cx.tools.plants.tool, 4);
     let settings = &mut cx.tools.plants;
     let tool = settings.tool;
     match tool {
-        Paint => what_to_paint(ui, cx, layer),
+        Paint => what_to_paint(ui, cx, layer, layer_density),
         Erase | Select => drop(
             fields::toggle(ui, "All Layers", &mut settings.all_layers).on_hover_text("Every layer that is visible"),
         ),
@@ -67,10 +67,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     if cx.tools.plants.overlay == PlantOverlay::Density {
         widgets::note(
             ui,
-            &format!(
-                "Blue is sparse, yellow is the brush's {} per m², and red is more.",
-                cx.tools.plants.density(layer)
-            ),
+            &format!("Blue is sparse, yellow is the brush's {} per m², and red is more.", brush_density(layer)),
         );
     }
 }
@@ -102,7 +99,7 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     }
 }
 
-fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     let settings = &mut cx.tools.plants;
     if !cx.world.biomes.is_empty() {
         let biomes = cx.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
@@ -113,7 +110,7 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
             &[(None, "The selected layer")].into_iter().chain(biomes).collect::<Vec<_>>(),
         );
     }
-    let mut density = settings.density(layer);
+    let mut density = brush_density(layer);
     if settings.biome.is_some() {
         let field = fields::number(
             ui,
@@ -123,7 +120,7 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         );
         field.on_hover_text("A factor on each of the biome's own densities");
     } else if fields::number(ui, "Density", &mut density, limits::DENSITY).changed() {
-        settings.densities.insert(layer.id, density);
+        *layer_density = Some(density);
     }
 }
 

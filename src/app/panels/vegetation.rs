@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let Some(layer) = cx.tools.layer(cx.world) else { return };
     let mut settings = LayerSettings::clone(&layer.settings);
     layer_settings::size(ui, layer, &mut settings);
-    section(ui, "Tool", true, |ui| plant_tools::show(ui, cx, layer));
+    section(ui, "Tool", true, |ui| plant_tools::show(ui, cx, layer, &mut settings.brush_density));
     section(ui, "Appearance", false, |ui| layer_settings::appearance(ui, cx, layer, &mut settings));
     section(ui, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
     section(ui, "Rules", false, |ui| {

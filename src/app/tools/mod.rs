@@ -20,7 +20,7 @@ pub use gizmo::DEFAULT_SNAP;
 pub use input::{PointerEvent, PointerPhase};
 pub use overlay::paint_overlay;
 pub use picking::{delete_selection, duplicate_selection, select_found_plants, transform_selection};
-pub use plants::{PlantOverlay, PlantTool, PlantToolSettings};
+pub use plants::{PlantOverlay, PlantTool, PlantToolSettings, brush_density};
 pub use scene::{SceneTool, SceneToolSettings};
 pub use selection::{SceneItem, SelectionSet};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
@@ -124,6 +124,8 @@ impl ToolState {
         if let Some(new) = world.biomes.iter().rfind(|biome| before.biome_named(&biome.name).is_none()) {
             self.plants.biome = Some(new.name.clone());
         }
+        // Undo frees ids, and the next thing that is made takes them.
+        self.renaming.take_if(|id| world.layer(*id).is_none());
         if self.layer(world).is_none() {
             self.layer = world.layers.last().map(|layer| layer.id);
         }
@@ -175,7 +177,7 @@ impl ToolState {
         match (self.layer(world).filter(|_| self.tab == Tab::Vegetation), self.plants.overlay) {
             (Some(layer), PlantOverlay::Rules) => Overlay::Rules(layer.id),
             (Some(layer), PlantOverlay::Density) => {
-                Overlay::Density { layer: layer.id, full: self.plants.density(layer) * 1.25 }
+                Overlay::Density { layer: layer.id, full: brush_density(layer) * 1.25 }
             }
             _ => self
                 .ground

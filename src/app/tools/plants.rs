@@ -1,13 +1,11 @@
 //! The Vegetation tab's tools.
 
-use std::collections::HashMap;
-
 use eframe::egui::Modifiers;
 
 use super::{Placeable, Tool};
 use crate::app::ui::widgets;
 use crate::edit::{Action, Brush, CellChoice, Planting};
-use crate::world::{Art, Layer, LayerId, limits};
+use crate::world::{Art, Layer, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlantTool {
@@ -34,8 +32,6 @@ pub struct PlantToolSettings {
     /// Painted in place of the selected layer.
     pub biome: Option<String>,
     pub biome_factor: f32,
-    /// Each layer keeps its own, since what suits grass would bury a map in trees.
-    pub densities: HashMap<LayerId, f32>,
     pub cell_index: u32,
     pub random_cell: bool,
     pub all_layers: bool,
@@ -51,7 +47,7 @@ impl PlantToolSettings {
             brush: Brush::round(radius_m, Brush::DEFAULT_HARDNESS),
             biome: None,
             biome_factor: 1.0,
-            densities: HashMap::new(),
+
             cell_index: 0,
             random_cell: false,
             all_layers: false,
@@ -59,14 +55,6 @@ impl PlantToolSettings {
             resize_factor: 1.25,
             overlay: PlantOverlay::Off,
         }
-    }
-
-    /// Until one is set, a density at which the layer's plants about cover the ground, to one digit.
-    pub fn density(&self, layer: &Layer) -> f32 {
-        let size = layer.plant_bounds().size();
-        let covering = if matches!(layer.art, Art::Mesh(_)) { 0.6 } else { 2.0 } / size.x.max(size.z).powi(2);
-        let rounded = widgets::rounded(covering.min(5.0), 1);
-        self.densities.get(&layer.id).copied().unwrap_or(limits::DENSITY.clamp(rounded))
     }
 
     pub fn cell(&self, layer: &Layer) -> CellChoice {
@@ -85,7 +73,7 @@ impl PlantToolSettings {
     pub fn planting(&self, layer: &Layer) -> Planting {
         match self.painted_biome() {
             Some(biome) => Planting::of_biome(biome, self.biome_factor),
-            None => Planting::of_layer(layer.name(), self.density(layer), self.cell(layer)),
+            None => Planting::of_layer(layer.name(), brush_density(layer), self.cell(layer)),
         }
     }
 
@@ -130,4 +118,18 @@ impl PlantToolSettings {
             }
         }
     }
+}
+
+/// The layer's own, or until it has one, a density at which its plants about cover the ground, to one digit.
+pub fn brush_density(layer: &Layer) -> f32 {
+    const MESHES_PER_FOOTPRINT: f32 = 0.6;
+    const BILLBOARDS_PER_FOOTPRINT: f32 = 2.0;
+    const MAX_SUGGESTED: f32 = 5.0;
+    layer.settings.brush_density.unwrap_or_else(|| {
+        let size = layer.plant_bounds().size();
+        let per_footprint =
+            if matches!(layer.art, Art::Mesh(_)) { MESHES_PER_FOOTPRINT } else { BILLBOARDS_PER_FOOTPRINT };
+        let covering = per_footprint / size.x.max(size.z).powi(2);
+        limits::DENSITY.clamp(widgets::rounded(covering.min(MAX_SUGGESTED), 1))
+    })
 }
