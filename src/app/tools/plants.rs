@@ -79,15 +79,21 @@ impl PlantToolSettings {
 
     /// The tool, or a hint that says why there is none.
     pub fn tool(&self, selected: &Layer, modifiers: Modifiers, lasso: bool) -> Result<Tool, &'static str> {
-        let (layer, cell) = (selected.name().to_owned(), self.cell(selected));
-        let (tool, all) = match self.tool {
-            PlantTool::Paint if modifiers.command => (PlantTool::Erase, self.biome.is_some()),
-            PlantTool::Paint => (PlantTool::Paint, self.biome.is_some()),
-            tool => (tool, self.all_layers && matches!(tool, PlantTool::Erase | PlantTool::Select)),
-        };
+        if let Some(biome) = self.painted_biome() {
+            let action = if modifiers.command {
+                Action::EraseBiome { biome: biome.to_owned() }
+            } else {
+                Action::Paint(self.planting(selected))
+            };
+            return Ok(Tool::Brush(action, self.brush.clone()));
+        }
+        let layer = selected.name().to_owned();
+        let cell = self.cell(selected);
+        let all = self.all_layers && matches!(self.tool, PlantTool::Erase | PlantTool::Select);
         if !selected.settings.visible && !all {
             return Err("This layer is hidden. Show it to work on it");
         }
+        let tool = if self.tool == PlantTool::Paint && modifiers.command { PlantTool::Erase } else { self.tool };
         let action = match tool {
             PlantTool::Single => return Ok(Tool::Place(Placeable::Plant { layer, cell })),
             PlantTool::Select => return Ok(Tool::Select { lasso }),
