@@ -8,39 +8,37 @@ use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 use crate::edit::Edit;
-use crate::world::{Clumps, GroundRule, KeepAway, Layer, Rules, World, limits};
+use crate::world::limits::Limit;
+use crate::world::{Clumps, GroundRule, Interval, KeepAway, Layer, Rules, World, limits};
 
 /// The rules that plants and ground layers share.
 pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
     let heights = world.terrain.range();
-    fields::optional_range(ui, "Slope", &mut rules.slope, [0.0, 30.0], limits::SLOPE);
+    bounded(ui, "Slope", &mut rules.slope, Interval::at_most(30.0), limits::SLOPE);
     if rules.slope.is_some() {
         fields::number(ui, "Slope Softness", &mut rules.slope_softness, limits::SLOPE)
             .on_hover_text("It thins out over this much, inside the range");
     }
-    fields::optional_range(
-        ui,
-        "Altitude",
-        &mut rules.altitude,
-        [heights.min.floor(), heights.max.ceil()],
-        limits::HEIGHT,
-    );
+    let lowest_to_highest = [heights.min.floor(), heights.max.ceil()];
+    fields::optional_interval(ui, "Altitude", &mut rules.altitude, Interval::ALL, lowest_to_highest, limits::HEIGHT);
     if rules.altitude.is_some() {
         fields::number(ui, "Altitude Softness", &mut rules.altitude_softness, limits::RISE)
             .on_hover_text("It thins out over this much, inside the range");
     }
-    fields::optional_range(ui, "Curvature", &mut rules.curvature, [0.1, 1.0], limits::CURVATURE);
-    fields::optional_range(ui, "Flow", &mut rules.flow, [0.4, 1.0], limits::SHARE);
-    fields::optional_range(ui, "Deposit", &mut rules.deposit, [0.2, 1.0], limits::SHARE);
-    if world.environment.water.is_some() || rules.above_water.is_some() {
-        fields::optional_range(
+    bounded(ui, "Curvature", &mut rules.curvature, Interval::at_least(0.1), limits::CURVATURE);
+    bounded(ui, "Flow", &mut rules.flow, Interval::at_least(0.4), limits::SHARE);
+    bounded(ui, "Deposit", &mut rules.deposit, Interval::at_least(0.2), limits::SHARE);
+    ui.add_enabled_ui(world.environment.water.is_some() || rules.above_water.is_some(), |ui| {
+        let usual = [0.0, heights.span().ceil().max(1.0)];
+        fields::optional_interval(
             ui,
             "Above Water",
             &mut rules.above_water,
-            [0.5, heights.span().ceil().max(1.0)],
+            Interval::at_least(0.5),
+            usual,
             limits::HEIGHT,
         );
-    }
+    });
     fields::optional(ui, "Clumps", &mut rules.clumps, Clumps::default(), |ui, clumps| {
         let width = fields::share(ui, 2);
         fields::number_box(ui, width, "Clump Size", &mut clumps.size, limits::CLUMP_SIZE)
@@ -48,6 +46,11 @@ pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
         fields::number_box(ui, width, "Clump Cover", &mut clumps.cover, limits::SHARE)
             .on_hover_text("The share of the ground that clumps take");
     });
+}
+
+/// A rule on a quantity that spans all of its `limit`.
+fn bounded(ui: &mut Ui, name: &str, rule: &mut Option<Interval>, default: Interval, limit: Limit) {
+    fields::optional_interval(ui, name, rule, default, [limit.min, limit.max], limit);
 }
 
 pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut Rules) {

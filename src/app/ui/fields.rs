@@ -1,10 +1,13 @@
 //! Property rows: a name on the left, and controls of one width on the right.
 
+use std::cell::Cell;
+
 use eframe::egui::emath::Numeric;
 use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, vec2};
 
+use super::icons::Icon;
 use super::theme;
-use super::widgets::ROW_HEIGHT;
+use super::widgets::{ROW_HEIGHT, icon_button};
 use crate::import::parse_number;
 use crate::world::Interval;
 use crate::world::limits::{self, Limit};
@@ -38,9 +41,9 @@ pub fn number_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, value: &mut N
     marked_box(ui, width, name, "", value, limit)
 }
 
-/// The same, with a faint `mark` at its left end.
-fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value: &mut N, limit: Limit) -> Response {
-    let (current, span) = (value.to_f64(), f64::from(limit.max - limit.min));
+fn drag_value<N: Numeric>(value: &mut N, limit: Limit) -> egui::DragValue<'_> {
+    let current = value.to_f64();
+    let span = f64::from(limit.max - limit.min);
     let speed = match span {
         _ if N::INTEGRAL => (current * 0.004).max(0.1),
         _ if span <= 2.0 || limit.unit == "°" => span / 250.0,
@@ -53,7 +56,7 @@ fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value
         let text = format!("{value:.decimals$}");
         if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
     };
-    let drag = egui::DragValue::new(value)
+    egui::DragValue::new(value)
         .range(f64::from(limit.min)..=f64::from(limit.max))
         .clamp_existing_to_range(false)
         .speed(speed)
@@ -61,8 +64,18 @@ fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value
         .suffix(limit.unit)
         .update_while_editing(false)
         .custom_formatter(digits)
-        .custom_parser(|text| parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from));
-    let response = ui.add_sized([width, ROW_HEIGHT], drag).accessible_name(name);
+        .custom_parser(move |text| parse_in_unit(text, limit))
+}
+
+fn parse_in_unit(text: &str, limit: Limit) -> Option<f64> {
+    parse_number(text.trim_end_matches(limit.unit.trim())).ok().map(f64::from)
+}
+
+/// A number box with a faint `mark` at its left end.
+fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value: &mut N, limit: Limit) -> Response {
+    let current = value.to_f64();
+    let span = f64::from(limit.max - limit.min);
+    let response = ui.add_sized([width, ROW_HEIGHT], drag_value(value, limit)).accessible_name(name);
     if !response.has_focus() {
         let (place, font) = (response.rect.left_center() + vec2(5.0, 0.0), TextStyle::Small.resolve(ui.style()));
         ui.painter().text(place, Align2::LEFT_CENTER, mark, font, ui.visuals().weak_text_color());
@@ -123,12 +136,8 @@ pub fn boxes<N: Numeric, const COUNT: usize>(
 
 /// Two numbers that stay in order: moving one past the other takes it along.
 pub fn range(ui: &mut Ui, name: &str, ends: &mut [f32; 2], limit: Limit) {
-    row(ui, name, |ui| range_boxes(ui, name, ends, limit));
-}
-
-fn range_boxes(ui: &mut Ui, name: &str, ends: &mut [f32; 2], limit: Limit) {
     let low = ends[0];
-    if boxes(ui, name, ["from", "to"], ends, limit) && ends[0] > ends[1] {
+    if numbers(ui, name, ["from", "to"], ends, limit) && ends[0] > ends[1] {
         *ends = [ends[usize::from(ends[0] == low)]; 2];
     }
 }
@@ -160,12 +169,50 @@ pub fn optional_named<T>(
     });
 }
 
-pub fn optional_range(ui: &mut Ui, name: &str, value: &mut Option<Interval>, [min, max]: [f32; 2], limit: Limit) {
-    optional(ui, name, value, Interval::between(min, max), |ui, range| {
-        let mut ends = range.ends_within(limit);
-        range_boxes(ui, name, &mut ends, limit);
-        if ends != range.ends_within(limit) {
-            *range = Interval::between(ends[0], ends[1]).opened_at(limit);
+/// An optional range, either end of which may be open. Dragging an open end starts from that end of `usual`.
+pub fn optional_interval(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut Option<Interval>,
+    default: Interval,
+    usual: [f32; 2],
+    limit: Limit,
+) {
+    optional(ui, name, value, default, |ui, interval| {
+        let width = share(ui, 2);
+        let old_min = interval.min;
+        interval_end(ui, width, &format!("{name} from"), &mut interval.min, usual[0], limit);
+        interval_end(ui, width, &format!("{name} to"), &mut interval.max, usual[1], limit);
+        // Moving one end past the other takes it along.
+        if let Interval { min: Some(min), max: Some(max) } = *interval
+            && min > max
+        {
+            let moved = if interval.min == old_min { max } else { min };
+            *interval = Interval::between(moved, moved);
+        }
+    });
+}
+
+/// A number, or "No limit" until one is typed or dragged in, and a button that removes the number.
+fn interval_end(ui: &mut Ui, width: f32, name: &str, end: &mut Option<f32>, usual: f32, limit: Limit) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        let mut number = end.unwrap_or(usual);
+        // Typing the usual number closes the end too, though the number does not change.
+        let was_typed = Cell::new(false);
+        let mut drag = drag_value(&mut number, limit)
+            .custom_parser(|text| parse_in_unit(text, limit).inspect(|_| was_typed.set(true)));
+        if end.is_none() {
+            drag = drag.suffix("").custom_formatter(|_, _| "No limit".into());
+        }
+        let field = ui.add_sized([width - ROW_HEIGHT, ROW_HEIGHT], drag).accessible_name(name).on_hover_text(name);
+        if field.changed() || was_typed.get() {
+            *end = Some(number);
+        }
+        let remove = ui.add_enabled(end.is_some(), |ui: &mut Ui| icon_button(ui, Icon::Cross, "No limit"));
+        if remove.accessible_name(format!("No limit for {name}")).clicked() {
+            *end = None;
         }
     });
 }
