@@ -13,6 +13,7 @@ use super::messages::Messages;
 use super::preferences::PreferenceFile;
 use super::previews::Thumbnails;
 use super::tools::ToolState;
+use super::ui::click_guard::ClickGuard;
 use super::ui::theme;
 use super::viewport::{self, Viewport};
 use super::window::Window;
@@ -59,6 +60,7 @@ impl Editor {
             preferences.current.toggles.wind = quality != Quality::Low;
         }
         theme::install(egui);
+        egui.add_plugin(ClickGuard::default());
         egui.options_mut(|options| options.zoom_with_keyboard = false);
         egui.set_zoom_factor(preferences.current.window.zoom.clamp(0.5, 3.0));
 

@@ -20,6 +20,8 @@ pub struct FileBrowser {
     purpose: Option<FileUse>,
     path: String,
     listing: BackgroundValue<PathBuf, Vec<Entry>>,
+    /// The folder that was clicked once. Opening it at once would put other rows under the pointer.
+    highlighted_folder: Option<PathBuf>,
     is_new: bool,
 }
 
@@ -31,12 +33,14 @@ impl FileBrowser {
             query,
             purpose: Some(purpose),
             listing: BackgroundValue::default(),
+            highlighted_folder: None,
             is_new: true,
         }
     }
 
     /// Moves to another folder, keeping the name that is being saved.
     fn enter(&mut self, folder: &Path) {
+        self.highlighted_folder = None;
         let path = Path::new(&self.path);
         let name = path.file_name().filter(|_| matches!(self.query.mode, PickMode::Save(_)) && !path.is_dir());
         self.path = folder.join(name.unwrap_or_default()).display().to_string();
@@ -46,14 +50,17 @@ impl FileBrowser {
     fn show_listing(&mut self, ui: &mut Ui, folder: &Path) -> bool {
         let query = self.query.clone();
         self.listing.update(ui.ctx(), &folder.to_owned(), move |folder, _| list(&folder, &query));
-        let (entries, mut clicked) = (self.listing.latest().map_or(&[][..], Vec::as_slice), None);
+        let entries = self.listing.latest().map_or(&[][..], Vec::as_slice);
+        let highlighted = self.highlighted_folder.clone().unwrap_or_else(|| PathBuf::from(&self.path));
+        let mut clicked = None;
         egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(4).show(ui, |ui| {
             let area = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false);
             area.show_rows(ui, widgets::ROW_HEIGHT, entries.len(), |ui, rows| {
                 for (name, is_folder) in &entries[rows] {
                     let size = vec2(ui.available_width(), widgets::ROW_HEIGHT);
-                    let (response, colour) =
-                        widgets::flat_button(ui, size, name, Some(Path::new(&self.path) == folder.join(name)));
+                    let (response, colour) = widgets::keyed(ui, name, |ui| {
+                        widgets::flat_button(ui, size, name, Some(highlighted == folder.join(name)))
+                    });
                     let (icon, text) = response.rect.split_left_right_at_x(response.rect.left() + 28.0);
                     if *is_folder { Icon::Folder } else { Icon::File }.paint(ui.painter(), icon.shrink(4.0), colour);
                     ui.painter().text(
@@ -63,18 +70,22 @@ impl FileBrowser {
                         egui::TextStyle::Body.resolve(ui.style()),
                         colour,
                     );
-                    clicked = clicked
-                        .take()
-                        .or(response.clicked().then(|| (folder.join(name), *is_folder, response.double_clicked())));
+                    if response.clicked() {
+                        clicked = Some((folder.join(name), *is_folder, response));
+                    }
                 }
             });
         });
-        match &clicked {
-            Some((path, true, _)) => self.enter(path),
-            Some((path, false, _)) => self.path = path.display().to_string(),
-            None => {}
+        let Some((path, is_folder, response)) = clicked else { return false };
+        if !is_folder {
+            self.highlighted_folder = None;
+            self.path = path.display().to_string();
+        } else if response.double_clicked() || !response.clicked_by(egui::PointerButton::Primary) {
+            self.enter(&path);
+        } else {
+            self.highlighted_folder = Some(path);
         }
-        matches!(clicked, Some((_, false, true)))
+        !is_folder && response.double_clicked()
     }
 }
 
@@ -99,12 +110,18 @@ impl Dialog for FileBrowser {
                 if std::mem::take(&mut self.is_new) {
                     field.request_focus();
                 }
+                if field.changed() {
+                    self.highlighted_folder = None;
+                }
                 field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
             })
             .inner;
         accepted |= self.show_listing(ui, &folder);
 
-        let path = PathBuf::from(self.path.trim().trim_matches('"'));
+        let path = match (&self.query.mode, &self.highlighted_folder) {
+            (PickMode::Folder, Some(folder)) => folder.clone(),
+            _ => PathBuf::from(self.path.trim().trim_matches('"')),
+        };
         let is_usable = match self.query.mode {
             PickMode::Open => path.is_file(),
             PickMode::Save(_) => path.file_name().is_some() && !path.is_dir(),

@@ -34,25 +34,29 @@ impl Dialog for RecoveryDialog {
             ui,
             "Recovering opens that work, and changes no file until you save. With Later, it is offered again at the next start.",
         );
-        footer(ui, |ui| {
-            let recover = widgets::primary_button(ui, true, "Recover");
-            if ui.memory(|memory| memory.focused().is_none()) {
-                recover.request_focus();
-            }
-            match (
-                recover.clicked(),
-                secondary_button(ui, "Later").clicked(),
-                secondary_button(ui, "Discard").clicked(),
-            ) {
-                (true, ..) => {
-                    files::recover(cx, self.0.remove(0));
-                    return Outcome::Close;
+        // The next one's buttons come up in the same place, and must not be taken for these.
+        let remaining = self.0.len();
+        widgets::keyed(ui, remaining, |ui| {
+            footer(ui, |ui| {
+                let recover = widgets::primary_button(ui, true, "Recover");
+                if ui.memory(|memory| memory.focused().is_none()) {
+                    recover.request_focus();
                 }
-                (_, true, _) => drop(self.0.remove(0)),
-                (.., true) => self.0.remove(0).discard(),
-                _ => {}
-            }
-            if self.0.is_empty() { Outcome::Close } else { Outcome::Stay }
+                match (
+                    recover.clicked(),
+                    secondary_button(ui, "Later").clicked(),
+                    secondary_button(ui, "Discard").clicked(),
+                ) {
+                    (true, ..) => {
+                        files::recover(cx, self.0.remove(0));
+                        return Outcome::Close;
+                    }
+                    (_, true, _) => drop(self.0.remove(0)),
+                    (.., true) => self.0.remove(0).discard(),
+                    _ => {}
+                }
+                if self.0.is_empty() { Outcome::Close } else { Outcome::Stay }
+            })
         })
     }
 }

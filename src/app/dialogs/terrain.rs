@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use eframe::egui::Ui;
+use eframe::egui::{self, Color32, Ui};
 
 use super::generate::{LandPreview, seed_field};
 use super::heightmap_form::HeightmapForm;
-use super::{Dialog, Outcome, beside_preview, confirm, footer, secondary_button};
+use super::{Dialog, Outcome, beside_preview, confirm, footer, secondary_button, square_preview};
 use crate::app::EditorContext;
 use crate::app::document::{Destination, JobKind, JobOutput, LoadedWorld};
 use crate::app::ui::{fields, widgets};
 use crate::edit::{Generate, TerrainEdit};
 use crate::starter::Preset;
 use crate::world::{Terrain, World, limits};
+
+const FLAT_LAND_COLOUR: Color32 = Color32::from_rgb(88, 116, 78);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
@@ -54,6 +56,21 @@ impl TerrainDialog {
             seed: Preset::DEFAULT_SEED,
             preview: LandPreview::default(),
         }
+    }
+
+    fn show_flat(&mut self, ui: &mut Ui) -> Option<Terrain> {
+        let mut flat = None;
+        beside_preview(ui, |ui, preview| {
+            flat = self.flat(ui);
+            widgets::note(ui, "Level ground, to sculpt or to generate land on.");
+            let frame = square_preview(preview, "").rect;
+            if let Some(terrain) = &flat {
+                let extent = egui::Vec2::from(terrain.extent_m().to_array());
+                let outline = egui::Rect::from_center_size(frame.center(), extent * frame.width() / extent.max_elem());
+                preview.painter().rect_filled(outline, 0.0, FLAT_LAND_COLOUR);
+            }
+        });
+        flat
     }
 
     fn show_preset(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
@@ -107,7 +124,7 @@ impl Dialog for TerrainDialog {
     }
 
     fn width(&self) -> f32 {
-        if self.source == Source::Flat { 460.0 } else { 760.0 }
+        760.0
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
@@ -118,7 +135,7 @@ impl Dialog for TerrainDialog {
             ui.add_space(8.0);
         }
         let terrain = match self.source {
-            Source::Flat => self.flat(ui),
+            Source::Flat => self.show_flat(ui),
             Source::Preset => return self.show_preset(ui, cx),
             Source::Heightmap => self.heightmap.show(ui, cx),
         };

@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::buttons::{self, button};
 use crate::app::document::OutputFile;
 use crate::app::picker::FileUse;
-use crate::app::tools::{PlantTool, brush_density};
+use crate::app::tools::brush_density;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
 use crate::edit::Edit;
@@ -24,7 +24,6 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         let visible = world.layers.iter().filter(|layer| layer.settings.visible);
         let members = visible.map(|layer| (layer.name().to_owned(), brush_density(layer))).collect();
         cx.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
-        cx.tools.plants.tool = PlantTool::Paint;
     } else if load {
         cx.run(Command::LoadBiome);
     }

@@ -5,20 +5,21 @@ use eframe::egui::{self, Ui};
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 
+/// One that does not apply is disabled and keeps its place, so that its neighbours never move under the pointer.
 #[derive(Clone, Copy)]
 pub struct Button<'a> {
     label: &'a str,
     tip: &'a str,
-    is_shown: bool,
+    is_enabled: bool,
 }
 
 pub fn button<'a>(label: &'a str, tip: &'a str) -> Button<'a> {
-    Button { label, tip, is_shown: true }
+    Button { label, tip, is_enabled: true }
 }
 
 impl Button<'_> {
-    pub fn shown_if(self, is_shown: bool) -> Self {
-        Self { is_shown, ..self }
+    pub fn enabled_if(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
     }
 
     /// As a row of its own.
@@ -30,10 +31,11 @@ impl Button<'_> {
 /// Returns which was clicked.
 pub fn row<const N: usize>(ui: &mut Ui, buttons: [Button; N]) -> [bool; N] {
     let contents = |ui: &mut Ui| {
-        let count = buttons.iter().filter(|button| button.is_shown).count();
-        let size = [fields::share(ui, count.max(1)), widgets::ROW_HEIGHT];
-        buttons.map(|Button { label, tip, is_shown }| {
-            is_shown && ui.add_sized(size, egui::Button::new(label).truncate()).on_hover_text(tip).clicked()
+        let size = [fields::share(ui, N), widgets::ROW_HEIGHT];
+        buttons.map(|Button { label, tip, is_enabled }| {
+            let response =
+                ui.add_enabled(is_enabled, |ui: &mut Ui| ui.add_sized(size, egui::Button::new(label).truncate()));
+            response.on_hover_text(tip).on_disabled_hover_text(tip).clicked()
         })
     };
     ui.horizontal(contents).inner

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::buttons;
+use super::{buttons, lists};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 
@@ -52,26 +52,29 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
 fn viewpoints(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
-    for viewpoint in &world.environment.viewpoints {
-        ui.horizontal(|ui| {
-            let name = &viewpoint.name;
-            if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
-                cx.viewport.controller.go_to(viewpoint);
-            }
-            let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
-            let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;
-            if let Some(name) =
-                renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
-            {
-                cx.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
-                cx.adjust(delete());
-            }
-            if widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked() {
-                cx.edit(delete());
-            }
-        });
-    }
     buttons::commands(ui, cx, &[Command::SaveViewpoint]);
+    let viewpoints = &world.environment.viewpoints;
+    let names: Vec<&str> = viewpoints.iter().map(|viewpoint| viewpoint.name.as_str()).collect();
+    lists::removable_rows(ui, &names, |ui, index| {
+        let viewpoint = &viewpoints[index];
+        let name = &viewpoint.name;
+        if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
+            cx.viewport.controller.go_to(viewpoint);
+        }
+        let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
+        let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;
+        if let Some(name) =
+            renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
+        {
+            cx.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
+            cx.adjust(delete());
+        }
+        let is_deleted = widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked();
+        if is_deleted {
+            cx.edit(delete());
+        }
+        is_deleted
+    });
 }
 
 fn angle(ui: &mut Ui, name: &str, radians: &mut f32, limit: Limit) {

@@ -16,9 +16,21 @@ use crate::world::{GroundLayer, GroundSettings, limits};
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let layers = &cx.world.ground;
+    let index = layers.iter().position(|layer| Some(layer.id) == cx.tools.ground.layer);
+    ui.horizontal(|ui| {
+        if widgets::primary_button(ui, true, "New").on_hover_text("Add a texture").clicked() {
+            cx.run(Command::NewGround);
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if let Some(index) = index {
+                order_buttons(ui, cx, index);
+            }
+        });
+    });
     // The list reads as a stack: the layer that covers all others is at the top.
     lists::list(
         ui,
+        lists::Height::FitRows,
         layers.len(),
         layers.iter().rev().position(|layer| Some(layer.id) == cx.tools.ground.layer),
         "Ground layers are the terrain's textures. The first covers everything, and later ones are painted over it.",
@@ -32,15 +44,6 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             }
         },
     );
-    let index = layers.iter().position(|layer| Some(layer.id) == cx.tools.ground.layer);
-    ui.horizontal(|ui| {
-        if widgets::primary_button(ui, true, "New").on_hover_text("Add a texture").clicked() {
-            cx.run(Command::NewGround);
-        }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            index.into_iter().for_each(|index| order_buttons(ui, cx, index))
-        });
-    });
     let Some(index) = index else { return };
     let (layer, mut settings) = (&layers[index], GroundSettings::clone(&layers[index].settings));
     widgets::section(ui, "Brush", true, |ui| {
@@ -81,12 +84,12 @@ fn texture(ui: &mut Ui, cx: &mut EditorContext, layer: &GroundLayer, settings: &
     fields::numbers(ui, "Tiling", ["X", "Z"], settings.tiling.as_mut(), limits::TILING);
     fields::colour(ui, "Tint", &mut settings.tint);
     let has_normals = layer.normal_map.is_some();
-    let [replace, add_normals, remove_normals] = buttons::row(
+    let replace = button("Replace Texture…", "Keep where the layer is painted").clicked(ui);
+    let [add_normals, remove_normals] = buttons::row(
         ui,
         [
-            button("Replace Texture…", "Keep where the layer is painted"),
-            button("Add Normal Map…", "Green points to the top of the picture").shown_if(!has_normals),
-            button("Remove Normal Map", "Light the texture as if it were flat").shown_if(has_normals),
+            button("Add Normal Map…", "Green points to the top of the picture").enabled_if(!has_normals),
+            button("Remove Normal Map", "Light the texture as if it were flat").enabled_if(has_normals),
         ],
     );
     if replace {

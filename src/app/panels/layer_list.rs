@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use super::lists;
+use super::lists::{self, Height};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
@@ -14,7 +14,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         "A layer is one kind of plant: billboards from a texture, or a mesh. Click New, or drop a file on the window.";
     let layers = &cx.world.layers;
     let selected = layers.iter().position(|layer| Some(layer.id) == cx.tools.layer);
-    lists::list(ui, layers.len(), selected, WHEN_EMPTY, |ui, index| row(ui, cx, &layers[index]));
+    toolbar(ui, cx);
+    lists::list(ui, Height::FitRows, layers.len(), selected, WHEN_EMPTY, |ui, index| row(ui, cx, &layers[index]));
+}
+
+fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
     ui.horizontal(|ui| {
         if widgets::primary_button(ui, true, "New")
             .on_hover_text(widgets::tip(ui, "Add a layer of billboards or meshes", Command::NewLayer))

@@ -64,7 +64,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         cx.tools.go_to(tab);
         // While a long edit runs, the panel shows a world that is about to change.
         let is_waiting = cx.document.edits.activity().is_some() && !ui.input(|input| input.pointer.any_down());
-        egui::ScrollArea::vertical().id_salt(cx.tools.tab as u8).auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().id_salt(cx.tools.tab as u8).auto_shrink(false).show_viewport(ui, |ui, in_view| {
+            let top = ui.cursor().top();
             gutter.show(ui, |ui| {
                 ui.add_enabled_ui(!is_waiting, |ui| match cx.tools.tab {
                     Tab::Terrain => terrain::show(ui, cx),
@@ -76,6 +77,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 });
             });
             widgets::follow_focus(ui, 0.0);
+            // Contents that shrink leave room below them, or the panel would scroll under the pointer.
+            ui.expand_to_include_y(top + in_view.max.y.floor());
         });
     });
     cx.preferences.window.panel_width = panel.response.rect.width().round();

@@ -6,13 +6,13 @@ use eframe::egui::{self, TextureHandle, Ui};
 use glam::{UVec2, Vec2};
 
 use super::buttons::{self, button};
-use super::lists;
+use super::lists::{self, Height};
 use crate::app::EditorContext;
-use crate::app::tools::{SceneItem, SceneTool};
+use crate::app::tools::SceneItem;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::edit::{Edit, SceneEdit, scene_layer_index};
-use crate::world::{Art, Cutout, SceneLayer, SceneLayerSettings, World, limits, unused_name};
+use crate::world::{Art, Cutout, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name};
 
 const USUAL_DRAW_DISTANCE_M: f32 = 500.0;
 
@@ -21,48 +21,54 @@ fn set(layer: &SceneLayer, settings: SceneLayerSettings) -> Edit {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
-    let (world, layers) = (cx.world, &cx.world.scene.layers);
+    const WHEN_EMPTY: &str = "Scene layers group objects, to hide or lock them together.";
+    let layers = &cx.world.scene.layers;
     let selected = layers.iter().position(|layer| Some(layer.id) == cx.tools.scene.layer);
-    lists::list(
-        ui,
-        layers.len(),
-        selected,
-        "Scene layers group objects, to hide or lock them together.",
-        |ui, index| layer_row(ui, cx, &layers[index]),
-    );
-    let (selected, ids) = (selected.map(|index| &layers[index]), cx.tools.selection.object_ids());
+    toolbar(ui, cx, selected.map(|index| &layers[index]));
+    lists::list(ui, Height::FitRows, layers.len(), selected, WHEN_EMPTY, |ui, index| layer_row(ui, cx, &layers[index]));
+    if let Some(index) = selected {
+        layer_fields(ui, cx, &layers[index]);
+    }
+    contents(ui, cx);
+}
+
+fn toolbar(ui: &mut Ui, cx: &mut EditorContext, layer: Option<&SceneLayer>) {
+    let ids = cx.tools.selection.object_ids();
+    let is_locked = layer.is_some_and(|layer| layer.settings.locked);
+    let delete_tip = if is_locked { "This layer is locked. Unlock it to delete it" } else { "With its objects" };
     let [new, delete, gather] = buttons::row(
         ui,
         [
             button("New Layer", "New objects go into the selected layer"),
-            button("Delete Layer", "With its objects").shown_if(selected.is_some()),
+            button("Delete Layer", delete_tip).enabled_if(layer.is_some() && !is_locked),
             button("Move Here", "Move the selected objects into this layer")
-                .shown_if(selected.is_some() && !ids.is_empty()),
+                .enabled_if(layer.is_some() && !ids.is_empty()),
         ],
     );
     if new {
-        let name = unused_name("Objects", |name| scene_layer_index(world, name).is_ok());
+        let name = unused_name("Objects", |name| scene_layer_index(cx.world, name).is_ok());
         cx.edit(SceneEdit::SetLayer {
             layer: None,
             settings: SceneLayerSettings { name, ..SceneLayerSettings::default() },
         });
     }
-    if let Some(layer) = selected {
-        if delete {
-            cx.edit(SceneEdit::DeleteLayer { layer: layer.settings.name.clone() });
-        } else if gather {
-            cx.edit(SceneEdit::MoveToLayer { ids, layer: layer.settings.name.clone() });
-        }
-        let mut settings = layer.settings.clone();
-        fields::name(ui, "Layer Name", &mut settings.name);
-        fields::optional(ui, "Draw Distance", &mut settings.draw_distance, USUAL_DRAW_DISTANCE_M, |ui, metres| {
-            fields::number_box(ui, ui.available_width(), "Draw Distance in Metres", metres, limits::RENDER_DISTANCE);
-        });
-        if settings != layer.settings {
-            cx.adjust(set(layer, settings));
-        }
+    let Some(layer) = layer else { return };
+    if delete {
+        cx.edit(SceneEdit::DeleteLayer { layer: layer.settings.name.clone() });
+    } else if gather {
+        cx.edit(SceneEdit::MoveToLayer { ids, layer: layer.settings.name.clone() });
     }
-    contents(ui, cx);
+}
+
+fn layer_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &SceneLayer) {
+    let mut settings = layer.settings.clone();
+    fields::name(ui, "Layer Name", &mut settings.name);
+    fields::optional(ui, "Draw Distance", &mut settings.draw_distance, USUAL_DRAW_DISTANCE_M, |ui, metres| {
+        fields::number_box(ui, ui.available_width(), "Draw Distance in Metres", metres, limits::RENDER_DISTANCE);
+    });
+    if settings != layer.settings {
+        cx.adjust(set(layer, settings));
+    }
 }
 
 fn layer_row(ui: &mut Ui, cx: &mut EditorContext, layer: &SceneLayer) {
@@ -86,7 +92,7 @@ fn layer_row(ui: &mut Ui, cx: &mut EditorContext, layer: &SceneLayer) {
 fn contents(ui: &mut Ui, cx: &mut EditorContext) {
     const WHEN_EMPTY: &str = "Objects and markers are listed here once they are placed.";
     let (scene, objects) = (&cx.world.scene, listed_objects(ui, cx));
-    lists::list(ui, scene.markers.len() + objects.len(), None, WHEN_EMPTY, |ui, index| {
+    lists::list(ui, Height::Fixed, scene.markers.len() + objects.len(), None, WHEN_EMPTY, |ui, index| {
         if let Some(marker) = scene.markers.get(index) {
             let item = (SceneItem::Marker(marker.name.clone()), marker.pose.at);
             return item_row(ui, cx, item, &marker.name, &marker.kind, None);
@@ -104,7 +110,7 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
 
 /// Each object's cell, and its place there. There may be millions, so the list is kept until the world changes.
 fn listed_objects(ui: &Ui, cx: &EditorContext) -> Arc<[(UVec2, u32)]> {
-    type Kept = (Weak<World>, Option<crate::world::SceneLayerId>, Arc<[(UVec2, u32)]>);
+    type Kept = (Weak<World>, Option<SceneLayerId>, Arc<[(UVec2, u32)]>);
     let (id, world, layer) = (egui::Id::unique("outliner"), Arc::downgrade(cx.world), cx.tools.scene.layer);
     let kept = ui.data(|data| data.get_temp::<Kept>(id)).filter(|kept| kept.0.ptr_eq(&world) && kept.1 == layer);
     let list = || {
@@ -129,7 +135,6 @@ fn item_row(
     let item = lists::item(ui, name, cx.tools.selection.has(&entry.0), picture.map(|texture| (texture, 1)));
     item.label(ui, name, remark);
     if item.response.clicked() {
-        cx.tools.scene.tool = SceneTool::Select;
         cx.tools.selection.pick_items([entry], ui.input(|input| input.modifiers));
     }
 }

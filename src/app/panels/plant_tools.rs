@@ -53,8 +53,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
     if !matches!(tool, Single | Select) {
         brush::show(ui, cx);
     }
-    if matches!(tool, Single | SetCell) || tool == Paint && cx.tools.plants.biome.is_none() {
-        cell_fields(ui, cx, layer);
+    if matches!(tool, Single | SetCell | Paint) {
+        ui.add_enabled_ui(cx.tools.plants.painted_biome().is_none(), |ui| cell_fields(ui, cx, layer));
     }
     if tool == Select {
         selection::options(ui, cx);
@@ -101,7 +101,7 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
 
 fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     let settings = &mut cx.tools.plants;
-    if !cx.world.biomes.is_empty() {
+    ui.add_enabled_ui(!cx.world.biomes.is_empty(), |ui| {
         let biomes = cx.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
         fields::list(
             ui,
@@ -109,7 +109,7 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_densi
             &mut settings.biome,
             &[(None, "The selected layer")].into_iter().chain(biomes).collect::<Vec<_>>(),
         );
-    }
+    });
     let mut density = brush_density(layer);
     if settings.biome.is_some() {
         let field = fields::number(

@@ -103,7 +103,7 @@ fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     let has_mask = layer.mask.is_some();
     let choices = [
         button(if has_mask { "Replace…" } else { "Choose a Mask…" }, TIP),
-        button("Remove Mask", TIP).shown_if(has_mask),
+        button("Remove Mask", TIP).enabled_if(has_mask),
     ];
     let [choose, remove] = fields::row(ui, "Mask", |ui| buttons::row(ui, choices));
     if choose {

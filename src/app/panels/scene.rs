@@ -41,14 +41,28 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     if cx.tools.scene.tool == SceneTool::Road {
         return cx.tools.selection.clear();
     }
-    if !cx.tools.selection.is_empty() {
-        widgets::section(ui, "Selection", true, |ui| selection::show(ui, cx));
-    }
+    // Clicks in the Outliner change what is selected, so the selection's fields must not be above it.
     widgets::section(ui, "Outliner", true, |ui| outliner::show(ui, cx));
+    widgets::section(ui, "Selection", true, |ui| selection::show(ui, cx));
 }
 
 fn library(ui: &mut Ui, cx: &mut EditorContext) {
     let (library, chosen) = (&cx.world.scene.library, cx.tools.scene.model(cx.world));
+    let [add, replace, remove] = buttons::row(
+        ui,
+        [
+            button("Add Mesh…", "From a file, or from the starter library"),
+            button("Replace…", "Swap the mesh, and keep its objects").enabled_if(chosen.is_some()),
+            button("Remove", "Remove the mesh and its objects").enabled_if(chosen.is_some()),
+        ],
+    );
+    match chosen.map(|model| model.name.clone()) {
+        _ if add => cx.run(Command::NewModel),
+        Some(model) if replace => cx.dialogs.open(ModelDialog::new(Some(model))),
+        Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
+        _ => {}
+    }
+    fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
     if library.is_empty() {
         widgets::note(ui, "The library holds the meshes that you place: houses, fences, single trees.");
     }
@@ -61,19 +75,4 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {
         cx.tools.scene.model = Some(library[index].id);
     }
-    let [add, replace, remove] = buttons::row(
-        ui,
-        [
-            button("Add Mesh…", "From a file, or from the starter library"),
-            button("Replace…", "Swap the mesh, and keep its objects").shown_if(chosen.is_some()),
-            button("Remove", "Remove the mesh and its objects").shown_if(chosen.is_some()),
-        ],
-    );
-    match chosen.map(|model| model.name.clone()) {
-        _ if add => cx.run(Command::NewModel),
-        Some(model) if replace => cx.dialogs.open(ModelDialog::new(Some(model))),
-        Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
-        _ => {}
-    }
-    fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
 }

@@ -3,6 +3,7 @@
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
+use super::lists;
 use crate::app::tools::{DEFAULT_SNAP, SceneItem, transform_selection};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
@@ -18,15 +19,30 @@ pub fn options(ui: &mut Ui, cx: &mut EditorContext) {
         fields::number_box(ui, width, "Snap Distance", metres, limits::SPACING);
         fields::number_box(ui, width, "Snap Angle", degrees, Limit { min: 1.0, ..limits::SLOPE });
     });
-    if cx.tools.selection.is_empty() {
-        widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+}
+
+fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
+    let commands = [Command::DuplicateSelection, Command::DeleteSelection];
+    let tips = commands.map(|command| widgets::tip(ui, command.label(), command));
+    let has_selection = !cx.tools.selection.is_empty();
+    let clicks = buttons::row(
+        ui,
+        [button("Duplicate", &tips[0]).enabled_if(has_selection), button("Delete", &tips[1]).enabled_if(has_selection)],
+    );
+    for (command, is_clicked) in commands.into_iter().zip(clicks) {
+        if is_clicked {
+            cx.run(command);
+        }
     }
 }
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
+    toolbar(ui, cx);
+    if cx.tools.selection.is_empty() {
+        return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+    }
     match cx.tools.selection.only_item().cloned() {
-        _ if cx.tools.selection.is_empty() => return,
         Some(SceneItem::Object(id)) => {
             let Some(object) = world.scene.objects.get(id) else { return };
             fields::row(ui, "Object", |ui| {
@@ -40,16 +56,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             }
         }
         Some(SceneItem::Marker(name)) => {
-            world.scene.marker(&name).into_iter().for_each(|marker| marker_fields(ui, cx, marker))
+            if let Some(marker) = world.scene.marker(&name) {
+                marker_fields(ui, cx, marker);
+            }
         }
         None => relative(ui, cx),
-    }
-    let (copy, remove) = (Command::DuplicateSelection, Command::DeleteSelection);
-    let tips = [copy, remove].map(|command| widgets::tip(ui, command.label(), command));
-    match buttons::row(ui, [button("Duplicate", &tips[0]), button("Delete", &tips[1])]) {
-        [true, _] => cx.run(copy),
-        [_, true] => cx.run(remove),
-        _ => {}
     }
 }
 
@@ -86,23 +97,23 @@ fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
     fields::name(ui, "Marker Name", &mut marker.name);
     fields::name(ui, "Marker Type", &mut marker.kind);
     pose_fields(ui, &mut marker.pose, &cx.world.terrain);
-    for (key, value) in &before.properties {
-        ui.horizontal(|ui| {
-            let width = (ui.available_width() - widgets::ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
-            let renamed = fields::committed_text(ui, width, &format!("Key {key}"), key)
-                .1
-                .filter(|new| !before.properties.contains_key(new));
-            let changed = fields::committed_text(ui, width, &format!("Value of {key}"), value).1;
-            if !widgets::icon_button(ui, Icon::Cross, &format!("Remove {key}")).clicked() {
-                marker
-                    .properties
-                    .insert(renamed.unwrap_or_else(|| key.clone()), changed.unwrap_or_else(|| value.clone()));
-            }
-        });
-    }
     if button("Add Property", "A key and a value for the game to read").clicked(ui) {
         marker.properties.insert(unused_name("key", |key| before.properties.contains_key(key)), String::new());
     }
+    let keys: Vec<&str> = before.properties.keys().map(String::as_str).collect();
+    lists::removable_rows(ui, &keys, |ui, index| {
+        let key = keys[index];
+        let value = &before.properties[key];
+        let width = (ui.available_width() - widgets::ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
+        let (_, new_key) = fields::committed_text(ui, width, &format!("Key {key}"), key);
+        let (_, new_value) = fields::committed_text(ui, width, &format!("Value of {key}"), value);
+        let is_removed = widgets::icon_button(ui, Icon::Cross, &format!("Remove {key}")).clicked();
+        if !is_removed {
+            let key = new_key.filter(|new| !before.properties.contains_key(new)).unwrap_or_else(|| key.to_owned());
+            marker.properties.insert(key, new_value.unwrap_or_else(|| value.clone()));
+        }
+        is_removed
+    });
     if marker != *before {
         cx.tools.selection.set_items([(SceneItem::Marker(before.name.clone()), marker.pose.at)]);
         cx.adjust(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker });

@@ -31,14 +31,12 @@ fn sky(ui: &mut Ui, cx: &mut EditorContext) {
         fields::colour_box(ui, width, "Ambient Colour", &mut sky.ambient_colour);
     });
     fields::number(ui, "Haze", &mut sky.haze, limits::FACTOR.in_unit(" ×"));
-    if skybox.is_none() {
-        fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE);
-    }
+    ui.add_enabled_ui(skybox.is_none(), |ui| fields::number(ui, "Clouds", &mut sky.clouds, limits::SHARE));
     let [choose, remove] = buttons::row(
         ui,
         [
             button("Skybox…", "Six pictures in place of the computed sky"),
-            button("Remove Skybox", "Go back to the computed sky").shown_if(skybox.is_some()),
+            button("Remove Skybox", "Go back to the computed sky").enabled_if(skybox.is_some()),
         ],
     );
     skybox.take_if(|_| remove);
@@ -79,7 +77,7 @@ fn lightmap(ui: &mut Ui, cx: &mut EditorContext) {
         ui,
         [
             button(if is_baked { "Bake Again" } else { "Bake" }, "Sun shadow and ambient occlusion, for exports"),
-            button("Remove Lightmap", "Exports then have none").shown_if(is_baked),
+            button("Remove Lightmap", "Exports then have none").enabled_if(is_baked),
         ],
     );
     if bake {

@@ -3,12 +3,12 @@
 use std::f32::consts::TAU;
 
 use eframe::egui::{Color32, FontId, Painter, Stroke, vec2};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::Tool;
 use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
 use super::lines::{draped, outlined};
+use super::{SceneTool, Tool};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
 use crate::app::projection::Projection;
@@ -49,7 +49,7 @@ pub fn paint_overlay(
                 Color32::WHITE,
             );
         }
-        (Some(Tool::Select { .. }), _) => paint_selection(painter, projection, cx, gesture),
+        (Some(Tool::Select { .. }), _) => paint_select_tool(painter, projection, cx, gesture),
         (Some(Tool::Road), _) => paint_roads(painter, projection, cx),
         _ => {}
     }
@@ -58,6 +58,9 @@ pub fn paint_overlay(
     }
     if cx.tools.tab == super::Tab::Scene {
         paint_markers(painter, projection, cx);
+        if cx.tools.scene.tool != SceneTool::Select {
+            paint_selected(painter, projection, cx, Transform::default());
+        }
     }
 }
 
@@ -124,22 +127,28 @@ fn paint_brush(
     }
 }
 
-fn paint_selection(painter: &Painter, projection: &Projection, cx: &EditorContext, gesture: &Gesture) {
-    let (selected, terrain) = (&cx.tools.selection, &cx.world.terrain);
-    let transform = if let Gesture::DraggingGizmo(drag) = gesture { drag.transform } else { Transform::default() };
-    let moved = |map| {
-        terrain.point_at(transform.moved(map, selected.pivot().unwrap_or_default()).as_vec2())
-            + Vec3::Y * transform.lift
-    };
-    let radius = if selected.count() > MOST_MARKERS / 4 { 1.8 } else { 3.5 };
-    for position in selected.sample(MOST_MARKERS).filter_map(|map| projection.position_of(moved(map))) {
+/// Where a selected place on the map is while the selection is being transformed.
+fn transformed(cx: &EditorContext, transform: Transform, map: DVec2) -> Vec3 {
+    let pivot = cx.tools.selection.pivot().unwrap_or_default();
+    cx.world.terrain.point_at(transform.moved(map, pivot).as_vec2()) + Vec3::Y * transform.lift
+}
+
+fn paint_selected(painter: &Painter, projection: &Projection, cx: &EditorContext, transform: Transform) {
+    let selection = &cx.tools.selection;
+    let radius = if selection.count() > MOST_MARKERS / 4 { 1.8 } else { 3.5 };
+    for position in
+        selection.sample(MOST_MARKERS).filter_map(|map| projection.position_of(transformed(cx, transform, map)))
+    {
         painter.circle(position, radius, HIGHLIGHT, Stroke::new(1.0, Color32::from_black_alpha(160)));
     }
-    match (gesture, selected.pivot()) {
-        (Gesture::Marquee { points, lasso }, _) => {
-            outlined(painter, outline(points, *lasso).into_iter().chain([points[0]]).collect(), HIGHLIGHT, 1.3)
-        }
-        (_, Some(pivot)) => Gizmo { centre: moved(pivot) }.paint(painter, projection),
-        _ => {}
+}
+
+fn paint_select_tool(painter: &Painter, projection: &Projection, cx: &EditorContext, gesture: &Gesture) {
+    let transform = if let Gesture::DraggingGizmo(drag) = gesture { drag.transform } else { Transform::default() };
+    paint_selected(painter, projection, cx, transform);
+    if let Gesture::Marquee { points, lasso } = gesture {
+        outlined(painter, outline(points, *lasso).into_iter().chain([points[0]]).collect(), HIGHLIGHT, 1.3);
+    } else if let Some(pivot) = cx.tools.selection.pivot() {
+        Gizmo { centre: transformed(cx, transform, pivot) }.paint(painter, projection);
     }
 }

@@ -1,6 +1,7 @@
 //! The editor's look: its theme, icons and controls.
 
 pub mod activity;
+pub mod click_guard;
 pub mod fields;
 pub mod file_field;
 pub mod icons;

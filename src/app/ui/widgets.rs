@@ -222,8 +222,9 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
     state.store(ui.ctx());
     if state.is_open() {
         let body = ui.push_id(title, contents).response.rect;
-        if response.clicked() {
-            // As much of it as fits under its title comes into view.
+        if response.clicked() && !response.clicked_by(egui::PointerButton::Primary) {
+            // As much of it as fits under its title comes into view. The pointer must keep the title under it.
+
             let whole = response.rect.union(body);
             ui.scroll_to_rect(whole.with_max_y(whole.bottom().min(whole.top() + ui.clip_rect().height() - 16.0)), None);
         }

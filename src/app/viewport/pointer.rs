@@ -6,8 +6,6 @@ use crate::app::tools::{PointerEvent, PointerPhase};
 
 /// Presses this near the viewport's edge belong to the handle that resizes the panel.
 const EDGE_MARGIN: f32 = 5.0;
-const DOUBLE_CLICK_REACH: f32 = 8.0;
-const DOUBLE_CLICK_SECONDS: f64 = 0.8;
 
 /// What a held button is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,8 +40,6 @@ pub struct PointerReader {
     seconds: f64,
     /// A press that closes a menu does nothing else.
     had_popup: bool,
-    /// Where and when a dialog was last pressed. The second half of a double click that closed it does nothing.
-    blocked_press: Option<(Pos2, f64)>,
 }
 
 impl PointerReader {
@@ -65,11 +61,6 @@ impl PointerReader {
 
         for event in events {
             match event {
-                Event::PointerButton { pos, pressed: true, .. } if is_blocked => self.blocked_press = Some((pos, now)),
-                Event::PointerButton { pos, pressed: true, .. }
-                    if self.blocked_press.take().is_some_and(|(at, then)| {
-                        at.distance(pos) < DOUBLE_CLICK_REACH && now - then < DOUBLE_CLICK_SECONDS
-                    }) => {}
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if self.held.is_none() && is_ours(pos) =>
                 {
