@@ -94,6 +94,12 @@ impl MeshForm {
         fields::row(ui, "Size", |ui| ui.label(format!("{:.2} × {:.2} m, and {:.2} m tall", size.x, size.z, size.y)));
         fields::row(ui, "Lowest Point", |ui| ui.label(format!("{:.2} m from the ground", bounds.min.y)));
         fields::row(ui, "Triangles", |ui| ui.label(widgets::grouped(placed.mesh.triangle_count() as u64)));
+        for library in &imported.missing_libraries {
+            widgets::warning(ui, library);
+        }
+        for file in &imported.outside_files {
+            widgets::warning(ui, &format!("It takes {}, from outside its own folder", file.display()));
+        }
         self.show_missing_textures(ui, cx, &imported);
 
         self.yaw -= frame.drag_delta().x * 0.012;
@@ -119,10 +125,9 @@ impl MeshForm {
         }
         for ((name, field), number) in self.substitutes.iter_mut().zip(1..) {
             match imported.missing_textures.get(name) {
-                Some(why) => drop(ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    format!("The texture {name} {why}. Choose one, or go on without it."),
-                )),
+                Some(why) => {
+                    widgets::warning(ui, &format!("The texture {name} {why}. Choose one, or go on without it"))
+                }
                 None => widgets::note(ui, &format!("In place of {name}:")),
             }
             field.show(

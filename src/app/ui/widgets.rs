@@ -246,6 +246,10 @@ pub fn note(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(egui::RichText::new(text).weak()).wrap());
 }
 
+pub fn warning(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(sentence(text)).color(ui.visuals().warn_fg_color)).wrap());
+}
+
 pub fn problem(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(egui::RichText::new(sentence(text)).color(ui.visuals().error_fg_color)).wrap());
 }
