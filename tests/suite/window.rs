@@ -45,16 +45,14 @@ impl Desktop {
         .unwrap()
     }
 
-    /// Does `act` again and again until the window has this title, and then gives the window the keyboard.
-    fn until_titled(&self, title: &str, act: impl Fn()) {
-        wait_for(title, || {
-            let is_titled =
-                self.xdotool("search --onlyvisible --name Sward$ windowfocus getwindowname").trim() == title;
-            if !is_titled {
-                act();
-            }
-            is_titled
-        });
+    /// The editor sets its title at the end of a frame, so the title shows how far it has got.
+    fn wait_for_title(&self, title: &str) {
+        wait_for(title, || self.xdotool("search --onlyvisible --name Sward$ getwindowname").trim() == title);
+    }
+
+    /// With no window manager, nothing else gives a new window the keyboard.
+    fn focus_window(&self) {
+        self.xdotool("search --onlyvisible --name Sward$ windowfocus --sync");
     }
 
     fn launch(&self, sandbox: &Sandbox, arguments: &str) -> Running {
@@ -71,7 +69,7 @@ fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() {
         assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
-        sleep(Duration::from_millis(300));
+        sleep(Duration::from_millis(100));
     }
 }
 
@@ -80,9 +78,12 @@ fn paints_saves_and_quits_leaving_nothing_to_recover() {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::start());
     sandbox.save("world.sward", &meadow(flat(65)));
     let mut editor = desktop.launch(&sandbox, "world.sward");
-    desktop.until_titled("world - Sward", || {});
-    desktop.until_titled("world* - Sward", || desktop.paint());
-    desktop.until_titled("world - Sward", || drop(desktop.xdotool("key ctrl+s")));
+    desktop.wait_for_title("world - Sward");
+    desktop.focus_window();
+    desktop.paint();
+    desktop.wait_for_title("world* - Sward");
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_for_title("world - Sward");
     desktop.xdotool("key ctrl+q");
     wait_for("the editor to quit", || editor.0.try_wait().unwrap().is_some());
     assert!(editor.0.wait().unwrap().success() && sandbox.tree("home/recovery").is_empty());
@@ -94,8 +95,10 @@ fn killed_while_painting_it_offers_the_finished_strokes_back() {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::start());
     let on_disk = std::fs::read(sandbox.save("world.sward", &meadow(flat(65)))).unwrap();
     let editor = desktop.launch(&sandbox, "world.sward");
-    desktop.until_titled("world - Sward", || {});
-    desktop.until_titled("world* - Sward", || desktop.paint());
+    desktop.wait_for_title("world - Sward");
+    desktop.focus_window();
+    desktop.paint();
+    desktop.wait_for_title("world* - Sward");
     desktop.xdotool("mousemove 300 560 mousedown 1 mousemove 600 560");
     wait_for("recovery", || {
         files_under(&sandbox.path("home/recovery")).iter().any(|file| file.ends_with("unsaved.json"))
@@ -105,7 +108,11 @@ fn killed_while_painting_it_offers_the_finished_strokes_back() {
     assert!(sandbox.read("world.sward") == on_disk);
 
     let _editor = desktop.launch(&sandbox, "");
-    desktop.until_titled("world* - Sward", || drop(desktop.xdotool("key Return")));
-    desktop.until_titled("world - Sward", || drop(desktop.xdotool("key ctrl+s")));
+    desktop.wait_for_title("Untitled - Sward");
+    desktop.focus_window();
+    desktop.xdotool("key Return");
+    desktop.wait_for_title("world* - Sward");
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_for_title("world - Sward");
     assert!(sandbox.open("world.sward").plant_count() > 300);
 }

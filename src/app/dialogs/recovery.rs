@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::{Dialog, Outcome, footer, secondary_button};
+use super::{Dialog, Outcome, footer, is_entering, secondary_button};
 use crate::app::ui::widgets;
 use crate::app::{EditorContext, files};
 use crate::project::Orphan;
@@ -43,7 +43,7 @@ impl Dialog for RecoveryDialog {
                     recover.request_focus();
                 }
                 match (
-                    recover.clicked(),
+                    recover.clicked() || is_entering(ui),
                     secondary_button(ui, "Later").clicked(),
                     secondary_button(ui, "Discard").clicked(),
                 ) {
