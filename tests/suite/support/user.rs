@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use sward::app::{Command, Editor, LaunchOptions, WorkGate};
@@ -114,6 +114,10 @@ impl User {
         self.harness.check_accessibility();
     }
 
+    pub fn was_told(&self, text: &str) -> bool {
+        self.editor().messages().any(|message| message.contains(text))
+    }
+
     pub fn sees(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
@@ -177,6 +181,14 @@ impl User {
             }
         }
         self.settle();
+    }
+
+    /// Returns whether the editor kept it open for now.
+    pub fn close_window(&mut self) -> bool {
+        self.harness.input_mut().viewports.get_mut(&ViewportId::ROOT).unwrap().events.push(ViewportEvent::Close);
+        self.harness.step();
+        self.harness.input_mut().viewports.get_mut(&ViewportId::ROOT).unwrap().events.clear();
+        self.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose)
     }
 
     pub fn drop_file(&mut self, path: &Path) {

@@ -1,4 +1,4 @@
-use eframe::egui::{ViewportCommand, ViewportEvent, ViewportId};
+use eframe::egui::{ViewportCommand, ViewportId};
 use glam::uvec2;
 use sward::app::Command;
 use sward::world::{Art, Picture};
@@ -19,10 +19,7 @@ fn opening_and_closing_ask_about_unsaved_work() {
     let sandbox = Sandbox::new();
     let (mut user, other) = (with_unsaved_dab(&sandbox), sandbox.save("other.sward", &meadow(flat(9))));
     let painted = user.world().plant_count();
-    user.harness.input_mut().viewports.get_mut(&ViewportId::ROOT).unwrap().events.push(ViewportEvent::Close);
-    user.harness.step();
-    assert!(user.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose));
-    user.harness.input_mut().viewports.get_mut(&ViewportId::ROOT).unwrap().events.clear();
+    assert!(user.close_window());
     user.click("Cancel");
 
     user.drop_file(&other);

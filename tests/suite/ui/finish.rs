@@ -90,7 +90,7 @@ fn a_new_layer_and_the_control_that_tab_reaches_scroll_into_view() {
     user.harness.set_size(vec2(1000.0, 420.0));
     user.clicks(&["New", "Flowers"]);
     user.harness.run_steps(90);
-    assert!(user.control("Flowers").unwrap().rect().bottom() < user.control("New").unwrap().rect().top());
+    assert!(user.control("Flowers").unwrap().rect().bottom() < user.control("Width").unwrap().rect().top());
     user.point_and_click("Hide Flowers");
     assert!(!user.world().layer_named("Flowers").unwrap().settings.visible);
 

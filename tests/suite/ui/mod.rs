@@ -1,11 +1,17 @@
 //! The real editor, through egui_kittest.
 
 mod camera;
+mod clicks;
 mod files;
 mod finish;
 mod land;
+mod losses;
 mod scene;
 mod tools;
+mod work;
 mod workflow;
 
 use crate::support::user::User;
+
+/// Something that a user does.
+type Steps = fn(&mut User);
