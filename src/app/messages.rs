@@ -9,6 +9,8 @@ use super::ui::{theme, widgets};
 
 const KEPT: usize = 500;
 const SHOWN: usize = 4;
+/// A toast shows this many lines of its message, and the log shows all.
+const TOAST_LINES: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Level {
@@ -64,9 +66,11 @@ impl Messages {
         self.push(Level::Warning, text.as_ref(), Toast::New);
     }
 
+    /// As one message, with a line for each.
     pub fn warn_of(&mut self, warnings: Vec<String>) {
-        for warning in warnings {
-            self.warn(warning);
+        if !warnings.is_empty() {
+            let lines: Vec<String> = warnings.iter().map(|warning| widgets::sentence(warning)).collect();
+            self.warn(lines.join("\n"));
         }
     }
 
@@ -128,16 +132,13 @@ impl Messages {
         if shown.is_empty() {
             return;
         }
-        let unseen = shown.len().saturating_sub(SHOWN);
+
         shown.truncate(SHOWN);
 
         let area = egui::Area::new(egui::Id::unique("messages")).pivot(egui::Align2::LEFT_BOTTOM);
         area.fixed_pos(viewport.left_bottom() + egui::vec2(12.0, -12.0)).show(egui, |ui| {
             ui.set_max_width((viewport.width() - 24.0).min(520.0));
             let frame = egui::Frame::popup(ui.style()).inner_margin(egui::vec2(10.0, 6.0));
-            if unseen > 0 {
-                frame.show(ui, |ui| ui.weak(format!("{unseen} more in View > Message Log")));
-            }
             for (index, message) in shown.into_iter().enumerate().rev() {
                 let key = (index, message.text.clone());
                 widgets::keyed(ui, key, |ui| frame.show(ui, |ui| message.show_toast(ui)));
@@ -150,7 +151,7 @@ impl Messages {
             ui.weak("Warnings, errors, saves and exports are listed here.");
         }
         for message in &self.log {
-            ui.horizontal_top(|ui| message.show(ui));
+            ui.horizontal_top(|ui| message.show(ui, &message.text));
         }
     }
 }
@@ -161,17 +162,23 @@ impl Message {
             if widgets::icon_button(ui, Icon::Cross, "Dismiss").clicked() {
                 self.toast = Toast::Hidden;
             }
-            self.show(ui);
+            let mut lines = self.text.lines();
+            let mut text = lines.by_ref().take(TOAST_LINES).collect::<Vec<_>>().join("\n");
+            let more = lines.count();
+            if more > 0 {
+                text += &format!("\n{more} more in View > Message Log.");
+            }
+            self.show(ui, &text);
         });
     }
 
-    fn show(&self, ui: &mut Ui) {
+    fn show(&self, ui: &mut Ui, text: &str) {
         let icon = if self.level == Level::Info { Icon::Tick } else { Icon::Warning };
         let (_, rect) = ui.allocate_space(egui::vec2(16.0, widgets::ROW_HEIGHT));
         icon.paint(ui.painter(), rect, self.level.colour(ui));
         ui.vertical(|ui| {
             ui.add_space(4.0);
-            let text = if self.times > 1 { format!("{} ({} times)", self.text, self.times) } else { self.text.clone() };
+            let text = if self.times > 1 { format!("{text} ({} times)", self.times) } else { text.to_owned() };
             ui.add(egui::Label::new(RichText::new(text)).wrap().selectable(true));
         });
     }

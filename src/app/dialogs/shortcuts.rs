@@ -10,7 +10,7 @@ const COLUMN_WIDTH: f32 = 320.0;
 
 const POINTER: [(&str, &str); 11] = [
     ("Use the tool", "Left drag"),
-    ("Abort a stroke", "Escape"),
+    ("Abort a stroke or long work", "Escape"),
     ("Opposite effect", "Ctrl + left drag"),
     ("Smooth while sculpting", "Shift + left drag"),
     ("Orbit", "Middle drag, or Alt + left drag"),

@@ -68,6 +68,14 @@ impl TerrainDialog {
                 let extent = egui::Vec2::from(terrain.extent_m().to_array());
                 let outline = egui::Rect::from_center_size(frame.center(), extent * frame.width() / extent.max_elem());
                 preview.painter().rect_filled(outline, 0.0, FLAT_LAND_COLOUR);
+                let font = egui::TextStyle::Heading.resolve(preview.style());
+                preview.painter().text(
+                    frame.center(),
+                    egui::Align2::CENTER_CENTER,
+                    widgets::extent(terrain),
+                    font,
+                    Color32::WHITE,
+                );
             }
         });
         flat

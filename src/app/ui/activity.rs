@@ -8,7 +8,7 @@ use crate::app::document::{Activity, Document};
 pub fn show(ui: &mut Ui, document: &mut Document, activity: &Activity) {
     // The button comes first, so that it stays put when the spinner gives way to the bar.
     let cancel = widgets::keyed(ui, activity.id, |ui| ui.small_button("Cancel"));
-    if cancel.accessible_name(format!("Cancel {}", activity.label)).clicked() {
+    if cancel.on_hover_text("Escape cancels too").accessible_name(format!("Cancel {}", activity.label)).clicked() {
         document.cancel(activity.id);
     }
     ui.label(activity.label);

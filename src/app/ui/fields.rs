@@ -201,10 +201,11 @@ fn interval_end(ui: &mut Ui, width: f32, name: &str, end: &mut Option<f32>, usua
         let mut number = end.unwrap_or(usual);
         // Typing the usual number closes the end too, though the number does not change.
         let was_typed = Cell::new(false);
-        let mut drag = drag_value(&mut number, limit)
+        let unit = if end.is_some() { limit.unit } else { "" };
+        let mut drag = drag_value(&mut number, limit.in_unit(unit))
             .custom_parser(|text| parse_in_unit(text, limit).inspect(|_| was_typed.set(true)));
         if end.is_none() {
-            drag = drag.suffix("").custom_formatter(|_, _| "No limit".into());
+            drag = drag.custom_formatter(|_, _| "No limit".into());
         }
         let field = ui.add_sized([width - ROW_HEIGHT, ROW_HEIGHT], drag).accessible_name(name).on_hover_text(name);
         if field.changed() || was_typed.get() {
