@@ -6,7 +6,7 @@ use super::{Dialog, Outcome};
 use crate::app::tools::{PlantTool, SceneTool, Tab, ToolState};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
-use crate::app::ui::widgets::{self, Tile};
+use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SculptTool;
 
@@ -51,7 +51,7 @@ struct Entry {
 }
 
 fn entries(cx: &EditorContext) -> impl Iterator<Item = Entry> {
-    fn tools<T: Tile>(to_choice: fn(T) -> ToolChoice) -> impl Iterator<Item = Entry> {
+    fn tools<T: IconChoice>(to_choice: fn(T) -> ToolChoice) -> impl Iterator<Item = Entry> {
         T::ALL.iter().map(move |&tool| {
             let (icon, name, words) = tool.describe();
             let tool = to_choice(tool);
@@ -109,7 +109,7 @@ impl Dialog for Palette {
 
         let (top, pitch) = (ui.cursor().top(), widgets::ROW_HEIGHT + ui.spacing().item_spacing.y);
         let rows = (((ui.ctx().content_rect().bottom() - top - 50.0) / pitch) as usize).clamp(1, MOST_ROWS);
-        let mut chosen = found.get(self.highlighted).filter(|_| enter);
+        let mut selected = found.get(self.highlighted).filter(|_| enter);
         for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {
             let row = match entry.choice {
                 Choice::Command(command) => {
@@ -117,14 +117,14 @@ impl Dialog for Palette {
                 }
                 Choice::Tool(icon, _) => widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted),
             };
-            chosen = chosen.or(row.clicked().then_some(entry));
+            selected = selected.or(row.clicked().then_some(entry));
         }
         if found.is_empty() {
             widgets::note(ui, "No command or tool has those words.");
         }
         // A steady height keeps the search field from jumping.
         ui.add_space((top + rows as f32 * pitch - ui.cursor().top()).max(0.0));
-        match chosen.map(|entry| &entry.choice) {
+        match selected.map(|entry| &entry.choice) {
             Some(Choice::Command(command)) => cx.run(*command),
             Some(Choice::Tool(_, tool)) => tool.activate(cx.tools),
             None if !escape => return Outcome::Stay,

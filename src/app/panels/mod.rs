@@ -26,11 +26,11 @@ pub use layer_settings::cutout_fields;
 
 use super::tools::Tab;
 use super::ui::icons::Icon;
-use super::ui::widgets::{self, Tile};
+use super::ui::widgets::{self, IconChoice};
 
 use super::{Command, EditorContext};
 
-impl Tile for Tab {
+impl IconChoice for Tab {
     const ALL: &[Self] = &[Self::Terrain, Self::Ground, Self::Vegetation, Self::Scene, Self::Sky, Self::Camera];
 
     fn command(self) -> Option<Command> {
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let panel = panel.frame(bar.inner_margin(egui::Margin { left: 10, right: 0, top: 6, bottom: 0 })).show(ui, |ui| {
         let gutter = egui::Frame::new().inner_margin(egui::Margin { right: 12, bottom: 4, ..Default::default() });
         let mut tab = cx.tools.tab;
-        let open = gutter.show(ui, |ui| widgets::tiles(ui, &mut tab, Tab::ALL.len())).inner;
+        let open = gutter.show(ui, |ui| widgets::icon_choices(ui, &mut tab, Tab::ALL.len())).inner;
         open.filter(|_| std::mem::take(&mut cx.tools.wants_focus)).inspect(|tile| tile.request_focus());
         cx.tools.go_to(tab);
         // While a long edit runs, the panel shows a world that is about to change.

@@ -7,7 +7,7 @@ use super::{brush, selection};
 use crate::app::tools::{PlantOverlay, PlantTool, brush_density};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
-use crate::app::ui::widgets::{self, Tile};
+use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::{Action, Edit};
 use crate::world::Layer;
@@ -15,7 +15,7 @@ use crate::world::limits::{self, Limit};
 
 const CELLS_PER_ROW: u32 = 8;
 
-impl Tile for PlantTool {
+impl IconChoice for PlantTool {
     const ALL: &[Self] =
         &[Self::Paint, Self::Erase, Self::Thin, Self::Single, Self::SetCell, Self::Resize, Self::Reapply, Self::Select];
 
@@ -37,7 +37,7 @@ impl Tile for PlantTool {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     use PlantTool::*;
-    widgets::tiles(ui, &mut cx.tools.plants.tool, 4);
+    widgets::icon_choices(ui, &mut cx.tools.plants.tool, 4);
     let settings = &mut cx.tools.plants;
     let tool = settings.tool;
     match tool {

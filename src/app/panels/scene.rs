@@ -10,12 +10,12 @@ use crate::app::dialogs::ModelDialog;
 use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
-use crate::app::ui::widgets::{self, Tile};
+use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
 use crate::world::{Art, Cutout};
 
-impl Tile for SceneTool {
+impl IconChoice for SceneTool {
     const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road];
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
@@ -30,7 +30,7 @@ impl Tile for SceneTool {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| {
-        widgets::tiles(ui, &mut cx.tools.scene.tool, 4);
+        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 4);
         match cx.tools.scene.tool {
             SceneTool::Select => selection::options(ui, cx),
             SceneTool::Place => library(ui, cx),
@@ -47,16 +47,16 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn library(ui: &mut Ui, cx: &mut EditorContext) {
-    let (library, chosen) = (&cx.world.scene.library, cx.tools.scene.model(cx.world));
+    let (library, selected) = (&cx.world.scene.library, cx.tools.scene.model(cx.world));
     let [add, replace, remove] = buttons::row(
         ui,
         [
             button("Add Mesh…", "From a file, or from the starter library"),
-            button("Replace…", "Swap the mesh, and keep its objects").enabled_if(chosen.is_some()),
-            button("Remove", "Remove the mesh and its objects").enabled_if(chosen.is_some()),
+            button("Replace…", "Swap the mesh, and keep its objects").enabled_if(selected.is_some()),
+            button("Remove", "Remove the mesh and its objects").enabled_if(selected.is_some()),
         ],
     );
-    match chosen.map(|model| model.name.clone()) {
+    match selected.map(|model| model.name.clone()) {
         _ if add => cx.run(Command::NewModel),
         Some(model) if replace => cx.dialogs.open(ModelDialog::new(Some(model))),
         Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
@@ -70,7 +70,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     let cards = library.iter().map(|model| widgets::Card {
         name: &model.name,
         picture: cx.thumbnails.get(&context, &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default()),
-        is_selected: Some(model) == chosen,
+        is_selected: Some(model) == selected,
     });
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {
         cx.tools.scene.model = Some(library[index].id);

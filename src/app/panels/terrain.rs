@@ -5,12 +5,12 @@ use eframe::egui::{self, Ui};
 use super::{brush, buttons};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
-use crate::app::ui::widgets::{self, Tile};
+use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::{Erosion, SculptTool, Shape};
 use crate::world::limits;
 
-impl Tile for SculptTool {
+impl IconChoice for SculptTool {
     const ALL: &[Self] = {
         use SculptTool::*;
         &[Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode, Hole, FillHole]
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
 fn tool(ui: &mut Ui, cx: &mut EditorContext) {
     use SculptTool::*;
-    widgets::tiles(ui, &mut cx.tools.terrain.tool, 4);
+    widgets::icon_choices(ui, &mut cx.tools.terrain.tool, 4);
     brush::show(ui, cx);
     let settings = &mut cx.tools.terrain;
     let limit = settings.tool.strength_limit();

@@ -27,19 +27,19 @@ pub struct RoadPointDrag {
 impl RoadPointDrag {
     /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
     pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
-        let (world, chosen) = (cx.world, cx.tools.scene.road(cx.world));
+        let (world, selected) = (cx.world, cx.tools.scene.road(cx.world));
         let map = world.terrain.pick(projection.ray(event.position))?.xz();
         let is_under_pointer = |point: &Vec2| {
             projection
                 .position_of(world.terrain.point_at(*point))
                 .is_some_and(|position| position.distance(event.position) < REACH)
         };
-        if let Some(other) = world.roads.iter().find(|road| chosen.is_none() && span_under(road, map).is_some()) {
+        if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, map).is_some()) {
             cx.tools.scene.road = Some(other.name().to_owned());
             return None;
         }
         let (existing, mut road) =
-            (chosen.map(|road| road.name().to_owned()), chosen.cloned().unwrap_or_else(|| new_road(world)));
+            (selected.map(|road| road.name().to_owned()), selected.cloned().unwrap_or_else(|| new_road(world)));
         let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, map));
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {

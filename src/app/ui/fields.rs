@@ -223,33 +223,35 @@ pub fn toggle(ui: &mut Ui, name: &str, value: &mut bool) -> Response {
 }
 
 /// A few choices, side by side. Returns whether one was clicked.
-pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, choices: &[(T, &str)]) -> bool {
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, selected: &mut T, choices: &[(T, &str)]) -> bool {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
     let (width, mut is_clicked) = (share(ui, choices.len()), false);
     for &(choice, label) in choices {
-        if ui.add_sized([width, ROW_HEIGHT], egui::Button::new(label).selected(*chosen == choice).truncate()).clicked()
+        if ui
+            .add_sized([width, ROW_HEIGHT], egui::Button::new(label).selected(*selected == choice).truncate())
+            .clicked()
         {
-            (*chosen, is_clicked) = (choice, true);
+            (*selected, is_clicked) = (choice, true);
         }
     }
     is_clicked
 }
 
-pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T, choices: &[(T, &str)]) -> bool {
-    row(ui, name, |ui| segments(ui, chosen, choices))
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, selected: &mut T, choices: &[(T, &str)]) -> bool {
+    row(ui, name, |ui| segments(ui, selected, choices))
 }
 
 /// Many choices, in a list that drops down.
-pub fn list<T: Clone + PartialEq>(ui: &mut Ui, name: &str, chosen: &mut T, choices: &[(T, &str)]) {
+pub fn list<T: Clone + PartialEq>(ui: &mut Ui, name: &str, selected: &mut T, choices: &[(T, &str)]) {
     row(ui, name, |ui| {
-        let shown = choices.iter().find(|choice| choice.0 == *chosen).map_or("", |choice| choice.1);
+        let shown = choices.iter().find(|choice| choice.0 == *selected).map_or("", |choice| choice.1);
         let list = egui::ComboBox::from_id_salt(name)
             .width(ui.available_width())
             .height(400.0)
             .truncate()
             .selected_text(shown);
         let opened = list.show_ui(ui, |ui| {
-            choices.iter().for_each(|(choice, label)| drop(ui.selectable_value(chosen, choice.clone(), *label)))
+            choices.iter().for_each(|(choice, label)| drop(ui.selectable_value(selected, choice.clone(), *label)))
         });
         opened.response.accessible_name(name);
     });

@@ -116,7 +116,7 @@ pub fn primary_button(ui: &mut Ui, enabled: bool, label: &str) -> Response {
 }
 
 /// One of several, shown as an icon over its name.
-pub trait Tile: Copy + PartialEq + 'static {
+pub trait IconChoice: Copy + PartialEq + 'static {
     /// In the order in which they are shown.
     const ALL: &[Self];
 
@@ -129,16 +129,16 @@ pub trait Tile: Copy + PartialEq + 'static {
     }
 }
 
-/// Returns the tile that was the chosen one.
-pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, columns: usize) -> Option<Response> {
-    let name_of = |tile: &T| {
+/// Returns the button of the choice that was selected before any click.
+pub fn icon_choices<T: IconChoice>(ui: &mut Ui, selected: &mut T, columns: usize) -> Option<Response> {
+    let name_of = |choice: &T| {
         ui.painter().layout_no_wrap(
-            tile.describe().1.into(),
+            choice.describe().1.into(),
             TextStyle::Small.resolve(ui.style()),
             Color32::PLACEHOLDER,
         )
     };
-    let (names, before, mut shown): (Vec<_>, _, _) = (T::ALL.iter().map(name_of).collect(), *chosen, None);
+    let (names, before, mut shown): (Vec<_>, _, _) = (T::ALL.iter().map(name_of).collect(), *selected, None);
     // Rows share their columns, but a single row gives a long name more room.
     let own_width = |index: usize| if columns == names.len() { names[index].size().x.max(42.0) } else { 0.0 };
     let spare = (ui.available_width() + 2.0 - (0..columns).map(own_width).sum::<f32>()) / columns as f32 - 2.0;
@@ -146,19 +146,19 @@ pub fn tiles<T: Tile>(ui: &mut Ui, chosen: &mut T, columns: usize) -> Option<Res
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for (row, first) in T::ALL.chunks(columns).zip((0..).step_by(columns)) {
             ui.horizontal(|ui| {
-                for (&tile, index) in row.iter().zip(first..) {
-                    let (icon, name, words) = tile.describe();
+                for (&choice, index) in row.iter().zip(first..) {
+                    let (icon, name, words) = choice.describe();
                     let (response, colour) =
-                        flat_button(ui, vec2(own_width(index) + spare, 42.0), name, Some(before == tile));
+                        flat_button(ui, vec2(own_width(index) + spare, 42.0), name, Some(before == choice));
                     let (top, bottom) = response.rect.shrink(3.0).split_top_bottom_at_fraction(0.6);
                     icon.paint(ui.painter(), top, colour);
                     ui.painter().galley(bottom.center() - names[index].size() / 2.0, names[index].clone(), colour);
-                    let response =
-                        response.on_hover_text(tile.command().map_or(words.into(), |command| tip(ui, words, command)));
+                    let response = response
+                        .on_hover_text(choice.command().map_or(words.into(), |command| tip(ui, words, command)));
                     if response.clicked() {
-                        *chosen = tile;
+                        *selected = choice;
                     }
-                    shown = shown.take().or((before == tile).then_some(response));
+                    shown = shown.take().or((before == choice).then_some(response));
                 }
             });
         }
