@@ -24,6 +24,7 @@ mod picture;
 mod plant;
 mod plants;
 mod point_index;
+mod polyline;
 mod pose;
 pub mod random;
 mod ray;
@@ -179,8 +180,7 @@ impl World {
     /// Whether a hole or a road hides the plants at `map`.
     #[inline]
     pub fn hides(&self, map: Vec2) -> bool {
-        self.is_hole(self.terrain.quad_at(map))
-            || self.roadworks.cleared().between(map / self.terrain.spacing_m()) > 0.5
+        self.is_hole(self.terrain.quad_at(map)) || self.roadworks.clears(map)
     }
 
     /// Whether anything in a box of the map may be hidden.

@@ -7,10 +7,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
+use super::polyline::distance_to_segment;
 use super::{LayerId, Picture, Terrain, Vertex};
 
 const MAX_POINTS: usize = 10_000;
 const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
+/// How far a road's straight stretches may stray from its spline, as a share of its width.
+const MAX_STRAY_WIDTHS: f32 = 0.05;
+/// The share of a stretch below which it is not halved again.
+const SHORTEST_PIECE: f32 = 1.0 / 128.0;
 /// A road's heights are the ground's, averaged over this many widths each way.
 const SMOOTHING_WIDTHS: f32 = 3.0;
 
@@ -70,28 +75,80 @@ impl RoadSettings {
 
     /// The Hermite spline, in steps of about `step_m`. Each place comes with the point that its span starts at.
     pub fn line(&self, step_m: f32) -> Vec<(usize, Vec2)> {
-        let count = self.points.len() as isize;
-        let point = |index: isize| {
-            self.points[if self.is_loop() { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
-        };
-        let spans = if self.is_loop() { count } else { count - 1 };
-        let mut line = Vec::new();
+        self.steps(step_m).into_iter().map(|(span, t)| (span, self.spline_at(span, t))).collect()
+    }
+
+    /// The places of [`Self::line`], each as a span and a share of the way along it.
+    fn steps(&self, step_m: f32) -> Vec<(usize, f32)> {
+        let spans = if self.is_loop() { self.points.len() } else { self.points.len().saturating_sub(1) };
+        let mut steps = Vec::new();
         for span in 0..spans {
-            let (from, to) = (point(span), point(span + 1));
-            let (leaving, arriving) =
-                ((to - point(span - 1)) * self.curvature, (point(span + 2) - from) * self.curvature);
-            let steps = (from.distance(to) / step_m).ceil().clamp(1.0, MAX_STATIONS_PER_SPAN);
-            for t in (0..steps as u32 + u32::from(span == spans - 1)).map(|step| step as f32 / steps) {
-                let bend = (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t);
-                line.push((span as usize, from.lerp(to, t * t * (3.0 - 2.0 * t)) + bend));
-            }
+            let length_m = self.control_point(span, 0).distance(self.control_point(span, 1));
+            let count = (length_m / step_m).ceil().clamp(1.0, MAX_STATIONS_PER_SPAN);
+            steps.extend((0..count as u32 + u32::from(span == spans - 1)).map(|step| (span, step as f32 / count)));
         }
-        line
+        steps
+    }
+
+    /// The point `offset` after the one at which `span` starts.
+    fn control_point(&self, span: usize, offset: isize) -> Vec2 {
+        let count = self.points.len() as isize;
+        let index = span as isize + offset;
+        self.points[if self.is_loop() { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
+    }
+
+    fn spline_at(&self, span: usize, t: f32) -> Vec2 {
+        let [before, from, to, after] = [-1, 0, 1, 2].map(|offset| self.control_point(span, offset));
+        let leaving = (to - before) * self.curvature;
+        let arriving = (after - from) * self.curvature;
+        let bend = (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t);
+        from.lerp(to, t * t * (3.0 - 2.0 * t)) + bend
     }
 
     /// The middle of the road, over the sculpted ground.
     pub fn course(&self, ground: &Terrain) -> Vec<Vec3> {
-        let step_m = (self.width / 3.0).max(ground.spacing_m() / 2.0);
+        let step_m = self.station_step_m(ground);
+        self.follow_bends(&self.steps(step_m), &self.graded_stations(ground, step_m))
+    }
+
+    fn station_step_m(&self, ground: &Terrain) -> f32 {
+        (self.width / 3.0).max(ground.spacing_m() / 2.0)
+    }
+
+    /// The stations at `steps`, with more between them wherever a straight stretch would stray from the spline.
+    fn follow_bends(&self, steps: &[(usize, f32)], stations: &[Vec3]) -> Vec<Vec3> {
+        let mut course = Vec::with_capacity(stations.len());
+        for (steps, ends) in steps.windows(2).zip(stations.windows(2)) {
+            let (span, first_t) = steps[0];
+            let last_t = if steps[1].0 == span { steps[1].1 } else { 1.0 };
+            let station_at = |share: f32| {
+                let map = self.spline_at(span, first_t + (last_t - first_t) * share);
+                vec3(map.x, ends[0].lerp(ends[1], share).y, map.y)
+            };
+            course.push(ends[0]);
+            self.subdivide(&mut course, 0.0, 1.0, &station_at);
+        }
+        course.extend(stations.last());
+        course
+    }
+
+    /// Appends the stations needed between two shares of a stretch, halving it until each piece is straight enough.
+    fn subdivide(&self, course: &mut Vec<Vec3>, from: f32, to: f32, station_at: &impl Fn(f32) -> Vec3) {
+        let start = station_at(from).xz();
+        let end = station_at(to).xz();
+        let strays = |share: f32| {
+            distance_to_segment(station_at(from + (to - from) * share).xz(), start, end) > self.width * MAX_STRAY_WIDTHS
+        };
+        if to - from > SHORTEST_PIECE && [0.25, 0.5, 0.75].into_iter().any(strays) {
+            let middle = from.midpoint(to);
+            self.subdivide(course, from, middle, station_at);
+            course.push(station_at(middle));
+            self.subdivide(course, middle, to, station_at);
+        }
+    }
+
+    /// Stations about `step_m` apart, at heights that are smooth and keep to the slope.
+    fn graded_stations(&self, ground: &Terrain, step_m: f32) -> Vec<Vec3> {
         let line = self.line(step_m);
         // A loop's last station is its first, so its neighbours wrap around.
         let (last, reach) = (line.len() as isize - 1, (SMOOTHING_WIDTHS * self.width / step_m) as isize);

@@ -7,28 +7,40 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::mask::MaskTile;
+use super::polyline::{Polyline, project_onto_segment};
 use super::random::smoothstep;
 use super::{GridRect, HeightTile, LayerId, Mask, Road, RoadSettings, TILE, Terrain};
+
+/// The width of the cleared mask's edge. Half of it is more than a quad's diagonal.
+const CLEARED_RAMP_SAMPLES: f32 = 3.0;
 
 /// A road as it lies on the ground.
 #[derive(Debug)]
 pub struct Course {
     pub settings: Arc<RoadSettings>,
     pub stations: Vec<Vec3>,
+    /// The stations on the map.
+    pub(super) centre_line: Polyline,
     /// For each terrain tile that the road affects, the stations at which its stretches there start.
     stretches: BTreeMap<[u32; 2], Vec<usize>>,
 }
 
 impl Course {
     fn new(settings: &Arc<RoadSettings>, ground: &Terrain) -> Self {
-        let mut course =
-            Self { settings: Arc::clone(settings), stations: settings.course(ground), stretches: BTreeMap::new() };
+        let stations = settings.course(ground);
+        let centre_line = Polyline::new(stations.iter().map(|station| station.xz()).collect());
+        let mut course = Self { settings: Arc::clone(settings), stations, centre_line, stretches: BTreeMap::new() };
         for index in 1..course.stations.len() {
             for tile in course.samples_near(index - 1, ground).coarsened(TILE).coords() {
                 course.stretches.entry(tile.into()).or_default().push(index - 1);
             }
         }
         course
+    }
+
+    /// Plants are hidden this far from its middle.
+    fn cleared_m(&self) -> f32 {
+        self.settings.width / 2.0 + self.settings.clearance
     }
 
     /// The road is level this far from its middle: a sample further than its edge, so that the edge is level too.
@@ -64,7 +76,6 @@ pub struct Roadworks {
     /// The sculpted ground that all this was derived from.
     ground: Terrain,
     courses: Vec<Arc<Course>>,
-    /// Over one half where plants are hidden.
     cleared: Mask,
     paint: BTreeMap<LayerId, Mask>,
 }
@@ -90,8 +101,17 @@ impl Roadworks {
         &self.courses
     }
 
+    /// A blurred picture of where plants are hidden. It is above 0 at every corner of a quad in which one may be,
+    /// and a tile gets a new identity whenever [`Self::clears`] may have changed there.
     pub fn cleared(&self) -> &Mask {
         &self.cleared
+    }
+
+    /// Whether a road hides the plants at `map`, however narrow the road is beside the terrain's spacing.
+    #[inline]
+    pub fn clears(&self, map: Vec2) -> bool {
+        self.cleared.get(self.ground.quad_at(map)) > 0.0
+            && self.courses.iter().any(|course| course.centre_line.is_near(map, course.cleared_m()))
     }
 
     pub fn paint(&self) -> impl Iterator<Item = (LayerId, &Mask)> {
@@ -125,6 +145,8 @@ impl Roadworks {
 
         let stale: Vec<UVec2> = stale.into_iter().map(Into::into).collect();
         for (worked, &at) in stale.par_iter().map(|&at| self.work(at)).collect::<Vec<_>>().into_iter().zip(&stale) {
+            // A road can move too little to change the mask, so the old tile is never kept.
+            self.cleared.set_tile(at, None);
             self.cleared.set_tile(at, worked.as_ref().map(|worked| *worked.cleared));
             for &id in worked.iter().flat_map(|worked| worked.paint.keys()) {
                 self.paint.entry(id).or_insert_with(|| Mask::new(ground.samples()));
@@ -155,26 +177,22 @@ impl Roadworks {
                 let (a, b) = (course.stations[stretch], course.stations[stretch + 1]);
                 for sample in course.samples_near(stretch, ground).intersect(rect).coords() {
                     let map = sample.as_vec2() * spacing_m;
-                    let closest = a.lerp(
-                        b,
-                        ((map - a.xz()).dot((b - a).xz()) / a.xz().distance_squared(b.xz()).max(1e-9)).clamp(0.0, 1.0),
-                    );
+                    let closest = a.lerp(b, project_onto_segment(map, a.xz(), b.xz()));
                     let (distance, (least, sum)) = (closest.xz().distance(map), &mut near[rect.index_of(sample)]);
                     // A blend, and not just the nearest, leaves no step between the legs of a hairpin.
                     *sum += Vec2::new(closest.y, 1.0) * (distance / settings.width + 0.3).powi(-8);
                     *least = least.min(distance);
                 }
             }
-            for (sample, (distance, sum)) in rect.coords().zip(near).filter(|(_, near)| near.1.y > 0.0) {
-                let height = &mut heights[rect.index_of(sample)];
-                *height += (sum.x / sum.y - *height)
-                    * smoothstep(1.0 - (distance - course.level_m(ground)) / settings.fade_off.max(1e-3));
+            for (sample, (distance, sum)) in rect.coords().zip(near).filter(|(_, near)| near.0 < f32::MAX) {
+                if sum.y > 0.0 {
+                    let height = &mut heights[rect.index_of(sample)];
+                    *height += (sum.x / sum.y - *height)
+                        * smoothstep(1.0 - (distance - course.level_m(ground)) / settings.fade_off.max(1e-3));
+                }
                 let ramp = |edge_m: f32, width_m: f32| Mask::level_of(0.5 + (edge_m - distance) / width_m);
                 let raise = |level: &mut u16, to: u16| *level = (*level).max(to);
-                raise(
-                    &mut cleared[Mask::index(sample)],
-                    ramp(settings.width / 2.0 + settings.clearance, 3.0 * spacing_m),
-                );
+                raise(&mut cleared[Mask::index(sample)], ramp(course.cleared_m(), CLEARED_RAMP_SAMPLES * spacing_m));
                 if let Some(layer) = settings.ground {
                     raise(
                         &mut paint.entry(layer).or_insert_with(|| Box::new([0; _]))[Mask::index(sample)],

@@ -1,9 +1,10 @@
 //! Judges places by a layer's rules.
 
-use glam::{Vec2, Vec3Swizzles, vec2};
+use glam::{Vec2, vec2};
 use multiversion::multiversion;
 
 use super::limits::{self, Limit};
+use super::polyline::Polyline;
 use super::random::{mix, smoothstep, value_noise};
 use super::{Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PointIndex, Rules, Spot, Terrain, World};
 
@@ -23,6 +24,8 @@ pub struct Suitability<'a> {
     has_more: bool,
     ground: Option<(GroundMix<'a>, usize, bool)>,
     neighbours: Vec<PointIndex>,
+    /// The centre lines of the roads near the box, each with the distance to keep from it.
+    roads: Vec<(&'a Polyline, f32)>,
     may_be_hidden: bool,
 }
 
@@ -54,6 +57,7 @@ impl<'a> Suitability<'a> {
             has_more,
             ground,
             neighbours: Vec::new(),
+            roads: Vec::new(),
             may_be_hidden: false,
         }
     }
@@ -72,19 +76,19 @@ impl<'a> Suitability<'a> {
             let plants = world.layer(rule.layer)?.plants.in_box(min - rule.distance, max + rule.distance);
             index(rule.distance, &mut plants.map(|(spot, _)| spot.map()))
         });
-        let roads = world.roadworks.courses().iter().filter(|_| rules.road_distance > 0.0).filter_map(|course| {
-            index(
-                course.settings.width / 2.0 + rules.road_distance,
-                &mut course.stations.iter().map(|station| station.xz()),
-            )
-        });
+        let roads: Vec<(&Polyline, f32)> = (world.roadworks.courses().iter())
+            .filter(|_| rules.road_distance > 0.0)
+            .map(|course| (&course.centre_line, course.settings.width / 2.0 + rules.road_distance))
+            .filter(|&(line, distance_m)| line.may_be_near(min, max, distance_m))
+            .collect();
         let objects = world.scene.objects.around(min - rules.object_distance, max + rules.object_distance);
         let objects = index(rules.object_distance, &mut objects.map(|object| object.pose().at));
 
-        let (neighbours, may_be_hidden): (Vec<_>, _) =
-            (plants.chain(roads).chain(objects).collect(), world.hides_any(min, max));
+        let neighbours: Vec<PointIndex> = plants.chain(objects).collect();
+        let may_be_hidden = world.hides_any(min, max);
         let land = Self::of_land(world, rules, layer.mask.as_deref(), layer.id);
-        Self { has_more: land.has_more || may_be_hidden || !neighbours.is_empty(), neighbours, may_be_hidden, ..land }
+        let has_more = land.has_more || may_be_hidden || !neighbours.is_empty() || !roads.is_empty();
+        Self { has_more, neighbours, roads, may_be_hidden, ..land }
     }
 
     /// The share of the asked density that may grow at `map`, from 0 to 1.
@@ -157,9 +161,14 @@ impl<'a> Suitability<'a> {
             * self.ground.as_ref().map_or(1.0, |(mix, layer, avoid)| {
                 smoothstep(((mix.weight_at(*layer, map) - f32::from(*avoid)).abs() - 0.3) / 0.4)
             });
-        let is_barred =
-            || self.may_be_hidden && self.world.hides(map) || self.neighbours.iter().any(|index| index.any_near(map));
-        if share > 0.0 && is_barred() { 0.0 } else { share }
+        if share > 0.0 && self.is_blocked(map) { 0.0 } else { share }
+    }
+
+    /// Whether `map` is hidden, or too near a plant, an object or a road.
+    fn is_blocked(&self, map: Vec2) -> bool {
+        (self.may_be_hidden && self.world.hides(map))
+            || self.neighbours.iter().any(|index| index.any_near(map))
+            || self.roads.iter().any(|&(line, distance_m)| line.is_near(map, distance_m))
     }
 
     fn by_clumps(&self, clumps: Clumps, map: Vec2) -> f32 {

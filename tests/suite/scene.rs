@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, uvec2, vec2, vec3};
+use glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use serde_json::json;
 use sward::edit::*;
 use sward::render::Quality;
-use sward::world::{Mesh, Pose, Road, RoadSettings, Sky, Water, World};
+use sward::world::{Mesh, Pose, Road, RoadSettings, Sky, Terrain, Water, World};
 
 use crate::render::{Studio, differing, is_green, is_red, share};
 use crate::support::everything::{everything, plain};
@@ -56,6 +56,57 @@ fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
     );
     let restored = scene(&paved, SceneEdit::DeleteRoad { road: "Road".into() });
     assert!(contents(&restored.without_hidden_plants()) == contents(&before));
+}
+
+fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {
+    let points = points.iter().copied().map(Vec2::from).collect();
+    let settings = Arc::new(RoadSettings { name: "Path".into(), points, width, ..RoadSettings::default() });
+    scene(world, SceneEdit::SetRoad { road: None, value: Road { settings, texture: None } })
+}
+
+/// The distance from the spline of the world's first road to the nearest plant that is shown.
+fn nearest_plant_to_road(world: &World) -> f32 {
+    let plants = world.without_hidden_plants().layers.remove(0).plants;
+    let nearest = |(_, map): (usize, Vec2)| {
+        plants.in_box(map - 4.0, map + 4.0).map(|(spot, _)| spot.map().distance(map)).fold(f32::MAX, f32::min)
+    };
+    world.roads[0].settings.line(0.1).into_iter().map(nearest).fold(f32::MAX, f32::min)
+}
+
+#[test]
+fn a_footpath_clears_its_own_width_and_keeps_plants_away_on_any_grid() {
+    let winding = [[10.0, 13.6], [60.0, 13.6], [70.0, 25.0], [58.0, 31.0], [75.0, 44.0]];
+    for spacing_m in [0.5, 8.0, 48.0] {
+        let bare = meadow(Terrain::flat(UVec2::splat((96.0 / spacing_m) as u32 + 1), spacing_m).unwrap());
+        let paved_last = add_path(&apply(&bare, [fill("Grass", 2.0)]), 0.8, &winding);
+        assert_near(nearest_plant_to_road(&paved_last), 0.9, 0.06);
+
+        let paved_first = add_path(&bare, 0.8, &winding);
+        let filled = apply(&paved_first, [fill("Grass", 2.0)]);
+        assert_eq!(filled.plant_count(), paved_last.without_hidden_plants().plant_count());
+
+        let shy = with_settings(&paved_first, "Grass", |settings| settings.rules.road_distance = 1.5);
+        assert_near(nearest_plant_to_road(&apply(&shy, [fill("Grass", 2.0)])), 1.9, 0.06);
+    }
+}
+
+#[test]
+fn plants_keep_their_distance_between_the_stations_of_a_very_long_span() {
+    let bare = meadow(Terrain::flat(uvec2(65, 3), 4.0).unwrap());
+    let paved = add_path(&bare, 1.0, &[[-40_000.0, 4.0], [40_000.0, 4.0]]);
+    let shy = with_settings(&paved, "Grass", |settings| settings.rules.road_distance = 1.5);
+    let filled = places(&apply(&shy, [fill("Grass", 2.0)]), "Grass");
+    assert_near(filled.iter().map(|map| (map.y - 4.0).abs()).fold(f32::MAX, f32::min), 2.0, 0.03);
+}
+
+#[test]
+fn the_smallest_move_of_a_road_shows_as_a_changed_tile() {
+    let before = add_path(&World::new(Terrain::flat(uvec2(9, 9), 5000.0).unwrap()), 1.0, &[[0.0, 9.0], [99.0, 9.0]]);
+    let mut value = before.roads[0].clone();
+    Arc::make_mut(&mut value.settings).clearance += 0.001;
+    let after = scene(&before, SceneEdit::SetRoad { road: Some("Path".into()), value });
+    assert!(!before.hides(vec2(50.0, 10.0005)) && after.hides(vec2(50.0, 10.0005)));
+    assert_eq!(after.roadworks.cleared().tiles().changes(before.roadworks.cleared().tiles()), [UVec2::ZERO]);
 }
 
 #[test]
