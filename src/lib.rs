@@ -6,6 +6,7 @@ pub mod edit;
 pub mod export;
 mod freeworld;
 pub mod import;
+pub mod memory;
 pub mod progress;
 pub mod project;
 pub mod render;
