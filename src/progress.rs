@@ -1,5 +1,6 @@
 //! How long work reports its progress and learns that it was cancelled.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -13,10 +14,20 @@ pub struct Cancelled;
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
+    /// Runs cancellable `work` where nobody can cancel it.
+    pub fn unwatched<T>(work: impl FnOnce(&Self) -> Result<T, Cancelled>) -> T {
+        work(&Self::default()).expect("nobody else holds this progress")
+    }
+
+    /// For a small part of the work: it is cancelled along with the whole, and its stages are not shown.
+    pub fn silent(&self) -> Self {
+        Self { cancelled: Arc::clone(&self.cancelled), ..Self::default() }
+    }
+
     /// Starts a stage of `total` units.
     pub fn begin(&self, total: usize) {
         self.done.store(0, Relaxed);

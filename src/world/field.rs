@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
 use super::{GridRect, HeightRange};
+use crate::progress::{Cancelled, Progress};
 
 /// Rows per parallel task are chosen to hold about this many values.
 const TASK_VALUES: usize = 1 << 15;
@@ -18,26 +19,58 @@ pub struct Field {
 impl Field {
     /// `fill` is given each row's number and its values, in parallel.
     pub fn from_rows(size: UVec2, fill: impl Fn(u32, &mut [f32]) + Sync) -> Self {
-        let (mut values, width) = (vec![0.0; GridRect::from_size(size).area()], size.x as usize);
+        Progress::unwatched(|progress| Self::try_from_rows(size, progress, fill))
+    }
+
+    pub fn try_from_rows(
+        size: UVec2,
+        progress: &Progress,
+        fill: impl Fn(u32, &mut [f32]) + Sync,
+    ) -> Result<Self, Cancelled> {
+        let width = size.x as usize;
+        let mut values = vec![0.0; GridRect::from_size(size).area()];
         let rows = values.par_chunks_exact_mut(width).enumerate().with_min_len(TASK_VALUES.div_ceil(width));
-        rows.for_each(|(y, row)| fill(y as u32, row));
-        Self { size, values }
+        rows.try_for_each(|(y, row)| progress.check().map(|()| fill(y as u32, row)))?;
+        Ok(Self { size, values })
     }
 
     /// `band` gives the values of some whole rows, in parallel.
     pub fn from_bands(size: UVec2, band: impl Fn(GridRect) -> Vec<f32> + Sync) -> Self {
+        Progress::unwatched(|progress| Self::try_from_bands(size, progress, band))
+    }
+
+    /// [`Self::from_bands`] that stops on a cancel, as do the other `try_` functions.
+    pub fn try_from_bands(
+        size: UVec2,
+        progress: &Progress,
+        band: impl Fn(GridRect) -> Vec<f32> + Sync,
+    ) -> Result<Self, Cancelled> {
         const ROWS: u32 = 64;
-        let (mut values, whole) = (vec![0.0; GridRect::from_size(size).area()], GridRect::from_size(size));
-        values.par_chunks_mut((size.x * ROWS) as usize).enumerate().for_each(|(number, values)| {
-            values.copy_from_slice(&band(
-                GridRect::from_corner(uvec2(0, number as u32 * ROWS), uvec2(size.x, ROWS)).intersect(whole),
-            ));
-        });
-        Self { size, values }
+        let whole = GridRect::from_size(size);
+        let mut values = vec![0.0; whole.area()];
+        values.par_chunks_mut((size.x * ROWS) as usize).enumerate().try_for_each(|(number, values)| {
+            progress.check()?;
+            let rows = GridRect::from_corner(uvec2(0, number as u32 * ROWS), uvec2(size.x, ROWS));
+            values.copy_from_slice(&band(rows.intersect(whole)));
+            Ok(())
+        })?;
+        Ok(Self { size, values })
     }
 
     pub fn from_fn(size: UVec2, value: impl Fn(UVec2) -> f32 + Sync) -> Self {
-        Self::from_rows(size, |y, row| row.iter_mut().zip(0..).for_each(|(slot, x)| *slot = value(uvec2(x, y))))
+        Progress::unwatched(|progress| Self::try_from_fn(size, progress, value))
+    }
+
+    pub fn try_from_fn(
+        size: UVec2,
+        progress: &Progress,
+        value: impl Fn(UVec2) -> f32 + Sync,
+    ) -> Result<Self, Cancelled> {
+        Self::try_from_rows(size, progress, |y, row| {
+            for (slot, x) in row.iter_mut().zip(0..) {
+                *slot = value(uvec2(x, y));
+            }
+        })
     }
 
     pub fn range(&self) -> HeightRange {
@@ -75,11 +108,15 @@ impl Field {
 
     /// The mean within `reach` samples. The box narrows evenly at the edges, so a plane stays a plane.
     pub fn blurred(&self, reach: u32) -> Self {
+        Progress::unwatched(|progress| self.try_blurred(reach, progress))
+    }
+
+    pub fn try_blurred(&self, reach: u32, progress: &Progress) -> Result<Self, Cancelled> {
         let window = |middle: u32, length: u32| {
             let half = reach.min(middle).min(length - 1 - middle);
             middle - half..middle + half + 1
         };
-        Self::from_bands(self.size, |band| {
+        Self::try_from_bands(self.size, progress, |band| {
             // Each column's sum over the rows in `summed`, which slide down the band, and those sums' running total.
             let (mut columns, mut totals) = (vec![0.0; self.size.x as usize], vec![0.0; self.size.x as usize + 1]);
             let first = window(band.min.y, self.size.y).start;
@@ -107,13 +144,17 @@ impl Field {
 
     /// Corner to corner: the corners keep their values, and a plane stays a plane.
     pub fn resampled(self, size: UVec2) -> Self {
+        Progress::unwatched(|progress| self.try_resampled(size, progress))
+    }
+
+    pub fn try_resampled(self, size: UVec2, progress: &Progress) -> Result<Self, Cancelled> {
         if size == self.size {
-            return self;
+            return Ok(self);
         }
         let step = (self.size - 1).as_dvec2() / (size - 1).as_dvec2();
         let reach = (step.min_element() / 2.0) as u32;
-        let source = if reach > 0 { self.blurred(reach) } else { self };
-        Self::from_fn(size, |at| source.interpolate((at.as_dvec2() * step).as_vec2()))
+        let source = if reach > 0 { self.try_blurred(reach, progress)? } else { self };
+        Self::try_from_fn(size, progress, |at| source.interpolate((at.as_dvec2() * step).as_vec2()))
     }
 
     /// Replaces each NaN with a smooth blend of its surroundings. There must be at least one number.
