@@ -81,15 +81,17 @@ impl Action {
         progress: &Progress,
     ) -> Result<(), EditError> {
         if let Self::Paint(planting) = self {
-            planting.check_room(world, &dabs[first_new..])?;
+            planting.check_room(world, &dabs[first_new..], progress)?;
         }
         // A lone dab reports its own progress; several count as one unit each.
-        let (unwatched, lone) = (Progress::default(), dabs.len() - first_new == 1);
+        let lone = dabs.len() - first_new == 1;
+        let silent = progress.silent();
         progress.begin(if lone { 0 } else { dabs.len() - first_new });
         for (index, dab) in dabs.iter().enumerate().skip(first_new) {
-            let (earlier, own_progress) = (&dabs[..index], if lone { progress } else { &unwatched });
+            let earlier = &dabs[..index];
+            let own_progress = if lone { progress } else { &silent };
             match self {
-                Self::Paint(planting) => planting.sow(world, dab, own_progress)?,
+                Self::Paint(planting) => planting.scatter(world, dab, own_progress)?,
                 Self::Erase { layer, all } => plant_brushes::erase(world, layer.as_deref(), *all, dab, seed)?,
                 Self::EraseBiome { biome } => plant_brushes::erase_biome(world, biome, dab, seed)?,
                 Self::Thin { layer, strength } => plant_brushes::thin(world, layer, *strength, dab, seed)?,

@@ -2,43 +2,83 @@
 
 use std::io;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
 use super::pictures::png16;
 use super::staging::Staging;
 use super::{Problem, names};
 use crate::progress::Progress;
-use crate::world::{GridRect, Layer, World};
+use crate::world::{AllowedShares, GridRect, Layer, World, limits};
 
 /// A density map's pixels are sized to hold about this many plants where the layer is densest, which makes
 /// it a picture of density and not of single plants.
 const PLANTS_PER_PIXEL: f32 = 24.0;
 const MAX_DENSITY_SIDE: f32 = 4096.0;
+/// How many times the plants may be counted again in finer pixels.
+const MAX_REFINEMENTS: usize = 3;
+/// The levels above black that a reader with 8 bits can tell apart.
+const BYTE_LEVELS: f32 = 255.0;
+
+/// How many of a layer's plants stand in each pixel of a picture over the terrain.
+struct PlantCounts {
+    pixels: GridRect,
+    pixel_m2: f32,
+    counts: Vec<u32>,
+    /// The greatest count, and at least 1.
+    peak: f32,
+}
+
+impl PlantCounts {
+    /// In pixels that suit `density`.
+    fn new(layer: &Layer, extent_m: Vec2, density: f32) -> Self {
+        let pixel_m = (PLANTS_PER_PIXEL / density).sqrt().max(extent_m.max_element() / MAX_DENSITY_SIDE);
+        let pixels = GridRect::from_size((extent_m / pixel_m).round().as_uvec2().max(UVec2::ONE));
+        let mut counts = vec![0_u32; pixels.area()];
+        for (spot, _) in layer.plants.all() {
+            let pixel = (spot.map() / extent_m * pixels.max.as_vec2()).as_uvec2().min(pixels.max - 1);
+            counts[pixels.index_of(pixel)] += 1;
+        }
+        let peak = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
+        Self { pixels, pixel_m2: extent_m.element_product() / pixels.area() as f32, counts, peak }
+    }
+
+    fn peak_density(&self) -> f32 {
+        self.peak / self.pixel_m2
+    }
+
+    /// The density that white stands for. Planting from the picture is never denser than white, so it must cover
+    /// the pixels whose plants crowd on the part that the rules allow.
+    fn white_density(&self, world: &World, layer: &Layer) -> f32 {
+        let allowed = AllowedShares::new(world, layer, self.pixels.max, self.peak_density());
+        let width = self.pixels.max.x as usize;
+        let gathered = |(index, &count): (usize, &u32)| {
+            let pixel = uvec2((index % width) as u32, (index / width) as u32);
+            AllowedShares::gathered(count as f32, allowed.of_pixel(pixel))
+        };
+        let planted = self.counts.par_iter().enumerate().filter(|&(_, &count)| count > 0);
+        let densest = planted.map(gathered).reduce(|| self.peak, f32::max);
+        // With a whole number of levels to a plant, the counts are exact in 8 bits too.
+        let levels_per_plant = (BYTE_LEVELS / densest).floor().max(1.0);
+        limits::DENSITY.clamp((BYTE_LEVELS / levels_per_plant).max(self.peak) / self.pixel_m2)
+    }
+}
 
 /// A layer's density as a 16-bit grey PNG file, and the plants per square metre that white stands for.
 pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
-    let extent = world.terrain.extent_m();
-    let count = |density: f32| {
-        let pixel_m = (PLANTS_PER_PIXEL / density).sqrt().max(extent.max_element() / MAX_DENSITY_SIDE);
-        let rect = GridRect::from_size((extent / pixel_m).round().as_uvec2().max(UVec2::ONE));
-        let mut counts = vec![0_u32; rect.area()];
-        for (spot, _) in layer.plants.all() {
-            counts[rect.index_of((spot.map() / extent * rect.max.as_vec2()).as_uvec2().min(rect.max - 1))] += 1;
-        }
-        (rect, counts.iter().copied().max().unwrap_or(0).max(1) as f32, counts)
-    };
+    let extent_m = world.terrain.extent_m();
+    let mut counted = PlantCounts::new(layer, extent_m, layer.plants.count() as f32 / extent_m.element_product());
     // Each count shows how dense the densest place is, and so how fine the next can be.
-    let mut counted = count(layer.plants.count() as f32 / extent.element_product());
-    for _ in 0..3 {
-        if counted.1 > 2.0 * PLANTS_PER_PIXEL {
-            counted = count(counted.1 * counted.0.area() as f32 / extent.element_product());
+    for _ in 0..MAX_REFINEMENTS {
+        if counted.peak > 2.0 * PLANTS_PER_PIXEL {
+            counted = PlantCounts::new(layer, extent_m, counted.peak_density());
         }
     }
-    let (rect, peak, counts) = counted;
-    let levels: Vec<u16> = counts.iter().map(|&count| (count as f32 / peak * 65_535.0).round() as u16).collect();
-    let file = png16(rect.size(), &levels)?;
-    Ok((file, peak * rect.area() as f32 / extent.element_product()))
+    let white = counted.white_density(world, layer);
+    let levels_per_plant = f32::from(u16::MAX) / (white * counted.pixel_m2);
+    let levels: Vec<u16> =
+        counted.counts.iter().map(|&count| (count as f32 * levels_per_plant).round() as u16).collect();
+    Ok((png16(counted.pixels.max, &levels)?, white))
 }
 
 /// Each layer's density map, and a JSON file that says what white stands for in each.

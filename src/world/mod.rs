@@ -6,6 +6,7 @@
 mod assets;
 mod attr_record;
 mod check;
+mod density_map;
 mod environment;
 mod facets;
 mod field;
@@ -41,6 +42,7 @@ use std::sync::Arc;
 
 pub use assets::Assets;
 pub use attr_record::AttrRecord;
+pub use density_map::{AllowedShares, DensityMap};
 pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
 pub use facets::Facets;
 pub use field::Field;

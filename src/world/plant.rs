@@ -11,6 +11,8 @@ pub struct Spot(pub UVec2);
 
 impl Spot {
     pub const PER_METRE: f32 = 1024.0;
+    /// Along the side of a plant cell.
+    pub const PER_CELL: u32 = 1 << 16;
 
     pub fn nearest(map: DVec2) -> Self {
         Self((map * f64::from(Self::PER_METRE)).round().as_uvec2())

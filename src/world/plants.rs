@@ -159,9 +159,10 @@ impl Plants {
         self.in_cells(self.cells.rect())
     }
 
-    /// The mean density of the cell that holds `map`, in plants per square metre.
-    pub fn density_near(&self, map: Vec2) -> f32 {
-        self.cell((map / CELL_M).as_uvec2()).len() as f32 / (CELL_M * CELL_M)
+    /// The spots of the plants inside a rectangle of spots.
+    pub fn spots_in(&self, area: GridRect) -> impl Iterator<Item = Spot> {
+        let spots = self.in_cells(area.coarsened(Spot::PER_CELL)).map(|(spot, _)| spot);
+        spots.filter(move |spot| area.contains(spot.0))
     }
 
     /// The cell at `at` with `added`, itself in rank order, spread evenly through it.

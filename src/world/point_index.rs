@@ -46,10 +46,9 @@ impl PointIndex {
         self.points.push((point, std::mem::replace(first, self.points.len() as u32)));
     }
 
-    /// Calls `visit` with the number and squared distance of each point nearer than the radius, until it
-    /// returns `true`. Returns whether it did.
+    /// Whether any point is nearer than the index's radius.
     #[inline]
-    pub fn search(&self, around: Vec2, mut visit: impl FnMut(usize, f32) -> bool) -> bool {
+    pub fn any_near(&self, around: Vec2) -> bool {
         // Buckets are at least two radii wide, so two by two of them hold the whole circle.
         let corner = self.bucket(around - self.radius);
         let corner = (corner.y * self.size.x + corner.x) as usize;
@@ -57,8 +56,7 @@ impl PointIndex {
         for bucket in [corner, corner + 1, below, below + 1] {
             let mut next = self.first[bucket];
             while let Some(&(point, after)) = self.points.get(next as usize) {
-                let distance_squared = point.distance_squared(around);
-                if distance_squared < self.radius * self.radius && visit(next as usize, distance_squared) {
+                if point.distance_squared(around) < self.radius * self.radius {
                     return true;
                 }
                 next = after;
@@ -67,9 +65,23 @@ impl PointIndex {
         false
     }
 
+    /// Calls `visit` with the number and squared distance of each point nearer than `radius`, which may be any.
     #[inline]
-    pub fn any_near(&self, around: Vec2) -> bool {
-        self.search(around, |_, _| true)
+    pub fn visit_within(&self, around: Vec2, radius: f32, mut visit: impl FnMut(usize, f32)) {
+        let first = self.bucket(around - radius);
+        let last = self.bucket(around + radius);
+        for row in first.y..last.y + 1 {
+            for column in first.x..last.x + 1 {
+                let mut next = self.first[(row * self.size.x + column) as usize];
+                while let Some(&(point, after)) = self.points.get(next as usize) {
+                    let distance_squared = point.distance_squared(around);
+                    if distance_squared < radius * radius {
+                        visit(next as usize, distance_squared);
+                    }
+                    next = after;
+                }
+            }
+        }
     }
 
     #[inline]

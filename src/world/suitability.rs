@@ -91,6 +91,15 @@ impl<'a> Suitability<'a> {
         Self { has_more, neighbours, roads, may_be_hidden, ..land }
     }
 
+    pub fn without_mask(self) -> Self {
+        Self { mask: None, ..self }
+    }
+
+    /// Whether no rule applies, so that the share is 1 everywhere.
+    pub fn allows_all(&self) -> bool {
+        self.rules.slope.is_none() && !self.has_more
+    }
+
     /// The share of the asked density that may grow at `map`, from 0 to 1.
     #[inline]
     pub fn at(&self, map: Vec2) -> f32 {

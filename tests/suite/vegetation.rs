@@ -3,12 +3,16 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, uvec2, vec2};
+use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
 use proptest::prelude::*;
-use sward::edit::{Action, BiomeKit, CellChoice, Edit, Planting, Selection, Transform, Which};
-use sward::world::random::{mix, unit};
-use sward::world::{Clumps, KeepAway, Picture, Terrain, World};
+use serde_json::json;
+use sward::edit::*;
+use sward::progress::Progress;
+use sward::world::limits::MAX_PLANTS;
+use sward::world::random::{hash_at, mix, unit};
+use sward::world::{Attributes, Clumps, KeepAway, Picture, Plant, Spot, Terrain, World};
 
+use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
 fn nearest(map: Vec2, others: &[Vec2]) -> f32 {
@@ -38,11 +42,170 @@ fn painting_gives_the_density_and_never_piles_up() {
 
 #[test]
 fn topping_up_counts_plants_that_are_off_the_pattern() {
-    let strays = (0..4000).map(|n| (vec2(unit(mix(n)), unit(mix(n) >> 16)) * 64.0, None)).collect::<Vec<_>>().into();
-    let world =
-        apply(&meadow(flat(65)), [Edit::AddPlants { layer: "Grass".into(), plants: strays }, fill("Grass", 2.0)]);
+    let world = apply(&meadow(flat(65)), [random_plants(4000, 64.0), fill("Grass", 2.0)]);
     assert_near(world.plant_count() as f32, 2.0 * 4096.0, 120);
     assert!(apply(&world, [fill("Grass", 2.0)]).plant_count() < world.plant_count() + 20);
+}
+
+fn random_plants(count: u64, side_m: f32) -> Edit {
+    let plants: Vec<_> = (0..count).map(|n| (vec2(unit(mix(n)), unit(mix(n) >> 16)) * side_m, None)).collect();
+    Edit::AddPlants { layer: "Grass".into(), plants: plants.into() }
+}
+
+#[track_caller]
+fn assert_growth(before: &World, after: &World, want: f32, within: f32) {
+    assert_near(after.plant_count() as f32 / before.plant_count() as f32, want, within);
+}
+
+#[test]
+fn plants_from_another_band_of_density_count_in_full() {
+    let bare = meadow(flat(161));
+    let dense = apply(&bare, [fill("Grass", 4.1)]);
+    assert!(apply(&dense, [fill("Grass", 4.0)]).is_same(&dense));
+    let sparse = apply(&bare, [fill("Grass", 2.0)]);
+    let topped_up = apply(&sparse, [fill("Grass", 5.0)]);
+    assert_growth(&sparse, &topped_up, 2.5, 0.02);
+    assert!(apply(&topped_up, [5.0, 4.0, 3.0].map(|density| fill("Grass", density))).is_same(&topped_up));
+}
+
+#[test]
+fn extending_and_filling_plants_only_the_new_ground() {
+    let grey = Arc::new(Picture::from_fn(uvec2(1, 1), |_| [60, 60, 60, 255]));
+    let plain = meadow(flat(129));
+    let masked = apply(&plain, [Edit::SetMask { layer: "Grass".into(), mask: Some(grey) }]);
+    let spaced = with_settings(&plain, "Grass", |settings| settings.rules.spacing = 0.45);
+    for (bare, within) in [(plain, 0.01), (masked, 0.04), (spaced, 0.02)] {
+        let first = apply(&bare, [fill("Grass", 2.0)]);
+        let round = [TerrainEdit::MoveEdges([4, 0, 0, 0]).into(), fill("Grass", 2.0)];
+        let last = (0..8).fold(first.clone(), |world, _| apply(&world, round.clone()));
+        let old_ground = count_in(&last, "Grass", |map| map.x >= 32.0) / first.plant_count() as f32;
+        assert_near(old_ground, 1.0, within);
+        assert_growth(&first, &last, 1.25, 2.0 * within);
+    }
+}
+
+#[test]
+fn strokes_and_fills_add_nothing_to_full_ground_that_is_off_the_pattern() {
+    let shifted = apply(&meadow(flat(65)), [fill("Grass", 2.0), TerrainEdit::MoveEdges([-3, -5, 0, 0]).into()]);
+    let scribble = [[5.0, 5.0], [55.0, 20.0], [5.0, 21.0], [50.0, 50.0], [6.0, 6.0]];
+    let strokes = [0.4, 2.0, 12.0].map(|radius| stroke(paint("Grass", 2.0), radius, &scribble));
+    assert_growth(&shifted, &apply(&shifted, strokes), 1.0, 0.002);
+
+    let loaded = apply(&meadow(flat(129)), [random_plants(2 * 128 * 128, 128.0)]);
+    assert_growth(&loaded, &apply(&loaded, [fill("Grass", 2.0)]), 1.0, 0.01);
+
+    let stretched = apply(&shifted, [TerrainEdit::SetSpacing(1.5).into()]);
+    assert_growth(&stretched, &apply(&stretched, [fill("Grass", 2.0)]), 2.25, 0.03);
+}
+
+#[test]
+fn gaps_are_filled_however_crowded_the_ground_beside_them_is() {
+    let erase = |radius: f32, path: &[[f32; 2]]| {
+        stroke(Action::Erase { layer: Some("Grass".into()), all: false }, radius, path)
+    };
+    let crowded = apply(&meadow(flat(65)), [fill("Grass", 12.0), erase(10.0, &[[30.0, 30.0]])]);
+    let filled = apply(&crowded, [fill("Grass", 3.0)]);
+    let in_clearing = count_in(&filled, "Grass", |map| map.distance(vec2(30.0, 30.0)) < 10.0);
+    assert_near(in_clearing, 3.0 * PI * 100.0, 60);
+    assert_near((filled.plant_count() - crowded.plant_count()) as f32, in_clearing, 10);
+
+    // A path that is too narrow to hold an empty circle gets its plants back too.
+    let shifted = apply(&meadow(flat(65)), [fill("Grass", 4.0), TerrainEdit::MoveEdges([-1, 0, 0, 0]).into()]);
+    let filled = apply(&shifted, [erase(0.6, &[[0.0, 30.0], [63.0, 30.0]]), fill("Grass", 4.0)]);
+    assert_growth(&shifted, &filled, 1.0, 0.005);
+    assert!(count_in(&filled, "Grass", |map| (map.y - 30.0).abs() < 0.6) > 0.6 * 4.0 * 1.2 * 63.0);
+}
+
+#[test]
+fn a_first_fill_is_the_pattern_of_the_first_release() {
+    let digest = |world: &World| {
+        let plants = world.layers[0].plants.all();
+        plants.fold(0, |digest, (spot, attributes)| hash_at(digest, spot.0) ^ u64::from(attributes.yaw))
+    };
+    let soft = with_settings(&meadow(bank()), "Grass", |settings| settings.rules.clumps = Some(Clumps::default()));
+    let spaced = with_settings(&soft, "Grass", |settings| settings.rules.spacing = 0.5);
+    assert_eq!(
+        [soft, spaced].map(|world| digest(&apply(&world, [fill("Grass", 1.7)]))),
+        [14_449_669_847_658_503_452, 16_442_164_482_017_879_942]
+    );
+}
+
+/// The world after the layer's own density map has been exported and planted from.
+fn replanted_from_export(world: &World) -> World {
+    let (png, density) = sward::export::density_map(world, &world.layers[0]).unwrap();
+    let sandbox = Sandbox::new();
+    let map = Arc::new(sward::import::read_picture(&sandbox.write("density.png", png)).unwrap());
+    apply(world, [Edit::SetDensityMap { layer: "Grass".into(), map, density, cell: CellChoice::Random }])
+}
+
+#[test]
+fn a_density_map_gives_its_own_layer_the_same_number_of_plants() {
+    let stripes = Picture::from_fn(uvec2(50, 1), |at| if at.x % 2 == 0 { [200; 4] } else { [0; 4] });
+    let cases = [
+        (json!({"clumps": {"size": 20, "cover": 0.4}, "altitude": [8, 24], "altitude_softness": 10}), 2.0),
+        (json!({"clumps": {"size": 3, "cover": 0.2}}), 0.3),
+        (json!({"slope": [0, 6]}), 0.3),
+        (json!({"spacing": 1.5}), 0.2),
+        (json!({"spacing": 1.5, "clumps": {"size": 30, "cover": 0.5}}), 5.0),
+    ];
+    for (rules, density) in cases {
+        let bare = with_settings(&meadow(hillside(uvec2(200, 200), 1.0)), "Grass", |settings| {
+            settings.rules = serde_json::from_value(rules.clone()).unwrap();
+        });
+        let world = apply(&bare, [fill("Grass", density)]);
+        let ratio = replanted_from_export(&world).plant_count() as f32 / world.plant_count() as f32;
+        assert!((ratio - 1.0).abs() < 0.04, "{ratio} with {rules}");
+    }
+    let mask = Edit::SetMask { layer: "Grass".into(), mask: Some(Arc::new(stripes)) };
+    let masked = apply(&meadow(flat(201)), [mask, fill("Grass", 1.0)]);
+    let again = replanted_from_export(&masked);
+    assert_growth(&masked, &again, 1.0, 0.02);
+    assert!(again.layers[0].mask.is_some());
+}
+
+#[test]
+fn a_painted_density_map_sets_the_density_within_the_hard_limits() {
+    let world = with_settings(&meadow(bank()), "Grass", |settings| {
+        settings.rules = serde_json::from_value(json!({"altitude": [10, 100], "altitude_softness": 20})).unwrap();
+    });
+    let map = Arc::new(Picture::from_fn(uvec2(128, 64), |at| if at.y < 32 { [255; 4] } else { [51, 51, 51, 255] }));
+    let world =
+        apply(&world, [Edit::SetDensityMap { layer: "Grass".into(), map, density: 5.0, cell: CellChoice::Random }]);
+    assert_eq!(count_in(&world, "Grass", |map| map.x < 50.0), 0.0);
+    assert_near(count_in(&world, "Grass", |map| map.x < 70.0 && map.y < 30.0) / (20.0 * 30.0), 5.0, 0.1);
+    assert_near(count_in(&world, "Grass", |map| map.x > 52.0 && map.y > 34.0) / (76.0 * 30.0), 1.0, 0.04);
+}
+
+#[test]
+fn a_thin_stroke_past_the_plant_limit_is_refused_with_its_size() {
+    let world = meadow(Terrain::flat(UVec2::splat(1025), 10.0).unwrap());
+    let border = [[100.0, 100.0], [10_000.0, 100.0], [10_000.0, 10_000.0], [100.0, 10_000.0], [100.0, 100.0]];
+    for (path, millions) in [(&border[..], 396), (&[border[0], border[2], border[1], border[3]][..], 379)] {
+        let message = refusal(&world, stroke(paint("Grass", 250.0), 20.0, path));
+        let estimate: u32 = message.split(' ').find_map(|word| word.parse().ok()).unwrap();
+        assert!((millions * 93 / 100..=millions).contains(&estimate), "{message}");
+    }
+}
+
+#[test]
+fn the_plant_limit_is_exact_for_a_stroke_that_comes_in_pieces() {
+    // Copies of a layer share their cells, so this world of 249,990,000 plants takes little memory.
+    let mut world = meadow(flat(129));
+    let plant = Plant::new(Spot(UVec2::ZERO), Attributes::UPRIGHT);
+    let mut ballast = world.layers[0].clone();
+    ballast.plants.set_cell(UVec2::ZERO, vec![plant; 249_990]);
+    world.layers.extend(vec![ballast; 1000]);
+
+    let mut stroke = Stroke::new(paint("Grass", 10.0), Brush::round(5.0, 1.0)).unwrap();
+    for x in 10..120 {
+        let mut next = world.clone();
+        if let Err(error) = stroke.extend(&mut next, &[PathPoint::at(vec2(x as f32, 60.0))], &Progress::default()) {
+            assert_mentions(&error.to_string(), &["250 million"]);
+            break;
+        }
+        world = next;
+    }
+    assert!((MAX_PLANTS - 200..=MAX_PLANTS).contains(&world.plant_count()), "{}", world.plant_count());
 }
 
 #[test]

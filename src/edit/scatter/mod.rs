@@ -1,22 +1,30 @@
 //! Painting and filling: topping a region up to a density, within a layer's rules.
 
-mod patch;
+mod chunk;
+mod estimate;
+mod matching;
 mod pattern;
+mod top_up;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::patch::Sowing;
+use self::chunk::Scatter;
 use self::pattern::Pattern;
 use super::variation::Dice;
 use super::{CellChoice, EditError, Region, biomes, layers};
-use crate::progress::{Cancelled, Progress};
-use crate::world::limits::{self, Invalid, MAX_PLANTS};
-use crate::world::{GridRect, Interval, Picture, Plants, Rules, Suitability, World};
+use crate::progress::Progress;
+use crate::world::limits::{self, Invalid};
+use crate::world::{DensityMap, GridRect, Interval, Picture, Plants, Rules, World};
+
+/// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
+const SPARE_POINTS_FACTOR: f32 = 4.0;
 
 /// What to plant: one layer at a density, or a biome. The fields are the script's keys.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
@@ -35,11 +43,14 @@ pub struct Planting {
 }
 
 /// One layer's share of a [`Planting`].
-struct Member {
+struct LayerPlan {
     index: usize,
+    /// What was asked for, or less if spacing leaves no room for that.
     density: f32,
     cell: CellChoice,
     rules: Rules,
+    /// Says where and how densely to plant, in place of the soft rules.
+    map: Option<DensityMap>,
 }
 
 impl Planting {
@@ -51,61 +62,39 @@ impl Planting {
         Self { biome: Some(biome.to_owned()), density: Some(factor), ..Self::default() }
     }
 
-    pub(super) fn sow(&self, world: &mut World, region: &Region, progress: &Progress) -> Result<(), EditError> {
-        self.members(world)?.iter().try_for_each(|member| member.sow(world, region, progress))
+    pub(super) fn scatter(&self, world: &mut World, region: &Region, progress: &Progress) -> Result<(), EditError> {
+        self.plans(world)?.iter().try_for_each(|plan| plan.scatter(world, region, progress))
     }
 
-    /// Refuses, before anything is allocated, regions that would take the world past its plant limit.
-    pub(super) fn check_room(&self, world: &World, regions: &[Region]) -> Result<(), Invalid> {
-        let members = self.members(world)?;
-        let boxes = || regions.iter().map(|region| region.bounds(&world.terrain));
-        let area = |(min, max): (Vec2, Vec2)| (max - min).max(Vec2::ZERO).element_product();
-        let most = boxes().map(area).sum::<f32>() * members.iter().map(|member| member.density).sum::<f32>();
-        if world.plant_count().saturating_add(most as u64) <= MAX_PLANTS {
-            return Ok(());
-        }
-
-        // The rough bound is past the limit, so probe what the brush and the rules really allow.
-        const PROBES: u32 = 64;
-        let (min, max) = boxes().fold((Vec2::MAX, Vec2::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)));
-        let probes = GridRect::from_size(UVec2::splat(PROBES)).coords();
-        let probes = probes.map(|at| min + (max - min) * (at.as_vec2() + 0.5) / PROBES as f32);
-        let probes: Vec<(Vec2, f32)> =
-            probes.map(|map| (map, regions.iter().map(|region| region.coverage(map)).fold(0.0, f32::max))).collect();
-        let added = members.iter().map(|member| {
-            let layer = &world.layers[member.index];
-            let suitability = Suitability::of_land(world, &member.rules, layer.mask.as_deref(), layer.id);
-            let densest = member.density.min(0.7 / member.rules.spacing.powi(2));
-            let missing = probes.iter().map(|&(map, coverage)| {
-                (densest * coverage * suitability.at(map) - layer.plants.density_near(map)).max(0.0)
-            });
-            (missing.sum::<f32>() / probes.len() as f32 * area((min, max))) as u64
-        });
-        limits::check_plant_count(added.fold(world.plant_count(), u64::saturating_add))
+    /// Refuses, before anything is allocated, regions that are too much for the world or for memory.
+    pub(super) fn check_room(&self, world: &World, regions: &[Region], progress: &Progress) -> Result<(), EditError> {
+        estimate::check_room(world, &self.plans(world)?, regions, progress)
     }
 
-    fn members(&self, world: &World) -> Result<Vec<Member>, Invalid> {
+    fn plans(&self, world: &World) -> Result<Vec<LayerPlan>, Invalid> {
         match (&self.layer, &self.biome, self.density) {
             (Some(layer), None, Some(density)) => {
-                Ok(vec![self.member(world, layers::position(world, layer)?, density, self.cell)?])
+                Ok(vec![self.plan(world, layers::position(world, layer)?, density, self.cell)?])
             }
             (Some(_), None, None) => Err(Invalid("density is missing; give plants per square metre".into())),
             (None, Some(biome), factor) => {
                 let members = world.biomes[biomes::position(world, biome)?].members.iter();
                 let members = members.filter_map(|&(id, density)| {
-                    let index = world.layers.iter().position(|layer| layer.id == id)?;
-                    Some(self.member(world, index, density * factor.unwrap_or(1.0), CellChoice::Random))
+                    Some((world.layers.iter().position(|layer| layer.id == id)?, density * factor.unwrap_or(1.0)))
                 });
-                let mut members = members.collect::<Result<Vec<_>, _>>()?;
+                let mut members: Vec<(usize, f32)> = members.collect();
                 // Sparse layers go first, so that grass can keep away from the trees of the same stroke.
-                members.sort_by(|a, b| a.density.total_cmp(&b.density));
-                Ok(members)
+                members.sort_by(|a, b| a.1.total_cmp(&b.1));
+                members
+                    .into_iter()
+                    .map(|(index, density)| self.plan(world, index, density, CellChoice::Random))
+                    .collect()
             }
             _ => Err(Invalid("give either a layer or a biome".into())),
         }
     }
 
-    fn member(&self, world: &World, index: usize, density: f32, cell: CellChoice) -> Result<Member, Invalid> {
+    fn plan(&self, world: &World, index: usize, density: f32, cell: CellChoice) -> Result<LayerPlan, Invalid> {
         let own = &world.layers[index].settings.rules;
         let rules = Rules {
             slope: self.slope.or(own.slope),
@@ -115,55 +104,78 @@ impl Planting {
         };
         rules.check()?;
         limits::DENSITY.check(density)?;
-        Ok(Member { index, density, cell, rules })
+        // Past about this density, spacing leaves no room for more.
+        let density = density.min(1.0 / rules.spacing.powi(2));
+        Ok(LayerPlan { index, density, cell, rules, map: None })
     }
 }
 
-impl Member {
-    fn sow(&self, world: &mut World, region: &Region, progress: &Progress) -> Result<(), EditError> {
-        let (layer, spaced) = (&world.layers[self.index], self.rules.spacing > 0.0);
-        // Past about this density, spacing leaves no room for more.
-        let density = self.density.min(1.0 / self.rules.spacing.powi(2));
-        let pattern = Pattern::for_density(layer.seed(), if spaced { density * 4.0 } else { density });
-        let sowing = Sowing { region, rules: &self.rules, density, pattern, dice: Dice::new(layer, self.cell)? };
+impl LayerPlan {
+    fn scatter(&self, world: &mut World, region: &Region, progress: &Progress) -> Result<(), EditError> {
+        let layer = &world.layers[self.index];
+        let is_spaced = self.rules.spacing > 0.0;
+        let points_per_m2 = if is_spaced { self.density * SPARE_POINTS_FACTOR } else { self.density };
+        let pattern = Pattern::for_density(layer.seed(), points_per_m2);
+        let dice = Dice::new(layer, self.cell)?;
+        let standing = layer.plants.clone();
+        // The estimate lets a close case through, so the plants are also counted as they are made.
+        let plant_count = AtomicU64::new(world.plant_count());
 
-        let (spots, side) = (region.spots(&world.terrain), pattern.patch_side());
-        let patches = spots.coarsened(side);
-        progress.begin(patches.area());
-        // With spacing, neighbours must see each other's plants, so patches take turns like a chequerboard.
-        let turn_of = |patch: UVec2| if spaced { patch.x % 2 + patch.y % 2 * 2 } else { 0 };
-        for turn in 0..if spaced { 4 } else { 1 } {
-            let sow_patch = |patch: UVec2| {
+        let spots = region.spots(&world.terrain);
+        let side = pattern.chunk_side();
+        let chunks = spots.coarsened(side);
+        progress.begin(chunks.area());
+        // With spacing, neighbours must see each other's plants, so chunks take turns like a chequerboard.
+        let turns = UVec2::splat(if is_spaced { 2 } else { 1 });
+        for turn in GridRect::from_size(turns).coords() {
+            let scatter = Scatter { world, plan: self, region, standing: &standing, pattern, dice: &dice };
+            let plant_chunk = |chunk: UVec2| {
+                progress.check()?;
+                let area = GridRect::from_corner(chunk * side, UVec2::splat(side)).intersect(spots);
+                let new_spots = scatter.new_spots(area);
+                let added = new_spots.len() as u64;
+                limits::check_plant_count(plant_count.fetch_add(added, Relaxed) + added)?;
                 progress.advance(1)?;
-                let area = GridRect::from_corner(patch * side, UVec2::splat(side)).intersect(spots);
-                Ok(sowing.sow(world, &world.layers[self.index], area))
+                Ok(scatter.planted_cells(&new_spots, area))
             };
-            let due: Vec<UVec2> = patches.coords().filter(|&patch| turn_of(patch) == turn).collect();
-            let changes = due.into_par_iter().map(sow_patch).collect::<Result<Vec<_>, Cancelled>>()?;
+            let due: Vec<UVec2> = chunks.coords().filter(|&chunk| chunk % turns == turn).collect();
+            let changes = due.into_par_iter().map(plant_chunk).collect::<Result<Vec<_>, EditError>>()?;
             for (at, cell) in changes.into_iter().flatten() {
                 world.layers[self.index].plants.set_cell(at, cell);
             }
         }
         Ok(())
     }
+
+    /// The share of the density that the density map asks for at `map`; all of it if there is none.
+    #[inline]
+    fn map_coverage(&self, map: Vec2) -> f32 {
+        self.map.as_ref().map_or(1.0, |density_map| (density_map.density_at(map) / self.density).min(1.0))
+    }
+
+    /// The share of the density that grows where the rules allow `suitability`. Under a density map they only forbid.
+    #[inline]
+    fn rule_share(&self, suitability: f32) -> f32 {
+        if self.map.is_some() { f32::from(suitability > 0.0) } else { suitability }
+    }
 }
 
-/// Replaces a layer's plants with ones whose density follows the brightness of `map`.
+/// Replaces a layer's plants with ones whose density follows the brightness of `picture`.
 pub(super) fn replant_from_map(
     world: &mut World,
     name: &str,
-    map: &Arc<Picture>,
+    picture: &Arc<Picture>,
     density: f32,
     cell: CellChoice,
     progress: &Progress,
 ) -> Result<(), EditError> {
-    let (index, extent_m) = (layers::position(world, name)?, world.terrain.extent_m());
-    let layer = &mut world.layers[index];
-    layer.plants = Plants::new(extent_m);
-    let own_mask = layer.mask.replace(Arc::clone(map));
-    let planting = Planting::of_layer(name, density, cell);
-    planting.check_room(world, &[Region::Everywhere])?;
-    planting.sow(world, &Region::Everywhere, progress)?;
-    world.layers[index].mask = own_mask;
+    let index = layers::position(world, name)?;
+    let mut plan = Planting::default().plan(world, index, density, cell)?;
+    world.layers[index].plants = Plants::new(world.terrain.extent_m());
+    let mask = world.layers[index].mask.take();
+    plan.map = Some(DensityMap::new(world, &world.layers[index], picture, density, progress)?);
+    estimate::check_room(world, std::slice::from_ref(&plan), &[Region::Everywhere], progress)?;
+    plan.scatter(world, &Region::Everywhere, progress)?;
+    world.layers[index].mask = mask;
     Ok(())
 }

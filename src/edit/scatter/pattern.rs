@@ -17,6 +17,11 @@ static TILE: &[u8; POINTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/blue_
 /// The tile's side in spots, as a power of two: 8192 m, 1024 m, 128 m and 16 m.
 const SIDE_BITS: [u32; 4] = [23, 20, 17, 14];
 
+/// Where a copy's hash says whether to swap its axes and to mirror each. The low 32 bits shift it along X and Z.
+const TRANSPOSE_SHIFT: u32 = 32;
+const MIRROR_X_BIT: u32 = 40;
+const MIRROR_Z_BIT: u32 = 41;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Pattern {
     seed: u64,
@@ -37,9 +42,9 @@ impl Pattern {
         density * ((1 << self.side_bits) as f32 / Spot::PER_METRE).powi(2)
     }
 
-    /// The side, in spots, of the squares that are worked on apart: whole tiles and whole plant cells.
-    pub fn patch_side(self) -> u32 {
-        1 << self.side_bits.max(16)
+    /// The side, in spots, of the chunks that are worked on apart: whole tiles and whole plant cells.
+    pub fn chunk_side(self) -> u32 {
+        (1 << self.side_bits).max(Spot::PER_CELL)
     }
 
     /// Calls `visit` with the rank and spot of each point inside `area`, in rank order.
@@ -52,9 +57,9 @@ impl Pattern {
             let point = u32::from_le_bytes(point);
             for &(corner, bits) in &copies {
                 let mirror = |bit: u32| 0_u16.wrapping_sub((bits >> bit) as u16 & 1);
-                let turned = point.rotate_left((bits >> 32) as u32 & 16);
-                let x = (turned as u16 ^ mirror(40)).wrapping_add(bits as u16);
-                let z = ((turned >> 16) as u16 ^ mirror(41)).wrapping_add((bits >> 16) as u16);
+                let turned = point.rotate_left((bits >> TRANSPOSE_SHIFT) as u32 & u16::BITS);
+                let x = (turned as u16 ^ mirror(MIRROR_X_BIT)).wrapping_add(bits as u16);
+                let z = ((turned >> 16) as u16 ^ mirror(MIRROR_Z_BIT)).wrapping_add((bits >> 16) as u16);
                 let spot = corner + (uvec2(x.into(), z.into()) << 16_u32 >> (32 - self.side_bits));
                 if spot.wrapping_sub(area.min).cmplt(size).all() {
                     visit(rank, Spot(spot));
