@@ -92,14 +92,22 @@ impl Action {
             let own_progress = if lone { progress } else { &silent };
             match self {
                 Self::Paint(planting) => planting.scatter(world, dab, own_progress)?,
-                Self::Erase { layer, all } => plant_brushes::erase(world, layer.as_deref(), *all, dab, seed)?,
-                Self::EraseBiome { biome } => plant_brushes::erase_biome(world, biome, dab, seed)?,
-                Self::Thin { layer, strength } => plant_brushes::thin(world, layer, *strength, dab, seed)?,
-                Self::SetCell { layer, cell } => plant_brushes::set_cell(world, layer, *cell, dab)?,
-                Self::Resize { layer, factor } => plant_brushes::resize(world, layer, *factor, dab, earlier)?,
-                Self::Reapply { layer } => plant_brushes::reapply(world, layer, dab)?,
+                Self::Erase { layer, all } => {
+                    plant_brushes::erase(world, layer.as_deref(), *all, dab, seed, own_progress)?
+                }
+                Self::EraseBiome { biome } => plant_brushes::erase_biome(world, biome, dab, seed, own_progress)?,
+                Self::Thin { layer, strength } => {
+                    plant_brushes::thin(world, layer, *strength, dab, seed, own_progress)?
+                }
+                Self::SetCell { layer, cell } => plant_brushes::set_cell(world, layer, *cell, dab, own_progress)?,
+                Self::Resize { layer, factor } => {
+                    plant_brushes::resize(world, layer, *factor, dab, earlier, own_progress)?
+                }
+                Self::Reapply { layer } => plant_brushes::reapply(world, layer, dab, own_progress)?,
                 Self::Sculpt(sculpt) => sculpt.dab(world, dab, own_progress)?,
-                Self::PaintGround { ground, strength, erase } => ground::paint(world, ground, *strength, *erase, dab)?,
+                Self::PaintGround { ground, strength, erase } => {
+                    ground::paint(world, ground, *strength, *erase, dab, own_progress)?
+                }
             }
             progress.advance(usize::from(!lone))?;
         }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Region, position_of};
+use super::{EditError, Region, bands, position_of};
+use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, MAX_GROUND_LAYERS, require};
 use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World};
 
@@ -64,7 +65,7 @@ impl GroundEdit {
         }
     }
 
-    pub(super) fn apply(&self, world: &mut World) -> Result<(), Invalid> {
+    pub(super) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
         let check = |world: &World, own: Option<usize>, settings: &GroundSettings| {
             settings.check()?;
             super::check_name_is_free("ground layer", &settings.name, own, world.ground.iter().map(GroundLayer::name))
@@ -103,7 +104,7 @@ impl GroundEdit {
                     (suitability.at(map - 0.3 * spacing_m) + suitability.at(map + 0.3 * spacing_m)) / 2.0
                 };
                 world.ground[index].cover =
-                    Mask::from_fn(world.terrain.samples(), |at| share(at.as_vec2() * spacing_m));
+                    bands::mask_from_fn(world.terrain.samples(), progress, |at| share(at.as_vec2() * spacing_m))?;
             }
             Self::Delete { ground } => delete(world, position(world, ground)?),
         }
@@ -131,7 +132,8 @@ pub(super) fn paint(
     strength: f32,
     erase: bool,
     region: &Region,
-) -> Result<(), Invalid> {
+    progress: &Progress,
+) -> Result<(), EditError> {
     limits::SHARE.named("strength").check(strength)?;
     let index = position(world, ground)?;
     let before = world.clone();
@@ -146,13 +148,15 @@ pub(super) fn paint(
 
     // The first layer lies under everything, and has no cover of its own.
     let affected = index.max(1)..if erase { index + 1 } else { world.ground.len() };
-    for layer in &mut world.ground[affected] {
-        if layer.id == painted.id && !erase {
-            layer.cover.rewrite(rect, |at, level| level + step(Mask::FULL - level, share_at(at)));
-        } else if layer.cover.touches(rect) {
-            layer.cover.rewrite(rect, |at, level| level - step(level, share_at(at)));
+    bands::over_samples(rect, progress, |band| {
+        for layer in &mut world.ground[affected.clone()] {
+            if layer.id == painted.id && !erase {
+                layer.cover.rewrite(band, |at, level| level + step(Mask::FULL - level, share_at(at)));
+            } else if layer.cover.touches(band) {
+                layer.cover.rewrite(band, |at, level| level - step(level, share_at(at)));
+            }
         }
-    }
+    })?;
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Every change to a world. The editor's tools and `sward edit` apply the same [`Edit`] values.
 
 mod action;
+mod bands;
 mod biomes;
 mod brush;
 mod erosion;
@@ -219,7 +220,7 @@ impl Edit {
             Self::AddBiomeKit(kit) => kit.add_to(world)?,
 
             Self::Terrain(edit) => edit.apply(world, progress)?,
-            Self::Ground(edit) => edit.apply(world)?,
+            Self::Ground(edit) => edit.apply(world, progress)?,
             Self::Scene(edit) => edit.apply(world, progress)?,
         }
         progress.check()?;

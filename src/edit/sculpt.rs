@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::generate::Fractal;
-use super::{Brush, EditError, Erode, Erosion, PathPoint, Region};
-use crate::progress::Progress;
+use super::{Brush, EditError, Erode, Erosion, PathPoint, Region, bands};
+use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid, Limit, require};
 use crate::world::random::smoothstep;
 use crate::world::{Field, GridRect, Mask, Terrain, World};
@@ -143,30 +143,33 @@ impl Sculpt {
         let reworked = |terrain: &mut Terrain, margin: u32, work: &dyn Fn(Field) -> Result<Field, EditError>| {
             let window = rect.grown(margin).intersect(terrain.rect());
             let worked = work(Field { size: window.size(), values: terrain.read(window) })?;
-            self.shift(terrain, region, |at, height| worked.get(at - window.min) - height);
+            self.shift(terrain, region, progress, |at, height| worked.get(at - window.min) - height)?;
             Ok::<(), EditError>(())
         };
         match self.tool {
             _ if rect.is_empty() => {}
-            SculptTool::Raise | SculptTool::Stamp => self.shift(terrain, region, |_, _| 1.0),
-            SculptTool::Lower => self.shift(terrain, region, |_, _| -1.0),
+            SculptTool::Raise | SculptTool::Stamp => self.shift(terrain, region, progress, |_, _| 1.0)?,
+            SculptTool::Lower => self.shift(terrain, region, progress, |_, _| -1.0)?,
             SculptTool::Smooth => {
                 // A wide brush smooths wide bumps.
                 let reach = (radius_m / spacing_m / 10.0).max(1.0) as u32;
-                reworked(terrain, reach, &|field| Ok(field.blurred(reach)))?;
+                reworked(terrain, reach, &|field| Ok(field.try_blurred(reach, progress)?))?;
             }
             SculptTool::Flatten | SculptTool::SetHeight => {
                 let level = self.height.ok_or_else(|| Invalid("height is missing; give the level in metres".into()))?;
                 limits::HEIGHT.check(level)?;
-                self.shift(terrain, region, |_, height| level - height);
+                self.shift(terrain, region, progress, |_, height| level - height)?;
             }
-            SculptTool::Terrace => self.shift(terrain, region, |_, height| {
+            SculptTool::Terrace => self.shift(terrain, region, progress, |_, height| {
                 let (tread, rest) = ((height / step_m).floor(), (height / step_m).rem_euclid(1.0));
                 (tread + smoothstep((rest - 0.5) * 2.5 + 0.5)) * step_m - height
-            }),
+            })?,
             SculptTool::Noise => {
-                let noise = Fractal::new(0, step_m, 4).block(Vec2::ZERO, rect, spacing_m);
-                self.shift(terrain, region, |at, _| (noise[rect.index_of(at)] - 0.5) * step_m * 0.15);
+                let fractal = Fractal::new(0, step_m, 4);
+                let noise = Field::try_from_bands(rect.size(), progress, |band| {
+                    fractal.block(Vec2::ZERO, GridRect::from_corner(rect.min + band.min, band.size()), spacing_m)
+                })?;
+                self.shift(terrain, region, progress, |at, _| (noise.get(at - rect.min) - 0.5) * step_m * 0.15)?;
             }
             SculptTool::Erode => reworked(terrain, 2, &|mut field| {
                 progress.begin(3);
@@ -176,9 +179,10 @@ impl Sculpt {
             })?,
             SculptTool::Hole | SculptTool::FillHole => {
                 let value = if self.tool == SculptTool::Hole { Mask::FULL } else { 0 };
-                world.holes.rewrite(rect, |quad, old| {
+                let cut = |quad: UVec2, old: u16| {
                     if region.coverage((quad.as_vec2() + 0.5) * spacing_m) > 0.0 { value } else { old }
-                });
+                };
+                bands::over_samples(rect, progress, |band| world.holes.rewrite(band, cut))?;
             }
             SculptTool::Ramp => return Err(Invalid("a ramp needs a path of two different points".into()).into()),
         }
@@ -186,9 +190,15 @@ impl Sculpt {
     }
 
     /// Moves each covered sample by `change`, times strength and coverage.
-    fn shift(&self, terrain: &mut Terrain, region: &Region, change: impl Fn(UVec2, f32) -> f32 + Sync) {
+    fn shift(
+        &self,
+        terrain: &mut Terrain,
+        region: &Region,
+        progress: &Progress,
+        change: impl Fn(UVec2, f32) -> f32 + Sync,
+    ) -> Result<(), Cancelled> {
         let spacing_m = terrain.spacing_m();
-        terrain.rewrite(region.samples(terrain), |first, row| {
+        let shift_row = |first: UVec2, row: &mut [f32]| {
             for (height, x) in row.iter_mut().zip(first.x..) {
                 let at = uvec2(x, first.y);
                 let coverage = region.coverage(at.as_vec2() * spacing_m);
@@ -196,6 +206,7 @@ impl Sculpt {
                     *height += change(at, *height) * self.strength * coverage;
                 }
             }
-        });
+        };
+        bands::over_samples(region.samples(terrain), progress, |band| terrain.rewrite(band, shift_row))
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, UVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::rim::Rim;
-use super::{EditError, Erode, Generate};
+use super::{EditError, Erode, Generate, bands};
 use crate::progress::Progress;
-use crate::world::limits::{self, Invalid};
+use crate::world::limits;
 use crate::world::{Mask, Objects, Picture, Pose, Rules, Terrain, World};
 
 #[derive(Debug, Clone)]
@@ -41,46 +41,67 @@ impl TerrainEdit {
     pub(super) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
         let old = world.sculpted.clone();
         match *self {
-            Self::Replace(ref terrain) => replace(world, terrain.clone()),
-            Self::Generate(generate) => replace(world, generate.terrain(old.samples(), old.spacing_m(), progress)?),
-            Self::Erode(erode) => erode.apply(world, progress)?,
-            Self::Resample(samples) => {
-                let spacing_m = old.extent_m().max_element() / (samples.max_element().max(2) - 1) as f32;
-                limits::check_terrain(samples, spacing_m)?;
-                stretch_to(world, Terrain::from_field(&old.to_field().resampled(samples), spacing_m)?);
+            Self::Replace(ref terrain) => replace(world, terrain.clone(), progress),
+            Self::Generate(generate) => {
+                replace(world, generate.terrain(old.samples(), old.spacing_m(), progress)?, progress)
             }
-            Self::MoveEdges([west, north, east, south]) => {
-                let before = IVec2::new(west, north).as_i64vec2();
-                let samples = (old.samples().as_i64vec2() + before + IVec2::new(east, south).as_i64vec2())
-                    .clamp([0; 2].into(), [1 << 30; 2].into());
-                let rim = Rim::of(&old);
-                let terrain =
-                    Terrain::from_fn(samples.as_uvec2(), old.spacing_m(), |at| rim.height(at.as_i64vec2() - before))?;
-                carry(world, terrain, DVec2::ONE, before.as_dvec2() * f64::from(old.spacing_m()));
-            }
-            Self::SetSpacing(spacing_m) => stretch_to(world, old.with_spacing(spacing_m)?),
-            Self::Rescale(heights) => rescale(world, heights)?,
+            Self::Erode(erode) => erode.apply(world, progress),
+            Self::Resample(samples) => resample(world, samples, progress),
+            Self::MoveEdges(edges) => move_edges(world, edges, progress),
+            Self::SetSpacing(spacing_m) => stretch_to(world, old.with_spacing(spacing_m)?, progress),
+            Self::Rescale(heights) => rescale(world, heights, progress),
         }
-        Ok(())
     }
 }
 
 /// Erosion's maps belong to the ground that is going.
-fn replace(world: &mut World, terrain: Terrain) {
-    (world.flow, world.deposit) = (Mask::new(world.terrain.samples()), Mask::new(world.terrain.samples()));
-    stretch_to(world, terrain);
+fn replace(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(), EditError> {
+    world.flow = Mask::new(world.terrain.samples());
+    world.deposit = Mask::new(world.terrain.samples());
+    stretch_to(world, terrain, progress)
 }
 
-fn stretch_to(world: &mut World, terrain: Terrain) {
+fn resample(world: &mut World, samples: UVec2, progress: &Progress) -> Result<(), EditError> {
+    let old = &world.sculpted;
+    let spacing_m = old.extent_m().max_element() / (samples.max_element().max(2) - 1) as f32;
+    limits::check_terrain(samples, spacing_m)?;
+    progress.begin(2);
+    let heights = old.try_to_field(progress)?;
+    progress.advance(1)?;
+    let heights = heights.try_resampled(samples, progress)?;
+    let terrain = bands::terrain_from_fn(samples, spacing_m, progress, |at| heights.get(at))?;
+    drop(heights);
+    stretch_to(world, terrain, progress)
+}
+
+fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress: &Progress) -> Result<(), EditError> {
+    let old = world.sculpted.clone();
+    let offset = IVec2::new(west, north).as_i64vec2();
+    let samples = old.samples().as_i64vec2() + offset + IVec2::new(east, south).as_i64vec2();
+    let samples = samples.clamp(I64Vec2::ZERO, I64Vec2::splat(1 << 30)).as_uvec2();
+    let rim = Rim::of(&old);
+    let terrain =
+        bands::terrain_from_fn(samples, old.spacing_m(), progress, |at| rim.height(at.as_i64vec2() - offset))?;
+    let shift = offset.as_dvec2() * f64::from(old.spacing_m());
+    carry(world, terrain, DVec2::ONE, shift, progress)
+}
+
+fn stretch_to(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(), EditError> {
     let scale = terrain.extent_m().as_dvec2() / world.sculpted.extent_m().as_dvec2();
-    carry(world, terrain, scale, DVec2::ZERO);
+    carry(world, terrain, scale, DVec2::ZERO, progress)
 }
 
 /// Puts in `terrain`, and moves each point of the map to `point * scale + shift`. What falls off is removed.
-fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
+fn carry(
+    world: &mut World,
+    terrain: Terrain,
+    scale: DVec2,
+    shift: DVec2,
+    progress: &Progress,
+) -> Result<(), EditError> {
     let old = std::mem::replace(&mut world.sculpted, terrain.clone());
     if old.has_layout_of(&terrain) && shift == DVec2::ZERO {
-        return;
+        return Ok(());
     }
     let forth = |map: Vec2| (map.as_dvec2() * scale + shift).as_vec2().map(|metres| limits::COORDINATE.clamp(metres));
     let back = |map: Vec2| ((map.as_dvec2() - shift) / scale).as_vec2();
@@ -91,9 +112,9 @@ fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
     for (_, mask) in world.masks_mut() {
         let old_mask = std::mem::replace(mask, Mask::new(terrain.samples()));
         if !old_mask.is_empty() {
-            *mask = Mask::from_fn(terrain.samples(), |at| {
+            *mask = bands::mask_from_fn(terrain.samples(), progress, |at| {
                 old_mask.between(back(at.as_vec2() * terrain.spacing_m()) / old.spacing_m())
-            });
+            })?;
         }
     }
     // Pictures that are stretched over the terrain need to be cut or padded only when its edges move.
@@ -113,8 +134,12 @@ fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
         .chain(world.environment.lightmap.iter_mut().map(|lightmap| &mut lightmap.picture));
     pictures.filter(|_| !is_stretch).for_each(refit);
 
-    for layer in world.layers.iter_mut().filter(|_| old.extent_m() != extent || !is_stretch) {
-        layer.plants = layer.plants.moved(extent, |map| stays(map.as_vec2()).then(|| map * scale + shift));
+    if old.extent_m() != extent || !is_stretch {
+        progress.begin(world.plant_count() as usize);
+        for layer in &mut world.layers {
+            let place = |map: DVec2| stays(map.as_vec2()).then(|| map * scale + shift);
+            layer.plants = layer.plants.moved(extent, progress, place)?;
+        }
     }
     let moved = |pose: Pose| stays(pose.at).then(|| Pose { at: forth(pose.at), ..pose });
     let objects = std::mem::replace(&mut world.scene.objects, Objects::new(extent));
@@ -129,16 +154,22 @@ fn carry(world: &mut World, terrain: Terrain, scale: DVec2, shift: DVec2) {
     for point in world.environment.viewpoints.iter_mut().flat_map(|viewpoint| [&mut viewpoint.eye, &mut viewpoint.at]) {
         *point = forth(point.xz()).extend(point.y).xzy();
     }
+    Ok(())
 }
 
-fn rescale(world: &mut World, heights: [f32; 2]) -> Result<(), Invalid> {
+fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<(), EditError> {
     limits::HEIGHT.named("heights").check_pair(heights)?;
     let (old, range) = (world.terrain.clone(), world.sculpted.range());
     // Ground that is flat, or so nearly flat that the factor overflows, is only moved.
     let stretch = (heights[1] - heights[0]) / range.span();
     let scale = if stretch.is_finite() { stretch } else { 1.0 };
     let rescaled = |height: f32| limits::HEIGHT.clamp(heights[0] + (height - range.min) * scale);
-    world.sculpted.rewrite(old.rect(), |_, row| row.iter_mut().for_each(|height| *height = rescaled(*height)));
+    let rescale_row = |_: UVec2, row: &mut [f32]| {
+        for height in row {
+            *height = rescaled(*height);
+        }
+    };
+    bands::over_samples(old.rect(), progress, |band| world.sculpted.rewrite(band, rescale_row))?;
 
     // What does not follow the ground by itself keeps its height above it.
     let rise = |map: Vec2| rescaled(old.height_at(map)) - old.height_at(map);

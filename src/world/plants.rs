@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::random::{hash_at, unit};
 use super::{Attributes, ExactAttributes, Grid, GridRect, Plant, Remainder, Spot};
+use crate::progress::{Cancelled, Progress};
 
 /// The side of a plant cell.
 pub const CELL_M: f32 = 64.0;
@@ -181,24 +182,34 @@ impl Plants {
     }
 
     /// The same plants on a map of another extent, each where `place` puts it; `None` leaves one out.
-    pub fn moved(&self, extent_m: Vec2, place: impl Fn(DVec2) -> Option<DVec2> + Sync) -> Self {
+    pub fn moved(
+        &self,
+        extent_m: Vec2,
+        progress: &Progress,
+        place: impl Fn(DVec2) -> Option<DVec2> + Sync,
+    ) -> Result<Self, Cancelled> {
         let move_spot = |spot: Spot| Some(Spot::nearest(place(spot.exact_map())?.min(extent_m.as_dvec2())));
         let split = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
-            by_cell(cell.iter().filter_map(|plant| Some((move_spot(plant.spot(at))?, plant.attributes))))
+            progress.advance(cell.len())?;
+            Ok(by_cell(cell.iter().filter_map(|plant| Some((move_spot(plant.spot(at))?, plant.attributes)))))
         };
-        let pieces: Vec<_> = self.cells.tiles().collect::<Vec<_>>().par_iter().map(split).collect();
+        let cells: Vec<_> = self.cells.tiles().collect();
+        let pieces = cells.par_iter().map(split).collect::<Result<Vec<_>, Cancelled>>()?;
         let mut by_new_cell: HashMap<UVec2, Vec<Vec<Plant>>> = HashMap::default();
         pieces.into_iter().flatten().for_each(|(at, piece)| by_new_cell.entry(at).or_default().push(piece));
         let merge = |(at, pieces): (UVec2, Vec<Vec<Plant>>)| {
-            (at, pieces.into_iter().fold(Vec::new(), |cell, piece| interleave(at, &cell, piece)))
+            progress.check()?;
+            Ok((at, pieces.into_iter().fold(Vec::new(), |cell, piece| interleave(at, &cell, piece))))
         };
         let mut moved = Self::new(extent_m);
-        for (at, cell) in Vec::from_iter(by_new_cell).into_par_iter().map(merge).collect::<Vec<_>>() {
+        for (at, cell) in
+            Vec::from_iter(by_new_cell).into_par_iter().map(merge).collect::<Result<Vec<_>, Cancelled>>()?
+        {
             moved.set_cell(at, cell);
         }
         let remainders = self.remainders.tiles().flat_map(|(at, _)| self.remainders_in_cell(at));
         moved.add_remainders(remainders.filter_map(|(spot, remainder)| Some((move_spot(spot)?, remainder))));
-        moved
+        Ok(moved)
     }
 
     /// Passes each plant in `cells` through `change`, in parallel; `None` removes it.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::limits::{self, Invalid};
 use super::{Bounds, Field, Grid, GridRect, HeightRange};
+use crate::progress::{Cancelled, Progress};
 
 /// Samples along a tile's side. Tiles on the far edges are smaller.
 pub const TILE: u32 = 128;
@@ -79,10 +80,17 @@ impl Terrain {
 
     pub fn from_fn(samples: UVec2, spacing_m: f32, height: impl Fn(UVec2) -> f32 + Sync) -> Result<Self, Invalid> {
         let mut terrain = Self::flat(samples, spacing_m)?;
-        terrain.rewrite(terrain.rect(), |first, row| {
-            row.iter_mut().zip(first.x..).for_each(|(sample, x)| *sample = height(uvec2(x, first.y)));
-        });
+        terrain.fill(terrain.rect(), height);
         Ok(terrain)
+    }
+
+    /// Sets each sample of `rect` to its `height`, in parallel.
+    pub fn fill(&mut self, rect: GridRect, height: impl Fn(UVec2) -> f32 + Sync) {
+        self.rewrite(rect, |first, row| {
+            for (sample, x) in row.iter_mut().zip(first.x..) {
+                *sample = height(uvec2(x, first.y));
+            }
+        });
     }
 
     /// Columns and rows.
@@ -144,7 +152,11 @@ impl Terrain {
     }
 
     pub fn to_field(&self) -> Field {
-        Field::from_bands(self.samples, |band| self.read(band))
+        Progress::unwatched(|progress| self.try_to_field(progress))
+    }
+
+    pub fn try_to_field(&self, progress: &Progress) -> Result<Field, Cancelled> {
+        Field::try_from_bands(self.samples, progress, |band| self.read(band))
     }
 
     /// How far the ground at `map` stands out from its surroundings: -1 in a sharp hollow, 1 on a sharp ridge.

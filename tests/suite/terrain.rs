@@ -142,6 +142,47 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
 }
 
 #[test]
+fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
+    let world = everything(&Sandbox::new());
+    let layer = || "Grass".to_owned();
+    let ground = || world.ground[1].name().to_owned();
+    let terrain_edits = [
+        TerrainEdit::Resample(uvec2(49, 33)),
+        TerrainEdit::MoveEdges([-5, -5, -5, -5]),
+        TerrainEdit::MoveEdges([5, 5, 5, 5]),
+        TerrainEdit::SetSpacing(2.0),
+        TerrainEdit::Rescale([0.0, 9.0]),
+        TerrainEdit::Replace(flat(33)),
+    ];
+    let generated = [Landform::Fbm, Landform::Island].map(|kind| TerrainEdit::Generate(Generate::new(kind, 1)));
+    let eroded = Erosion::ALL.map(|kind| TerrainEdit::Erode(Erode { kind, steps: 1, ..Erode::default() }));
+    let sculpts =
+        [SculptTool::Raise, SculptTool::Terrace, SculptTool::Hole, SculptTool::Erode].map(|tool| sculpt(tool, 1.0));
+    let actions = [
+        paint("Grass", 3.0),
+        Action::Erase { layer: None, all: true },
+        Action::Thin { layer: layer(), strength: 0.5 },
+        Action::SetCell { layer: layer(), cell: CellChoice::Random },
+        Action::Resize { layer: layer(), factor: 2.0 },
+        Action::Reapply { layer: layer() },
+        Action::PaintGround { ground: ground(), strength: 0.5, erase: false },
+    ];
+    let edits = (terrain_edits.into_iter().chain(generated).chain(eroded).map(Edit::from))
+        .chain(sculpts.into_iter().chain(actions).map(Edit::Everywhere))
+        .chain([GroundEdit::Fill { ground: ground() }.into()]);
+    for edit in edits {
+        let progress = Progress::default();
+        edit.apply(&world, &progress).unwrap();
+        assert_eq!(progress.fraction(), Some(1.0), "{}", edit.label());
+
+        let cancelled = Progress::default();
+        cancelled.cancel();
+        assert!(matches!(edit.apply(&world, &cancelled), Err(EditError::Cancelled(_))));
+        assert_eq!(cancelled.fraction(), Some(0.0), "{}", edit.label());
+    }
+}
+
+#[test]
 fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
     let ramp = Terrain::from_fn(UVec2::splat(600), 1.0, |at| (at.x as f32 - 500.0).max(0.0)).unwrap();
     let steep = Rules { slope: Some(sward::world::Interval::at_least(30.0)), ..Rules::default() };

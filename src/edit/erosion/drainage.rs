@@ -7,12 +7,16 @@ use foldhash::HashMap;
 use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 
+use crate::edit::EditError;
+use crate::progress::{Cancelled, Progress};
 use crate::world::Field;
 use crate::world::random::hash_at;
 
 /// The eight neighbours, as steps along X and Z.
 pub const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 const SEA: u32 = 0;
+/// How many samples a loop on one thread passes between two looks for a cancel.
+pub const SAMPLES_PER_CHECK: usize = 1 << 16;
 
 /// The distance to a neighbour, in samples.
 #[inline]
@@ -44,13 +48,14 @@ struct Pass {
 impl Drainage {
     /// `seed` jitters the choice among the downhill neighbours. Without that, water would run in straight lines
     /// along the grid's eight directions.
-    pub fn route(&mut self, heights: &Field, seed: u64) {
+    pub fn route(&mut self, heights: &Field, seed: u64, progress: &Progress) -> Result<(), EditError> {
         self.size = heights.size;
-        self.choose_receivers(heights, seed);
-        self.sort();
-        if self.connect_pits(heights) {
-            self.sort();
+        self.choose_receivers(heights, seed, progress)?;
+        self.sort(progress)?;
+        if self.connect_pits(heights, progress)? {
+            self.sort(progress)?;
         }
+        Ok(())
     }
 
     /// The distance from a sample to its receiver, in samples.
@@ -65,13 +70,13 @@ impl Drainage {
         at.min_element() == 0 || at.cmpeq(self.size - 1).any()
     }
 
-    fn choose_receivers(&mut self, heights: &Field, seed: u64) {
+    fn choose_receivers(&mut self, heights: &Field, seed: u64, progress: &Progress) -> Result<(), Cancelled> {
         let (width, last_row) = (self.size.x as usize, self.size.y as usize - 1);
         self.receivers.resize(heights.values.len(), 0);
-        self.receivers.par_chunks_exact_mut(width).enumerate().with_min_len(16).for_each(|(z, row)| {
+        self.receivers.par_chunks_exact_mut(width).enumerate().with_min_len(16).try_for_each(|(z, row)| {
             row.iter_mut().zip(z * width..).for_each(|(receiver, own)| *receiver = own as u32);
             if z == 0 || z == last_row {
-                return;
+                return Ok(());
             }
             let around = &heights.values[(z - 1) * width..][..3 * width];
             for x in 1..width - 1 {
@@ -85,11 +90,12 @@ impl Drainage {
                 }
                 row[x] = row[x].wrapping_add_signed(chosen);
             }
-        });
+            progress.check()
+        })
     }
 
     /// Follows the water down from each spring, until it meets a sample that is still waiting for another donor.
-    fn sort(&mut self) {
+    fn sort(&mut self, progress: &Progress) -> Result<(), Cancelled> {
         const LISTED: u8 = u8::MAX;
         let Self { receivers, order, area, donors, .. } = self;
         donors.clear();
@@ -97,11 +103,15 @@ impl Drainage {
         area.clear();
         area.resize(receivers.len(), 1.0);
         order.clear();
+        order.reserve_exact(receivers.len());
         receivers
             .iter()
             .enumerate()
             .for_each(|(sample, &receiver)| donors[receiver as usize] += u8::from(receiver as usize != sample));
         for mut sample in 0..receivers.len() {
+            if sample % SAMPLES_PER_CHECK == 0 {
+                progress.check()?;
+            }
             while donors[sample] == 0 {
                 donors[sample] = LISTED;
                 order.push(sample as u32);
@@ -113,27 +123,32 @@ impl Drainage {
                 }
             }
         }
+        Ok(())
     }
 
     /// Gives each pit a way out. Returns whether there were any.
-    fn connect_pits(&mut self, heights: &Field) -> bool {
+    fn connect_pits(&mut self, heights: &Field, progress: &Progress) -> Result<bool, EditError> {
         self.basins.resize(self.receivers.len(), SEA);
         let mut count = 1;
-        for &sample in self.order.iter().rev() {
-            let receiver = self.receivers[sample as usize];
-            self.basins[sample as usize] = match receiver == sample {
-                false => self.basins[receiver as usize],
-                true if self.is_edge(sample) => SEA,
-                true => {
-                    count += 1;
-                    count - 1
-                }
-            };
+        for batch in self.order.rchunks(SAMPLES_PER_CHECK) {
+            progress.check()?;
+            for &sample in batch.iter().rev() {
+                let receiver = self.receivers[sample as usize];
+                self.basins[sample as usize] = match receiver == sample {
+                    false => self.basins[receiver as usize],
+                    true if self.is_edge(sample) => SEA,
+                    true => {
+                        count += 1;
+                        count - 1
+                    }
+                };
+            }
         }
 
         let mut joined: Vec<u32> = (0..count).collect();
         let mut links: Vec<Vec<[u32; 2]>> = vec![Vec::new(); count as usize];
-        for Pass { samples: [a, b], .. } in self.passes(heights) {
+        for Pass { samples: [a, b], .. } in self.passes(heights, progress)? {
+            progress.check()?;
             let (basin_a, basin_b) = (self.basins[a as usize], self.basins[b as usize]);
             let (root_a, root_b) = (root(&mut joined, basin_a), root(&mut joined, basin_b));
             if root_a != root_b {
@@ -146,6 +161,7 @@ impl Drainage {
         // From the sea inland: in each basin, the way from its pass down to its pit is turned round.
         let mut pending = vec![(SEA, SEA)];
         while let Some((basin, downstream)) = pending.pop() {
+            progress.check()?;
             for &[outside, inside] in
                 links[basin as usize].iter().filter(|link| basin == SEA || self.basins[link[1] as usize] != downstream)
             {
@@ -156,11 +172,11 @@ impl Drainage {
                 pending.push((self.basins[inside as usize], basin));
             }
         }
-        count > 1
+        Ok(count > 1)
     }
 
     /// Lowest first.
-    fn passes(&self, heights: &Field) -> Vec<Pass> {
+    fn passes(&self, heights: &Field, progress: &Progress) -> Result<Vec<Pass>, Cancelled> {
         const BAND: usize = 64;
         let (width, rows) = (self.size.x as usize, self.size.y as usize - 1);
         let band = |first: usize| {
@@ -180,9 +196,11 @@ impl Drainage {
             }
             lowest.into_values()
         };
-        let mut passes: Vec<Pass> = (0..rows).into_par_iter().step_by(BAND).flat_map_iter(band).collect();
+        let mut passes: Vec<Pass> =
+            (0..rows).into_par_iter().step_by(BAND).filter(|_| progress.check().is_ok()).flat_map_iter(band).collect();
+        progress.check()?;
         passes.par_sort_unstable_by(|a, b| a.height.total_cmp(&b.height).then(a.samples.cmp(&b.samples)));
-        passes
+        Ok(passes)
     }
 }
 

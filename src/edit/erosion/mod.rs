@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::drainage::{Drainage, NEIGHBOURS, length};
-use super::EditError;
+use self::drainage::{Drainage, NEIGHBOURS, SAMPLES_PER_CHECK, length};
+use super::{EditError, bands};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::mix;
-use crate::world::{Field, Mask, Terrain, World};
+use crate::world::{Field, World};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -69,36 +69,41 @@ impl Erode {
     /// Erodes the whole terrain, and leaves the flow and deposit maps for rules to use.
     pub(super) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
         self.check()?;
-        let (before, spacing_m, mut drainage) =
-            (world.sculpted.to_field(), world.sculpted.spacing_m(), Drainage::default());
+        let spacing_m = world.sculpted.spacing_m();
+        let mut drainage = Drainage::default();
         progress.begin(self.steps as usize + 1);
-        let mut heights = before.clone().resampled(((before.size - 1) / self.scale).max(UVec2::ONE) + 1);
+        let before = world.sculpted.try_to_field(progress)?;
+        let coarse_size = ((before.size - 1) / self.scale).max(UVec2::ONE) + 1;
+        let mut heights = before.clone().try_resampled(coarse_size, progress)?;
         let start = (self.scale > 1).then(|| heights.clone());
         self.run(&mut heights, spacing_m * self.scale as f32, &mut drainage, progress)?;
         if let Some(start) = start {
             // Only the change is brought back to full size, so the fine detail stays.
-            let change = Field::from_fn(start.size, |at| heights.get(at) - start.get(at))
-                .resampled(before.size)
-                .blurred(self.scale / 2);
-            heights = Field::from_fn(before.size, |at| before.get(at) + change.get(at));
+            let change = Field::try_from_fn(start.size, progress, |at| heights.get(at) - start.get(at))?
+                .try_resampled(before.size, progress)?
+                .try_blurred(self.scale / 2, progress)?;
+            heights = Field::try_from_fn(before.size, progress, |at| before.get(at) + change.get(at))?;
         }
-        world.sculpted = Terrain::from_field(&heights, spacing_m)?;
 
-        drainage.route(&heights, 0);
+        // What is left counts as the last step.
+        let silent = &progress.silent();
+        let size = heights.size;
+        world.sculpted = bands::terrain_from_fn(size, spacing_m, silent, |at| heights.get(at))?;
+        drainage.route(&heights, 0, silent)?;
         let largest = (heights.values.len() as f32 / 8.0).max(2.0).ln();
-        let flow =
-            Field { size: heights.size, values: drainage.area.par_iter().map(|area| area.ln() / largest).collect() }
-                .blurred(1);
-        world.flow = Mask::from_fn(heights.size, |at| flow.get(at) * 1.5);
+        let area = Field { size, values: std::mem::take(&mut drainage.area) };
+        drop(drainage);
+        let flow = Field::try_from_fn(size, silent, |at| area.get(at).ln() / largest)?.try_blurred(1, silent)?;
+        world.flow = bands::mask_from_fn(size, silent, |at| flow.get(at) * 1.5)?;
         // Half a sample's width of new soil counts as a full deposit.
-        world.deposit = Mask::from_fn(heights.size, |at| {
+        world.deposit = bands::mask_from_fn(size, silent, |at| {
             world.deposit.get(at) + (heights.get(at) - before.get(at)) * 2.0 / spacing_m
-        });
-        Ok(())
+        })?;
+        Ok(progress.advance(1)?)
     }
 
     /// Erodes a patch of ground by itself; water leaves at its edges.
-    pub(super) fn run_on(&self, heights: &mut Field, spacing_m: f32, progress: &Progress) -> Result<(), Cancelled> {
+    pub(super) fn run_on(&self, heights: &mut Field, spacing_m: f32, progress: &Progress) -> Result<(), EditError> {
         self.run(heights, spacing_m, &mut Drainage::default(), progress)
     }
 
@@ -108,7 +113,7 @@ impl Erode {
         spacing_m: f32,
         drainage: &mut Drainage,
         progress: &Progress,
-    ) -> Result<(), Cancelled> {
+    ) -> Result<(), EditError> {
         let talus_m = self.talus.to_radians().tan() * spacing_m;
         let mut scratch = heights.clone();
         for step in 0..self.steps {
@@ -116,12 +121,13 @@ impl Erode {
                 drainage.route(
                     heights,
                     mix(u64::from(step) ^ u64::from(heights.values[heights.values.len() / 2].to_bits())),
-                );
+                    progress,
+                )?;
             }
             match self.kind {
-                Erosion::Rivers => incise(heights, &mut scratch, drainage, self.strength, talus_m),
-                Erosion::Thermal => *heights = crumble(heights, self.strength, talus_m),
-                Erosion::Sediment => settle(heights, &mut scratch, drainage, self.strength, spacing_m),
+                Erosion::Rivers => incise(heights, &mut scratch, drainage, self.strength, talus_m, progress)?,
+                Erosion::Thermal => *heights = crumble(heights, self.strength, talus_m, progress)?,
+                Erosion::Sediment => settle(heights, &mut scratch, drainage, self.strength, spacing_m, progress)?,
             }
             progress.advance(1)?;
         }
@@ -131,7 +137,14 @@ impl Erode {
 
 /// One implicit step of the stream power law: a channel sinks in proportion to its slope and to a power of the
 /// area that it drains. Banks that this leaves steeper than `talus_m` a sample slump after it.
-fn incise(heights: &mut Field, change: &mut Field, drainage: &Drainage, strength: f32, talus_m: f32) {
+fn incise(
+    heights: &mut Field,
+    change: &mut Field,
+    drainage: &Drainage,
+    strength: f32,
+    talus_m: f32,
+    progress: &Progress,
+) -> Result<(), Cancelled> {
     let (heights_now, rate) = (&heights.values, 0.05 * strength);
     // Each sample's slot first holds its erodibility, and then its change in height.
     change
@@ -139,14 +152,18 @@ fn incise(heights: &mut Field, change: &mut Field, drainage: &Drainage, strength
         .par_iter_mut()
         .zip(&drainage.area)
         .for_each(|(slot, area)| *slot = rate * (area.sqrt() * area.sqrt().sqrt().sqrt().sqrt().recip() - 0.9));
-    for &sample in drainage.order.iter().rev() {
-        let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
-        let (run, fall_before) = (drainage.run(sample), heights_now[sample] - heights_now[receiver]);
-        let fall = if sample == receiver { 0.0 } else { fall_before - change.values[receiver] };
-        let kept = (fall * run / (run + change.values[sample])).min(fall_before.max(talus_m * run));
-        change.values[sample] = (kept - fall).min(0.0);
+    for batch in drainage.order.rchunks(SAMPLES_PER_CHECK) {
+        progress.check()?;
+        for &sample in batch.iter().rev() {
+            let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
+            let (run, fall_before) = (drainage.run(sample), heights_now[sample] - heights_now[receiver]);
+            let fall = if sample == receiver { 0.0 } else { fall_before - change.values[receiver] };
+            let kept = (fall * run / (run + change.values[sample])).min(fall_before.max(talus_m * run));
+            change.values[sample] = (kept - fall).min(0.0);
+        }
     }
     apply_softened(heights, change);
+    Ok(())
 }
 
 /// Adds `change`, spread a little, so that no channel is a groove one sample wide. The edge follows its neighbours.
@@ -170,9 +187,9 @@ fn apply_softened(heights: &mut Field, change: &Field) {
 }
 
 /// Every pair of neighbours trades a share of what is over the talus slope, so no rock is gained or lost.
-fn crumble(heights: &Field, strength: f32, talus_m: f32) -> Field {
+fn crumble(heights: &Field, strength: f32, talus_m: f32, progress: &Progress) -> Result<Field, Cancelled> {
     let last = (heights.size - 1).as_ivec2();
-    Field::from_rows(heights.size, |z, row| {
+    Field::try_from_rows(heights.size, progress, |z, row| {
         let own = heights.row(z);
         row.copy_from_slice(own);
         for step in NEIGHBOURS.into_iter().filter(|step| (0..=last.y).contains(&(z as i32 + step.1))) {
@@ -186,20 +203,31 @@ fn crumble(heights: &Field, strength: f32, talus_m: f32) -> Field {
 }
 
 /// Water picks soil up where it could carry more than it does, and drops it where it slows.
-fn settle(heights: &mut Field, change: &mut Field, drainage: &Drainage, strength: f32, spacing_m: f32) {
+fn settle(
+    heights: &mut Field,
+    change: &mut Field,
+    drainage: &Drainage,
+    strength: f32,
+    spacing_m: f32,
+    progress: &Progress,
+) -> Result<(), Cancelled> {
     // Each sample's slot first holds the load that reaches it, and then its change in height.
     change.values.fill(0.0);
-    for &sample in &drainage.order {
-        let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
-        let (load, fall) = (change.values[sample], (heights.values[sample] - heights.values[receiver]).max(0.0));
-        let capacity = fall / drainage.run(sample) * drainage.area[sample].sqrt() * strength * 0.35;
-        let dropped = if load > capacity {
-            ((load - capacity) * 0.25).min(spacing_m * strength)
-        } else {
-            -((capacity - load) * 0.06).min(fall * 0.05)
-        };
-        change.values[receiver] += load - dropped;
-        change.values[sample] = dropped;
+    for batch in drainage.order.chunks(SAMPLES_PER_CHECK) {
+        progress.check()?;
+        for &sample in batch {
+            let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
+            let (load, fall) = (change.values[sample], (heights.values[sample] - heights.values[receiver]).max(0.0));
+            let capacity = fall / drainage.run(sample) * drainage.area[sample].sqrt() * strength * 0.35;
+            let dropped = if load > capacity {
+                ((load - capacity) * 0.25).min(spacing_m * strength)
+            } else {
+                -((capacity - load) * 0.06).min(fall * 0.05)
+            };
+            change.values[receiver] += load - dropped;
+            change.values[sample] = dropped;
+        }
     }
-    apply_softened(heights, &change.blurred(2));
+    apply_softened(heights, &change.try_blurred(2, progress)?);
+    Ok(())
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::EditError;
+use super::{EditError, bands};
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::mix;
 use crate::world::{Field, HeightTile, Terrain, limits};
@@ -118,14 +118,15 @@ impl Generate {
         };
 
         if !matches!(self.kind, Landform::Fbm | Landform::Ridged) {
-            let mut shape = landforms::Canvas { samples, spacing_m, progress }.shape(self.kind, fractal)?;
-            shape.values.par_iter_mut().for_each(|value| *value *= relief_m);
-            return Ok(Terrain::from_field(&shape, spacing_m)?);
+            let canvas = landforms::Canvas { samples, spacing_m, progress };
+            let shape = canvas.shape(self.kind, fractal)?;
+            return bands::terrain_from_fn(samples, spacing_m, progress, |at| shape.get(at) * relief_m);
         }
         // Plain noise needs no whole field, so it goes straight into tiles.
         let tiles: Vec<UVec2> = terrain.tiles().rect().coords().collect();
         progress.begin(tiles.len());
         let tile = |&at: &UVec2| {
+            progress.check()?;
             let mut heights = fractal.block(Vec2::ZERO, terrain.tile_rect(at), spacing_m);
             heights.iter_mut().for_each(|height| *height *= relief_m);
             progress.advance(1).map(|()| HeightTile::new(terrain.tile_rect(at).size().x, heights))

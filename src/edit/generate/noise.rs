@@ -7,6 +7,7 @@
 use glam::{DVec2, I64Vec2, UVec2, Vec2};
 use multiversion::multiversion;
 
+use crate::progress::{Cancelled, Progress};
 use crate::world::random::{mix, unit};
 use crate::world::{Field, GridRect};
 
@@ -45,8 +46,8 @@ impl Fractal {
         values
     }
 
-    pub fn field(&self, origin: Vec2, size: UVec2, spacing_m: f32) -> Field {
-        Field::from_bands(size, |rect| self.block(origin, rect, spacing_m))
+    pub fn field(&self, origin: Vec2, size: UVec2, spacing_m: f32, progress: &Progress) -> Result<Field, Cancelled> {
+        Field::try_from_bands(size, progress, |rect| self.block(origin, rect, spacing_m))
     }
 }
 
