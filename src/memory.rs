@@ -1,11 +1,17 @@
 //! Refuses a job that cannot fit in memory, since running out ends the program with nothing saved.
 
+use glam::UVec2;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::world::limits::{Invalid, require};
 
 /// Smaller jobs go ahead without asking the system, so that brushes and previews stay quick.
 pub const LARGE_JOB_BYTES: u64 = 64 << 20;
+
+/// [`check_fits`] for a job that takes `bytes_each` for each sample or pixel of a grid of `size`.
+pub fn check_grid_fits(job: &str, size: UVec2, bytes_each: u64) -> Result<(), Invalid> {
+    check_fits(job, size.as_u64vec2().element_product().saturating_mul(bytes_each))
+}
 
 /// Refuses `job`, such as "erosion", if it needs more `bytes` than the process can still get.
 pub fn check_fits(job: &str, bytes: u64) -> Result<(), Invalid> {

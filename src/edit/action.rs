@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use super::{CellChoice, EditError, Planting, Region, Sculpt, ground, plant_brushes};
+use super::{CellChoice, EditError, Planting, Region, Sculpt, ground, layers, plant_brushes};
+use crate::memory;
 use crate::progress::Progress;
-use crate::world::World;
+use crate::world::{Plant, World};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
@@ -63,6 +64,17 @@ impl Action {
         matches!(self, Self::Sculpt(_) | Self::PaintGround { .. })
     }
 
+    /// The layer whose cells it copies with changes.
+    fn rewritten_layer(&self) -> Option<&str> {
+        match self {
+            Self::Thin { layer, .. }
+            | Self::SetCell { layer, .. }
+            | Self::Resize { layer, .. }
+            | Self::Reapply { layer } => Some(layer),
+            _ => None,
+        }
+    }
+
     /// Takes what the action needs from the place where its stroke begins.
     pub(super) fn anchor(&mut self, world: &World, start: Vec2) {
         if let Self::Sculpt(sculpt) = self {
@@ -82,6 +94,10 @@ impl Action {
     ) -> Result<(), EditError> {
         if let Self::Paint(planting) = self {
             planting.check_room(world, &dabs[first_new..], progress)?;
+        }
+        if let (Some(layer), [Region::Everywhere]) = (self.rewritten_layer(), dabs) {
+            let plants = layers::layer_named(world, layer)?.plants.count();
+            memory::check_fits("changing every plant", plants * size_of::<Plant>() as u64)?;
         }
         // A lone dab reports its own progress; several count as one unit each.
         let lone = dabs.len() - first_new == 1;

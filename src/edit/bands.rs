@@ -3,6 +3,7 @@
 use glam::{UVec2, uvec2};
 
 use super::EditError;
+use crate::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::{GridRect, Mask, Plants, TILE, Terrain};
 
@@ -47,6 +48,7 @@ pub fn terrain_from_fn(
     height: impl Fn(UVec2) -> f32 + Sync,
 ) -> Result<Terrain, EditError> {
     let mut terrain = Terrain::flat(samples, spacing_m)?;
+    memory::check_grid_fits("the terrain", samples, size_of::<f32>() as u64)?;
     over_samples(terrain.rect(), progress, |band| terrain.fill(band, &height))?;
     Ok(terrain)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::{EditError, Region, bands, position_of};
+use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, MAX_GROUND_LAYERS, require};
 use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World};
@@ -97,6 +98,7 @@ impl GroundEdit {
                 require(index > 0, || {
                     "the first ground layer already lies under everything; fill the layers above it".into()
                 })?;
+                memory::check_grid_fits("filling the ground", world.terrain.samples(), size_of::<u16>() as u64)?;
                 let suitability =
                     Suitability::of_land(world, &world.ground[index].settings.rules, None, world.ground[index].id);
                 // A sample is a corner of six triangles; two places inside them even out their slopes.
@@ -148,6 +150,7 @@ pub(super) fn paint(
 
     // The first layer lies under everything, and has no cover of its own.
     let affected = index.max(1)..if erase { index + 1 } else { world.ground.len() };
+    memory::check_grid_fits("painting the ground", rect.size(), size_of::<u16>() as u64)?;
     bands::over_samples(rect, progress, |band| {
         for layer in &mut world.ground[affected.clone()] {
             if layer.id == painted.id && !erase {

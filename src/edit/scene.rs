@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{EditError, check_name_is_free, position_of};
+use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, MAX_LAYERS, MAX_OBJECTS, require};
 use crate::world::{
@@ -183,6 +184,9 @@ impl SceneEdit {
             Self::SetLightmap(None) => world.environment.lightmap = None,
             Self::SetLightmap(Some(size)) => {
                 limits::LIGHTMAP_SIZE.check(*size as f32)?;
+                let extent_m = world.terrain.extent_m();
+                let pixels = (extent_m / extent_m.max_element() * *size as f32).as_uvec2();
+                memory::check_grid_fits("baking the lightmap", pixels, Lightmap::BAKE_BYTES_PER_PIXEL)?;
                 world.environment.lightmap = Some(Lightmap::bake(world, *size, progress)?);
             }
             Self::SaveViewpoint(viewpoint) => {

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::generate::Fractal;
 use super::{Brush, EditError, Erode, Erosion, PathPoint, Region, bands};
+use crate::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid, Limit, require};
 use crate::world::random::smoothstep;
@@ -54,6 +55,16 @@ impl SculptTool {
             Self::Stamp => Limit { min: -limits::RELIEF.max, ..limits::RELIEF.named("strength") },
             Self::Raise | Self::Lower => limits::RISE,
             _ => limits::SHARE.named("strength"),
+        }
+    }
+
+    /// The memory that a dab takes for each sample under it: the new tiles, and the fields that they come from.
+    fn bytes_per_sample(self) -> u64 {
+        let height = size_of::<f32>() as u64;
+        match self {
+            Self::Erode => Erode::BYTES_PER_SAMPLE,
+            Self::Smooth | Self::Noise => 2 * height,
+            _ => height,
         }
     }
 
@@ -139,6 +150,7 @@ impl Sculpt {
         let radius_m = if let Region::Dab { brush, .. } = region { brush.radius_m } else { 10.0 * spacing_m };
         let step_m = self.step.unwrap_or(limits::WAVELENGTH.clamp(radius_m / 4.0));
         limits::WAVELENGTH.named("step").check(step_m)?;
+        memory::check_grid_fits("sculpting", rect.size(), self.tool.bytes_per_sample())?;
         // The ground under the brush and `margin` samples around it, as `work` leaves it.
         let reworked = |terrain: &mut Terrain, margin: u32, work: &dyn Fn(Field) -> Result<Field, EditError>| {
             let window = rect.grown(margin).intersect(terrain.rect());

@@ -6,9 +6,13 @@ use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2, Vec3Swizzles};
 
 use super::rim::Rim;
 use super::{EditError, Erode, Generate, bands};
+use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits;
-use crate::world::{Mask, Objects, Picture, Pose, Rules, Terrain, World};
+use crate::world::{Mask, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
+
+/// The measured peak of memory while plants are sorted into new cells.
+const BYTES_PER_MOVED_PLANT: u64 = 28;
 
 #[derive(Debug, Clone)]
 pub enum TerrainEdit {
@@ -65,6 +69,11 @@ fn resample(world: &mut World, samples: UVec2, progress: &Progress) -> Result<()
     let old = &world.sculpted;
     let spacing_m = old.extent_m().max_element() / (samples.max_element().max(2) - 1) as f32;
     limits::check_terrain(samples, spacing_m)?;
+    // The heights are held twice over: first at the old size, and then at the new.
+    let old_values = old.rect().area() as u64;
+    let new_values = samples.as_u64vec2().element_product();
+    let values = (2 * old_values + new_values).max(2 * new_values);
+    memory::check_fits("resampling", values * size_of::<f32>() as u64)?;
     progress.begin(2);
     let heights = old.try_to_field(progress)?;
     progress.advance(1)?;
@@ -109,6 +118,13 @@ fn carry(
         (terrain.extent_m(), shift == DVec2::ZERO && forth(old.extent_m()).abs_diff_eq(terrain.extent_m(), 0.004));
     let stays = |before: Vec2| is_stretch || terrain.contains(forth(before)) || !old.contains(before);
 
+    let moves_plants = old.extent_m() != extent || !is_stretch;
+    let plant_bytes = if moves_plants { world.plant_count() * BYTES_PER_MOVED_PLANT } else { 0 };
+    let mask_tiles: usize = world.masks().map(|(_, mask)| mask.tiles().tiles().count()).sum();
+    let mask_growth = terrain.rect().area() as f64 / old.rect().area().max((TILE * TILE) as usize) as f64;
+    let mask_bytes = (mask_tiles * size_of::<MaskTile>()) as f64 * mask_growth;
+    memory::check_fits("carrying the plants and paint along", plant_bytes + mask_bytes as u64)?;
+
     for (_, mask) in world.masks_mut() {
         let old_mask = std::mem::replace(mask, Mask::new(terrain.samples()));
         if !old_mask.is_empty() {
@@ -134,7 +150,7 @@ fn carry(
         .chain(world.environment.lightmap.iter_mut().map(|lightmap| &mut lightmap.picture));
     pictures.filter(|_| !is_stretch).for_each(refit);
 
-    if old.extent_m() != extent || !is_stretch {
+    if moves_plants {
         progress.begin(world.plant_count() as usize);
         for layer in &mut world.layers {
             let place = |map: DVec2| stays(map.as_vec2()).then(|| map * scale + shift);
@@ -164,6 +180,7 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
     let stretch = (heights[1] - heights[0]) / range.span();
     let scale = if stretch.is_finite() { stretch } else { 1.0 };
     let rescaled = |height: f32| limits::HEIGHT.clamp(heights[0] + (height - range.min) * scale);
+    memory::check_grid_fits("rescaling", old.samples(), size_of::<f32>() as u64)?;
     let rescale_row = |_: UVec2, row: &mut [f32]| {
         for height in row {
             *height = rescaled(*height);

@@ -251,3 +251,44 @@ fn ridges_at_an_edge_die_away_in_the_ground_that_extends_it() {
         assert!((after.terrain.sample(far.into()) - 20.0).abs() < 0.4);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_job_that_cannot_fit_in_memory_is_refused_and_one_that_can_is_done() {
+    use serde_json::{Value, json};
+
+    let sandbox = Sandbox::new();
+    sandbox.save("huge.sward", &meadow(flat(16_385)));
+    sandbox.save("flat.sward", &meadow(flat(3073)));
+    sandbox.save("small.sward", &meadow(hillside(UVec2::splat(1281), 1.0)));
+    let edit_in_1_gb = |project: &str, op: &Value| {
+        sandbox.write("script.json", json!([op]).to_string());
+        let mut shell = std::process::Command::new("sh");
+        shell.args([
+            "-c",
+            "ulimit -v 1000000 && exec \"$0\" edit \"$1\" script.json",
+            env!("CARGO_BIN_EXE_sward"),
+            project,
+        ]);
+        let output = shell.current_dir(sandbox.path("")).env("RAYON_NUM_THREADS", "2").output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let erode = json!({"op": "erode", "steps": 1});
+    let too_large = [
+        ("huge.sward", erode.clone()),
+        ("huge.sward", json!({"op": "generate", "kind": "island"})),
+        ("huge.sward", json!({"op": "generate", "kind": "fbm"})),
+        ("huge.sward", json!({"op": "sculpt", "tool": "smooth", "everywhere": true})),
+        ("flat.sward", erode.clone()),
+        ("small.sward", json!({"op": "resample", "samples": [16_385, 16_385]})),
+        ("small.sward", json!({"op": "extend", "east": 15_000, "south": 15_000})),
+        ("small.sward", json!({"op": "fill", "layer": "Grass", "density": 100})),
+        ("small.sward", json!({"op": "bake_lightmap", "size": 8192})),
+    ];
+    for (project, op) in too_large {
+        let (status, message) = edit_in_1_gb(project, &op);
+        assert_eq!(status, Some(1), "{op}: {message}");
+        assert_mentions(&message, &["needs about", "GB of memory", "GB is free"]);
+    }
+    assert_eq!(edit_in_1_gb("small.sward", &erode), (Some(0), String::new()));
+}

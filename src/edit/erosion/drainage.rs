@@ -8,6 +8,7 @@ use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 
 use crate::edit::EditError;
+use crate::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::Field;
 use crate::world::random::hash_at;
@@ -15,6 +16,8 @@ use crate::world::random::hash_at;
 /// The eight neighbours, as steps along X and Z.
 pub const NEIGHBOURS: [(i32, i32); 8] = [(1, 0), (0, 1), (1, 1), (-1, 1), (-1, 0), (0, -1), (-1, -1), (1, -1)];
 const SEA: u32 = 0;
+/// The measured peak of memory for finding the way out of a pit. On flat ground every sample is one.
+const BYTES_PER_PIT: u64 = 125;
 /// How many samples a loop on one thread passes between two looks for a cancel.
 pub const SAMPLES_PER_CHECK: usize = 1 << 16;
 
@@ -36,6 +39,8 @@ pub struct Drainage {
     pub area: Vec<f32>,
     donors: Vec<u8>,
     basins: Vec<u32>,
+    /// The most pits that memory was found to have room for.
+    checked_pits: u32,
 }
 
 /// The lowest crossing between two basins.
@@ -145,6 +150,10 @@ impl Drainage {
             }
         }
 
+        if count > self.checked_pits {
+            memory::check_fits("draining ground this flat or pitted", u64::from(count) * BYTES_PER_PIT)?;
+            self.checked_pits = count;
+        }
         let mut joined: Vec<u32> = (0..count).collect();
         let mut links: Vec<Vec<[u32; 2]>> = vec![Vec::new(); count as usize];
         for Pass { samples: [a, b], .. } in self.passes(heights, progress)? {

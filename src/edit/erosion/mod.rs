@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use self::drainage::{Drainage, NEIGHBOURS, SAMPLES_PER_CHECK, length};
 use super::{EditError, bands};
+use crate::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::mix;
@@ -59,6 +60,9 @@ impl Default for Erode {
 }
 
 impl Erode {
+    /// The measured peak of memory, on ground with few pits.
+    pub(super) const BYTES_PER_SAMPLE: u64 = 44;
+
     pub fn check(&self) -> Result<(), Invalid> {
         limits::EROSION_STEPS.check(self.steps as f32)?;
         limits::EROSION_SCALE.check(self.scale as f32)?;
@@ -69,6 +73,7 @@ impl Erode {
     /// Erodes the whole terrain, and leaves the flow and deposit maps for rules to use.
     pub(super) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
         self.check()?;
+        memory::check_grid_fits("erosion", world.sculpted.samples(), Self::BYTES_PER_SAMPLE)?;
         let spacing_m = world.sculpted.spacing_m();
         let mut drainage = Drainage::default();
         progress.begin(self.steps as usize + 1);

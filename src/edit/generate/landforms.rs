@@ -17,6 +17,14 @@ pub struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
+    /// The measured peak of memory: five fields of the terrain's size, and noise that reaches past its edges.
+    pub fn peak_bytes(&self, wavelength_m: f32) -> u64 {
+        const WHOLE_FIELDS: u64 = 5;
+        let margin = self.warp_reach(wavelength_m, WARP) as u32;
+        let values = |size: UVec2| size.as_u64vec2().element_product();
+        (WHOLE_FIELDS * values(self.samples) + values(self.samples + 2 * margin)) * size_of::<f32>() as u64
+    }
+
     pub fn shape(&self, kind: Landform, base: Fractal) -> Shape {
         self.progress.begin(4);
         let side_m = (self.samples.max_element() - 1) as f32 * self.spacing_m;

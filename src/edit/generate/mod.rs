@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{EditError, bands};
+use crate::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::mix;
 use crate::world::{Field, HeightTile, Terrain, limits};
@@ -119,10 +120,12 @@ impl Generate {
 
         if !matches!(self.kind, Landform::Fbm | Landform::Ridged) {
             let canvas = landforms::Canvas { samples, spacing_m, progress };
+            memory::check_fits("generating", canvas.peak_bytes(wavelength_m))?;
             let shape = canvas.shape(self.kind, fractal)?;
             return bands::terrain_from_fn(samples, spacing_m, progress, |at| shape.get(at) * relief_m);
         }
         // Plain noise needs no whole field, so it goes straight into tiles.
+        memory::check_grid_fits("generating", samples, size_of::<f32>() as u64)?;
         let tiles: Vec<UVec2> = terrain.tiles().rect().coords().collect();
         progress.begin(tiles.len());
         let tile = |&at: &UVec2| {

@@ -19,6 +19,7 @@ use self::chunk::Scatter;
 use self::pattern::Pattern;
 use super::variation::Dice;
 use super::{CellChoice, EditError, Region, biomes, layers};
+use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
 use crate::world::{DensityMap, GridRect, Interval, Picture, Plants, Rules, World};
@@ -173,6 +174,7 @@ pub(super) fn replant_from_map(
     let mut plan = Planting::default().plan(world, index, density, cell)?;
     world.layers[index].plants = Plants::new(world.terrain.extent_m());
     let mask = world.layers[index].mask.take();
+    memory::check_grid_fits("the density map", picture.size(), size_of::<f32>() as u64)?;
     plan.map = Some(DensityMap::new(world, &world.layers[index], picture, density, progress)?);
     estimate::check_room(world, std::slice::from_ref(&plan), &[Region::Everywhere], progress)?;
     plan.scatter(world, &Region::Everywhere, progress)?;

@@ -22,6 +22,9 @@ pub struct Lightmap {
 }
 
 impl Lightmap {
+    /// The measured peak of memory while one is baked.
+    pub const BAKE_BYTES_PER_PIXEL: u64 = 30;
+
     /// With `longer_side` pixels along the terrain's longer side.
     pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Self, Cancelled> {
         let shown = world.without_hidden_plants();
