@@ -9,7 +9,7 @@ use super::{EditError, Erode, Generate, bands};
 use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits;
-use crate::world::{Mask, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
+use crate::world::{Mask, MaskId, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
 
 /// The measured peak of memory while plants are sorted into new cells.
 const BYTES_PER_MOVED_PLANT: u64 = 28;
@@ -58,10 +58,13 @@ impl TerrainEdit {
     }
 }
 
-/// Erosion's maps belong to the ground that is going.
+/// Erosion's maps and the roads' ground offsets belong to the ground that is going.
 fn replace(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(), EditError> {
     world.flow = Mask::new(world.terrain.samples());
     world.deposit = Mask::new(world.terrain.samples());
+    for road in &mut world.roads {
+        Arc::make_mut(&mut road.settings).ground_offsets.clear();
+    }
     stretch_to(world, terrain, progress)
 }
 
@@ -92,7 +95,12 @@ fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress:
     let terrain =
         bands::terrain_from_fn(samples, old.spacing_m(), progress, |at| rim.height(at.as_i64vec2() - offset))?;
     let shift = offset.as_dvec2() * f64::from(old.spacing_m());
-    carry(world, terrain, DVec2::ONE, shift, progress)
+    let old_roads = world.roads.clone();
+    carry(world, terrain, DVec2::ONE, shift, progress)?;
+    for (road, old_road) in world.roads.iter_mut().zip(old_roads) {
+        Arc::make_mut(&mut road.settings).keep_course_of(&old_road.settings, &old, &world.sculpted, shift.as_vec2());
+    }
+    Ok(())
 }
 
 fn stretch_to(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(), EditError> {
@@ -125,12 +133,18 @@ fn carry(
     let mask_bytes = (mask_tiles * size_of::<MaskTile>()) as f64 * mask_growth;
     memory::check_fits("carrying the plants and paint along", plant_bytes + mask_bytes as u64)?;
 
-    for (_, mask) in world.masks_mut() {
+    for (id, mask) in world.masks_mut() {
         let old_mask = std::mem::replace(mask, Mask::new(terrain.samples()));
+        let old_share = |sample: UVec2| {
+            if id != MaskId::Holes {
+                return old_mask.between(back(sample.as_vec2() * terrain.spacing_m()) / old.spacing_m());
+            }
+            // A hole belongs to a quad, not to a sample, and does not run on into new ground.
+            let middle = back((sample.as_vec2() + 0.5) * terrain.spacing_m());
+            if old.contains(middle) { old_mask.get(old.quad_at(middle)) } else { 0.0 }
+        };
         if !old_mask.is_empty() {
-            *mask = bands::mask_from_fn(terrain.samples(), progress, |at| {
-                old_mask.between(back(at.as_vec2() * terrain.spacing_m()) / old.spacing_m())
-            })?;
+            *mask = bands::mask_from_fn(terrain.samples(), progress, old_share)?;
         }
     }
     // Pictures that are stretched over the terrain need to be cut or padded only when its edges move.
@@ -162,11 +176,15 @@ fn carry(
     world.scene.objects.insert(objects.all().filter_map(|object| Some(object.with_pose(moved(object.pose())?))));
     Arc::make_mut(&mut world.scene.markers)
         .retain_mut(|marker| moved(marker.pose).map(|pose| marker.pose = pose).is_some());
-    world
-        .roads
-        .iter_mut()
-        .flat_map(|road| &mut Arc::make_mut(&mut road.settings).points)
-        .for_each(|point| *point = forth(*point));
+    for road in &mut world.roads {
+        let settings = Arc::make_mut(&mut road.settings);
+        for point in &mut settings.points {
+            *point = forth(*point);
+        }
+        for offset in &mut settings.ground_offsets {
+            *offset = forth(offset.xz()).extend(offset.y).xzy();
+        }
+    }
     for point in world.environment.viewpoints.iter_mut().flat_map(|viewpoint| [&mut viewpoint.eye, &mut viewpoint.at]) {
         *point = forth(point.xz()).extend(point.y).xzy();
     }
@@ -187,6 +205,10 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
         }
     };
     bands::over_samples(old.rect(), progress, |band| world.sculpted.rewrite(band, rescale_row))?;
+
+    for offset in world.roads.iter_mut().flat_map(|road| &mut Arc::make_mut(&mut road.settings).ground_offsets) {
+        offset.y = limits::COORDINATE.clamp(offset.y * scale);
+    }
 
     // What does not follow the ground by itself keeps its height above it.
     let rise = |map: Vec2| rescaled(old.height_at(map)) - old.height_at(map);

@@ -65,6 +65,17 @@ impl PointIndex {
         false
     }
 
+    /// The number of the nearest point within the index's radius.
+    pub fn nearest(&self, around: Vec2) -> Option<usize> {
+        let mut nearest: Option<(usize, f32)> = None;
+        self.visit_within(around, self.radius, |number, distance_squared| {
+            if nearest.is_none_or(|(_, least)| distance_squared < least) {
+                nearest = Some((number, distance_squared));
+            }
+        });
+        nearest.map(|(number, _)| number)
+    }
+
     /// Calls `visit` with the number and squared distance of each point nearer than `radius`, which may be any.
     #[inline]
     pub fn visit_within(&self, around: Vec2, radius: f32, mut visit: impl FnMut(usize, f32)) {

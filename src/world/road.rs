@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Invalid, require};
 use super::polyline::distance_to_segment;
-use super::{LayerId, Picture, Terrain, Vertex};
+use super::{LayerId, Picture, PointIndex, Terrain, Vertex};
 
 const MAX_POINTS: usize = 10_000;
 const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
@@ -16,6 +16,8 @@ const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
 const MAX_STRAY_WIDTHS: f32 = 0.05;
 /// The share of a stretch below which it is not halved again.
 const SHORTEST_PIECE: f32 = 1.0 / 128.0;
+/// How far from its place a ground offset applies, in steps between two offsets.
+const OFFSET_REACH_STEPS: f32 = 2.0;
 /// A road's heights are the ground's, averaged over this many widths each way.
 const SMOOTHING_WIDTHS: f32 = 3.0;
 
@@ -38,6 +40,11 @@ pub struct RoadSettings {
     pub clearance: f32,
     /// The ground layer that is painted under it.
     pub ground: Option<LayerId>,
+    /// Kept by cropping and extending, so that the road stays at its heights. Each is a place along the road, with a
+    /// `y` that says how far the ground that the road was laid on is above the terrain that is there now.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<[f32; 3]>")]
+    pub ground_offsets: Vec<Vec3>,
 }
 
 impl Default for RoadSettings {
@@ -53,6 +60,7 @@ impl Default for RoadSettings {
             fade_off: 6.0,
             clearance: 0.5,
             ground: None,
+            ground_offsets: Vec::new(),
         }
     }
 }
@@ -62,6 +70,8 @@ impl RoadSettings {
         limits::check_name(&self.name)?;
         require(self.points.len() <= MAX_POINTS, || format!("a road has at most {MAX_POINTS} points"))?;
         self.points.iter().flat_map(Vec2::to_array).try_for_each(|metres| limits::COORDINATE.check(metres))?;
+        let offsets = limits::COORDINATE.named("ground_offsets");
+        self.ground_offsets.iter().flat_map(Vec3::to_array).try_for_each(|metres| offsets.check(metres))?;
         limits::ROAD_WIDTH.check(self.width)?;
         limits::SHARE.named("curvature").check(self.curvature)?;
         limits::ROAD_SLOPE.check(self.max_slope)?;
@@ -111,6 +121,38 @@ impl RoadSettings {
         self.follow_bends(&self.steps(step_m), &self.graded_stations(ground, step_m))
     }
 
+    /// Keeps the course that `old` had on `old_ground`, now that both have moved by `shift` and the terrain's edges
+    /// have changed. A road's heights depend on all the ground along it, even what a crop takes away.
+    pub fn keep_course_of(&mut self, old: &Self, old_ground: &Terrain, ground: &Terrain, shift: Vec2) {
+        /// Less than this is only rounding.
+        const LEAST_OFFSET_M: f32 = 0.001;
+        let line = self.line(self.station_step_m(ground));
+        let old_heights = old.ground_heights(old_ground, line.iter().map(|&(_, map)| map - shift));
+        let offset = |(&(_, map), old_height): (&(usize, Vec2), f32)| {
+            vec3(map.x, old_height - ground.height_at(map), map.y).map(|metres| limits::COORDINATE.clamp(metres))
+        };
+        self.ground_offsets = line.iter().zip(old_heights).map(offset).collect();
+        if self.ground_offsets.iter().all(|offset| offset.y.abs() < LEAST_OFFSET_M) {
+            self.ground_offsets.clear();
+        }
+    }
+
+    /// The ground that the road is laid on: the terrain, and the nearest offset if one is near. A part of the road
+    /// that has been moved away from the offsets follows the terrain alone.
+    fn ground_heights(&self, ground: &Terrain, places: impl Iterator<Item = Vec2>) -> Vec<f32> {
+        if self.ground_offsets.is_empty() {
+            return places.map(|map| ground.height_at(map)).collect();
+        }
+        let points: Vec<Vec2> = self.ground_offsets.iter().map(|offset| offset.xz()).collect();
+        let length_m: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let reach_m = OFFSET_REACH_STEPS * (length_m / points.len() as f32).max(self.station_step_m(ground));
+        let min = points.iter().copied().fold(Vec2::MAX, Vec2::min);
+        let max = points.iter().copied().fold(Vec2::MIN, Vec2::max);
+        let index = PointIndex::of(min, max, reach_m, &points);
+        let offset_at = |map: Vec2| index.nearest(map).map_or(0.0, |number| self.ground_offsets[number].y);
+        places.map(|map| ground.height_at(map) + offset_at(map)).collect()
+    }
+
     fn station_step_m(&self, ground: &Terrain) -> f32 {
         (self.width / 3.0).max(ground.spacing_m() / 2.0)
     }
@@ -152,7 +194,7 @@ impl RoadSettings {
         let line = self.line(step_m);
         // A loop's last station is its first, so its neighbours wrap around.
         let (last, reach) = (line.len() as isize - 1, (SMOOTHING_WIDTHS * self.width / step_m) as isize);
-        let heights: Vec<f32> = line.iter().map(|&(_, map)| ground.height_at(map)).collect();
+        let heights: Vec<f32> = self.ground_heights(ground, line.iter().map(|&(_, map)| map));
         let smoothed = |index: isize| {
             let reach = if self.is_loop() { reach } else { reach.min(index).min(last - index) };
             let near = (-reach..=reach).map(|step| {

@@ -109,6 +109,51 @@ fn the_smallest_move_of_a_road_shows_as_a_changed_tile() {
     assert_eq!(after.roadworks.cleared().tiles().changes(before.roadworks.cleared().tiles()), [UVec2::ZERO]);
 }
 
+/// How far the surface of `after` is from that of `before` where they overlap, once `before` is moved by `shift`.
+fn largest_move(before: &World, after: &World, shift: Vec2) -> f32 {
+    let places = after.terrain.rect().coords().map(|at| at.as_vec2() * after.terrain.spacing_m());
+    let kept = places.filter(|&map| before.terrain.contains(map - shift));
+    kept.map(|map| (after.terrain.height_at(map) - before.terrain.height_at(map - shift)).abs()).fold(0.0, f32::max)
+}
+
+#[test]
+fn cropping_and_extending_across_a_road_keep_the_surface_and_the_road() {
+    let mountains = TerrainEdit::Generate(Generate { relief: Some(120.0), ..Generate::new(Landform::Mountains, 3) });
+    let bare = apply(&World::new(flat(257)), [mountains.into()]);
+    let whole = scene(&bare, road(false, &[[-20.0, 128.0], [128.0, 100.0], [256.0, 128.0]]));
+    let moved_edges = |world: &World, edges: [i32; 4]| apply(world, [TerrainEdit::MoveEdges(edges).into()]);
+    assert!(largest_move(&whole, &moved_edges(&whole, [40; 4]), Vec2::splat(40.0)) < 0.01);
+
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &moved_edges(&whole, [-48; 4]));
+    let twice = moved_edges(&sandbox.open("world.sward"), [-16; 4]);
+    assert!(largest_move(&whole, &twice, Vec2::splat(-64.0)) < 0.01);
+    sandbox.save("world.sward", &twice);
+    sandbox.run("export world.sward out");
+    sandbox.run("new again.sward --freeworld out/world.xml");
+    assert!(largest_move(&twice, &sandbox.open("again.sward"), Vec2::ZERO) < 0.02);
+
+    let narrowed = |world: &World| {
+        let mut value = world.roads[0].clone();
+        Arc::make_mut(&mut value.settings).width = 2.0;
+        scene(world, SceneEdit::SetRoad { road: Some("Road".into()), value })
+    };
+    assert!(largest_move(&narrowed(&whole), &narrowed(&twice), Vec2::splat(-64.0)) < 0.3);
+    let rescaled = |world: &World, factor: f32| {
+        let range = world.sculpted.range();
+        apply(world, [TerrainEdit::Rescale([range.min * factor, range.max * factor]).into()])
+    };
+    assert!(largest_move(&rescaled(&whole, 0.5), &rescaled(&twice, 0.5), Vec2::splat(-64.0)) < 0.01);
+
+    let cropped_bare = moved_edges(&bare, [-64; 4]);
+    let elsewhere = [[10.0, 110.0], [120.0, 100.0]];
+    let mut value = twice.roads[0].clone();
+    Arc::make_mut(&mut value.settings).points = elsewhere.map(Vec2::from).into();
+    let moved = scene(&twice, SceneEdit::SetRoad { road: Some("Road".into()), value });
+    assert!(heights(&moved) == heights(&scene(&cropped_bare, road(false, &elsewhere))));
+    assert!(heights(&scene(&twice, SceneEdit::DeleteRoad { road: "Road".into() })) == heights(&cropped_bare));
+}
+
 #[test]
 fn grounded_objects_follow_sculpting_and_locked_ones_cannot_be_changed() {
     let at = vec2(30.0, 30.0);

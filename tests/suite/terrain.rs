@@ -7,7 +7,7 @@ use sward::edit::*;
 use sward::progress::Progress;
 use sward::render::Quality;
 use sward::starter::Preset;
-use sward::world::{Field, GroundSettings, Rules, Terrain, World};
+use sward::world::{Field, GridRect, GroundSettings, Rules, Terrain, World};
 
 use crate::render::{Studio, is_green, is_red, share};
 use crate::support::everything::{everything, plain};
@@ -180,6 +180,18 @@ fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
         assert!(matches!(edit.apply(&world, &cancelled), Err(EditError::Cancelled(_))));
         assert_eq!(cancelled.fraction(), Some(0.0), "{}", edit.label());
     }
+}
+
+#[test]
+fn a_hole_keeps_its_outline_when_the_terrain_is_extended_or_resampled() {
+    let holed = apply(&World::new(flat(33)), [stroke(sculpt(SculptTool::Hole, 1.0), 5.0, &[[0.0, 16.0]])]);
+    let hole_quads = |world: &World| {
+        GridRect::from_size(world.terrain.quads()).coords().filter(|&quad| world.is_hole(quad)).collect::<Vec<_>>()
+    };
+    let shifted: Vec<UVec2> = hole_quads(&holed).into_iter().map(|quad| quad + 20).collect();
+    assert_eq!(hole_quads(&changed(&holed, TerrainEdit::MoveEdges([20; 4]))), shifted);
+    let finer = hole_quads(&changed(&holed, TerrainEdit::Resample(uvec2(129, 129))));
+    assert!(finer.len() == 16 * shifted.len() && finer.iter().all(|&quad| holed.is_hole(quad / 4)));
 }
 
 #[test]

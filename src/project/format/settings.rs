@@ -98,6 +98,7 @@ record!(RoadSettings {
     fade_off: f32,
     clearance: f32,
     ground: Option<u64>,
+    ground_offsets: Vec<[f32; 3]>,
 });
 
 record!(SceneLayer { id: u64, settings: SceneLayerSettings });

@@ -138,6 +138,9 @@ fn rename_fields(manifest: &mut Value) {
         let kind = marker.remove("type").unwrap_or_default();
         marker.insert("kind".into(), kind);
     }
+    for road in select(manifest, "roads/*/settings").into_iter().filter_map(Value::as_object_mut) {
+        road.insert("ground_offsets".into(), json!([]));
+    }
     for viewpoint in select(manifest, "viewpoints/*").into_iter().filter_map(Value::as_object_mut) {
         viewpoint.entry("fov").or_insert(USUAL_FOV.into());
     }
