@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::variation::Dice;
+use super::variation::PlantRandomiser;
 use super::{CellChoice, EditError, Region, bands, biomes, layers};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
@@ -93,9 +93,9 @@ pub(super) fn set_cell(
 ) -> Result<(), EditError> {
     let index = layers::position(world, layer)?;
     let (layer, terrain) = (&mut world.layers[index], &world.terrain);
-    let (dice, seed) = (Dice::new(layer, cell)?, mix(!layer.seed()));
+    let (randomiser, seed) = (PlantRandomiser::new(layer, cell)?, mix(!layer.seed()));
     revise(&mut layer.plants, terrain, (dab, 1.0, seed), progress, |spot, attributes| {
-        Some(attributes.with_atlas_cell(dice.roll(terrain, spot).atlas_cell()))
+        Some(attributes.with_atlas_cell(randomiser.attributes(terrain, spot).atlas_cell()))
     })?;
     Ok(())
 }
@@ -138,12 +138,12 @@ pub(super) fn reapply(world: &mut World, layer: &str, dab: &Region, progress: &P
     let (layer, terrain) = (&world.layers[index], &world.terrain);
     let (min, max) = dab.bounds(terrain);
     let suitability = Suitability::in_box(world, layer, &layer.settings.rules, min, max);
-    let (dice, taken) = (Dice::new(layer, CellChoice::default())?, (dab, 1.0, mix(!layer.seed())));
+    let (randomiser, taken) = (PlantRandomiser::new(layer, CellChoice::default())?, (dab, 1.0, mix(!layer.seed())));
 
     let mut plants = layer.plants.clone();
     revise(&mut plants, terrain, taken, progress, |spot, old| {
-        (dice.hardiness(spot) < suitability.at(spot.map()))
-            .then(|| dice.roll(terrain, spot).with_atlas_cell(old.atlas_cell()))
+        (randomiser.rule_threshold(spot) < suitability.at(spot.map()))
+            .then(|| randomiser.attributes(terrain, spot).with_atlas_cell(old.atlas_cell()))
     })?;
     let crowded = crowded(&plants, terrain, dab, layer.settings.rules.spacing, progress)?;
     if !crowded.is_empty() {

@@ -49,8 +49,8 @@ impl schemars::JsonSchema for CellChoice {
 
 const CELL_TABLE: usize = 1024;
 
-/// A layer's variation, ready to roll.
-pub(super) struct Dice {
+/// A layer's variation, as random numbers for each spot.
+pub(super) struct PlantRandomiser {
     seed: u64,
     /// The first code of each range, and how many codes it has.
     yaw: (u8, u32),
@@ -61,7 +61,7 @@ pub(super) struct Dice {
     offset_mm: i16,
 }
 
-impl Dice {
+impl PlantRandomiser {
     pub fn new(layer: &Layer, cell: CellChoice) -> Result<Self, Invalid> {
         let variation = &layer.settings.variation;
         let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * 256.0).clamp(1.0, 256.0) as u32;
@@ -82,11 +82,11 @@ impl Dice {
     /// A number in `[0, 1)` that a soft rule must exceed for a plant to stand here. It never changes, so
     /// applying the rules again removes nothing more.
     #[inline]
-    pub fn hardiness(&self, spot: Spot) -> f32 {
+    pub fn rule_threshold(&self, spot: Spot) -> f32 {
         unit(hash_at(self.seed, spot.0) >> 48)
     }
 
-    pub fn roll(&self, terrain: &Terrain, spot: Spot) -> Attributes {
+    pub fn attributes(&self, terrain: &Terrain, spot: Spot) -> Attributes {
         let bits = hash_at(self.seed, spot.0);
         Attributes {
             tilt: if self.is_tilted() { self.tilt(terrain, spot, mix(bits)) } else { [0; 2] },
@@ -94,11 +94,11 @@ impl Dice {
         }
     }
 
-    pub fn roll_each(&self, terrain: &Terrain, spots: &[Spot]) -> Vec<Attributes> {
+    pub fn attributes_for_each(&self, terrain: &Terrain, spots: &[Spot]) -> Vec<Attributes> {
         if self.is_tilted() {
-            spots.iter().map(|&spot| self.roll(terrain, spot)).collect()
+            spots.iter().map(|&spot| self.attributes(terrain, spot)).collect()
         } else {
-            roll_upright(self, spots)
+            upright_for_each(self, spots)
         }
     }
 
@@ -129,12 +129,12 @@ impl Dice {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn roll_upright(dice: &Dice, spots: &[Spot]) -> Vec<Attributes> {
-    let mut rolled = vec![Attributes::UPRIGHT; spots.len()];
-    for (attributes, spot) in rolled.iter_mut().zip(spots) {
-        *attributes = dice.upright(hash_at(dice.seed, spot.0));
+fn upright_for_each(randomiser: &PlantRandomiser, spots: &[Spot]) -> Vec<Attributes> {
+    let mut all = vec![Attributes::UPRIGHT; spots.len()];
+    for (attributes, spot) in all.iter_mut().zip(spots) {
+        *attributes = randomiser.upright(hash_at(randomiser.seed, spot.0));
     }
-    rolled
+    all
 }
 
 /// Each cell as often as its weight asks.
@@ -176,10 +176,10 @@ pub(super) fn add_plants(
         return Err(Invalid(format!("the plant at {outside} is off the terrain, which is {x} by {z} m")));
     }
     let layer = layers::named_mut(world, layer)?;
-    let dice = Dice::new(layer, cell)?;
+    let randomiser = PlantRandomiser::new(layer, cell)?;
     layer.plants.insert(plants.iter().map(|&(map, attributes)| {
         let spot = Spot::nearest(map.as_dvec2());
-        (spot, attributes.unwrap_or_else(|| dice.roll(&terrain, spot)))
+        (spot, attributes.unwrap_or_else(|| randomiser.attributes(&terrain, spot)))
     }));
     Ok(())
 }

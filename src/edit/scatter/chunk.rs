@@ -8,7 +8,7 @@ use super::LayerPlan;
 use super::pattern::Pattern;
 use super::top_up::TopUp;
 use crate::edit::Region;
-use crate::edit::variation::Dice;
+use crate::edit::variation::PlantRandomiser;
 use crate::world::{GridRect, Layer, Plant, Plants, PointIndex, Spot, Suitability, World};
 
 /// When spacing rejects points, ranks up to this many times the density may replace them.
@@ -28,7 +28,7 @@ pub struct Scatter<'a> {
     /// The layer's plants as they were before this dab or fill.
     pub standing: &'a Plants,
     pub pattern: Pattern,
-    pub dice: &'a Dice,
+    pub randomiser: &'a PlantRandomiser,
 }
 
 impl Scatter<'_> {
@@ -50,7 +50,8 @@ impl Scatter<'_> {
         let room = if mean > WELL_FILLED_CELL { mean + mean / 8 } else { 0 };
         let mut added: Vec<Vec<Plant>> = (0..cells.area()).map(|_| Vec::with_capacity(room)).collect();
         for spots in spots.chunks(ATTRIBUTE_BATCH) {
-            for (spot, attributes) in spots.iter().zip(self.dice.roll_each(&self.world.terrain, spots)) {
+            for (spot, attributes) in spots.iter().zip(self.randomiser.attributes_for_each(&self.world.terrain, spots))
+            {
                 added[cells.index_of(spot.cell())].push(Plant::new(*spot, attributes));
             }
         }
@@ -102,7 +103,7 @@ impl Scatter<'_> {
         let suitability = self.suitability(area);
         let may_replace = |spot: Spot| {
             // The spot's complement gives a second random number, apart from the one that the rules use.
-            1.0 - self.dice.hardiness(Spot(!spot.0)) <= self.coverage(spot)
+            1.0 - self.randomiser.rule_threshold(Spot(!spot.0)) <= self.coverage(spot)
                 && dropped.as_ref().is_none_or(|dropped| dropped.any_near(local_m(area, spot)))
                 && self.passes(spot, self.plan.rule_share(suitability.at(spot.map())))
         };
@@ -129,7 +130,7 @@ impl Scatter<'_> {
         let mut kept = 0;
         for (index, share) in shares.into_iter().enumerate() {
             spots[kept] = spots[index];
-            kept += usize::from(share > if is_soft { self.dice.hardiness(spots[index]) } else { 0.0 });
+            kept += usize::from(share > if is_soft { self.randomiser.rule_threshold(spots[index]) } else { 0.0 });
         }
         spots.truncate(kept);
     }
@@ -148,7 +149,7 @@ impl Scatter<'_> {
     /// Whether a plant may stand on `spot`, where the rules allow `share` of the density.
     #[inline]
     pub fn passes(&self, spot: Spot, share: f32) -> bool {
-        share >= 1.0 || self.dice.hardiness(spot) < share
+        share >= 1.0 || self.randomiser.rule_threshold(spot) < share
     }
 
     /// Whether the density, under the brush or the density map, reaches this point's rank.

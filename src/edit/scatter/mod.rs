@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 use self::chunk::Scatter;
 use self::pattern::Pattern;
-use super::variation::Dice;
+use super::variation::PlantRandomiser;
 use super::{CellChoice, EditError, Region, biomes, layers};
 use crate::memory;
 use crate::progress::Progress;
@@ -117,7 +117,7 @@ impl LayerPlan {
         let is_spaced = self.rules.spacing > 0.0;
         let points_per_m2 = if is_spaced { self.density * SPARE_POINTS_FACTOR } else { self.density };
         let pattern = Pattern::for_density(layer.seed(), points_per_m2);
-        let dice = Dice::new(layer, self.cell)?;
+        let randomiser = PlantRandomiser::new(layer, self.cell)?;
         let standing = layer.plants.clone();
         // The estimate lets a close case through, so the plants are also counted as they are made.
         let plant_count = AtomicU64::new(world.plant_count());
@@ -129,7 +129,7 @@ impl LayerPlan {
         // With spacing, neighbours must see each other's plants, so chunks take turns like a chequerboard.
         let turns = UVec2::splat(if is_spaced { 2 } else { 1 });
         for turn in GridRect::from_size(turns).coords() {
-            let scatter = Scatter { world, plan: self, region, standing: &standing, pattern, dice: &dice };
+            let scatter = Scatter { world, plan: self, region, standing: &standing, pattern, randomiser: &randomiser };
             let plant_chunk = |chunk: UVec2| {
                 progress.check()?;
                 let area = GridRect::from_corner(chunk * side, UVec2::splat(side)).intersect(spots);
