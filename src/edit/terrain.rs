@@ -95,6 +95,7 @@ fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress:
     let terrain =
         bands::terrain_from_fn(samples, old.spacing_m(), progress, |at| rim.height(at.as_i64vec2() - offset))?;
     let shift = offset.as_dvec2() * f64::from(old.spacing_m());
+    world.clump_origin = Some(world.clump_place(-shift.as_vec2()).map(|metres| limits::COORDINATE.clamp(metres)));
     let old_roads = world.roads.clone();
     carry(world, terrain, DVec2::ONE, shift, progress)?;
     for (road, old_road) in world.roads.iter_mut().zip(old_roads) {

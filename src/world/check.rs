@@ -11,6 +11,9 @@ impl World {
     /// Checks all that this world does not share with `checked`, a world that has passed before.
     pub fn check(&self, checked: Option<&Self>) -> Result<(), Invalid> {
         self.check_counts()?;
+        for metres in self.clump_origin.unwrap_or_default().to_array() {
+            limits::COORDINATE.named("clump_origin").check(metres)?;
+        }
         self.check_ids()?;
         self.check_vegetation()?;
         self.check_ground()?;

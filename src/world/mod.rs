@@ -99,6 +99,8 @@ pub struct World {
     /// Where water gathered, and where soil came to rest, when the terrain was last eroded.
     pub flow: Mask,
     pub deposit: Mask,
+    /// Where the map's origin lies in the noise that makes clumps, once the terrain's edges have been moved.
+    pub clump_origin: Option<Vec2>,
     pub ground: Vec<GroundLayer>,
     pub layers: Vec<Layer>,
     pub biomes: Vec<Biome>,
@@ -128,6 +130,7 @@ impl World {
             roadworks,
             scene,
             environment,
+            clump_origin: None,
             next_id: 1,
         }
     }
@@ -177,6 +180,14 @@ impl World {
     #[inline]
     pub fn is_hole(&self, quad: UVec2) -> bool {
         self.holes.get(quad) > 0.5
+    }
+
+    /// Where `map` lies in the noise that makes clumps, in metres.
+    #[inline]
+    pub fn clump_place(&self, map: Vec2) -> Vec2 {
+        /// The noise is turned, so that its grid does not show along the map's axes.
+        const NOISE_X_AXIS: Vec2 = Vec2::new(0.8, 0.6);
+        NOISE_X_AXIS.rotate(map) + self.clump_origin.unwrap_or(Vec2::new(self.terrain.extent_m().y, 0.0))
     }
 
     /// Whether a hole or a road hides the plants at `map`.

@@ -1,6 +1,6 @@
 //! Randomness as a pure function of seed and position, so that no result depends on order or threads.
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{IVec2, UVec2, Vec2, ivec2};
 
 /// Scrambles 64 bits (the SplitMix64 finaliser).
 #[inline]
@@ -24,11 +24,12 @@ pub fn unit(bits: u64) -> f32 {
 
 /// Smooth value noise in `[0, 1)` with features one unit wide, repeating every `period` units.
 pub fn value_noise(seed: u64, at: Vec2, period: u32) -> f32 {
-    let corner = at.as_uvec2();
+    // Rounded down without `floor`, which is a call on some processors.
+    let corner = at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_vec2()));
     let t = at - corner.as_vec2();
     let t = t * t * (3.0 - 2.0 * t);
-    let value = |x: u32, y: u32| unit(hash_at(seed, (corner + uvec2(x, y)) % period));
-    let row = |y: u32| value(0, y) + (value(1, y) - value(0, y)) * t.x;
+    let value = |x: i32, y: i32| unit(hash_at(seed, (corner + ivec2(x, y)).as_uvec2() % period));
+    let row = |y: i32| value(0, y) + (value(1, y) - value(0, y)) * t.x;
     row(0) + (row(1) - row(0)) * t.y
 }
 

@@ -1,6 +1,6 @@
 //! Judges places by a layer's rules.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use multiversion::multiversion;
 
 use super::limits::{self, Limit};
@@ -182,8 +182,7 @@ impl<'a> Suitability<'a> {
 
     fn by_clumps(&self, clumps: Clumps, map: Vec2) -> f32 {
         const EDGE: f32 = 0.12;
-        // Turned off the map's axes, and moved so that it stays positive.
-        let at = (vec2(0.8, 0.6).rotate(map) + vec2(self.terrain.extent_m().y, 0.0)) / clumps.size;
+        let at = self.world.clump_place(map) / clumps.size;
         let noise = 0.7 * value_noise(self.seed, at, u32::MAX) + 0.3 * value_noise(!self.seed, at * 2.7, u32::MAX);
         // The noise gathers around one half; this spreads it so that `cover` reads as a share.
         let level = smoothstep((noise - 0.5) * 1.4 + 0.5);

@@ -85,6 +85,18 @@ fn extending_and_filling_plants_only_the_new_ground() {
 }
 
 #[test]
+fn clumps_stay_where_they_are_when_the_edges_move() {
+    let bare = with_settings(&meadow(flat(129)), "Grass", |settings| settings.rules.clumps = Some(Clumps::default()));
+    let first = apply(&bare, [fill("Grass", 2.0)]);
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &apply(&first, [TerrainEdit::MoveEdges([150, 70, 0, 30]).into()]));
+    let filled = apply(&sandbox.open("world.sward"), [fill("Grass", 2.0)]);
+    let on_old_ground = count_in(&filled, "Grass", |map| map.x >= 150.0 && (70.0..198.0).contains(&map.y));
+    assert_near(on_old_ground / first.plant_count() as f32, 1.0, 0.02);
+    assert_near(count_in(&filled, "Grass", |map| map.x < 150.0) / (2.0 * 150.0 * 228.0), 0.5, 0.1);
+}
+
+#[test]
 fn strokes_and_fills_add_nothing_to_full_ground_that_is_off_the_pattern() {
     let shifted = apply(&meadow(flat(65)), [fill("Grass", 2.0), TerrainEdit::MoveEdges([-3, -5, 0, 0]).into()]);
     let scribble = [[5.0, 5.0], [55.0, 20.0], [5.0, 21.0], [50.0, 50.0], [6.0, 6.0]];

@@ -21,6 +21,7 @@ pub struct Manifest {
     samples: [u32; 2],
     spacing: f32,
     next_id: u64,
+    clump_origin: Option<[f32; 2]>,
     /// Each picture's size.
     pictures: BTreeMap<Slot, [u32; 2]>,
     meshes: BTreeMap<Slot, Vec<PartRecord>>,
@@ -253,6 +254,7 @@ impl Manifest {
             samples: world.sculpted.samples().into(),
             spacing: world.sculpted.spacing_m(),
             next_id: world.next_id,
+            clump_origin: world.clump_origin.map(Into::into),
             pictures: assets.pictures.values().map(picture_entry).collect(),
             meshes: assets.meshes.values().map(mesh_entry).collect(),
             layers: world.layers.iter().map(|layer| storer.layer(layer)).collect(),
@@ -289,6 +291,7 @@ impl Manifest {
         let terrain = Terrain::flat(self.samples.into(), self.spacing)?;
         let mut world = World::new(terrain.clone());
         world.next_id = self.next_id;
+        world.clump_origin = self.clump_origin.map(Into::into);
         world.layers = self.layers.into_iter().map(|record| loader.layer(record, &terrain)).collect();
         world.biomes = self.biomes.load();
         world.ground = self.ground.into_iter().map(|record| loader.ground(record, &terrain)).collect();
