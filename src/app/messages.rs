@@ -13,13 +13,13 @@ const SHOWN: usize = 4;
 const TOAST_LINES: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Level {
+enum Severity {
     Info,
     Warning,
     Error,
 }
 
-impl Level {
+impl Severity {
     fn colour(self, ui: &Ui) -> Color32 {
         match self {
             Self::Info => theme::accent(ui),
@@ -33,8 +33,8 @@ impl Level {
     }
 }
 
-struct Message {
-    level: Level,
+struct LogMessage {
+    level: Severity,
     text: String,
     /// How often it has come, with no other between.
     times: u32,
@@ -52,18 +52,18 @@ enum Toast {
 #[derive(Default)]
 pub struct Messages {
     /// Newest first.
-    log: VecDeque<Message>,
+    log: VecDeque<LogMessage>,
     /// What the status bar says in place of its hint, and until when on egui's clock.
     status: Option<(String, f64)>,
 }
 
 impl Messages {
     pub fn info(&mut self, text: impl AsRef<str>) {
-        self.push(Level::Info, text.as_ref(), Toast::New);
+        self.push(Severity::Info, text.as_ref(), Toast::New);
     }
 
     pub fn warn(&mut self, text: impl AsRef<str>) {
-        self.push(Level::Warning, text.as_ref(), Toast::New);
+        self.push(Severity::Warning, text.as_ref(), Toast::New);
     }
 
     /// As one message, with a line for each.
@@ -75,12 +75,12 @@ impl Messages {
     }
 
     pub fn error(&mut self, text: impl AsRef<str>) {
-        self.push(Level::Error, text.as_ref(), Toast::New);
+        self.push(Severity::Error, text.as_ref(), Toast::New);
     }
 
     /// For the log alone: an error that a dialog shows.
     pub fn log_error(&mut self, text: &str) {
-        self.push(Level::Error, text, Toast::Hidden);
+        self.push(Severity::Error, text, Toast::Hidden);
     }
 
     pub fn cancelled(&mut self, what: &str) {
@@ -89,8 +89,8 @@ impl Messages {
 
     /// For the status bar and the log, where a toast would be in the way.
     pub fn set_status(&mut self, egui: &egui::Context, text: &str) {
-        self.push(Level::Info, text, Toast::Hidden);
-        self.status = Some((text.to_owned(), egui.input(|input| input.time) + Level::Info.seconds_shown()));
+        self.push(Severity::Info, text, Toast::Hidden);
+        self.status = Some((text.to_owned(), egui.input(|input| input.time) + Severity::Info.seconds_shown()));
     }
 
     pub fn status(&self, egui: &egui::Context) -> Option<&str> {
@@ -103,10 +103,10 @@ impl Messages {
         Some(text)
     }
 
-    fn push(&mut self, level: Level, text: &str, toast: Toast) {
+    fn push(&mut self, level: Severity, text: &str, toast: Toast) {
         let text = widgets::sentence(text);
         let times = 1 + self.log.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
-        self.log.push_front(Message { level, text, times, toast });
+        self.log.push_front(LogMessage { level, text, times, toast });
         self.log.truncate(KEPT);
     }
 
@@ -156,7 +156,7 @@ impl Messages {
     }
 }
 
-impl Message {
+impl LogMessage {
     fn show_toast(&mut self, ui: &mut Ui) {
         ui.horizontal_top(|ui| {
             if widgets::icon_button(ui, Icon::Cross, "Dismiss").clicked() {
@@ -173,7 +173,7 @@ impl Message {
     }
 
     fn show(&self, ui: &mut Ui, text: &str) {
-        let icon = if self.level == Level::Info { Icon::Tick } else { Icon::Warning };
+        let icon = if self.level == Severity::Info { Icon::Tick } else { Icon::Warning };
         let (_, rect) = ui.allocate_space(egui::vec2(16.0, widgets::ROW_HEIGHT));
         icon.paint(ui.painter(), rect, self.level.colour(ui));
         ui.vertical(|ui| {

@@ -65,7 +65,7 @@ impl Default for Toggles {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ExportChoice {
-    pub options: export::Options,
+    pub options: export::ExportOptions,
     pub folder: String,
 }
 

@@ -11,7 +11,7 @@ use crate::edit::{Generate, Landform};
 use crate::progress::Progress;
 use crate::render::{Portraitist, shrunk};
 use crate::task::Task;
-use crate::world::{Art, ContentHash, Cutout, Picture, Terrain, limits};
+use crate::world::{ContentHash, Cutout, Picture, PlantArt, Terrain, limits};
 
 const ATLAS_SIDE: u32 = 512;
 const THUMBNAIL_SIDE: u32 = 128;
@@ -30,23 +30,23 @@ pub fn texture(context: &egui::Context, picture: &Picture) -> TextureHandle {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Subject {
+enum ThumbnailKey {
     Art(ContentHash, Cutout),
     Picture(ContentHash),
     /// Something that is built in, by its kind and name.
     Named((&'static str, &'static str)),
 }
 
-fn thumbnail(art: &Art, cutout: Cutout) -> Picture {
+fn thumbnail(art: &PlantArt, cutout: Cutout) -> Picture {
     match art {
-        Art::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
-        Art::Mesh(mesh) => Portraitist::new(mesh).picture(THUMBNAIL_SIDE, 0.6),
+        PlantArt::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
+        PlantArt::Mesh(mesh) => Portraitist::new(mesh).picture(THUMBNAIL_SIDE, 0.6),
     }
 }
 
-pub fn first_cell(art: &Art, cell_count: u32) -> Picture {
+pub fn first_cell(art: &PlantArt, atlas_cell_count: u32) -> Picture {
     let whole = thumbnail(art, Cutout::default());
-    Picture::from_fn(whole.size() / UVec2::new(cell_count, 1), |at| {
+    Picture::from_fn(whole.size() / UVec2::new(atlas_cell_count, 1), |at| {
         whole.pixels()[(at.y * whole.size().x + at.x) as usize]
     })
 }
@@ -54,20 +54,20 @@ pub fn first_cell(art: &Art, cell_count: u32) -> Picture {
 /// Pictures of art, drawn in the background when first asked for.
 #[derive(Default)]
 pub struct Thumbnails {
-    ready: HashMap<Subject, TextureHandle>,
-    drawing: HashMap<Subject, Task<Picture>>,
+    ready: HashMap<ThumbnailKey, TextureHandle>,
+    drawing: HashMap<ThumbnailKey, Task<Picture>>,
 }
 
 impl Thumbnails {
     /// A whole atlas, or a thumbnail of a mesh.
-    pub fn get(&mut self, context: &egui::Context, art: &Art, cutout: Cutout) -> Option<TextureHandle> {
+    pub fn get(&mut self, context: &egui::Context, art: &PlantArt, cutout: Cutout) -> Option<TextureHandle> {
         let copy = art.clone();
-        self.drawn(context, Subject::Art(art.hash(), cutout), move || thumbnail(&copy, cutout))
+        self.drawn(context, ThumbnailKey::Art(art.hash(), cutout), move || thumbnail(&copy, cutout))
     }
 
     pub fn of_picture(&mut self, context: &egui::Context, picture: &Arc<Picture>) -> Option<TextureHandle> {
         let copy = Arc::clone(picture);
-        self.drawn(context, Subject::Picture(picture.hash()), move || shrunk(&copy, THUMBNAIL_SIDE))
+        self.drawn(context, ThumbnailKey::Picture(picture.hash()), move || shrunk(&copy, THUMBNAIL_SIDE))
     }
 
     pub fn named(
@@ -76,13 +76,13 @@ impl Thumbnails {
         name: (&'static str, &'static str),
         draw: impl FnOnce() -> Picture + Send + 'static,
     ) -> Option<TextureHandle> {
-        self.drawn(context, Subject::Named(name), draw)
+        self.drawn(context, ThumbnailKey::Named(name), draw)
     }
 
     fn drawn(
         &mut self,
         context: &egui::Context,
-        subject: Subject,
+        subject: ThumbnailKey,
         draw: impl FnOnce() -> Picture + Send + 'static,
     ) -> Option<TextureHandle> {
         if let Some(texture) = self.ready.get(&subject) {
@@ -125,15 +125,14 @@ fn coloured_relief(terrain: &Terrain, water_level: Option<f32>, longer_side: u32
     // Gentle ground is steepened, so that its shape shows.
     let steepening = (extent.max_element() * 0.12 / range.span().max(1e-3)).clamp(1.0, 8.0);
     Picture::from_fn((extent / pixel_m).round().as_uvec2().max(UVec2::ONE), |at| {
-        let map = (at.as_vec2() + 0.5) * pixel_m;
-        let fall = |axis: Vec2| {
-            (terrain.height_at(map - axis * reach_m) - terrain.height_at(map + axis * reach_m)) * steepening
-        };
+        let xz = (at.as_vec2() + 0.5) * pixel_m;
+        let fall =
+            |axis: Vec2| (terrain.height_at(xz - axis * reach_m) - terrain.height_at(xz + axis * reach_m)) * steepening;
         let light = vec3(fall(Vec2::X), 2.0 * reach_m, fall(Vec2::Y)).normalize().dot(vec3(-0.5, 0.707, -0.5));
-        let along = ((terrain.height_at(map) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
+        let along = ((terrain.height_at(xz) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
         let colour =
             colours[along as usize].lerp(colours[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
-        let is_wet = water_level.is_some_and(|level| terrain.height_at(map) < level);
+        let is_wet = water_level.is_some_and(|level| terrain.height_at(xz) < level);
         (if is_wet { vec3(0.25, 0.42, 0.55) } else { colour }.extend(1.0) * 255.0)
             .to_array()
             .map(|channel| channel as u8)

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::script::{Entry, Step};
+use super::script::{OpContext, ScriptStep};
 use super::terminal::{print, warn, with_progress};
 use crate::edit::{self, History};
 use crate::import;
@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::world::World;
 
 #[derive(Args)]
-pub struct Edit {
+pub struct EditArgs {
     project: PathBuf,
     /// A JSON array of edits, or "-" for standard input; see docs/scripts.md
     script: PathBuf,
@@ -25,7 +25,7 @@ pub struct Edit {
     json: bool,
 }
 
-impl Edit {
+impl EditArgs {
     pub fn run(self) -> anyhow::Result<()> {
         let (name, text) = match self.script.to_str() {
             Some("-") => ("the script".to_owned(), import::read_standard_input()?),
@@ -70,10 +70,12 @@ impl Edit {
 /// Returns what the step removed.
 fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress) -> anyhow::Result<Vec<String>> {
     let mut removals = Vec::new();
-    match (Entry { world: history.world(), folder, progress }).read(step)? {
-        Step::Undo => ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start"),
-        Step::Redo => ensure!(history.redo(), "there is nothing to redo"),
-        Step::Edits(edits) => {
+    match (OpContext { world: history.world(), folder, progress }).read(step)? {
+        ScriptStep::Undo => {
+            ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start")
+        }
+        ScriptStep::Redo => ensure!(history.redo(), "there is nothing to redo"),
+        ScriptStep::Edits(edits) => {
             let apply = |world: Arc<World>, edit: &edit::Edit| edit.apply(&world, progress).map(Arc::new);
             let world = edits.iter().try_fold(Arc::clone(history.world()), apply)?;
             removals = edit::removals(history.world(), &world);

@@ -8,21 +8,21 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::terminal::{print, warn, with_progress};
-use crate::export::{self, Options, Target};
+use crate::export::{self, ExportOptions, Target};
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportArgs {
     project: PathBuf,
     /// The folder to write into. Files of an earlier export are replaced, and others are left alone
     dir: PathBuf,
     #[arg(long, value_enum, default_value_t)]
     target: Target,
     /// For gltf and obj: how far the simplified terrain may stray, in metres; 0 keeps every triangle
-    #[arg(long = "error", value_name = "M", default_value_t = Options::default().error_m)]
+    #[arg(long = "error", value_name = "M", default_value_t = ExportOptions::default().error_m)]
     error_m: f32,
     /// For gltf: go on in another file once one holds this much
-    #[arg(long, value_name = "MB", default_value_t = Options::MAX_SPLIT_MB)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=Options::MAX_SPLIT_MB))]
+    #[arg(long, value_name = "MB", default_value_t = ExportOptions::MAX_SPLIT_MB)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=ExportOptions::MAX_SPLIT_MB))]
     split_mb: u64,
     /// Replace files that Sward did not write there, or that have been changed since
     #[arg(long)]
@@ -32,10 +32,10 @@ pub struct Export {
     json: bool,
 }
 
-impl Export {
+impl ExportArgs {
     pub fn run(self) -> anyhow::Result<()> {
         let options =
-            Options { target: self.target, error_m: self.error_m, split_mb: self.split_mb, force: self.force };
+            ExportOptions { target: self.target, error_m: self.error_m, split_mb: self.split_mb, force: self.force };
         let (_, world) = super::open(&self.project)?;
         let omissions = export::omissions(&world, self.target);
         let start = Instant::now();

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 
 use super::terminal::{self, warn, with_progress_read_only};
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Art, Layer, Object, Scene, World};
+use crate::world::{Layer, Object, PlantArt, Scene, World};
 
 const OBJECT_LIST: &str = "object_list";
 
 #[derive(Args)]
-pub struct Info {
+pub struct InfoArgs {
     file: PathBuf,
     /// The layout of a heightmap with no header, such as 513x257:u16le [default: worked out]
     #[arg(long, value_name = "WxH:TYPE")]
@@ -28,7 +28,7 @@ pub struct Info {
     json: bool,
 }
 
-impl Info {
+impl InfoArgs {
     pub fn run(self) -> anyhow::Result<()> {
         let report = self.report()?;
         terminal::stream(|out| if self.json { report.write_json(out) } else { report.write_outline(out) })
@@ -68,7 +68,7 @@ impl Info {
                 json!({
                     "kind": "mesh",
                     "triangles": mesh.triangle_count(),
-                    "materials": mesh.parts().len(),
+                    "materials": mesh.submeshes().len(),
                     "textured": !mesh.textures().is_empty(),
                     "missing_textures": imported.missing_textures.keys().collect::<Vec<_>>(),
                     "bounds": mesh.bounds(),
@@ -155,7 +155,7 @@ impl Serialize for ObjectList<'_> {
 fn describe_world(kind: &str, whole: &World) -> Value {
     let world = whole.without_hidden_plants();
     let layer = |layer: &Layer| {
-        let art = if matches!(layer.art, Art::Mesh(_)) { "mesh" } else { "billboard" };
+        let art = if matches!(layer.art, PlantArt::Mesh(_)) { "mesh" } else { "billboard" };
         json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_cell()})
     };
     let range = world.terrain.range();

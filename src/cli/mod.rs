@@ -18,7 +18,7 @@ use clap::{Args, Parser, Subcommand};
 
 use self::terminal::{print, warn, with_progress, with_progress_read_only};
 use crate::edit::BiomeKit;
-use crate::project::{Existing, Problem, Project};
+use crate::project::{Existing, Project, ProjectProblem};
 use crate::world::World;
 
 /// A terrain and vegetation editor. With no command, it opens the editor.
@@ -28,32 +28,32 @@ struct Cli {
     /// A project to open in the editor
     project: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Create a project: flat, or from a preset, a heightmap or a Freeworld3D export
     #[command(after_help = "Example:\n  sward new hills.sward --heightmap hills.png --heights 0:120 --spacing 2")]
-    New(new::New),
+    New(new::NewArgs),
     /// Apply a script of edits and save: all of it, or none
     #[command(after_help = "Example:\n  sward edit hills.sward plant.json")]
-    Edit(edit::Edit),
+    Edit(edit::EditArgs),
     /// Write the world out for a game
     #[command(after_help = "Example:\n  sward export hills.sward game/level1")]
-    Export(export::Export),
+    Export(export::ExportArgs),
     /// Draw the world into a PNG file, with no window
     #[command(after_help = "Example:\n  sward render hills.sward view.png --eye 100,40,180 --at 100,10,100")]
-    Render(render::Render),
+    Render(render::RenderArgs),
     /// Describe a project, heightmap, texture, mesh or .dat file
     #[command(after_help = "Example:\n  sward info pine.glb --json")]
-    Info(info::Info),
+    Info(info::InfoArgs),
     /// Copy what can still be read of a damaged project to a new file
     #[command(after_help = "Example:\n  sward salvage broken.sward rescued.sward")]
-    Salvage(Salvage),
+    Salvage(SalvageArgs),
     /// Save a biome, with its layers, to a file that other projects can load
     #[command(after_help = "Example:\n  sward save-biome hills.sward Meadow meadow.biome")]
-    SaveBiome(SaveBiome),
+    SaveBiome(SaveBiomeArgs),
     /// Print the JSON Schema of scripts, with which text editors check and complete them
     #[command(after_help = "Example:\n  sward schema > sward.schema.json")]
     Schema,
@@ -71,15 +71,15 @@ pub fn main() -> ExitCode {
     }
     let result = match cli.command {
         None => crate::app::run(cli.project),
-        Some(Command::New(command)) => command.run(),
-        Some(Command::Edit(command)) => command.run(),
-        Some(Command::Export(command)) => command.run(),
-        Some(Command::Render(command)) => command.run(),
-        Some(Command::Info(command)) => command.run(),
-        Some(Command::Salvage(command)) => command.run(),
-        Some(Command::SaveBiome(command)) => command.run(),
-        Some(Command::Schema) => print(true, &script::schema(), ""),
-        Some(Command::Completions { shell }) => print_completions(shell),
+        Some(CliCommand::New(command)) => command.run(),
+        Some(CliCommand::Edit(command)) => command.run(),
+        Some(CliCommand::Export(command)) => command.run(),
+        Some(CliCommand::Render(command)) => command.run(),
+        Some(CliCommand::Info(command)) => command.run(),
+        Some(CliCommand::Salvage(command)) => command.run(),
+        Some(CliCommand::SaveBiome(command)) => command.run(),
+        Some(CliCommand::Schema) => print(true, &script::schema(), ""),
+        Some(CliCommand::Completions { shell }) => print_completions(shell),
     };
     result.map_or_else(|error| terminal::fail(&error), |()| ExitCode::SUCCESS)
 }
@@ -96,7 +96,7 @@ fn open(path: &std::path::Path) -> anyhow::Result<(Project, Arc<World>)> {
 
 /// The file that a command creates.
 #[derive(Args)]
-struct Output {
+struct OutputArgs {
     /// The file to create
     #[arg(value_name = "PROJECT")]
     file: PathBuf,
@@ -105,7 +105,7 @@ struct Output {
     force: bool,
 }
 
-impl Output {
+impl OutputArgs {
     const EXISTS: &str = "already exists; choose another name, or pass --force to replace it";
 
     /// Fails before any long work if the file could not be written anyway.
@@ -117,7 +117,7 @@ impl Output {
     fn save(&self, world: &Arc<World>) -> anyhow::Result<()> {
         let existing = if self.force { Existing::Replace } else { Existing::Refuse };
         match with_progress("Saving", |progress| Project::create(&self.file, world, existing, progress)) {
-            Err(error) if matches!(error.problem, Problem::Exists) => {
+            Err(error) if matches!(error.problem, ProjectProblem::Exists) => {
                 anyhow::bail!("{} {}", self.file.display(), Self::EXISTS)
             }
             result => Ok(result.map(drop)?),
@@ -126,14 +126,14 @@ impl Output {
 }
 
 #[derive(Args)]
-struct Salvage {
+struct SalvageArgs {
     /// The damaged project, which is left as it is
     damaged: PathBuf,
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
-impl Salvage {
+impl SalvageArgs {
     fn run(self) -> anyhow::Result<()> {
         self.output.check()?;
         let salvage = with_progress("Salvaging", |progress| Project::salvage(&self.damaged, progress))?;
@@ -151,15 +151,15 @@ impl Salvage {
 
 #[derive(Args)]
 #[command(mut_arg("file", |file| file.value_name("FILE")))]
-struct SaveBiome {
+struct SaveBiomeArgs {
     project: PathBuf,
     /// The biome's name
     biome: String,
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
 }
 
-impl SaveBiome {
+impl SaveBiomeArgs {
     fn run(self) -> anyhow::Result<()> {
         let kit = BiomeKit::of(&open(&self.project)?.1, &self.biome)
             .with_context(|| format!("in {}", self.project.display()))?;

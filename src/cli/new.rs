@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use glam::UVec2;
 
-use super::Output;
+use super::OutputArgs;
 use super::terminal::{self, warn, with_progress_read_only};
 use crate::import::{self, HeightmapOptions, RawLayout, Turn, parse_size};
 use crate::progress::Progress;
@@ -16,9 +16,9 @@ use crate::starter::Preset;
 use crate::world::{Terrain, World};
 
 #[derive(Args)]
-pub struct New {
+pub struct NewArgs {
     #[command(flatten)]
-    output: Output,
+    output: OutputArgs,
     /// Samples a side, as N or WxH [default: 513]. With --heightmap, resamples to this size
     #[arg(long, value_name = "N|WxH", value_parser = parse_size)]
     size: Option<UVec2>,
@@ -69,7 +69,7 @@ struct HeightmapFlags {
     smooth_steps: bool,
 }
 
-impl New {
+impl NewArgs {
     pub fn run(self) -> anyhow::Result<()> {
         self.output.check()?;
         let world = Arc::new(with_progress_read_only("Creating", |progress| self.world(progress))?);

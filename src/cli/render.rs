@@ -15,7 +15,7 @@ use crate::world::limits;
 use crate::{export, import};
 
 #[derive(Args)]
-pub struct Render {
+pub struct RenderArgs {
     project: PathBuf,
     #[arg(value_name = "OUT.png")]
     picture: PathBuf,
@@ -44,7 +44,7 @@ pub struct Render {
     json: bool,
 }
 
-impl Render {
+impl RenderArgs {
     pub fn run(self) -> anyhow::Result<()> {
         self.render().with_context(|| format!("cannot render {}", self.picture.display()))
     }

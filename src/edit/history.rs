@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::world::World;
 
 #[derive(Debug)]
-struct Step {
+struct UndoStep {
     label: &'static str,
     /// The world on the far side of the step.
     world: Arc<World>,
@@ -17,8 +17,8 @@ struct Step {
 #[derive(Debug)]
 pub struct History {
     world: Arc<World>,
-    undo: VecDeque<Step>,
-    redo: VecDeque<Step>,
+    undo: VecDeque<UndoStep>,
+    redo: VecDeque<UndoStep>,
     undo_bytes: usize,
     max_bytes: usize,
 }
@@ -75,12 +75,12 @@ impl History {
         self.undo_bytes
     }
 
-    fn swap_in(&mut self, label: &'static str, world: Arc<World>) -> Step {
+    fn swap_in(&mut self, label: &'static str, world: Arc<World>) -> UndoStep {
         let world = std::mem::replace(&mut self.world, world);
-        Step { label, bytes: world.bytes_apart_from(&self.world), world }
+        UndoStep { label, bytes: world.bytes_apart_from(&self.world), world }
     }
 
-    fn remember(&mut self, step: Step) {
+    fn remember(&mut self, step: UndoStep) {
         self.undo_bytes += step.bytes;
         self.undo.push_back(step);
         while self.undo_bytes > self.max_bytes && self.undo.len() > 1 {

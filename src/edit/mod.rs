@@ -1,48 +1,26 @@
 //! Every change to a world. The editor's tools and `sward edit` apply the same [`Edit`] values.
 
-mod action;
 mod bands;
-mod biomes;
 mod brush;
-mod erosion;
-mod generate;
-mod ground;
 mod history;
-mod layers;
-mod plant_brushes;
 mod removals;
-mod rim;
-mod scatter;
 mod scene;
-mod sculpt;
-mod selection;
-mod stroke;
 mod terrain;
-mod variation;
+mod vegetation;
 
 use std::sync::Arc;
 
-pub use action::Action;
-pub use biomes::BiomeKit;
-pub use brush::{Brush, Region, Shape};
-pub use erosion::{Erode, Erosion};
-pub use generate::{Generate, Landform};
 use glam::Vec2;
-pub use ground::{GroundEdit, ground_named};
-pub use history::History;
-pub use layers::layer_named;
-pub use removals::removals;
-pub use scatter::Planting;
-pub use scene::{SceneEdit, marker_index, model_index, road_index, scene_layer_index, viewpoint_index};
-pub use sculpt::{Sculpt, SculptTool};
-pub use selection::{Selection, Transform, Which, polygon_contains};
-pub use stroke::{PathPoint, Stroke};
-pub use terrain::TerrainEdit;
-pub use variation::CellChoice;
 
+pub use self::brush::*;
+pub use self::history::History;
+pub use self::removals::removals;
+pub use self::scene::*;
+pub use self::terrain::*;
+pub use self::vegetation::*;
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{Invalid, require};
-use crate::world::{Art, Attributes, LayerSettings, Picture, World};
+use crate::world::{LayerSettings, Picture, PlantArt, PlantAttributes, World};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum EditError {
@@ -57,15 +35,15 @@ pub enum EditError {
 pub enum Edit {
     /// An action along the path of a brush.
     Stroke {
-        action: Action,
+        action: BrushAction,
         brush: Brush,
         path: Vec<PathPoint>,
     },
     /// An action over the whole terrain: painting fills, and erasing clears.
-    Everywhere(Action),
+    Everywhere(BrushAction),
 
     AddLayer {
-        art: Art,
+        art: PlantArt,
         settings: Box<LayerSettings>,
     },
     SetLayer {
@@ -75,7 +53,7 @@ pub enum Edit {
     /// Replaces a layer's texture or mesh, and keeps its plants.
     SetArt {
         layer: String,
-        art: Art,
+        art: PlantArt,
     },
     SetMask {
         layer: String,
@@ -93,19 +71,19 @@ pub enum Edit {
     Place {
         layer: String,
         at: Vec2,
-        cell: CellChoice,
+        cell: AtlasCellChoice,
     },
     /// Plants from a file; those without attributes get the layer's variation.
     AddPlants {
         layer: String,
-        plants: Arc<Vec<(Vec2, Option<Attributes>)>>,
+        plants: Arc<Vec<(Vec2, Option<PlantAttributes>)>>,
     },
     /// Replants a layer so that white in `map` has `density`.
     SetDensityMap {
         layer: String,
-        map: Arc<Picture>,
+        picture: Arc<Picture>,
         density: f32,
-        cell: CellChoice,
+        cell: AtlasCellChoice,
     },
     Transform {
         selection: Selection,
@@ -156,13 +134,13 @@ impl Edit {
     /// What the user reads after "Undo".
     pub fn label(&self) -> &'static str {
         match self {
-            Self::Everywhere(Action::Paint(_)) => "Fill",
-            Self::Everywhere(Action::Erase { .. } | Action::EraseBiome { .. }) => "Clear",
+            Self::Everywhere(BrushAction::Paint(_)) => "Fill",
+            Self::Everywhere(BrushAction::Erase { .. } | BrushAction::EraseBiome { .. }) => "Clear",
             Self::Stroke { action, .. } | Self::Everywhere(action) => action.label(),
             Self::AddLayer { .. } => "New Layer",
             Self::SetLayer { .. } => "Layer Settings",
-            Self::SetArt { art: Art::Billboard(_), .. } => "Replace Texture",
-            Self::SetArt { art: Art::Mesh(_), .. } => "Replace Mesh",
+            Self::SetArt { art: PlantArt::Billboard(_), .. } => "Replace Texture",
+            Self::SetArt { art: PlantArt::Mesh(_), .. } => "Replace Mesh",
             Self::SetMask { .. } => "Layer Mask",
             Self::DuplicateLayer { .. } => "Duplicate Layer",
             Self::DeleteLayer { .. } => "Delete Layer",
@@ -187,7 +165,7 @@ impl Edit {
         let mut after = before.clone();
         let world = &mut after;
         match self {
-            Self::Stroke { action: Action::Sculpt(sculpt), brush, path } if sculpt.tool.is_placed() => {
+            Self::Stroke { action: BrushAction::Sculpt(sculpt), brush, path } if sculpt.tool.is_placed() => {
                 sculpt.place(world, brush, path)?
             }
             Self::Stroke { action, brush, path } => {
@@ -196,7 +174,7 @@ impl Edit {
                 stroke.finish(world, progress)?;
             }
             Self::Everywhere(action) => {
-                action.apply(world, &[Region::Everywhere], 0, plant_brushes::stroke_seed(before), progress)?
+                action.apply(world, &[BrushRegion::Everywhere], 0, brushes::stroke_seed(before), progress)?
             }
 
             Self::AddLayer { art, settings } => layers::add(world, art, settings)?,
@@ -207,9 +185,9 @@ impl Edit {
             Self::DeleteLayer { layer } => layers::delete(world, layer)?,
 
             Self::Place { layer, at, cell } => variation::add_plants(world, layer, &[(*at, None)], *cell)?,
-            Self::AddPlants { layer, plants } => variation::add_plants(world, layer, plants, CellChoice::Random)?,
-            Self::SetDensityMap { layer, map, density, cell } => {
-                scatter::replant_from_map(world, layer, map, *density, *cell, progress)?;
+            Self::AddPlants { layer, plants } => variation::add_plants(world, layer, plants, AtlasCellChoice::Random)?,
+            Self::SetDensityMap { layer, picture, density, cell } => {
+                scatter::replant_from_map(world, layer, picture, *density, *cell, progress)?;
             }
             Self::Transform { selection, transform } => selection.transform(world, transform)?,
             Self::Delete { selection } => selection.delete(world)?,

@@ -53,7 +53,7 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
 /// The terrain tiles in which holes or roads have changed.
 fn tiles_that_hide_differently(before: &World, after: &World) -> Vec<UVec2> {
     let mut tiles = after.holes.tiles().changes(before.holes.tiles());
-    tiles.extend(after.roadworks.cleared().tiles().changes(before.roadworks.cleared().tiles()));
+    tiles.extend(after.road_effects.cleared().tiles().changes(before.road_effects.cleared().tiles()));
     tiles
 }
 
@@ -69,7 +69,7 @@ fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64
     let mut hidden = 0;
     for at in cells.iter().copied().map(UVec2::from) {
         if world.hides_any(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M) {
-            hidden += layer.plants.cell(at).iter().filter(|plant| world.hides(plant.spot(at).map())).count();
+            hidden += layer.plants.cell(at).iter().filter(|plant| world.hides(plant.position(at).xz())).count();
         }
     }
     hidden as u64

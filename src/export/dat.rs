@@ -6,10 +6,10 @@ use bytemuck::cast_slice;
 use glam::{UVec2, Vec2, vec2};
 use rayon::prelude::*;
 
-use super::Problem;
+use super::ExportProblem;
 use super::staging::StagedFile;
 use crate::progress::Progress;
-use crate::world::{AttrRecord, Attributes, CELL_M, Layer, Plant, Terrain};
+use crate::world::{AttrRecord, CELL_M, Layer, Plant, PlantAttributes, Terrain};
 
 const DAT_HEADER_BYTES: u64 = 8;
 const ATTR_HEADER_BYTES: u64 = 16;
@@ -32,7 +32,7 @@ pub fn write(
     dat: &StagedFile,
     attr: &StagedFile,
     progress: &Progress,
-) -> Result<(), Problem> {
+) -> Result<(), ExportProblem> {
     let quads = terrain.quads();
     dat.write_at(0, cast_slice(&quads.to_array()))?;
     attr.write_at(0, &[AttrRecord::FILE_SIGNATURE, layer.plants.count().to_le_bytes()].concat())?;
@@ -75,7 +75,7 @@ impl Band<'_> {
         let around =
             self.layer.plants.cells_around(vec2(0.0, z(self.rows.start) - 1.0), vec2(1e9, z(self.rows.end) + 1.0));
         self.layer.plants.cells().tiles_in(around).filter_map(|(at, cell)| {
-            let row = |local: u16| self.terrain.quad_at(Plant { local: [0, local], ..cell[0] }.spot(at).map()).y;
+            let row = |local: u16| self.terrain.quad_at(Plant { local: [0, local], ..cell[0] }.position(at).xz()).y;
             let (first, last) = (row(0), row(u16::MAX));
             let whole = self.rows.contains(&first) && self.rows.contains(&last);
             (first < self.rows.end && last >= self.rows.start).then_some((at, cell.as_slice(), whole))
@@ -84,26 +84,27 @@ impl Band<'_> {
 
     /// The number within the band of the quad that holds `map`.
     #[inline]
-    fn quad_number(&self, map: Vec2) -> Option<usize> {
-        let quad = self.terrain.quad_at(map);
+    fn quad_number(&self, xz: Vec2) -> Option<usize> {
+        let quad = self.terrain.quad_at(xz);
         self.rows.contains(&quad.y).then(|| ((quad.y - self.rows.start) * self.terrain.quads().x + quad.x) as usize)
     }
 
     #[inline]
-    fn for_each(&self, mut visit: impl FnMut(usize, Vec2, Attributes)) {
+    fn for_each(&self, mut visit: impl FnMut(usize, Vec2, PlantAttributes)) {
         for (at, cell, _) in self.cells() {
             for plant in cell {
-                let map = plant.spot(at).map();
-                if let Some(quad) = self.quad_number(map) {
-                    visit(quad, map, plant.attributes);
+                let xz = plant.position(at).xz();
+                if let Some(quad) = self.quad_number(xz) {
+                    visit(quad, xz, plant.attributes);
                 }
             }
         }
     }
 
     fn count(&self) -> u64 {
-        let inside =
-            |at: UVec2, cell: &[Plant]| cell.iter().filter_map(|plant| self.quad_number(plant.spot(at).map())).count();
+        let inside = |at: UVec2, cell: &[Plant]| {
+            cell.iter().filter_map(|plant| self.quad_number(plant.position(at).xz())).count()
+        };
         self.cells().map(|(at, cell, whole)| if whole { cell.len() } else { inside(at, cell) } as u64).sum()
     }
 
@@ -121,12 +122,12 @@ impl Band<'_> {
             dat[quad + 3 * before as usize] = *cursor;
             before += std::mem::replace(cursor, before);
         }
-        self.for_each(|quad, map, attributes| {
+        self.for_each(|quad, xz, attributes| {
             let number = cursors[quad] as usize;
             cursors[quad] += 1;
-            let y = self.terrain.height_at(map) + attributes.offset_m() + lift_m;
-            dat[quad + 1 + 3 * number..][..3].copy_from_slice(&[map.x, y, map.y].map(f32::to_bits));
-            attr[number] = AttrRecord::new(attributes, self.layer.shown_cell(attributes));
+            let y = self.terrain.height_at(xz) + attributes.offset_m() + lift_m;
+            dat[quad + 1 + 3 * number..][..3].copy_from_slice(&[xz.x, y, xz.y].map(f32::to_bits));
+            attr[number] = AttrRecord::new(attributes, self.layer.shown_atlas_cell(attributes));
         });
     }
 }

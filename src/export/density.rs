@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::pictures::png16;
 use super::staging::Staging;
-use super::{Problem, names};
+use super::{ExportProblem, names};
 use crate::progress::Progress;
 use crate::world::{AllowedShares, GridRect, Layer, World, limits};
 
@@ -35,8 +35,8 @@ impl PlantCounts {
         let pixel_m = (PLANTS_PER_PIXEL / density).sqrt().max(extent_m.max_element() / MAX_DENSITY_SIDE);
         let pixels = GridRect::from_size((extent_m / pixel_m).round().as_uvec2().max(UVec2::ONE));
         let mut counts = vec![0_u32; pixels.area()];
-        for (spot, _) in layer.plants.all() {
-            let pixel = (spot.map() / extent_m * pixels.max.as_vec2()).as_uvec2().min(pixels.max - 1);
+        for (position, _) in layer.plants.all() {
+            let pixel = (position.xz() / extent_m * pixels.max.as_vec2()).as_uvec2().min(pixels.max - 1);
             counts[pixels.index_of(pixel)] += 1;
         }
         let peak = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
@@ -82,7 +82,7 @@ pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
 }
 
 /// Each layer's density map, and a JSON file that says what white stands for in each.
-pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
     progress.begin(world.layers.len());
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
     let write = |(layer, stem): (&Layer, String)| {
@@ -91,6 +91,6 @@ pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Re
         progress.advance(1)?;
         Ok(serde_json::json!({"layer": layer.name(), "picture": name, "density": peak}))
     };
-    let index = world.layers.par_iter().zip(stems).map(write).collect::<Result<Vec<_>, Problem>>()?;
+    let index = world.layers.par_iter().zip(stems).map(write).collect::<Result<Vec<_>, ExportProblem>>()?;
     Ok(staging.write("density.json", format!("{:#}\n", serde_json::Value::from(index)).as_bytes())?)
 }

@@ -2,7 +2,7 @@
 
 use super::engines::{GODOT, UNITY, UNREAL};
 use super::{Target, freeworld, ground, instances};
-use crate::world::{Art, Mesh, Picture, World};
+use crate::world::{Mesh, Picture, PlantArt, World};
 
 /// What PNG usually leaves of a texture's memory. Much of a cut-out is empty.
 const OPAQUE_SHARE: f32 = 0.75;
@@ -20,10 +20,10 @@ fn mesh(mesh: &Mesh) -> u64 {
 /// The art of plants and objects. `per_cell` says whether each cell of an atlas is a file with all of the atlas.
 fn art(world: &World, per_cell: bool) -> u64 {
     let layers = world.layers.iter().map(|layer| match &layer.art {
-        Art::Billboard(atlas) => {
-            pictures([&**atlas], CUT_OUT_SHARE) * if per_cell { layer.cell_count().into() } else { 1 }
+        PlantArt::Billboard(atlas) => {
+            pictures([&**atlas], CUT_OUT_SHARE) * if per_cell { layer.atlas_cell_count().into() } else { 1 }
         }
-        Art::Mesh(shape) => mesh(shape),
+        PlantArt::Mesh(shape) => mesh(shape),
     });
     layers.chain(world.scene.library.iter().map(|model| mesh(&model.mesh))).sum()
 }

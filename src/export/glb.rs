@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use tempfile::SpooledTempFile;
 
 use super::png;
-use crate::world::{Bounds, ContentHash, Material, Mesh, Part, Picture};
+use crate::world::{Aabb, ContentHash, Material, Mesh, Picture, Submesh};
 
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const USUAL_ALPHA_CUTOFF: f32 = 0.5;
@@ -24,7 +24,7 @@ const INDEX_BUFFER: u32 = 34963;
 /// Writes a file that holds just `mesh`.
 pub fn write_mesh(mesh: &Mesh, alpha_cutoff: f32, path: &Path) -> io::Result<()> {
     let mut glb = Glb::new(path);
-    let mesh = glb.add_mesh(mesh.parts(), alpha_cutoff)?;
+    let mesh = glb.add_mesh(mesh.submeshes(), alpha_cutoff)?;
     glb.push("nodes", json!({"mesh": mesh}));
     glb.finish()
 }
@@ -61,8 +61,9 @@ impl Glb {
         items.len() - 1
     }
 
-    pub fn add_mesh(&mut self, parts: &[Part], alpha_cutoff: f32) -> io::Result<usize> {
-        let primitives = parts.iter().map(|part| self.primitive(part, alpha_cutoff)).collect::<io::Result<Value>>()?;
+    pub fn add_mesh(&mut self, submeshes: &[Submesh], alpha_cutoff: f32) -> io::Result<usize> {
+        let primitives =
+            submeshes.iter().map(|submesh| self.primitive(submesh, alpha_cutoff)).collect::<io::Result<Value>>()?;
         Ok(self.push("meshes", json!({"primitives": primitives})))
     }
 
@@ -115,8 +116,8 @@ impl Glb {
         Ok(texture)
     }
 
-    fn primitive(&mut self, Part { vertices, indices, material }: &Part, alpha_cutoff: f32) -> io::Result<Value> {
-        let Bounds { min, max } = Bounds::of(vertices.iter().map(|vertex| vertex.position));
+    fn primitive(&mut self, Submesh { vertices, indices, material }: &Submesh, alpha_cutoff: f32) -> io::Result<Value> {
+        let Aabb { min, max } = Aabb::of(vertices.iter().map(|vertex| vertex.position));
         let target = Some(VERTEX_BUFFER);
         let positions: Vec<_> = vertices.iter().map(|vertex| vertex.position).collect();
         let normals: Vec<_> = vertices.iter().map(|vertex| vertex.normal).collect();

@@ -12,18 +12,18 @@ use tiff::encoder::colortype::Gray32Float;
 use tiff::tags::Tag;
 
 use super::staging::Staging;
-use super::{Problem, pictures};
+use super::{ExportProblem, pictures};
 use crate::progress::Progress;
-use crate::world::{Field, HeightRange, World};
+use crate::world::{HeightRange, ScalarField, World};
 
 /// How heights become 16-bit values: `height = lowest_m + value × step_m`.
 #[derive(Clone, Copy)]
-pub struct Levels {
+pub struct HeightEncoding {
     pub lowest_m: f32,
     pub step_m: f32,
 }
 
-impl Levels {
+impl HeightEncoding {
     pub fn over(range: HeightRange) -> Self {
         Self { lowest_m: range.min, step_m: range.span().max(1.0) / f32::from(u16::MAX) }
     }
@@ -34,7 +34,7 @@ impl Levels {
 }
 
 /// An RGB file of 32-bit floats, with each value in all three channels.
-pub fn write_exr(path: &Path, values: &Field) -> io::Result<()> {
+pub fn write_exr(path: &Path, values: &ScalarField) -> io::Result<()> {
     let pixel = |x: usize, y: usize| <(f32, f32, f32)>::from([values.row(y as u32)[x]; 3]);
     let channels = exr::prelude::SpecificChannels::rgb(|at: exr::math::Vec2<usize>| pixel(at.x(), at.y()));
     // In order of lines: otherwise the blocks come as the threads finish them, and no two files are alike.
@@ -44,7 +44,7 @@ pub fn write_exr(path: &Path, values: &Field) -> io::Result<()> {
 }
 
 /// A GeoTIFF whose pixels are the spacing apart, with the first sample at the origin.
-fn write_tiff(path: &Path, heights: &Field, spacing_m: f32) -> tiff::TiffResult<()> {
+fn write_tiff(path: &Path, heights: &ScalarField, spacing_m: f32) -> tiff::TiffResult<()> {
     let (mut encoder, spacing_m) = (TiffEncoder::new(BufWriter::new(File::create(path)?))?, f64::from(spacing_m));
     let mut image = encoder.new_image::<Gray32Float>(heights.size.x, heights.size.y)?;
     image.encoder().write_tag(Tag::ModelPixelScaleTag, &[spacing_m, spacing_m, 0.0][..])?;
@@ -52,11 +52,11 @@ fn write_tiff(path: &Path, heights: &Field, spacing_m: f32) -> tiff::TiffResult<
     image.write_data(&heights.values)
 }
 
-pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
     staging.check_ahead(&["heightmap.exr", "heightmap.json", "heightmap.png", "heightmap.raw", "heightmap.tif"])?;
     let heights = world.terrain.to_field();
     let spacing_m = world.terrain.spacing_m();
-    let levels = Levels::over(heights.range());
+    let levels = HeightEncoding::over(heights.range());
     let values = levels.encode(&heights.values);
     let writers: [&(dyn Fn() -> io::Result<()> + Sync); 4] = [
         &|| staging.write("heightmap.png", &pictures::png16(heights.size, &values)?),
@@ -65,7 +65,7 @@ pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<()
         &|| write_tiff(&staging.create("heightmap.tif")?, &heights, spacing_m).map_err(io::Error::other),
     ];
     progress.begin(writers.len());
-    writers.par_iter().try_for_each(|write| Ok::<_, Problem>(write().map(|()| progress.advance(1))??))?;
+    writers.par_iter().try_for_each(|write| Ok::<_, ExportProblem>(write().map(|()| progress.advance(1))??))?;
     let highest_m = levels.lowest_m + levels.step_m * f32::from(u16::MAX);
     let facts =
         serde_json::json!({"size": heights.size, "spacing": spacing_m, "heights": [levels.lowest_m, highest_m]});

@@ -6,11 +6,12 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::glb::USUAL_ALPHA_CUTOFF;
 use crate::world::{
-    Art, Attributes, GridRect, Layer, Material, Mesh, ModelId, Part, Picture, Pose, Spot, Terrain, Vertex, World,
+    GridRect, Layer, Material, Mesh, ModelId, Picture, PlantArt, PlantAttributes, PlantPosition, Pose, Submesh,
+    Terrain, Vertex, World,
 };
 
 #[derive(Debug, Clone, Copy)]
-pub struct Placement {
+pub struct InstanceTransform {
     pub position: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
@@ -18,7 +19,7 @@ pub struct Placement {
     pub is_grounded: bool,
 }
 
-impl Placement {
+impl InstanceTransform {
     pub fn of(pose: Pose, terrain: &Terrain) -> Self {
         Self {
             position: pose.position(terrain),
@@ -29,7 +30,7 @@ impl Placement {
     }
 }
 
-enum Source<'a> {
+enum InstanceSource<'a> {
     /// One atlas cell of a layer.
     Plants(&'a Layer, u8),
     Objects {
@@ -38,24 +39,24 @@ enum Source<'a> {
 }
 
 /// One mesh, and where it stands.
-pub struct Kind<'a> {
+pub struct InstancedMesh<'a> {
     pub name: String,
     pub mesh: Arc<Mesh>,
     pub alpha_cutoff: f32,
     pub draw_distance: Option<f32>,
-    source: Source<'a>,
+    source: InstanceSource<'a>,
     world: &'a World,
 }
 
-impl<'a> Kind<'a> {
+impl<'a> InstancedMesh<'a> {
     /// Each layer, or each cell of a layer of billboards, and each mesh of the library.
     pub fn all(world: &'a World) -> Vec<Self> {
         let mut kinds = Vec::new();
         for layer in &world.layers {
-            let (settings, cells) = (&layer.settings, layer.cell_count());
+            let (settings, cells) = (&layer.settings, layer.atlas_cell_count());
             let meshes: Vec<Arc<Mesh>> = match &layer.art {
-                Art::Mesh(mesh) => vec![Arc::clone(mesh)],
-                Art::Billboard(atlas) => {
+                PlantArt::Mesh(mesh) => vec![Arc::clone(mesh)],
+                PlantArt::Billboard(atlas) => {
                     let atlas = Arc::new(atlas.cut_out(settings.cutout()));
                     (0..cells).map(|cell| Arc::new(crossed_quads(&atlas, cell, cells))).collect()
                 }
@@ -65,7 +66,7 @@ impl<'a> Kind<'a> {
                 mesh,
                 alpha_cutoff: settings.alpha_threshold,
                 draw_distance: Some(settings.render_distance),
-                source: Source::Plants(layer, cell),
+                source: InstanceSource::Plants(layer, cell),
                 world,
             }));
         }
@@ -74,33 +75,34 @@ impl<'a> Kind<'a> {
             mesh: Arc::clone(&model.mesh),
             alpha_cutoff: USUAL_ALPHA_CUTOFF,
             draw_distance: None,
-            source: Source::Objects { model: model.id },
+            source: InstanceSource::Objects { model: model.id },
             world,
         }));
         kinds
     }
 
     /// Those that stand on these quads. Objects beyond the terrain's edge count as on the nearest.
-    pub fn placements(&self, quads: GridRect) -> Vec<Placement> {
+    pub fn placements(&self, quads: GridRect) -> Vec<InstanceTransform> {
         let terrain = &self.world.terrain;
         let (min, max) =
             (quads.min.as_vec2() * terrain.spacing_m() - 0.01, quads.max.as_vec2() * terrain.spacing_m() + 0.01);
         let is_inside =
-            |map: Vec2| terrain.quad_at(map).cmpge(quads.min).all() && terrain.quad_at(map).cmplt(quads.max).all();
+            |xz: Vec2| terrain.quad_at(xz).cmpge(quads.min).all() && terrain.quad_at(xz).cmplt(quads.max).all();
         match self.source {
-            Source::Plants(layer, cell) => {
+            InstanceSource::Plants(layer, cell) => {
                 let plants = layer.plants.in_cells(layer.plants.cells_around(min, max));
-                let plants =
-                    plants.filter(|&(spot, attributes)| layer.shown_cell(attributes) == cell && is_inside(spot.map()));
-                let place = |(spot, attributes): (Spot, Attributes)| Placement {
-                    position: terrain.point_at(spot.map()) + Vec3::Y * attributes.offset_m(),
+                let plants = plants.filter(|&(position, attributes)| {
+                    layer.shown_atlas_cell(attributes) == cell && is_inside(position.xz())
+                });
+                let place = |(position, attributes): (PlantPosition, PlantAttributes)| InstanceTransform {
+                    position: terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m(),
                     rotation: attributes.rotation(),
                     scale: layer.stretch() * attributes.scale_factor(),
                     is_grounded: true,
                 };
                 plants.map(place).collect()
             }
-            Source::Objects { model } => {
+            InstanceSource::Objects { model } => {
                 let poses = self
                     .world
                     .scene
@@ -108,7 +110,7 @@ impl<'a> Kind<'a> {
                     .around(min, max)
                     .filter(|object| object.model == model)
                     .map(|object| object.pose());
-                poses.filter(|pose| is_inside(pose.at)).map(|pose| Placement::of(pose, terrain)).collect()
+                poses.filter(|pose| is_inside(pose.at)).map(|pose| InstanceTransform::of(pose, terrain)).collect()
             }
         }
     }
@@ -141,5 +143,5 @@ fn crossed_quads(atlas: &Arc<Picture>, cell: u32, cells: u32) -> Mesh {
         .flat_map(|across| [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|at| corner(across, at)))
         .collect();
     let material = Material { colour: Vec3::ONE, texture: Some(Arc::clone(atlas)), cut_out: true };
-    Mesh::new(vec![Part { vertices, indices: vec![0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7], material }])
+    Mesh::new(vec![Submesh { vertices, indices: vec![0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7], material }])
 }

@@ -6,12 +6,12 @@ use glam::{UVec2, Vec3Swizzles, vec3};
 
 use super::pictures::{opaque, pixels, png16};
 use super::staging::Staging;
-use super::{Problem, ground};
+use super::{ExportProblem, ground};
 use crate::progress::Progress;
 use crate::world::{Picture, World};
 
 /// The ground's colour, its normals and its slope, and the lightmap if there is one.
-pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
     let (terrain, size) = (&world.terrain, world.terrain.samples());
     let normal = |at: UVec2| terrain.smooth_normal(at.as_vec2() * terrain.spacing_m(), terrain.spacing_m());
     progress.begin(3);

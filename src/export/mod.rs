@@ -35,7 +35,7 @@ use crate::world::{World, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
-pub struct Options {
+pub struct ExportOptions {
     pub target: Target,
     /// How far a simplified terrain mesh may stray; 0 keeps every triangle.
     pub error_m: f32,
@@ -46,18 +46,18 @@ pub struct Options {
     pub force: bool,
 }
 
-impl Options {
+impl ExportOptions {
     /// Leaves room for one more chunk within glTF's 4 GiB.
     pub const MAX_SPLIT_MB: u64 = 3500;
 }
 
-impl Default for Options {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self { target: Target::default(), error_m: 0.05, split_mb: Self::MAX_SPLIT_MB, force: false }
     }
 }
 
-impl From<Target> for Options {
+impl From<Target> for ExportOptions {
     fn from(target: Target) -> Self {
         Self { target, ..Self::default() }
     }
@@ -67,11 +67,11 @@ impl From<Target> for Options {
 #[error("cannot export to {}: {problem}", folder.display())]
 pub struct ExportError {
     folder: PathBuf,
-    pub problem: Problem,
+    pub problem: ExportProblem,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Problem {
+pub enum ExportProblem {
     #[error("{0}; any earlier export there is unchanged. {advice}", advice = advice(.0))]
     Io(#[source] io::Error),
     #[error("it needs {} MB and only {} MB are free", needed / 1_000_000, free / 1_000_000)]
@@ -93,7 +93,7 @@ pub enum Problem {
     Cancelled(#[from] Cancelled),
 }
 
-impl From<io::Error> for Problem {
+impl From<io::Error> for ExportProblem {
     fn from(error: io::Error) -> Self {
         error.downcast().map_or_else(Self::Io, Self::Cancelled)
     }
@@ -102,11 +102,11 @@ impl From<io::Error> for Problem {
 /// Writes `world` into `folder`: all of it, or nothing. Returns the files written, relative to `folder`.
 pub fn export(
     world: &World,
-    options: impl Into<Options>,
+    options: impl Into<ExportOptions>,
     folder: &Path,
     progress: &Progress,
 ) -> Result<Vec<String>, ExportError> {
-    let options: Options = options.into();
+    let options: ExportOptions = options.into();
     let target = options.target;
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
@@ -115,7 +115,7 @@ pub fn export(
         let needed = target.estimated_bytes(world);
         let free = fs4::available_space(folder)?;
         if needed > free {
-            return Err(Problem::NoSpace { needed, free });
+            return Err(ExportProblem::NoSpace { needed, free });
         }
         match target {
             Target::Freeworld => freeworld::write(world, &staging, progress)?,

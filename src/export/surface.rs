@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::world::{Facets, GridRect, Vertex, World};
+use crate::world::{GridRect, Rtin, Vertex, World};
 
 /// The side of the largest triangles.
 const WIDEST_QUADS: u32 = 64;
@@ -20,16 +20,16 @@ pub fn triangles(world: &World, chunk: GridRect, error_m: f32) -> (Vec<Vertex>, 
     let mut numbers = vec![None; grid.area()];
     let number = |at: UVec2| {
         *numbers[grid.index_of(at)].get_or_insert_with(|| {
-            let map = (chunk.min + at).as_vec2() * terrain.spacing_m();
+            let xz = (chunk.min + at).as_vec2() * terrain.spacing_m();
             vertices.push(Vertex {
-                normal: terrain.smooth_normal(map, terrain.spacing_m()),
-                uv: map / terrain.extent_m(),
-                ..Vertex::at(glam::vec3(map.x, heights.get(at), map.y))
+                normal: terrain.smooth_normal(xz, terrain.spacing_m()),
+                uv: xz / terrain.extent_m(),
+                ..Vertex::at(glam::vec3(xz.x, heights.get(at), xz.y))
             });
             vertices.len() as u32 - 1
         })
     };
-    let triangles = Facets::of(&heights, WIDEST_QUADS, tolerance_m).triangles();
+    let triangles = Rtin::of(&heights, WIDEST_QUADS, tolerance_m).triangles();
     let indices = triangles.into_iter().filter(|&[a, b, c]| is_solid((a + b + c) / 3)).flatten().map(number).collect();
     (vertices, indices)
 }

@@ -80,7 +80,7 @@ impl Target {
         }
     }
 
-    /// Whether it turns the terrain into triangles, and so takes [`super::Options::error_m`].
+    /// Whether it turns the terrain into triangles, and so takes [`super::ExportOptions::error_m`].
     pub fn is_mesh(self) -> bool {
         matches!(self, Self::Gltf | Self::Obj)
     }

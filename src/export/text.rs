@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use rayon::prelude::*;
 
 use super::staging::Staging;
-use super::{Options, Problem, ground, instances, names, surface};
+use super::{ExportOptions, ExportProblem, ground, instances, names, surface};
 use crate::progress::Progress;
 use crate::world::{GridRect, Layer, Vertex, World};
 
@@ -16,7 +16,7 @@ fn write_in_order<T: Sync>(
     items: &[T],
     progress: &Progress,
     text: impl Fn(&T, &mut Vec<u8>) -> io::Result<()> + Sync,
-) -> Result<(), Problem> {
+) -> Result<(), ExportProblem> {
     for group in items.chunks(4 * rayon::current_num_threads()) {
         let make = |item: &T| {
             let mut bytes = Vec::new();
@@ -33,7 +33,12 @@ fn write_in_order<T: Sync>(
     Ok(file.flush()?)
 }
 
-pub fn write_obj(world: &World, options: &Options, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub fn write_obj(
+    world: &World,
+    options: &ExportOptions,
+    staging: &Staging,
+    progress: &Progress,
+) -> Result<(), ExportProblem> {
     staging.check_ahead(&["terrain.mtl", "terrain.obj", "terrain.png"])?;
     staging.write_png("terrain.png", &ground::colour_map(world))?;
     staging.write("terrain.mtl", b"newmtl ground\nKd 1 1 1\nKs 0 0 0\nmap_Kd terrain.png\n")?;
@@ -65,7 +70,7 @@ pub fn write_obj(world: &World, options: &Options, staging: &Staging, progress: 
     })
 }
 
-pub fn write_csv(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub fn write_csv(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
     let cells_of = |layer: &Layer| {
         layer.plants.cells().tiles().map(|(at, _)| GridRect::from_corner(at, glam::UVec2::ONE)).collect::<Vec<_>>()
     };
@@ -74,10 +79,10 @@ pub fn write_csv(world: &World, staging: &Staging, progress: &Progress) -> Resul
         let mut file = BufWriter::new(File::create(staging.create(&format!("plants/{stem}.csv"))?)?);
         writeln!(file, "x,y,z,yaw,tilt_x,tilt_z,scale,cell")?;
         write_in_order(&mut file, &cells_of(layer), progress, |&cell, text| {
-            layer.plants.in_cells(cell).try_for_each(|(spot, plant)| {
-                let (foot, tilt) = (world.terrain.point_at(spot.map()), plant.tilt_radians().map(f32::to_degrees));
+            layer.plants.in_cells(cell).try_for_each(|(position, plant)| {
+                let (foot, tilt) = (world.terrain.point_at(position.xz()), plant.tilt_radians().map(f32::to_degrees));
                 let (y, yaw, cell) =
-                    (foot.y + plant.offset_m(), plant.yaw_radians().to_degrees(), layer.shown_cell(plant));
+                    (foot.y + plant.offset_m(), plant.yaw_radians().to_degrees(), layer.shown_atlas_cell(plant));
                 writeln!(text, "{},{y},{},{yaw},{},{},{},{cell}", foot.x, foot.z, tilt.x, tilt.y, plant.scale_factor())
             })
         })?;

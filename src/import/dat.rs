@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::binary::Cursor;
 use super::{ImportError, Imported, read_bytes, reading};
-use crate::world::{AttrRecord, Attributes, Terrain, limits};
+use crate::world::{AttrRecord, PlantAttributes, Terrain, limits};
 
 const MAX_FILE_BYTES: u64 = 5 << 30;
 /// Plants this little outside the terrain, in quads, are moved onto its edge.
@@ -78,12 +78,12 @@ fn parse_attributes(bytes: &[u8], plants: usize) -> anyhow::Result<Vec<AttrRecor
 
 impl PlantFile {
     /// The plants that are on `terrain`. They keep x and z, and stand on the ground.
-    pub fn on(&self, terrain: &Terrain) -> Imported<Vec<(Vec2, Option<Attributes>)>> {
+    pub fn on(&self, terrain: &Terrain) -> Imported<Vec<(Vec2, Option<PlantAttributes>)>> {
         let place = |(index, position): (usize, &Vec3)| {
-            let map = position.xz().clamp(Vec2::ZERO, terrain.extent_m());
-            let offset_m = || limits::PLANT_LIFT.clamp(position.y - terrain.height_at(map));
+            let xz = position.xz().clamp(Vec2::ZERO, terrain.extent_m());
+            let offset_m = || limits::PLANT_LIFT.clamp(position.y - terrain.height_at(xz));
             let attributes = self.attributes.as_ref().map(|records| records[index].attributes(offset_m));
-            (map.distance(position.xz()) <= EDGE_SLACK * terrain.spacing_m()).then_some((map, attributes))
+            (xz.distance(position.xz()) <= EDGE_SLACK * terrain.spacing_m()).then_some((xz, attributes))
         };
         let mut value = Vec::with_capacity(self.positions.len());
         value.extend(self.positions.iter().enumerate().filter_map(place));

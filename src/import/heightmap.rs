@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use super::{ImportError, Raster, Units, read_raster};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{Field, GridRect, HeightRange, Terrain};
+use crate::world::{GridRect, HeightRange, ScalarField, Terrain};
 
 /// Clockwise, seen from above.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
@@ -130,10 +130,10 @@ impl HeightmapOptions {
         Ok(rect)
     }
 
-    fn arranged(&self, raster: &Raster) -> Result<Field, Invalid> {
+    fn arranged(&self, raster: &Raster) -> Result<ScalarField, Invalid> {
         let (kept, whole) = (self.kept(raster)?, GridRect::from_size(raster.size));
         let (size, last) = (kept.size(), kept.size() - 1);
-        let field = Field::from_fn(if self.rotate.swaps_axes() { uvec2(size.y, size.x) } else { size }, |at| {
+        let field = ScalarField::from_fn(if self.rotate.swaps_axes() { uvec2(size.y, size.x) } else { size }, |at| {
             let at = match self.rotate {
                 Turn::None => at,
                 Turn::Quarter => uvec2(at.y, last.y - at.x),
@@ -148,7 +148,7 @@ impl HeightmapOptions {
 }
 
 /// Blurs from wide to narrow, keeping each sample within the level that it was rounded to.
-fn smooth_steps(field: &mut Field) {
+fn smooth_steps(field: &mut ScalarField) {
     let levels = field.values.clone();
     for reach in [8, 8, 4, 4, 2, 2, 1, 1] {
         *field = field.blurred(reach);
@@ -161,10 +161,10 @@ fn smooth_steps(field: &mut Field) {
 }
 
 /// Any heightmap or picture as the shape of a brush or a stamp, from 0 at its lowest to 1 at its highest.
-pub fn read_brush_shape(path: &Path) -> Result<Field, ImportError> {
+pub fn read_brush_shape(path: &Path) -> Result<ScalarField, ImportError> {
     const LARGEST_SIDE: u32 = 2049;
     let raster = read_raster(path, None)?;
-    let mut field = Field { size: raster.size, values: raster.values };
+    let mut field = ScalarField { size: raster.size, values: raster.values };
     field.fill_gaps();
     let size = field.size.min(UVec2::splat(LARGEST_SIDE));
     Ok(field.resampled(size).normalised())

@@ -6,8 +6,8 @@ use std::sync::mpsc;
 use glam::UVec2;
 use rayon::prelude::*;
 
-use super::format::{Blob, Decoder, Key, Manifest, MaskKey, Row, Slot, Slots};
-use super::{Problem, Revision};
+use super::format::{Blob, Decoder, Manifest, MaskKey, Row, RowKey, Slot, Slots};
+use super::{ProjectProblem, Revision};
 use crate::progress::Progress;
 use crate::world::{CELL_M, HeightTile, Layer, Mask, OBJECT_CELL_M, TILE, World};
 
@@ -15,9 +15,9 @@ use crate::world::{CELL_M, HeightTile, Layer, Mask, OBJECT_CELL_M, TILE, World};
 const BATCH_BYTES: usize = 1 << 20;
 
 /// Takes each row as it is read.
-pub type RowSink<'a> = &'a mut dyn FnMut(Blob) -> Result<(), Problem>;
+pub type RowSink<'a> = &'a mut dyn FnMut(Blob) -> Result<(), ProjectProblem>;
 
-pub struct Assembled {
+pub struct AssembledWorld {
     pub world: World,
     pub revision: Revision,
     /// `None` if the file is of an older version, none of whose rows a save may keep.
@@ -26,8 +26,8 @@ pub struct Assembled {
     pub losses: Vec<String>,
 }
 
-struct Decoded {
-    key: Option<Key>,
+struct DecodedRow {
+    key: Option<RowKey>,
     checksum: i64,
     /// `None` if it is damaged.
     row: Option<Row>,
@@ -37,8 +37,8 @@ struct Decoded {
 pub fn assemble(
     manifest: &[u8],
     progress: &Progress,
-    read: impl FnOnce(RowSink) -> Result<(), Problem>,
-) -> Result<Assembled, Problem> {
+    read: impl FnOnce(RowSink) -> Result<(), ProjectProblem>,
+) -> Result<AssembledWorld, ProjectProblem> {
     let (decoder, manifest) = Decoder::new(manifest)?;
     let rows = decode_all(&decoder, progress, read)?;
     let mut assembled = build(manifest, rows)?;
@@ -52,9 +52,9 @@ pub fn assemble(
 fn decode_all(
     decoder: &Decoder,
     progress: &Progress,
-    read: impl FnOnce(RowSink) -> Result<(), Problem>,
-) -> Result<Vec<Decoded>, Problem> {
-    let decode = |blob: Blob| Decoded { key: decoder.key(&blob), checksum: blob.checksum, row: decoder.row(blob) };
+    read: impl FnOnce(RowSink) -> Result<(), ProjectProblem>,
+) -> Result<Vec<DecodedRow>, ProjectProblem> {
+    let decode = |blob: Blob| DecodedRow { key: decoder.key(&blob), checksum: blob.checksum, row: decoder.row(blob) };
     let (sender, receiver) = mpsc::channel();
     rayon::in_place_scope(|scope| {
         let dispatch = |batch: Vec<Blob>| {
@@ -81,21 +81,21 @@ fn decode_all(
 
 /// The rows, by the stage at which they join the world.
 #[derive(Default)]
-struct Sorted {
+struct SortedRows {
     seal: Option<i64>,
     checksum_sum: i64,
     pixels: HashMap<Slot, Vec<[u8; 4]>>,
     mesh_words: HashMap<Slot, Vec<u32>>,
     heights: Vec<(UVec2, Vec<f32>)>,
-    tiles: Vec<(Option<Key>, Row)>,
-    damaged: Vec<Option<Key>>,
+    tiles: Vec<(Option<RowKey>, Row)>,
+    damaged: Vec<Option<RowKey>>,
 }
 
-impl Sorted {
-    fn new(rows: Vec<Decoded>) -> Self {
+impl SortedRows {
+    fn new(rows: Vec<DecodedRow>) -> Self {
         let mut sorted = Self::default();
-        for Decoded { key, checksum, row } in rows {
-            if key != Some(Key::Seal) {
+        for DecodedRow { key, checksum, row } in rows {
+            if key != Some(RowKey::Seal) {
                 sorted.checksum_sum = sorted.checksum_sum.wrapping_add(checksum);
             }
             match row {
@@ -114,12 +114,12 @@ impl Sorted {
     }
 }
 
-fn build(manifest: Manifest, rows: Vec<Decoded>) -> Result<Assembled, Problem> {
-    let invalid = |error| Problem::Damaged(format!("its settings are invalid ({error})"));
-    let Sorted { seal, checksum_sum, pixels, mesh_words, heights, tiles, mut damaged } = Sorted::new(rows);
+fn build(manifest: Manifest, rows: Vec<DecodedRow>) -> Result<AssembledWorld, ProjectProblem> {
+    let invalid = |error| ProjectProblem::Damaged(format!("its settings are invalid ({error})"));
+    let SortedRows { seal, checksum_sum, pixels, mesh_words, heights, tiles, mut damaged } = SortedRows::new(rows);
     let bare = manifest.load(pixels, mesh_words).map_err(invalid)?;
-    let mut builder = Builder::new(bare.world, &bare.slots);
-    damaged.extend(builder.put_heights(heights).into_iter().map(|at| Some(Key::Heights(at))));
+    let mut builder = WorldBuilder::new(bare.world, &bare.slots);
+    damaged.extend(builder.put_heights(heights).into_iter().map(|at| Some(RowKey::Heights(at))));
     for (key, row) in tiles {
         if builder.put(row).is_none() {
             damaged.push(key);
@@ -137,18 +137,18 @@ fn build(manifest: Manifest, rows: Vec<Decoded>) -> Result<Assembled, Problem> {
     let mut world = builder.world;
     world.check(None).map_err(invalid)?;
     world.derive();
-    Ok(Assembled { world, revision: Revision(checksum_sum), slots: Some(bare.slots), losses })
+    Ok(AssembledWorld { world, revision: Revision(checksum_sum), slots: Some(bare.slots), losses })
 }
 
 /// Puts tiles and cells into a world that has none.
-struct Builder {
+struct WorldBuilder {
     world: World,
     /// Each slot's place in the world's list of vegetation layers, or of ground layers.
     layers: HashMap<Slot, usize>,
     ground: HashMap<Slot, usize>,
 }
 
-impl Builder {
+impl WorldBuilder {
     fn new(world: World, slots: &Slots) -> Self {
         let layers = world.layers.iter().map(|layer| slots.layers[&layer.id]).zip(0..).collect();
         let ground = world.ground.iter().map(|layer| slots.layers[&layer.id]).zip(0..).collect();
@@ -211,23 +211,23 @@ impl Builder {
         })
     }
 
-    fn describe_loss(&self, key: Option<Key>) -> String {
+    fn describe_loss(&self, key: Option<RowKey>) -> String {
         let near =
             |at: UVec2, side_m: f32| format!("near x {:.0}, z {:.0}", at.x as f32 * side_m, at.y as f32 * side_m);
         let tile_m = TILE as f32 * self.world.sculpted.spacing_m();
         let name = |slot: Slot| self.layers.get(&slot).map_or("a layer", |&index| self.world.layers[index].name());
         let part = match key {
-            Some(Key::Picture(_)) => "a texture".into(),
-            Some(Key::Mesh(_)) => "a mesh".into(),
-            Some(Key::Heights(at)) => format!("the ground {}", near(at, tile_m)),
-            Some(Key::Plants(slot, at)) => format!("the plants of {:?} {}", name(slot), near(at, CELL_M)),
-            Some(Key::Remainders(slot, at)) => {
+            Some(RowKey::Picture(_)) => "a texture".into(),
+            Some(RowKey::Mesh(_)) => "a mesh".into(),
+            Some(RowKey::Heights(at)) => format!("the ground {}", near(at, tile_m)),
+            Some(RowKey::Plants(slot, at)) => format!("the plants of {:?} {}", name(slot), near(at, CELL_M)),
+            Some(RowKey::Remainders(slot, at)) => {
                 format!("the finest turns and sizes of {:?} {}", name(slot), near(at, CELL_M))
             }
-            Some(Key::Mask(_, at)) => format!("paint, holes or an erosion map {}", near(at, tile_m)),
-            Some(Key::Objects(at)) => format!("the objects {}", near(at, OBJECT_CELL_M)),
-            Some(Key::Manifest | Key::SpareManifest) => "one of its two copies of the settings".into(),
-            Some(Key::Seal) | None => "one of its records".into(),
+            Some(RowKey::Mask(_, at)) => format!("paint, holes or an erosion map {}", near(at, tile_m)),
+            Some(RowKey::Objects(at)) => format!("the objects {}", near(at, OBJECT_CELL_M)),
+            Some(RowKey::Manifest | RowKey::SpareManifest) => "one of its two copies of the settings".into(),
+            Some(RowKey::Seal) | None => "one of its records".into(),
         };
         format!("{part} cannot be read")
     }

@@ -5,40 +5,40 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::format::{Content, Key, Slot, Slots};
+use super::format::{RowContent, RowKey, Slot, Slots};
 use crate::world::{Assets, ContentHash, Grid, Plants, World};
 
 /// A row and what it is to hold; `None` deletes it.
-pub type Change<'a> = (Key, Option<Content<'a>>);
+pub type RowChange<'a> = (RowKey, Option<RowContent<'a>>);
 
 /// A world with the slots that it has in the file.
 #[derive(Clone, Copy)]
-pub struct Stored<'a> {
+pub struct StoredWorld<'a> {
     pub world: &'a World,
     pub slots: &'a Slots,
 }
 
 /// The rows that turn `old`, or an empty file, into `new`, in key order.
 pub fn changed_rows<'a>(
-    old: Option<Stored>,
-    new: Stored<'a>,
+    old: Option<StoredWorld>,
+    new: StoredWorld<'a>,
     assets: &'a Assets,
     manifest: &'a [u8],
-) -> Vec<Change<'a>> {
-    let mut rows = Changes(vec![
-        (Key::Manifest, Some(Content::Json(manifest))),
-        (Key::SpareManifest, Some(Content::Json(manifest))),
+) -> Vec<RowChange<'a>> {
+    let mut rows = RowChanges(vec![
+        (RowKey::Manifest, Some(RowContent::Json(manifest))),
+        (RowKey::SpareManifest, Some(RowContent::Json(manifest))),
     ]);
     let no_slots = Slots::default();
     let old_slots = old.map_or(&no_slots, |old| old.slots);
     let old_world = old.map(|old| old.world);
 
-    rows.assets(&old_slots.pictures, &new.slots.pictures, &assets.pictures, Key::Picture, Content::Picture);
-    rows.assets(&old_slots.meshes, &new.slots.meshes, &assets.meshes, Key::Mesh, Content::Mesh);
+    rows.assets(&old_slots.pictures, &new.slots.pictures, &assets.pictures, RowKey::Picture, RowContent::Picture);
+    rows.assets(&old_slots.meshes, &new.slots.meshes, &assets.meshes, RowKey::Mesh, RowContent::Mesh);
     let old_heights = old_world.map(|world| world.sculpted.tiles());
-    rows.tiles(old_heights, Some(new.world.sculpted.tiles()), Key::Heights, Content::Heights);
+    rows.tiles(old_heights, Some(new.world.sculpted.tiles()), RowKey::Heights, RowContent::Heights);
     let old_objects = old_world.map(|world| world.scene.objects.cells());
-    rows.tiles(old_objects, Some(new.world.scene.objects.cells()), Key::Objects, |cell| Content::Objects(cell));
+    rows.tiles(old_objects, Some(new.world.scene.objects.cells()), RowKey::Objects, |cell| RowContent::Objects(cell));
 
     for layer in &new.world.layers {
         let old_plants = old_world.and_then(|world| world.layer(layer.id)).map(|layer| &layer.plants);
@@ -47,7 +47,7 @@ pub fn changed_rows<'a>(
     for (id, mask) in new.world.masks() {
         let key = new.slots.mask_key(id);
         let old_tiles = old_world.and_then(|world| world.mask(id)).map(|mask| mask.tiles());
-        rows.tiles(old_tiles, Some(mask.tiles()), |at| Key::Mask(key, at), Content::Mask);
+        rows.tiles(old_tiles, Some(mask.tiles()), |at| RowKey::Mask(key, at), RowContent::Mask);
     }
     if let Some(old) = old {
         rows.deleted_layers(old, new.world);
@@ -56,16 +56,16 @@ pub fn changed_rows<'a>(
     rows.0
 }
 
-struct Changes<'a>(Vec<Change<'a>>);
+struct RowChanges<'a>(Vec<RowChange<'a>>);
 
-impl<'a> Changes<'a> {
+impl<'a> RowChanges<'a> {
     fn assets<T>(
         &mut self,
         old_slots: &BTreeMap<ContentHash, Slot>,
         new_slots: &BTreeMap<ContentHash, Slot>,
         assets: &'a BTreeMap<ContentHash, Arc<T>>,
-        key: fn(Slot) -> Key,
-        content: fn(&'a T) -> Content<'a>,
+        key: fn(Slot) -> RowKey,
+        content: fn(&'a T) -> RowContent<'a>,
     ) {
         for (hash, asset) in assets.iter().filter(|(hash, _)| !old_slots.contains_key(hash)) {
             self.0.push((key(new_slots[hash]), Some(content(asset))));
@@ -75,13 +75,13 @@ impl<'a> Changes<'a> {
         }
     }
 
-    fn deleted_layers(&mut self, old: Stored, new: &World) {
+    fn deleted_layers(&mut self, old: StoredWorld, new: &World) {
         for layer in old.world.layers.iter().filter(|layer| new.layer(layer.id).is_none()) {
             self.plants(Some(&layer.plants), None, old.slots.layers[&layer.id]);
         }
         for (id, mask) in old.world.masks().filter(|&(id, _)| new.mask(id).is_none()) {
             let key = old.slots.mask_key(id);
-            self.tiles(Some(mask.tiles()), None, |at| Key::Mask(key, at), Content::Mask);
+            self.tiles(Some(mask.tiles()), None, |at| RowKey::Mask(key, at), RowContent::Mask);
         }
     }
 
@@ -89,14 +89,14 @@ impl<'a> Changes<'a> {
         self.tiles(
             old.map(Plants::cells),
             new.map(Plants::cells),
-            |at| Key::Plants(slot, at),
-            |cell| Content::Plants(cell),
+            |at| RowKey::Plants(slot, at),
+            |cell| RowContent::Plants(cell),
         );
         self.tiles(
             old.map(Plants::remainders),
             new.map(Plants::remainders),
-            |at| Key::Remainders(slot, at),
-            |cell| Content::Remainders(cell),
+            |at| RowKey::Remainders(slot, at),
+            |cell| RowContent::Remainders(cell),
         );
     }
 
@@ -105,8 +105,8 @@ impl<'a> Changes<'a> {
         &mut self,
         old: Option<&Grid<T>>,
         new: Option<&'a Grid<T>>,
-        key: impl Fn(UVec2) -> Key,
-        content: fn(&'a T) -> Content<'a>,
+        key: impl Fn(UVec2) -> RowKey,
+        content: fn(&'a T) -> RowContent<'a>,
     ) {
         let empty = Grid::new(UVec2::ZERO);
         for at in new.unwrap_or(&empty).changes(old.unwrap_or(&empty)) {

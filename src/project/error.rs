@@ -14,11 +14,11 @@ use crate::world::limits::Invalid;
 pub struct ProjectError {
     action: &'static str,
     pub path: PathBuf,
-    pub problem: Problem,
+    pub problem: ProjectProblem,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Problem {
+pub enum ProjectProblem {
     #[error("it is not a Sward project. If it was one, `sward salvage` copies what is left to a new file")]
     NotAProject,
     #[error("it was saved by a newer Sward (format {0}; this one reads up to {VERSION}). Update Sward to open it")]
@@ -50,13 +50,13 @@ pub enum Problem {
     Cancelled(#[from] Cancelled),
 }
 
-impl Problem {
+impl ProjectProblem {
     pub(super) fn at(self, action: &'static str, path: &Path) -> ProjectError {
         ProjectError { action, path: path.to_owned(), problem: self }
     }
 }
 
-impl From<io::Error> for Problem {
+impl From<io::Error> for ProjectProblem {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::Missing,
@@ -69,7 +69,7 @@ impl From<io::Error> for Problem {
     }
 }
 
-impl From<rusqlite::Error> for Problem {
+impl From<rusqlite::Error> for ProjectProblem {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::NotAProject,

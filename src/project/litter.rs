@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Problem, database};
+use super::{ProjectProblem, database};
 use crate::scratch;
 
 /// How the folder in which a new file is written starts its name.
@@ -19,9 +19,9 @@ pub fn clear_beside(project: &Path) {
 }
 
 /// Before `project` is replaced: its journal belongs to the old file, and SQLite would play it into the new one.
-pub fn retire_journal(project: &Path) -> Result<(), Problem> {
+pub fn retire_journal(project: &Path) -> Result<(), ProjectProblem> {
     match remove_spent_journal(project, database::BUSY_TIMEOUT) {
-        Err(Problem::Busy) => Err(Problem::Busy),
+        Err(ProjectProblem::Busy) => Err(ProjectProblem::Busy),
         // The old file is gone or unreadable, so the journal has nothing to mend.
         Err(_) if journal_of(project).exists() => Ok(fs::remove_file(journal_of(project))?),
         _ => Ok(()),
@@ -29,7 +29,7 @@ pub fn retire_journal(project: &Path) -> Result<(), Problem> {
 }
 
 /// Locking waits for a live save and rolls back a dead one, so a journal that is still there then is spent.
-fn remove_spent_journal(project: &Path, patience: Duration) -> Result<(), Problem> {
+fn remove_spent_journal(project: &Path, patience: Duration) -> Result<(), ProjectProblem> {
     let journal = journal_of(project);
     if !journal.exists() {
         return Ok(());

@@ -14,12 +14,12 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use error::{Problem, ProjectError};
+pub use error::{ProjectError, ProjectProblem};
 pub use recovery::{Orphan, Recovery};
 pub use salvage::Salvage;
 use serde::{Deserialize, Serialize};
 
-use self::changes::Stored;
+use self::changes::StoredWorld;
 use self::format::Slots;
 use crate::progress::Progress;
 use crate::world::World;
@@ -58,7 +58,7 @@ impl Project {
             let world = Arc::new(file.world);
             Ok((Self { path, revision: file.revision, saved: Some(Arc::clone(&world)), slots: file.slots }, world))
         };
-        open().map_err(|problem: Problem| problem.at("open", path))
+        open().map_err(|problem: ProjectProblem| problem.at("open", path))
     }
 
     /// Reads all that is undamaged, and says what is not.
@@ -78,13 +78,14 @@ impl Project {
             let file = write::whole(&path, world, existing, progress)?;
             Ok(Self { path, revision: file.revision, saved: Some(Arc::clone(world)), slots: Some(file.slots) })
         };
-        create().map_err(|problem: Problem| problem.at("save", path))
+        create().map_err(|problem: ProjectProblem| problem.at("save", path))
     }
 
     /// Writes what changed, in one durable transaction. Refuses if someone else has saved in the meantime.
     pub fn save(&mut self, world: &Arc<World>, progress: &Progress) -> Result<(), ProjectError> {
         let written = if self.path.exists() {
-            let saved = self.saved.as_deref().zip(self.slots.as_ref()).map(|(world, slots)| Stored { world, slots });
+            let saved =
+                self.saved.as_deref().zip(self.slots.as_ref()).map(|(world, slots)| StoredWorld { world, slots });
             write::changes(&self.path, self.revision, saved, world, progress)
         } else {
             write::whole(&self.path, world, Existing::Refuse, progress)
@@ -107,6 +108,6 @@ impl Project {
 }
 
 /// Follows links, so that replacing a project replaces the file and not the link to it.
-fn absolute(path: &Path) -> Result<PathBuf, Problem> {
+fn absolute(path: &Path) -> Result<PathBuf, ProjectProblem> {
     Ok(if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? })
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::assemble::{Assembled, assemble};
-use super::format::{Blob, Key};
-use super::{Problem, database, litter};
+use super::assemble::{AssembledWorld, assemble};
+use super::format::{Blob, RowKey};
+use super::{ProjectProblem, database, litter};
 use crate::progress::Progress;
 
 /// How many damaged parts a message names.
 const NAMED_LOSSES: usize = 5;
 
-pub fn whole(path: &Path, progress: &Progress) -> Result<Assembled, Problem> {
+pub fn whole(path: &Path, progress: &Progress) -> Result<AssembledWorld, ProjectProblem> {
     let database = database::connect(path)?;
     // One read transaction, so that a save by someone else is seen whole or not at all.
     database.execute_batch("BEGIN")?;
@@ -21,7 +21,7 @@ pub fn whole(path: &Path, progress: &Progress) -> Result<Assembled, Problem> {
     let pages: u32 = database::pragma(&database, "page_count")?;
     let page_bytes: u32 = database::pragma(&database, "page_size")?;
     if length < u64::from(pages) * u64::from(page_bytes) {
-        return Err(Problem::Damaged("it is cut short".into()));
+        return Err(ProjectProblem::Damaged("it is cut short".into()));
     }
 
     progress.begin(length as usize);
@@ -38,21 +38,21 @@ pub fn whole(path: &Path, progress: &Progress) -> Result<Assembled, Problem> {
         assembled.losses.push("its index is corrupt".into());
     }
     if !assembled.losses.is_empty() {
-        return Err(Problem::Damaged(summary(assembled.losses)));
+        return Err(ProjectProblem::Damaged(summary(assembled.losses)));
     }
     drop(database);
     litter::clear_beside(path);
     Ok(assembled)
 }
 
-fn manifest(database: &Connection) -> Result<Blob, Problem> {
+fn manifest(database: &Connection) -> Result<Blob, ProjectProblem> {
     let mut query = database.prepare("SELECT key, checksum, data FROM blobs WHERE key = ?")?;
-    for key in [Key::Manifest, Key::SpareManifest] {
+    for key in [RowKey::Manifest, RowKey::SpareManifest] {
         if let Some(blob) = query.query_row([key.to_integer()], blob_from_row).optional()?.filter(Blob::is_intact) {
             return Ok(blob);
         }
     }
-    Err(Problem::Damaged("its settings cannot be read".into()))
+    Err(ProjectProblem::Damaged("its settings cannot be read".into()))
 }
 
 fn blob_from_row(row: &rusqlite::Row) -> rusqlite::Result<Blob> {

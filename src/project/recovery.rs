@@ -25,7 +25,7 @@ const PAUSE: Duration = Duration::from_secs(1);
 
 /// The user's project that the work belongs to, if it has one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Note {
+struct RecoveryInfo {
     /// As an OS string, which keeps a path that is not valid Unicode.
     project: Option<(std::ffi::OsString, Revision)>,
 }
@@ -33,10 +33,10 @@ struct Note {
 struct Snapshot {
     world: Arc<World>,
     /// `None` if the world is saved.
-    note: Option<Note>,
+    note: Option<RecoveryInfo>,
 }
 
-enum Message {
+enum WriterMessage {
     Snapshot(Snapshot),
     /// Removes the orphan once everything sent before is on disk.
     Supersede(Orphan),
@@ -45,7 +45,7 @@ enum Message {
 /// Writes snapshots on a thread of its own. Dropping it, as a panic does, finishes the last write and keeps
 /// the files; only [`Self::discard`] removes them.
 pub struct Recovery {
-    messages: Option<Sender<Message>>,
+    messages: Option<Sender<WriterMessage>>,
     writer: Option<JoinHandle<()>>,
     /// Cancelled to abandon a write that is no longer wanted.
     progress: Arc<Progress>,
@@ -61,7 +61,7 @@ impl Recovery {
         let lock = File::create(folder.join(LOCK))?;
         lock.lock()?;
         let (progress, failure) = (Arc::default(), Arc::default());
-        let writer = Writer {
+        let writer = RecoveryWriter {
             folder: folder.clone(),
             copy: None,
             note: None,
@@ -79,14 +79,14 @@ impl Recovery {
 
     /// Records the present state. A saved world is copied too, so that its first edit is a small write.
     pub fn record(&self, world: &Arc<World>, project: Option<&Project>, unsaved: bool) {
-        let note =
-            unsaved.then(|| Note { project: project.map(|project| (project.path.clone().into(), project.revision)) });
-        self.send(Message::Snapshot(Snapshot { world: Arc::clone(world), note }));
+        let note = unsaved
+            .then(|| RecoveryInfo { project: project.map(|project| (project.path.clone().into(), project.revision)) });
+        self.send(WriterMessage::Snapshot(Snapshot { world: Arc::clone(world), note }));
     }
 
     /// Removes `orphan`, whose world has just been recorded here, once that record is durable.
     pub fn supersede(&self, orphan: Orphan) {
-        self.send(Message::Supersede(orphan));
+        self.send(WriterMessage::Supersede(orphan));
     }
 
     /// Why a write has failed since this was last asked.
@@ -101,7 +101,7 @@ impl Recovery {
         remove(&self.folder, self.lock.take());
     }
 
-    fn send(&self, message: Message) {
+    fn send(&self, message: WriterMessage) {
         self.messages.iter().zip([message]).for_each(|(messages, message)| drop(messages.send(message)));
     }
 
@@ -117,27 +117,27 @@ impl Drop for Recovery {
     }
 }
 
-struct Writer {
+struct RecoveryWriter {
     folder: PathBuf,
     copy: Option<Project>,
     /// The note on disk.
-    note: Option<Note>,
+    note: Option<RecoveryInfo>,
     progress: Arc<Progress>,
     failure: Arc<Mutex<Option<String>>>,
 }
 
-impl Writer {
-    fn run(mut self, inbox: &Receiver<Message>) {
+impl RecoveryWriter {
+    fn run(mut self, inbox: &Receiver<WriterMessage>) {
         let (mut pending, mut orphans, mut due) = (None, Vec::new(), Instant::now());
         loop {
             // Only the newest snapshot matters. A failed one stays pending, and is tried again.
             let wait = if pending.is_some() { due.saturating_duration_since(Instant::now()) } else { Duration::MAX };
             let closing = match inbox.recv_timeout(wait) {
-                Ok(Message::Snapshot(snapshot)) => {
+                Ok(WriterMessage::Snapshot(snapshot)) => {
                     pending = Some(snapshot);
                     continue;
                 }
-                Ok(Message::Supersede(orphan)) => {
+                Ok(WriterMessage::Supersede(orphan)) => {
                     orphans.push(orphan);
                     continue;
                 }
@@ -160,7 +160,7 @@ impl Writer {
 
     fn write(&mut self, snapshot: &Snapshot) -> Result<(), Box<dyn std::error::Error>> {
         // The note must never pair one project's name with another's world.
-        let path_of = |note: &Note| note.project.as_ref().map(|(path, _)| path.clone());
+        let path_of = |note: &RecoveryInfo| note.project.as_ref().map(|(path, _)| path.clone());
         if self.note.is_some() && self.note.as_ref().map(path_of) != snapshot.note.as_ref().map(path_of) {
             fs::remove_file(self.folder.join(NOTE))?;
             self.note = None;
@@ -187,7 +187,7 @@ impl Writer {
 #[derive(Debug)]
 pub struct Orphan {
     folder: PathBuf,
-    note: Note,
+    note: RecoveryInfo,
     pub modified: SystemTime,
     lock: File,
 }

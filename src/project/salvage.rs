@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::Problem;
+use super::ProjectProblem;
 use super::assemble::assemble;
 use super::database::{self, PAGE_BYTES};
 use super::format::Blob;
@@ -31,17 +31,17 @@ pub struct Salvage {
     pub losses: Vec<String>,
 }
 
-pub fn salvage(path: &Path, progress: &Progress) -> Result<Salvage, Problem> {
+pub fn salvage(path: &Path, progress: &Progress) -> Result<Salvage, ProjectProblem> {
     // If SQLite can still read the file, this rolls back a save that was killed. If not, there is no more to lose.
     drop(database::check_version(&database::connect(path)?));
     let blobs = PageReader::open(path)?.all_rows(progress)?;
     let manifest = blobs.values().find(|blob| blob.is_intact_manifest()).map(|blob| blob.data.clone());
-    let manifest = manifest.ok_or_else(|| Problem::Unsalvageable("its settings cannot be read".into()))?;
+    let manifest = manifest.ok_or_else(|| ProjectProblem::Unsalvageable("its settings cannot be read".into()))?;
 
     progress.begin(blobs.values().map(|blob| blob.data.len()).sum());
     match assemble(&manifest, progress, |sink| blobs.into_values().try_for_each(sink)) {
         Ok(assembled) => Ok(Salvage { world: assembled.world, losses: assembled.losses }),
-        Err(Problem::Damaged(cause)) => Err(Problem::Unsalvageable(cause)),
+        Err(ProjectProblem::Damaged(cause)) => Err(ProjectProblem::Unsalvageable(cause)),
         Err(other) => Err(other),
     }
 }
@@ -55,14 +55,14 @@ struct PageReader {
 }
 
 impl PageReader {
-    fn open(path: &Path) -> Result<Self, Problem> {
+    fn open(path: &Path) -> Result<Self, ProjectProblem> {
         let file = File::open(path)?;
         let page_count = file.metadata()?.len().div_ceil(PAGE_BYTES as u64) as u32;
         Ok(Self { file, page_count, overflow_pages: HashSet::new() })
     }
 
     /// By key. A row that a sound leaf lists is there even if it is damaged, so that the loss can be named.
-    fn all_rows(mut self, progress: &Progress) -> Result<BTreeMap<i64, Blob>, Problem> {
+    fn all_rows(mut self, progress: &Progress) -> Result<BTreeMap<i64, Blob>, ProjectProblem> {
         let mut rows = BTreeMap::new();
         let mut other_pages = Vec::new();
         progress.begin(self.page_count as usize);
@@ -88,7 +88,7 @@ impl PageReader {
                 continue;
             }
             let page = self.page(number);
-            for cell in (0..PAGE_BYTES).filter_map(|start| Cell::parse(&page[start..])) {
+            for cell in (0..PAGE_BYTES).filter_map(|start| BtreeEntry::parse(&page[start..])) {
                 let blob = self.blob(&cell);
                 if blob.is_intact() {
                     rows.entry(blob.key).or_insert(blob);
@@ -108,7 +108,7 @@ impl PageReader {
         page
     }
 
-    fn blob(&mut self, cell: &Cell) -> Blob {
+    fn blob(&mut self, cell: &BtreeEntry) -> Blob {
         let mut data = cell.local_data.to_vec();
         let mut next = cell.first_overflow_page;
         let mut followed = HashSet::new();
@@ -128,7 +128,7 @@ impl PageReader {
 }
 
 /// The cells of a leaf of the table, or `None` if the page is not a sound one.
-fn listed_cells(page: &[u8]) -> Option<Vec<Cell<'_>>> {
+fn listed_cells(page: &[u8]) -> Option<Vec<BtreeEntry<'_>>> {
     let count = big_endian(&page[3..5]) as usize;
     let content_start = big_endian(&page[5..7]) as usize;
     let pointers = page.get(LEAF_HEADER_BYTES..)?.get(..2 * count).filter(|_| page[0] == TABLE_LEAF)?;
@@ -136,11 +136,11 @@ fn listed_cells(page: &[u8]) -> Option<Vec<Cell<'_>>> {
     if starts.clone().min() != Some(content_start) {
         return None;
     }
-    starts.map(|start| Cell::parse(page.get(start..)?)).collect()
+    starts.map(|start| BtreeEntry::parse(page.get(start..)?)).collect()
 }
 
 /// The start of one row of the table of blobs.
-struct Cell<'a> {
+struct BtreeEntry<'a> {
     key: i64,
     checksum: i64,
     data_bytes: usize,
@@ -149,7 +149,7 @@ struct Cell<'a> {
     first_overflow_page: u32,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> BtreeEntry<'a> {
     /// `None` unless `bytes` start with a record of just our three columns.
     fn parse(mut bytes: &'a [u8]) -> Option<Self> {
         let record_bytes = usize::try_from(take_varint(&mut bytes)?).ok()?;

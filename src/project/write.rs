@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 use tempfile::TempPath;
 
-use super::changes::{Change, Stored, changed_rows};
-use super::format::{self, Blob, Content, Key, Manifest, Slots};
-use super::{Existing, Problem, Revision, database, litter};
+use super::changes::{RowChange, StoredWorld, changed_rows};
+use super::format::{self, Blob, Manifest, RowContent, RowKey, Slots};
+use super::{Existing, ProjectProblem, Revision, database, litter};
 use crate::progress::Progress;
 use crate::scratch::ScratchFolder;
 use crate::world::{Assets, World};
@@ -19,16 +19,21 @@ use crate::world::{Assets, World};
 const BATCH_BYTES: usize = 8 << 20;
 
 /// The state of a file that has just been written.
-pub struct Written {
+pub struct WrittenFile {
     pub revision: Revision,
     pub slots: Slots,
 }
 
-pub fn whole(path: &Path, world: &World, existing: Existing, progress: &Progress) -> Result<Written, Problem> {
+pub fn whole(
+    path: &Path,
+    world: &World,
+    existing: Existing,
+    progress: &Progress,
+) -> Result<WrittenFile, ProjectProblem> {
     if existing == Existing::Refuse && path.exists() {
-        return Err(Problem::Exists);
+        return Err(ProjectProblem::Exists);
     }
-    let folder = path.parent().ok_or(Problem::Missing)?;
+    let folder = path.parent().ok_or(ProjectProblem::Missing)?;
     litter::clear_beside(path);
     let scratch = ScratchFolder::new(folder, litter::SAVING_PREFIX)?;
     let staged_path = scratch.path("project");
@@ -39,7 +44,7 @@ pub fn whole(path: &Path, world: &World, existing: Existing, progress: &Progress
     drop(database);
     if let Ok(old) = path.metadata() {
         if old.permissions().readonly() {
-            return Err(Problem::ReadOnly);
+            return Err(ProjectProblem::ReadOnly);
         }
         staged.set_permissions(old.permissions())?;
     }
@@ -60,10 +65,10 @@ pub fn whole(path: &Path, world: &World, existing: Existing, progress: &Progress
 pub fn changes(
     path: &Path,
     revision: Revision,
-    saved: Option<Stored>,
+    saved: Option<StoredWorld>,
     world: &World,
     progress: &Progress,
-) -> Result<Written, Problem> {
+) -> Result<WrittenFile, ProjectProblem> {
     litter::clear_beside(path);
     let mut database = database::connect(path)?;
     // EXTRA also syncs the folder once the journal is gone, which is the moment of commit.
@@ -80,10 +85,10 @@ pub fn changes(
 fn transact(
     database: &mut Connection,
     expected: Option<Revision>,
-    saved: Option<Stored>,
+    saved: Option<StoredWorld>,
     world: &World,
     progress: &Progress,
-) -> Result<Written, Problem> {
+) -> Result<WrittenFile, ProjectProblem> {
     world.check(saved.map(|saved| saved.world))?;
     let assets = Assets::of(world);
     let slots = saved.map_or(&Slots::default(), |saved| saved.slots).reassigned(world, &assets)?;
@@ -94,19 +99,19 @@ fn transact(
     if let Some(expected) = expected {
         database::check_version(&transaction)?;
         if table.stored_seal()? != Some(expected) {
-            return Err(Problem::Conflict);
+            return Err(ProjectProblem::Conflict);
         }
         match saved {
             Some(_) => table.seal = expected.0,
             None => transaction.execute_batch("DELETE FROM blobs")?,
         }
     }
-    table.put_all(&changed_rows(saved, Stored { world, slots: &slots }, &assets, &manifest), progress)?;
+    table.put_all(&changed_rows(saved, StoredWorld { world, slots: &slots }, &assets, &manifest), progress)?;
     let revision = Revision(table.seal);
-    table.put(Key::Seal, Some(Blob::new(Key::Seal, revision.0.to_le_bytes().into())))?;
+    table.put(RowKey::Seal, Some(Blob::new(RowKey::Seal, revision.0.to_le_bytes().into())))?;
     transaction.pragma_update(None, "user_version", format::VERSION)?;
     transaction.commit()?;
-    Ok(Written { revision, slots })
+    Ok(WrittenFile { revision, slots })
 }
 
 /// The table of blobs, with a running sum of their checksums.
@@ -116,15 +121,15 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn stored_seal(&self) -> Result<Option<Revision>, Problem> {
+    fn stored_seal(&self) -> Result<Option<Revision>, ProjectProblem> {
         let query = "SELECT data FROM blobs WHERE key = ?";
-        let seal = self.database.query_row(query, [Key::Seal.to_integer()], |row| row.get(0)).optional()?;
+        let seal = self.database.query_row(query, [RowKey::Seal.to_integer()], |row| row.get(0)).optional()?;
         Ok(seal.map(|bytes| Revision(i64::from_le_bytes(bytes))))
     }
 
-    fn put_all(&mut self, mut rows: &[Change], progress: &Progress) -> Result<(), Problem> {
+    fn put_all(&mut self, mut rows: &[RowChange], progress: &Progress) -> Result<(), ProjectProblem> {
         progress.begin(rows.len());
-        let mut packed: Vec<(Key, Option<Blob>)> = Vec::new();
+        let mut packed: Vec<(RowKey, Option<Blob>)> = Vec::new();
         while !rows.is_empty() || !packed.is_empty() {
             let batch = take_batch(&mut rows);
             let mut next: io::Result<Vec<_>> = Ok(Vec::new());
@@ -138,7 +143,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn put(&mut self, key: Key, blob: Option<Blob>) -> Result<(), Problem> {
+    fn put(&mut self, key: RowKey, blob: Option<Blob>) -> Result<(), ProjectProblem> {
         let key = key.to_integer();
         let mut select = self.database.prepare_cached("SELECT checksum FROM blobs WHERE key = ?")?;
         let old: Option<i64> = select.query_row([key], |row| row.get(0)).optional()?;
@@ -158,11 +163,11 @@ impl Table<'_> {
     }
 }
 
-fn take_batch<'a, 'world>(rows: &mut &'a [Change<'world>]) -> &'a [Change<'world>] {
+fn take_batch<'a, 'world>(rows: &mut &'a [RowChange<'world>]) -> &'a [RowChange<'world>] {
     let mut count = 0;
     let mut bytes = 0;
     while count < rows.len() && bytes < BATCH_BYTES {
-        bytes += rows[count].1.as_ref().map_or(0, Content::bytes);
+        bytes += rows[count].1.as_ref().map_or(0, RowContent::bytes);
         count += 1;
     }
     let (batch, rest) = rows.split_at(count);
@@ -170,7 +175,7 @@ fn take_batch<'a, 'world>(rows: &mut &'a [Change<'world>]) -> &'a [Change<'world
     batch
 }
 
-fn pack((key, content): &Change) -> io::Result<(Key, Option<Blob>)> {
-    let data = content.as_ref().map(Content::pack).transpose()?;
+fn pack((key, content): &RowChange) -> io::Result<(RowKey, Option<Blob>)> {
+    let data = content.as_ref().map(RowContent::pack).transpose()?;
     Ok((*key, data.map(|data| Blob::new(*key, data))))
 }

@@ -3,7 +3,7 @@
 use glam::camera::rh::proj::directx as projection;
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::world::{Bounds, Ray, Terrain, Viewpoint};
+use crate::world::{Aabb, Ray, Terrain, Viewpoint};
 
 const NEAR_M: f32 = 0.05;
 
@@ -138,7 +138,7 @@ impl Frustum {
         self.sides.iter().all(|side| side.dot(centre) >= -radius)
     }
 
-    pub fn sees(&self, bounds: Bounds) -> bool {
+    pub fn sees(&self, bounds: Aabb) -> bool {
         let (centre, half) = ((bounds.centre() - self.eye).extend(1.0), bounds.size() / 2.0);
         self.sides.iter().all(|side| side.dot(centre) + side.truncate().abs().dot(half) >= 0.0)
     }

@@ -74,14 +74,14 @@ impl Changes {
         let area = |tiles: &[UVec2]| Area::of_tiles(tiles, TILE as f32 * new.terrain.spacing_m());
         let hiding = [
             new.holes.tiles().changes(old.holes.tiles()),
-            new.roadworks.cleared().tiles().changes(old.roadworks.cleared().tiles()),
+            new.road_effects.cleared().tiles().changes(old.road_effects.cleared().tiles()),
         ]
         .concat();
         let mut masks = hiding.clone();
         masks.extend(new.masks().filter_map(|(id, mask)| Some(mask.tiles().changes(old.mask(id)?.tiles()))).flatten());
         for (one, other) in [(old, new), (new, old)] {
-            for (id, paint) in one.roadworks.paint() {
-                match other.roadworks.paint().find(|(other_id, _)| *other_id == id) {
+            for (id, paint) in one.road_effects.paint() {
+                match other.road_effects.paint().find(|(other_id, _)| *other_id == id) {
                     Some((_, other_paint)) => masks.extend(paint.tiles().changes(other_paint.tiles())),
                     None => masks.extend(paint.tiles().tiles().map(|(at, _)| at)),
                 }

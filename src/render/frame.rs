@@ -7,7 +7,7 @@ use super::changes::Changes;
 use super::layouts::Layouts;
 use super::shadows::Cascade;
 use super::{Gpu, Options, View};
-use crate::world::{Bounds, Light, World};
+use crate::world::{Aabb, Light, World};
 
 pub const CAMERA_PASS: usize = 0;
 /// The world upside down, for the water to reflect.
@@ -64,7 +64,7 @@ impl Scene<'_> {
     }
 
     /// Those of `passes` that see `bounds`.
-    pub fn seeing(&self, bounds: Bounds, passes: PassSet) -> PassSet {
+    pub fn seeing(&self, bounds: Aabb, passes: PassSet) -> PassSet {
         PassSet(
             self.frustums()
                 .filter(|&(pass, frustum)| passes.has(pass) && frustum.sees(bounds))

@@ -8,12 +8,12 @@ use wgpu::BindingResource::TextureView;
 use super::bake;
 use super::frame::Scene;
 use super::pipelines::{Pipelines, Shader, Variant};
-use crate::world::{ContentHash, Course, Road, Vertex};
+use crate::world::{ContentHash, Road, RoadCentreline, Vertex};
 
 const CORNERS_ACROSS: u32 = 5;
 
 struct Strip {
-    course: Arc<Course>,
+    course: Arc<RoadCentreline>,
     texture: (ContentHash, wgpu::BindGroup),
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
@@ -26,7 +26,7 @@ impl RoadRenderer {
     pub fn update(&mut self, scene: &Scene) {
         let (Scene { gpu, world, .. }, mut old) = (scene, std::mem::take(&mut self.0));
         for (road, course) in
-            world.roads.iter().zip(world.roadworks.courses()).filter(|(_, course)| course.stations.len() > 1)
+            world.roads.iter().zip(world.road_effects.courses()).filter(|(_, course)| course.stations.len() > 1)
         {
             let Some(picture) = &road.texture else { continue };
             let is_on_same_ground = || {

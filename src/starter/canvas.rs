@@ -7,9 +7,9 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, vec2, vec3};
 use crate::world::random::{hash_at, mix, unit, value_noise};
 use crate::world::{GridRect, Picture, byte_of};
 
-pub struct Dice(pub u64);
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         self.0 = mix(self.0);
         low + (high - low) * unit(self.0)
@@ -73,13 +73,13 @@ pub fn cells(seed: u64, uv: Vec2, count: UVec2) -> (f32, f32) {
 
 /// A curve from `from` to `to` that is drawn towards `via`.
 #[derive(Clone, Copy)]
-pub struct Curve {
+pub struct Bezier {
     pub from: Vec2,
     pub via: Vec2,
     pub to: Vec2,
 }
 
-impl Curve {
+impl Bezier {
     /// Sets out along `direction`, and bends aside by `bend` of its length.
     pub fn bent(from: Vec2, direction: Vec2, length: f32, bend: f32) -> Self {
         Self {
@@ -118,7 +118,7 @@ pub mod profile {
 }
 
 /// A pixel under a stroke.
-struct Touch {
+struct StrokeSample {
     t: f32,
     side: f32,
     /// The stroke's half-width there.
@@ -157,16 +157,22 @@ impl Canvas {
     }
 
     /// `shade` is given how far along the stroke a pixel is, from 0 to 1, and how far across, from -1 to 1.
-    pub fn stroke(&mut self, curve: Curve, half_width: f32, profile: fn(f32) -> f32, shade: impl Fn(f32, f32) -> Vec3) {
-        self.trace(curve, half_width, profile, |colour, height, Touch { t, side, reach, cover }| {
+    pub fn stroke(
+        &mut self,
+        curve: Bezier,
+        half_width: f32,
+        profile: fn(f32) -> f32,
+        shade: impl Fn(f32, f32) -> Vec3,
+    ) {
+        self.trace(curve, half_width, profile, |colour, height, StrokeSample { t, side, reach, cover }| {
             *colour = colour.lerp(shade(t, side).extend(1.0), cover);
             *height += reach * (1.0 - side * side).sqrt() * 0.6 * cover;
         });
     }
 
     /// Darkens what is already painted around a stroke that is to follow, which lifts it off what lies behind.
-    pub fn shadow(&mut self, curve: Curve, half_width: f32, profile: fn(f32) -> f32) {
-        self.trace(curve, half_width, profile, |colour, _, Touch { side, cover, .. }| {
+    pub fn shadow(&mut self, curve: Bezier, half_width: f32, profile: fn(f32) -> f32) {
+        self.trace(curve, half_width, profile, |colour, _, StrokeSample { side, cover, .. }| {
             *colour *= Vec3::splat(1.0 - 0.6 * cover * (1.0 - side * side)).extend(1.0);
         });
     }
@@ -174,10 +180,10 @@ impl Canvas {
     /// Gives `touch` the colour and the height of each pixel under a stroke.
     fn trace(
         &mut self,
-        curve: Curve,
+        curve: Bezier,
         half_width: f32,
         profile: fn(f32) -> f32,
-        touch: impl Fn(&mut Vec4, &mut f32, Touch),
+        touch: impl Fn(&mut Vec4, &mut f32, StrokeSample),
     ) {
         let pieces = (curve.from.distance(curve.to) / 14.0).ceil();
         for start in (0..pieces as u32).map(|piece| piece as f32 / pieces) {
@@ -199,7 +205,11 @@ impl Canvas {
                         (across / reach.max(0.5)).clamp(-1.0, 1.0),
                     );
                     if let Some(index) = self.index_of(pixel).filter(|_| cover > 0.0) {
-                        touch(&mut self.colours[index], &mut self.heights[index], Touch { t, side, reach, cover });
+                        touch(
+                            &mut self.colours[index],
+                            &mut self.heights[index],
+                            StrokeSample { t, side, reach, cover },
+                        );
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
 
-use super::canvas::{Canvas, Curve, Dice, cells, fractal, profile, rgb};
+use super::canvas::{Bezier, Canvas, Rng, cells, fractal, profile, rgb};
 use crate::world::random::smoothstep;
 
 const SIZE: UVec2 = UVec2::splat(512);
@@ -24,32 +24,32 @@ fn mottled(seed: u64, dark: u32, light: u32) -> Canvas {
 }
 
 /// Each with a little shadow beside it.
-fn scatter_pebbles(canvas: &mut Canvas, dice: &mut Dice, count: u32, largest: f32) {
+fn scatter_pebbles(canvas: &mut Canvas, rng: &mut Rng, count: u32, largest: f32) {
     for _ in 0..count {
-        let (length, colour) = (2.5 + largest * dice.between(0.0, 1.0).powi(5), dice.colour(0x6b_6052, 0x9a_9080));
-        let (from, heading) = (dice.within(canvas.size()), dice.direction());
-        let half_width = length * dice.between(0.28, 0.45);
+        let (length, colour) = (2.5 + largest * rng.between(0.0, 1.0).powi(5), rng.colour(0x6b_6052, 0x9a_9080));
+        let (from, heading) = (rng.within(canvas.size()), rng.direction());
+        let half_width = length * rng.between(0.28, 0.45);
         canvas.stroke(
-            Curve::bent(from - heading, heading, length + 2.0, 0.0),
+            Bezier::bent(from - heading, heading, length + 2.0, 0.0),
             half_width + 0.8,
             profile::round,
             |_, _| colour * 0.55,
         );
-        canvas.stroke(Curve::bent(from, heading, length, 0.0), half_width, profile::round, |t, side| {
+        canvas.stroke(Bezier::bent(from, heading, length, 0.0), half_width, profile::round, |t, side| {
             colour * (1.0 - 0.12 * side * side + 0.1 * t)
         });
     }
 }
 
 pub fn grass() -> Canvas {
-    let (mut canvas, mut dice) = (mottled(1, 0x2c_3618, 0x4a_4826), Dice(1));
+    let (mut canvas, mut rng) = (mottled(1, 0x2c_3618, 0x4a_4826), Rng(1));
     for number in 0..26_000 {
-        let from = dice.within(canvas.size());
-        let is_dry = dice.between(0.0, 1.0) < 0.06 + fractal(2, from / canvas.size(), 5, 2, 0.6) * 0.2;
-        let colour = if is_dry { dice.colour(0x80_7c44, 0x94_8c58) } else { dice.colour(0x46_6224, 0x6c_8436) }
+        let from = rng.within(canvas.size());
+        let is_dry = rng.between(0.0, 1.0) < 0.06 + fractal(2, from / canvas.size(), 5, 2, 0.6) * 0.2;
+        let colour = if is_dry { rng.colour(0x80_7c44, 0x94_8c58) } else { rng.colour(0x46_6224, 0x6c_8436) }
             * (0.72 + 0.36 * number as f32 / 26_000.0);
         canvas.stroke(
-            Curve::bent(from, dice.direction(), dice.between(7.0, 19.0), dice.around(0.5)),
+            Bezier::bent(from, rng.direction(), rng.between(7.0, 19.0), rng.around(0.5)),
             0.95,
             profile::blade,
             |t, _| colour * (0.8 + 0.35 * t),
@@ -60,7 +60,7 @@ pub fn grass() -> Canvas {
 
 pub fn dirt() -> Canvas {
     let mut canvas = mottled(3, 0x5e_4c36, 0x86_7254);
-    scatter_pebbles(&mut canvas, &mut Dice(3), 1300, 13.0);
+    scatter_pebbles(&mut canvas, &mut Rng(3), 1300, 13.0);
     canvas
 }
 
@@ -115,18 +115,18 @@ pub fn snow() -> Canvas {
 }
 
 pub fn forest_floor() -> Canvas {
-    let (mut canvas, mut dice) = (mottled(18, 0x2e_2618, 0x48_4022), Dice(18));
+    let (mut canvas, mut rng) = (mottled(18, 0x2e_2618, 0x48_4022), Rng(18));
     for number in 0..15_000 {
-        let (from, heading) = (dice.within(canvas.size()), dice.direction());
+        let (from, heading) = (rng.within(canvas.size()), rng.direction());
         let (length, half_width, shape, colour): (f32, f32, fn(f32) -> f32, Vec3) = match number % 300 {
-            0 => (dice.between(30.0, 70.0), 1.7, profile::stem, dice.colour(0x44_3626, 0x6a_5c48)),
-            1..=14 => (dice.between(12.0, 20.0), 4.5, profile::leaf, dice.colour(0x56_4022, 0x86_6a36)),
+            0 => (rng.between(30.0, 70.0), 1.7, profile::stem, rng.colour(0x44_3626, 0x6a_5c48)),
+            1..=14 => (rng.between(12.0, 20.0), 4.5, profile::leaf, rng.colour(0x56_4022, 0x86_6a36)),
             _ if fractal(19, from / canvas.size(), 5, 3, 0.6) > 0.08 => {
-                (5.0, 1.5, profile::round, dice.colour(0x36_4a1e, 0x56_6a2a))
+                (5.0, 1.5, profile::round, rng.colour(0x36_4a1e, 0x56_6a2a))
             }
-            _ => (dice.between(8.0, 15.0), 0.6, profile::stem, dice.colour(0x4a_3820, 0x7c_6238)),
+            _ => (rng.between(8.0, 15.0), 0.6, profile::stem, rng.colour(0x4a_3820, 0x7c_6238)),
         };
-        canvas.stroke(Curve::bent(from, heading, length, dice.around(0.25)), half_width, shape, |_, side| {
+        canvas.stroke(Bezier::bent(from, heading, length, rng.around(0.25)), half_width, shape, |_, side| {
             colour * (1.0 + 0.1 * side)
         });
     }
@@ -158,16 +158,16 @@ pub fn track() -> Canvas {
             0.0,
         )
     });
-    let mut dice = Dice(23);
-    scatter_pebbles(&mut canvas, &mut dice, 2000, 7.0);
+    let mut rng = Rng(23);
+    scatter_pebbles(&mut canvas, &mut rng, 2000, 7.0);
     for _ in 0..7000 {
         let (from, colour) = (
-            vec2(256.0 + dice.around(22.0) + dice.around(22.0), dice.between(0.0, 1024.0)),
-            dice.colour(0x48_6026, 0x76_803c),
+            vec2(256.0 + rng.around(22.0) + rng.around(22.0), rng.between(0.0, 1024.0)),
+            rng.colour(0x48_6026, 0x76_803c),
         );
         if fractal(26, from / canvas.size(), 12, 2, 0.6) > -0.12 {
             canvas.stroke(
-                Curve::bent(from, dice.direction(), dice.between(4.0, 10.0), 0.3),
+                Bezier::bent(from, rng.direction(), rng.between(4.0, 10.0), 0.3),
                 0.8,
                 profile::blade,
                 |_, _| colour,

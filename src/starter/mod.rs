@@ -17,7 +17,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{Edit, GroundEdit};
-use crate::world::{Art, BillboardStyle, GroundSettings, LayerSettings, Mesh, Picture};
+use crate::world::{BillboardStyle, GroundSettings, LayerSettings, Mesh, Picture, PlantArt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -41,10 +41,10 @@ impl StarterPlant {
     }
 
     /// Made on first use.
-    pub fn art(self) -> Art {
-        static MADE: [OnceLock<Art>; StarterPlant::ALL.len()] = [const { OnceLock::new() }; _];
+    pub fn art(self) -> PlantArt {
+        static MADE: [OnceLock<PlantArt>; StarterPlant::ALL.len()] = [const { OnceLock::new() }; _];
         let (billboard, mesh) =
-            (|picture: Picture| Art::Billboard(Arc::new(picture)), |mesh: Mesh| Art::Mesh(Arc::new(mesh)));
+            (|picture: Picture| PlantArt::Billboard(Arc::new(picture)), |mesh: Mesh| PlantArt::Mesh(Arc::new(mesh)));
         let make = || match self {
             Self::Grass => billboard(foliage::grass_atlas()),
             Self::Flowers => billboard(foliage::flower_atlas()),
@@ -78,12 +78,14 @@ impl StarterPlant {
             Self::Grass => LayerSettings {
                 width: 0.85,
                 height: 0.6,
-                cell_count: 4,
+                atlas_cell_count: 4,
                 style: BillboardStyle::Crossed,
                 render_distance,
                 ..settings
             },
-            Self::Flowers => LayerSettings { width: 0.5, height: 0.7, cell_count: 4, render_distance, ..settings },
+            Self::Flowers => {
+                LayerSettings { width: 0.5, height: 0.7, atlas_cell_count: 4, render_distance, ..settings }
+            }
             _ => LayerSettings { render_distance, ..settings },
         }
     }

@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use super::canvas::Dice;
+use super::canvas::Rng;
 use super::grounds;
-use crate::world::{GridRect, Material, Mesh, Part, Picture, Vertex};
+use crate::world::{GridRect, Material, Mesh, Picture, Submesh, Vertex};
 
-pub fn empty_part(texture: Arc<Picture>, cut_out: bool) -> Part {
-    Part {
+pub fn empty_submesh(texture: Arc<Picture>, cut_out: bool) -> Submesh {
+    Submesh {
         vertices: Vec::new(),
         indices: Vec::new(),
         material: Material { colour: Vec3::ONE, texture: Some(texture), cut_out },
@@ -18,9 +18,9 @@ pub fn empty_part(texture: Arc<Picture>, cut_out: bool) -> Part {
 }
 
 /// Adds a sheet of `size` corners, each with its texture coordinates. Normals follow from the neighbours.
-fn sheet(part: &mut Part, size: UVec2, corner: impl Fn(UVec2) -> (Vec3, Vec2)) {
-    let (first, rect) = (part.vertices.len() as u32, GridRect::from_size(size));
-    part.vertices.extend(rect.coords().map(|at| {
+fn sheet(submesh: &mut Submesh, size: UVec2, corner: impl Fn(UVec2) -> (Vec3, Vec2)) {
+    let (first, rect) = (submesh.vertices.len() as u32, GridRect::from_size(size));
+    submesh.vertices.extend(rect.coords().map(|at| {
         let along = |axis: UVec2| corner((at + axis).min(size - 1)).0 - corner(at.saturating_sub(axis)).0;
         Vertex {
             normal: along(UVec2::X).cross(along(UVec2::Y)).normalize_or(Vec3::Y),
@@ -29,17 +29,18 @@ fn sheet(part: &mut Part, size: UVec2, corner: impl Fn(UVec2) -> (Vec3, Vec2)) {
         }
     }));
     let quads = GridRect::from_size(size - 1).coords().map(|at| first + rect.index_of(at) as u32);
-    part.indices
+    submesh
+        .indices
         .extend(quads.flat_map(|corner| {
             [corner, corner + 1, corner + size.x, corner + size.x, corner + 1, corner + size.x + 1]
         }));
 }
 
 /// Through points, each with its radius. The texture goes once round, and repeats along.
-pub fn tube(part: &mut Part, spine: &[(Vec3, f32)], sides: u32) {
+pub fn tube(submesh: &mut Submesh, spine: &[(Vec3, f32)], sides: u32) {
     let overall = (spine[spine.len() - 1].0 - spine[0].0).normalize();
     let (across, other) = overall.any_orthonormal_pair();
-    sheet(part, UVec2::new(sides + 1, spine.len() as u32), |at| {
+    sheet(submesh, UVec2::new(sides + 1, spine.len() as u32), |at| {
         let ((centre, radius), u) = (spine[at.y as usize], at.x as f32 / sides as f32);
         let round = Vec2::from_angle(u * TAU);
         (
@@ -51,9 +52,9 @@ pub fn tube(part: &mut Part, spine: &[(Vec3, f32)], sides: u32) {
 
 /// A card whose picture runs from its bottom edge at the spine's start to its top at the end. With `fold`, its
 /// two halves slope away from the spine, so that it has some depth from every side.
-pub fn card(part: &mut Part, spine: &[Vec3], half_width: Vec3, fold: Vec3) {
+pub fn card(submesh: &mut Submesh, spine: &[Vec3], half_width: Vec3, fold: Vec3) {
     let columns = if fold == Vec3::ZERO { 2 } else { 3 };
-    sheet(part, UVec2::new(columns, spine.len() as u32), |at| {
+    sheet(submesh, UVec2::new(columns, spine.len() as u32), |at| {
         let side = at.x as f32 / (columns - 1) as f32 * 2.0 - 1.0;
         (
             spine[at.y as usize] + half_width * side + fold * side.abs(),
@@ -66,8 +67,8 @@ pub fn card(part: &mut Part, spine: &[Vec3], half_width: Vec3, fold: Vec3) {
 pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
     const CORNERS: u32 = 11;
     static GRANITE: LazyLock<Arc<Picture>> = LazyLock::new(|| Arc::new(grounds::granite().picture()));
-    let mut dice = Dice(seed);
-    let cuts: Vec<(Vec3, f32)> = (0..26).map(|_| (dice.in_cube().normalize(), dice.between(0.62, 0.92))).collect();
+    let mut rng = Rng(seed);
+    let cuts: Vec<(Vec3, f32)> = (0..26).map(|_| (rng.in_cube().normalize(), rng.between(0.62, 0.92))).collect();
     let surface = |on_cube: Vec3| {
         // A smooth minimum over the cuts wears their edges round.
         let direction = on_cube.normalize();
@@ -76,20 +77,22 @@ pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
                 + 1.0;
         (direction * radius.powf(-1.0 / 28.0) * 1.2 + Vec3::Y * 0.4) * half_size
     };
-    let mut part = empty_part(Arc::clone(&GRANITE), false);
+    let mut submesh = empty_submesh(Arc::clone(&GRANITE), false);
     for face in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
-        let (across, up, shift) = (face.zxy(), face.cross(face.zxy()), dice.within(Vec2::ONE));
+        let (across, up, shift) = (face.zxy(), face.cross(face.zxy()), rng.within(Vec2::ONE));
         let on_cube = |at: Vec2| face + across * (at.x * 2.0 - 1.0) + up * (at.y * 2.0 - 1.0);
-        let (first, share) = (part.vertices.len(), |at: UVec2| at.as_vec2() / (CORNERS - 1) as f32);
-        sheet(&mut part, UVec2::splat(CORNERS), |at| {
+        let (first, share) = (submesh.vertices.len(), |at: UVec2| at.as_vec2() / (CORNERS - 1) as f32);
+        sheet(&mut submesh, UVec2::splat(CORNERS), |at| {
             (surface(on_cube(share(at))), shift + share(at) * half_size.x.sqrt() * 0.75)
         });
         // From the surface itself, so that faces agree along the edges that they share.
-        for (vertex, at) in part.vertices[first..].iter_mut().zip(GridRect::from_size(UVec2::splat(CORNERS)).coords()) {
+        for (vertex, at) in
+            submesh.vertices[first..].iter_mut().zip(GridRect::from_size(UVec2::splat(CORNERS)).coords())
+        {
             let along =
                 |axis: Vec2| surface(on_cube(share(at) + axis * 0.02)) - surface(on_cube(share(at) - axis * 0.02));
             vertex.normal = along(Vec2::X).cross(along(Vec2::Y)).normalize();
         }
     }
-    Mesh::new(vec![part])
+    Mesh::new(vec![submesh])
 }

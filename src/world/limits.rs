@@ -72,14 +72,14 @@ pub const PLANT_SIZE: Limit = Limit::new("size", 0.001, 1000.0, "");
 pub const PLANT_SCALE: Limit = Limit::new("scale", 0.0625, 15.0, "");
 pub const PLANT_SPACING: Limit = Limit::new("spacing", 0.0, 60.0, " m");
 pub const RENDER_DISTANCE: Limit = Limit::new("render_distance", 1.0, 100_000.0, " m");
-pub const CELL_COUNT: Limit = Limit::new("cell_count", 1.0, 64.0, "");
+pub const ATLAS_CELL_COUNT: Limit = Limit::new("cell_count", 1.0, 64.0, "");
 pub const ALPHA_THRESHOLD: Limit = Limit::new("alpha_threshold", 0.01, 0.99, "");
 pub const SLOPE: Limit = Limit::new("slope", 0.0, 90.0, "°");
 pub const ANGLE: Limit = Limit::new("yaw", -360.0, 360.0, "°");
 pub const SINK: Limit = Limit::new("sink", -30.0, 30.0, " m");
 pub const PLANT_LIFT: Limit = Limit::new("a plant's height above the ground", -30_000.0, 30_000.0, " m");
 pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
-pub const CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
+pub const ATLAS_CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
 
 pub const CURVATURE: Limit = Limit::new("curvature", -1.0, 1.0, "");
 

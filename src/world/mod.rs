@@ -4,80 +4,32 @@
 //! the identity of their tiles.
 
 mod assets;
-mod attr_record;
 mod check;
-mod density_map;
 mod environment;
-mod facets;
-mod field;
-mod grid;
-mod ground;
-mod height_range;
 mod id;
-mod interval;
-mod layer;
-mod lightmap;
 pub mod limits;
-mod mask;
-mod mesh;
-mod objects;
-mod picture;
-mod plant;
-mod plants;
-mod point_index;
-mod polyline;
-mod pose;
-pub mod random;
+mod math;
 mod ray;
-mod remainder;
-mod road;
-mod roadworks;
+mod roads;
 mod rules;
 mod scene;
-mod shorthand;
-mod suitability;
 mod terrain;
+mod vegetation;
 
 use std::sync::Arc;
 
-pub use assets::Assets;
-pub use attr_record::AttrRecord;
-pub use density_map::{AllowedShares, DensityMap};
-pub use environment::{Environment, Light, SKYBOX_FACES, Sky, Skybox, Viewpoint, Water};
-pub use facets::Facets;
-pub use field::Field;
 use glam::{UVec2, Vec2};
-pub use grid::{Grid, GridRect};
-pub use ground::{GroundLayer, GroundMix, GroundSettings};
-pub use height_range::HeightRange;
-pub use id::{LayerId, ModelId, ObjectId, SceneLayerId};
-pub use interval::Interval;
-pub use layer::{Art, BillboardStyle, Layer, LayerSettings, Variation};
-pub use lightmap::Lightmap;
-pub use mask::{Mask, MaskTile, byte_of};
-pub use mesh::{Bounds, Material, Mesh, Part, Vertex};
-pub use objects::{OBJECT_CELL_M, Object, Objects};
-pub use picture::{ContentHash, Cutout, Picture, linear_from_srgb, srgb_from_linear};
-pub use plant::{Attributes, Plant, Spot};
-pub use plants::{CELL_M, Plants};
-pub use point_index::PointIndex;
-pub use pose::Pose;
-pub use ray::Ray;
-pub use remainder::{ExactAttributes, Remainder};
-pub use road::{Road, RoadSettings};
-pub use roadworks::{Course, Roadworks};
-pub use rules::{Clumps, GroundRule, KeepAway, Rules};
-pub use scene::{Marker, Model, Scene, SceneLayer, SceneLayerSettings};
-pub use suitability::Suitability;
-pub use terrain::{HeightTile, Surface, TILE, Terrain};
 
-/// A named mix of layers that is painted or filled as one.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Biome {
-    pub name: String,
-    /// Each layer with its density, in plants per square metre.
-    pub members: Vec<(LayerId, f32)>,
-}
+pub use self::assets::*;
+pub use self::environment::*;
+pub use self::id::*;
+pub use self::math::*;
+pub use self::ray::Ray;
+pub use self::roads::*;
+pub use self::rules::*;
+pub use self::scene::*;
+pub use self::terrain::*;
+pub use self::vegetation::*;
 
 /// Names one of a world's masks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,7 +57,7 @@ pub struct World {
     pub layers: Vec<Layer>,
     pub biomes: Vec<Biome>,
     pub roads: Vec<Road>,
-    pub roadworks: Roadworks,
+    pub road_effects: RoadEffects,
     pub scene: Scene,
     pub environment: Environment,
     /// The counter that ids, and with them layers' seeds, come from.
@@ -115,7 +67,7 @@ pub struct World {
 impl World {
     pub fn new(terrain: Terrain) -> Self {
         let [holes, flow, deposit] = [(); 3].map(|()| Mask::new(terrain.samples()));
-        let (roadworks, scene) = (Roadworks::none(&terrain), Scene::new(terrain.extent_m()));
+        let (road_effects, scene) = (RoadEffects::none(&terrain), Scene::new(terrain.extent_m()));
         let (ground, layers, biomes, roads, environment) = Default::default();
         Self {
             sculpted: terrain.clone(),
@@ -127,7 +79,7 @@ impl World {
             layers,
             biomes,
             roads,
-            roadworks,
+            road_effects,
             scene,
             environment,
             clump_origin: None,
@@ -137,7 +89,7 @@ impl World {
 
     /// Brings what is derived up to date, at a cost that follows what changed.
     pub fn derive(&mut self) {
-        self.roadworks.update(&mut self.terrain, &self.sculpted, &self.roads);
+        self.road_effects.update(&mut self.terrain, &self.sculpted, &self.roads);
     }
 
     pub fn fresh_id(&mut self) -> u64 {
@@ -146,7 +98,7 @@ impl World {
     }
 
     /// Appends an empty layer with a fresh id.
-    pub fn add_layer(&mut self, art: Art, settings: LayerSettings) -> &mut Layer {
+    pub fn add_layer(&mut self, art: PlantArt, settings: LayerSettings) -> &mut Layer {
         let (id, plants) = (LayerId(self.fresh_id()), Plants::new(self.terrain.extent_m()));
         self.layers.push_mut(Layer { id, art, missing_file: None, settings: Arc::new(settings), mask: None, plants })
     }
@@ -184,33 +136,33 @@ impl World {
 
     /// Where `map` lies in the noise that makes clumps, in metres.
     #[inline]
-    pub fn clump_place(&self, map: Vec2) -> Vec2 {
+    pub fn clump_place(&self, xz: Vec2) -> Vec2 {
         /// The noise is turned, so that its grid does not show along the map's axes.
         const NOISE_X_AXIS: Vec2 = Vec2::new(0.8, 0.6);
-        NOISE_X_AXIS.rotate(map) + self.clump_origin.unwrap_or(Vec2::new(self.terrain.extent_m().y, 0.0))
+        NOISE_X_AXIS.rotate(xz) + self.clump_origin.unwrap_or(Vec2::new(self.terrain.extent_m().y, 0.0))
     }
 
     /// Whether a hole or a road hides the plants at `map`.
     #[inline]
-    pub fn hides(&self, map: Vec2) -> bool {
-        self.is_hole(self.terrain.quad_at(map)) || self.roadworks.clears(map)
+    pub fn hides(&self, xz: Vec2) -> bool {
+        self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz)
     }
 
     /// Whether anything in a box of the map may be hidden.
     pub fn hides_any(&self, min: Vec2, max: Vec2) -> bool {
         let samples = GridRect { min: self.terrain.quad_at(min), max: self.terrain.quad_at(max) + 2 };
-        self.holes.touches(samples) || self.roadworks.cleared().touches(samples)
+        self.holes.touches(samples) || self.road_effects.cleared().touches(samples)
     }
 
     /// The world as a game gets it: without the plants that are hidden.
     pub fn without_hidden_plants(&self) -> Self {
         let (mut shown, tile_m) = (self.clone(), TILE as f32 * self.terrain.spacing_m());
-        for (at, _) in self.holes.tiles().tiles().chain(self.roadworks.cleared().tiles().tiles()) {
+        for (at, _) in self.holes.tiles().tiles().chain(self.road_effects.cleared().tiles().tiles()) {
             for layer in &mut shown.layers {
                 let cells = layer
                     .plants
                     .cells_around(at.as_vec2() * tile_m - self.terrain.spacing_m(), (at + 1).as_vec2() * tile_m);
-                layer.plants.revise(cells, |spot, attributes| (!self.hides(spot.map())).then_some(attributes));
+                layer.plants.revise(cells, |position, attributes| (!self.hides(position.xz())).then_some(attributes));
             }
         }
         shown

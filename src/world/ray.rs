@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
-use super::{Bounds, CELL_M, GridRect, Layer, Object, Part, Plant, Scene, Spot, TILE, Terrain};
+use super::{Aabb, CELL_M, GridRect, Layer, Object, Plant, PlantPosition, Scene, Submesh, TILE, Terrain};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ray {
@@ -32,7 +32,7 @@ impl Ray {
     }
 
     /// How far along the ray it enters `bounds`; 0 if it starts inside.
-    pub fn enters(self, bounds: Bounds) -> Option<f32> {
+    pub fn enters(self, bounds: Aabb) -> Option<f32> {
         // A tiny component stands in for zero, which would give NaN on a face of the box.
         let direction = Vec3::select(self.direction.cmpeq(Vec3::ZERO), Vec3::splat(1e-20), self.direction);
         let (a, b) = ((bounds.min - self.origin) / direction, (bounds.max - self.origin) / direction);
@@ -61,7 +61,7 @@ impl Terrain {
         } else {
             (-1e9, 1e9)
         };
-        ray.enters(Bounds { min: vec3(min.x, low, min.y) - slack, max: vec3(max.x, high, max.y) + slack })?;
+        ray.enters(Aabb { min: vec3(min.x, low, min.y) - slack, max: vec3(max.x, high, max.y) + slack })?;
         if side == 1 {
             return self.pick_quad(ray, corner);
         }
@@ -96,23 +96,23 @@ impl Layer {
     }
 
     /// The first plant that `ray` meets before the ground, and how far along the ray it is.
-    pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(Spot, f32)> {
+    pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(PlantPosition, f32)> {
         let (shape, ground) =
             (self.plant_bounds(), terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin)));
         // Narrower than the plant's box, whose corners are mostly air.
         let half = Vec3::new(1.0, 0.0, 1.0) * shape.size().xz().max_element() * 0.35;
-        let shape = Bounds { min: Vec3::Y * shape.min.y - half, max: Vec3::Y * shape.max.y + half };
+        let shape = Aabb { min: Vec3::Y * shape.min.y - half, max: Vec3::Y * shape.max.y + half };
         let is_crossed = |at: UVec2| {
             let bounds = terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M);
             ray.enters(bounds.grown(shape.size().max_element() * 4.0)).is_some_and(|distance| distance < ground)
         };
         let cells = self.plants.cells().tiles().filter(|&(at, _)| is_crossed(at));
         let hits = cells
-            .flat_map(|(at, cell)| cell.iter().map(move |plant| (plant.spot(at), plant.attributes)))
-            .filter_map(|(spot, attributes)| {
+            .flat_map(|(at, cell)| cell.iter().map(move |plant| (plant.position(at), plant.attributes)))
+            .filter_map(|(position, attributes)| {
                 let (foot, scale) =
-                    (terrain.point_at(spot.map()) + Vec3::Y * attributes.offset_m(), attributes.scale_factor());
-                Some((spot, ray.enters(Bounds { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
+                    (terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m(), attributes.scale_factor());
+                Some((position, ray.enters(Aabb { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
             });
         hits.filter(|hit| hit.1 < ground).min_by(|a, b| a.1.total_cmp(&b.1))
     }
@@ -130,7 +130,7 @@ impl Scene {
                 direction: to_mesh.transform_vector3(ray.direction),
             };
             local.enters(mesh.bounds()).filter(|&distance| distance < ground && self.is_editable(object))?;
-            let triangles = mesh.parts().iter().flat_map(Part::triangles);
+            let triangles = mesh.submeshes().iter().flat_map(Submesh::triangles);
             triangles
                 .filter_map(|corners| local.meets_triangle(corners.map(|corner| corner.position)))
                 .min_by(f32::total_cmp)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use sward::edit::{Action, History, SculptTool};
+use sward::edit::{BrushAction, History, SculptTool};
 use sward::progress::Progress;
 use sward::project::{Project, Recovery};
 use sward::world::random::{mix, unit};
@@ -61,7 +61,8 @@ fn soak() {
         (History::new(world, UNDO_BYTES), Recovery::start(&sandbox.path("recovery")).unwrap());
     for number in 1..=STROKES {
         let at = [unit(mix(number)) * 512.0, unit(mix(number) >> 16) * 512.0];
-        let actions = [paint("Grass", 2.0), Action::Erase { layer: None, all: true }, sculpt(SculptTool::Raise, 0.1)];
+        let actions =
+            [paint("Grass", 2.0), BrushAction::Erase { layer: None, all: true }, sculpt(SculptTool::Raise, 0.1)];
         let edit = stroke(actions[number as usize % 3].clone(), 16.0, &[at, [at[0] + 20.0, at[1]]]);
         history.commit("Stroke", Arc::new(edit.apply(history.world(), &progress).unwrap()));
         recovery.record(history.world(), Some(&project), true);

@@ -1,7 +1,7 @@
 //! The renderer alone, at 1920 × 1080 and the quality that the editor would choose for the adapter.
 
 use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
-use sward::edit::{Action, CellChoice, Edit, Generate, Landform, Planting};
+use sward::edit::{AtlasCellChoice, BrushAction, Edit, Generate, Landform, Planting};
 use sward::progress::Progress;
 use sward::render::{Camera, Gpu, Options, Quality, Renderer};
 use sward::starter::{Preset, StarterGround, StarterPlant};
@@ -30,8 +30,8 @@ pub fn run() {
             (format!("{name}, {}M", world.plant_count() / 1_000_000), Renderer::new(gpu.clone()));
         let (terrain, fov) = (&world.terrain, Camera::DEFAULT_FOV_DEGREES.to_radians());
         let start = terrain.extent_m() * vec2(0.56, 0.8);
-        let over = |map: Vec2, height_m: f32| {
-            let eye = terrain.point_at(map) + Vec3::Y * height_m;
+        let over = |xz: Vec2, height_m: f32| {
+            let eye = terrain.point_at(xz) + Vec3::Y * height_m;
             Camera::looking_at(eye, eye + Vec3::new(-30.0, -height_m / 2.0, -100.0), fov)
         };
         let views: [(&str, &dyn Fn(f32) -> Camera); 4] = [
@@ -60,7 +60,7 @@ pub fn run() {
 fn grassland() -> World {
     let land = Generate { wavelength: Some(1500.0), relief: Some(400.0), ..Generate::new(Landform::Fbm, 1) };
     let world = World::new(land.terrain(UVec2::splat(8193), 1.0, &Progress::default()).unwrap());
-    let fill = Edit::Everywhere(Action::Paint(Planting::of_layer("Grass", 1.0, CellChoice::Random)));
+    let fill = Edit::Everywhere(BrushAction::Paint(Planting::of_layer("Grass", 1.0, AtlasCellChoice::Random)));
     let grass = StarterPlant::Grass;
     apply(&world, [StarterGround::Grass.add_with(StarterGround::Grass.settings()), grass.add_as("Grass"), fill])
 }

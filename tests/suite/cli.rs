@@ -68,9 +68,7 @@ fn every_vegetation_op_is_scriptable() {
     );
     assert_eq!(grass.plants_per_cell()[1], grass.plants.count());
     assert_near(grass.plants.count() as f32, 1790, 120);
-    assert!(
-        plants(&world, "Trees").iter().all(|(map, plant)| (*map == vec2(6.0, 7.0)) == (plant.scale_factor() < 3.0))
-    );
+    assert!(plants(&world, "Trees").iter().all(|(xz, plant)| (*xz == vec2(6.0, 7.0)) == (plant.scale_factor() < 3.0)));
 
     sandbox.run("save-biome world.sward Wood wood.biome");
     sandbox.run("export world.sward out");

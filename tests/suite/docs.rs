@@ -100,7 +100,7 @@ fn the_readers_in_cpp_and_rust_print_every_plant() {
             String::from_utf8(output.stdout).unwrap().split_whitespace().map(|word| word.parse().unwrap()).collect();
         assert!(output.status.success() && printed.len() == 6 * plants.len() && plants.len() > 100);
         for (printed, (position, bytes)) in printed.chunks(6).zip(&plants) {
-            let plant: sward::world::Attributes = bytemuck::pod_read_unaligned(bytes);
+            let plant: sward::world::PlantAttributes = bytemuck::pod_read_unaligned(bytes);
             let wanted = [
                 position.x,
                 position.y,

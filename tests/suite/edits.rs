@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, uvec2, vec2};
 use proptest::prelude::*;
-use sward::edit::{Action, Brush, Edit, EditError, History, PathPoint, SculptTool, Stroke, TerrainEdit};
+use sward::edit::{Brush, BrushAction, Edit, EditError, History, PathPoint, SculptTool, Stroke, TerrainEdit};
 use sward::progress::Progress;
 use sward::world::{Ray, Terrain, World};
 
@@ -15,7 +15,7 @@ const BASIC_TOOLS: [SculptTool; 4] = [SculptTool::Raise, SculptTool::Lower, Scul
 /// Rests for a second, crosses the terrain in the next, and rests again.
 fn gesture_at(hertz: u32) -> Vec<PathPoint> {
     let point = |seconds: f64| PathPoint {
-        map: vec2(30.0, 40.0).lerp(vec2(97.0, 71.0), (seconds as f32 - 1.0).clamp(0.0, 1.0)),
+        xz: vec2(30.0, 40.0).lerp(vec2(97.0, 71.0), (seconds as f32 - 1.0).clamp(0.0, 1.0)),
         pressure: 1.0,
         seconds,
     };
@@ -40,8 +40,11 @@ fn the_same_gesture_gives_the_same_result_at_15_and_240_hertz() {
 #[test]
 fn a_stroke_fed_in_pieces_is_the_same_as_one_fed_whole() {
     let world = apply(&meadow(hillside(uvec2(129, 129), 1.0)), [fill("Grass", 0.5)]);
-    let actions =
-        [paint("Grass", 3.0), sculpt(SculptTool::Flatten, 0.5), Action::Thin { layer: "Grass".into(), strength: 0.5 }];
+    let actions = [
+        paint("Grass", 3.0),
+        sculpt(SculptTool::Flatten, 0.5),
+        BrushAction::Thin { layer: "Grass".into(), strength: 0.5 },
+    ];
     for action in actions {
         let (brush, path, progress) = (Brush::round(7.0, 0.3), gesture_at(20), Progress::default());
         let (mut pieces, mut stroke) = (world.clone(), Stroke::new(action.clone(), brush.clone()).unwrap());
@@ -79,7 +82,7 @@ fn replacing_the_terrain_carries_plants_in_proportion() {
     let before = apply(&meadow(flat(101)), [stroke(paint("Grass", 1.0), 5.0, &[[80.0, 20.0]])]);
     let after = apply(&before, [Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(101, 51), 3.0)))]);
     assert_eq!(after.plant_count(), before.plant_count());
-    assert!(places(&after, "Grass").iter().all(|map| (map / vec2(3.0, 1.5)).distance(vec2(80.0, 20.0)) < 5.01));
+    assert!(places(&after, "Grass").iter().all(|xz| (xz / vec2(3.0, 1.5)).distance(vec2(80.0, 20.0)) < 5.01));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles, uvec2, vec2, vec3};
 use serde_json::Value;
 use sward::import::{MeshOptions, read_mesh, read_picture, read_raster};
-use sward::world::{Field, World};
+use sward::world::{ScalarField, World};
 
 use crate::support::everything::everything;
 use crate::support::sandbox::Sandbox;
@@ -18,9 +18,9 @@ fn exported(target: &str) -> (Sandbox, Arc<World>) {
     (sandbox, world)
 }
 
-fn raster(sandbox: &Sandbox, name: &str, raw: Option<&str>) -> Field {
+fn raster(sandbox: &Sandbox, name: &str, raw: Option<&str>) -> ScalarField {
     let raster = read_raster(&sandbox.path(&format!("out/{name}")), raw.map(|raw| raw.parse().unwrap())).unwrap();
-    Field { size: raster.size, values: raster.values }
+    ScalarField { size: raster.size, values: raster.values }
 }
 
 /// The numbers after `label` on its line of the import steps.
@@ -72,7 +72,7 @@ fn check_engine(
     );
 }
 
-fn between(field: &Field, share: Vec2) -> f32 {
+fn between(field: &ScalarField, share: Vec2) -> f32 {
     field.interpolate(share * (field.size - 1).as_vec2())
 }
 
@@ -155,7 +155,7 @@ fn the_single_files_agree_with_the_world() {
         .for_each(|target| drop(sandbox.run(&format!("export world.sward out --target {target}"))));
     let picture = |name: &str| read_picture(&sandbox.path(&format!("out/{name}.png"))).unwrap();
     assert_eq!(
-        [vec2(20.0, 15.0), vec2(70.0, 25.0)].map(|map| picture("colour").pixel_at(map / vec2(96.0, 64.0))),
+        [vec2(20.0, 15.0), vec2(70.0, 25.0)].map(|xz| picture("colour").pixel_at(xz / vec2(96.0, 64.0))),
         [[230, 10, 10, 255], [20, 200, 20, 255]]
     );
     // The land falls to the north and the west.
@@ -170,14 +170,14 @@ fn the_single_files_agree_with_the_world() {
         table.lines().skip(1).map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect()).collect();
     assert_eq!(
         rows.iter().map(|row| Vec3::from_slice(row)).collect::<Vec<_>>(),
-        places(&world, "Shrub").iter().map(|&map| world.terrain.point_at(map)).collect::<Vec<_>>()
+        places(&world, "Shrub").iter().map(|&xz| world.terrain.point_at(xz)).collect::<Vec<_>>()
     );
     let mesh = read_mesh(&sandbox.path("out/terrain.obj"), &MeshOptions::default()).unwrap().mesh;
     assert_eq!(
         mesh.triangle_count(),
         2 * (96 * 64 - world.terrain.rect().coords().filter(|&quad| world.holes.get(quad) > 0.5).count())
     );
-    mesh.parts()[0]
+    mesh.submeshes()[0]
         .vertices
         .iter()
         .for_each(|vertex| assert_near(vertex.position.y, world.terrain.height_at(vertex.position.xz()), 1e-4));

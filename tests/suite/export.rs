@@ -5,8 +5,8 @@ mod folder;
 use std::sync::Arc;
 
 use glam::{Vec3Swizzles, uvec2};
-use sward::edit::{CellChoice, Edit, SculptTool};
-use sward::export::{Problem, Target, export, omissions};
+use sward::edit::{AtlasCellChoice, Edit, SculptTool};
+use sward::export::{ExportProblem, Target, export, omissions};
 use sward::import::{read_freeworld, read_picture};
 use sward::progress::Progress;
 use sward::world::{Terrain, World};
@@ -80,7 +80,7 @@ fn a_cancelled_or_blocked_export_leaves_the_previous_one_whole() {
     assert!(export(&changed, Target::Freeworld, &sandbox.path("out"), &progress).is_err());
     for target in Target::ALL {
         let error = export(&changed, target, &sandbox.path("never/made"), &progress).unwrap_err();
-        assert!(matches!(error.problem, Problem::Cancelled(_)), "{target:?}: {error}");
+        assert!(matches!(error.problem, ExportProblem::Cancelled(_)), "{target:?}: {error}");
     }
     assert!(sandbox.tree("out") == before && !sandbox.path("never").exists());
 }
@@ -98,7 +98,7 @@ fn awkward_names_and_every_attribute_survive_a_round_trip() {
     for name in names {
         let [before, after] = [&world, &imported.value].map(|world| {
             let mut plants = plants(world, name);
-            plants.sort_by_key(|(map, _)| map.to_array().map(f32::to_bits));
+            plants.sort_by_key(|(xz, _)| xz.to_array().map(f32::to_bits));
             (plants, world.layer_named(name).map(|layer| (layer.art.hash(), layer.settings.clone())))
         });
         assert!(before == after, "{name}");
@@ -114,14 +114,15 @@ fn a_density_map_replants_what_it_was_made_from() {
     );
     export(&world, Target::Density, &sandbox.path("out"), &Progress::default()).unwrap();
     let index: serde_json::Value = serde_json::from_slice(&sandbox.read("out/density.json")).unwrap();
-    let (map, density) = (
+    let (picture, density) = (
         Arc::new(read_picture(&sandbox.path("out/density/Grass.png")).unwrap()),
         index[0]["density"].as_f64().unwrap() as f32,
     );
-    let again = apply(&world, [Edit::SetDensityMap { layer: "Grass".into(), map, density, cell: CellChoice::Random }]);
+    let again =
+        apply(&world, [Edit::SetDensityMap { layer: "Grass".into(), picture, density, cell: AtlasCellChoice::Random }]);
     for is_east in [false, true] {
         let [before, after] = [&world, &again]
-            .map(|world| places(world, "Grass").iter().filter(|map| (map.x > 120.0) == is_east).count() as f32);
+            .map(|world| places(world, "Grass").iter().filter(|xz| (xz.x > 120.0) == is_east).count() as f32);
         assert_near(after / before, 1.0, 0.04);
     }
 }

@@ -21,22 +21,22 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
     let chosen = world.layers.get((a * world.layers.len() as f32) as usize);
     let (layer, at) = (chosen.map_or("none", |layer| layer.name()).to_owned(), vec2(a, b) * world.terrain.extent_m());
     let biome = world.biomes.first().map_or("none", |biome| &biome.name).to_owned();
-    let along = |action: Action| stroke(action, 4.0 + 20.0 * b, &[at.into(), (at + 15.0).into()]);
+    let along = |action: BrushAction| stroke(action, 4.0 + 20.0 * b, &[at.into(), (at + 15.0).into()]);
     let picture = Arc::new(Picture::from_fn(uvec2(5, 4), |at| [(at.x as f32 * 60.0 * b) as u8, 255, 90, 255]));
     let selection = Selection::of_plants(vec![(
         layer.clone(),
-        Which::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]),
+        PlantFilter::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]),
     )]);
     match kind {
         0 => add_layer(&world.unused_layer_name("Layer")),
         1 => along(paint(&layer, 0.4 + b)),
         2 => fill(&layer, 0.06 + b * 0.1),
-        3 => along(Action::Erase { layer: Some(layer), all: false }),
-        4 => Edit::Everywhere(Action::Erase { layer: None, all: true }),
-        5 => along(Action::Thin { layer, strength: b }),
-        6 => along(Action::SetCell { layer, cell: CellChoice::Index(0) }),
-        7 => along(Action::Resize { layer, factor: 1.2 + b }),
-        8 => along(Action::Reapply { layer }),
+        3 => along(BrushAction::Erase { layer: Some(layer), all: false }),
+        4 => Edit::Everywhere(BrushAction::Erase { layer: None, all: true }),
+        5 => along(BrushAction::Thin { layer, strength: b }),
+        6 => along(BrushAction::SetCell { layer, cell: AtlasCellChoice::Index(0) }),
+        7 => along(BrushAction::Resize { layer, factor: 1.2 + b }),
+        8 => along(BrushAction::Reapply { layer }),
         9 => along(sculpt(SculptTool::Raise, b * 3.0)),
         10 => along(sculpt(SculptTool::Smooth, b)),
         11 => {
@@ -46,14 +46,14 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
                 (world.unused_layer_name("Renamed"), 0.1 + b, 30.0 * a);
             Edit::SetLayer { layer, settings: Box::new(settings) }
         }
-        12 => Edit::SetArt { layer, art: Art::Billboard(picture) },
-        13 => Edit::SetArt { layer, art: Art::Mesh(Arc::new(Mesh::placeholder())) },
+        12 => Edit::SetArt { layer, art: PlantArt::Billboard(picture) },
+        13 => Edit::SetArt { layer, art: PlantArt::Mesh(Arc::new(Mesh::placeholder())) },
         14 => Edit::SetMask { layer, mask: (b > 0.3).then_some(picture) },
         15 => Edit::DuplicateLayer { layer, name: None },
         16 => Edit::DeleteLayer { layer },
-        17 => Edit::Place { layer, at, cell: CellChoice::Random },
+        17 => Edit::Place { layer, at, cell: AtlasCellChoice::Random },
         18 => Edit::AddPlants { layer, plants: vec![(at, None), (at / 2.0, None)].into() },
-        19 => Edit::SetDensityMap { layer, map: picture, density: 0.1, cell: CellChoice::Random },
+        19 => Edit::SetDensityMap { layer, picture, density: 0.1, cell: AtlasCellChoice::Random },
         20 => Edit::Transform {
             selection,
             transform: Transform { shift: Vec2::X, duplicate: b < 0.4, ..Transform::default() },
@@ -65,7 +65,7 @@ fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
         24 => BiomeKit::of(world, &biome).map_or(Edit::DeleteBiome { biome }, Edit::AddBiomeKit),
         25 => Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b))),
         26 => along(sculpt(SculptTool::Hole, 1.0)),
-        27 => along(Action::PaintGround { ground: "Top".into(), strength: b, erase: false }),
+        27 => along(BrushAction::PaintGround { ground: "Top".into(), strength: b, erase: false }),
         28 => Edit::Terrain(TerrainEdit::Generate(Generate::new(Landform::Ridged, (a * 99.0) as u32))),
         29 => Edit::Terrain(TerrainEdit::Erode(Erode {
             kind: Erosion::ALL[(a * 2.0) as usize * 2],

@@ -47,7 +47,7 @@ fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
     assert!(
         places(&paved.without_hidden_plants(), "Grass")
             .iter()
-            .all(|map| (map.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&map.y))
+            .all(|xz| (xz.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&xz.y))
     );
 
     let elsewhere = road(true, &[[200.0, 50.0], [280.0, 60.0]]);
@@ -67,8 +67,8 @@ fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {
 /// The distance from the spline of the world's first road to the nearest plant that is shown.
 fn nearest_plant_to_road(world: &World) -> f32 {
     let plants = world.without_hidden_plants().layers.remove(0).plants;
-    let nearest = |(_, map): (usize, Vec2)| {
-        plants.in_box(map - 4.0, map + 4.0).map(|(spot, _)| spot.map().distance(map)).fold(f32::MAX, f32::min)
+    let nearest = |(_, xz): (usize, Vec2)| {
+        plants.in_box(xz - 4.0, xz + 4.0).map(|(position, _)| position.xz().distance(xz)).fold(f32::MAX, f32::min)
     };
     world.roads[0].settings.line(0.1).into_iter().map(nearest).fold(f32::MAX, f32::min)
 }
@@ -96,7 +96,7 @@ fn plants_keep_their_distance_between_the_stations_of_a_very_long_span() {
     let paved = add_path(&bare, 1.0, &[[-40_000.0, 4.0], [40_000.0, 4.0]]);
     let shy = with_settings(&paved, "Grass", |settings| settings.rules.road_distance = 1.5);
     let filled = places(&apply(&shy, [fill("Grass", 2.0)]), "Grass");
-    assert_near(filled.iter().map(|map| (map.y - 4.0).abs()).fold(f32::MAX, f32::min), 2.0, 0.03);
+    assert_near(filled.iter().map(|xz| (xz.y - 4.0).abs()).fold(f32::MAX, f32::min), 2.0, 0.03);
 }
 
 #[test]
@@ -106,14 +106,14 @@ fn the_smallest_move_of_a_road_shows_as_a_changed_tile() {
     Arc::make_mut(&mut value.settings).clearance += 0.001;
     let after = scene(&before, SceneEdit::SetRoad { road: Some("Path".into()), value });
     assert!(!before.hides(vec2(50.0, 10.0005)) && after.hides(vec2(50.0, 10.0005)));
-    assert_eq!(after.roadworks.cleared().tiles().changes(before.roadworks.cleared().tiles()), [UVec2::ZERO]);
+    assert_eq!(after.road_effects.cleared().tiles().changes(before.road_effects.cleared().tiles()), [UVec2::ZERO]);
 }
 
 /// How far the surface of `after` is from that of `before` where they overlap, once `before` is moved by `shift`.
 fn largest_move(before: &World, after: &World, shift: Vec2) -> f32 {
     let places = after.terrain.rect().coords().map(|at| at.as_vec2() * after.terrain.spacing_m());
-    let kept = places.filter(|&map| before.terrain.contains(map - shift));
-    kept.map(|map| (after.terrain.height_at(map) - before.terrain.height_at(map - shift)).abs()).fold(0.0, f32::max)
+    let kept = places.filter(|&xz| before.terrain.contains(xz - shift));
+    kept.map(|xz| (after.terrain.height_at(xz) - before.terrain.height_at(xz - shift)).abs()).fold(0.0, f32::max)
 }
 
 #[test]

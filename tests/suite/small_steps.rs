@@ -1,7 +1,7 @@
 //! Many small steps add up to one large one, across saves too.
 
 use serde_json::{Value, json};
-use sward::world::{Attributes, World, byte_of};
+use sward::world::{PlantAttributes, World, byte_of};
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -35,7 +35,7 @@ fn transform(key: &str, amount: f32) -> Value {
     json!({"op": "transform_plants", "select": {"layer": "Grass", "at": [[16, 16]]}, key: amount})
 }
 
-fn the_plant(world: &World) -> Attributes {
+fn the_plant(world: &World) -> PlantAttributes {
     plants(world, "Grass")[0].1
 }
 

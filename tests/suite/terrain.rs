@@ -7,7 +7,7 @@ use sward::edit::*;
 use sward::progress::Progress;
 use sward::render::Quality;
 use sward::starter::Preset;
-use sward::world::{Field, GridRect, GroundSettings, Rules, Terrain, World};
+use sward::world::{GridRect, GroundSettings, Rules, ScalarField, Terrain, World};
 
 use crate::render::{Studio, is_green, is_red, share};
 use crate::support::everything::{everything, plain};
@@ -53,7 +53,7 @@ fn rivers_cut_a_cone_alike_along_the_axes_and_the_diagonals() {
             (-8..=8).map(move |aside| (first_degrees + quarter as f32 * 90.0 + aside as f32).to_radians())
         });
         let places = rays.flat_map(|angle| (60..160).map(move |reach| Vec2::from_angle(angle) * reach as f32 + 200.0));
-        places.map(|map| cone.terrain.height_at(map) - eroded.terrain.height_at(map)).sum::<f32>()
+        places.map(|xz| cone.terrain.height_at(xz) - eroded.terrain.height_at(xz)).sum::<f32>()
     };
     assert!(cut_around(0.0) > 1000.0 && !eroded.flow.is_empty());
     assert_near(cut_around(0.0) / cut_around(45.0), 1.0, 0.3);
@@ -73,18 +73,19 @@ fn no_brush_changes_anything_outside_its_radius() {
     use SculptTool::*;
     let before = World::new(hillside(uvec2(140, 90), 1.0));
     let shapes = [
-        Shape::Round,
-        Shape::Square,
-        Shape::Picture(Arc::new(Field::from_fn(uvec2(5, 3), |at| 0.2 + at.x as f32 / 5.0))),
+        BrushShape::Round,
+        BrushShape::Square,
+        BrushShape::Picture(Arc::new(ScalarField::from_fn(uvec2(5, 3), |at| 0.2 + at.x as f32 / 5.0))),
     ];
     for (tool, shape) in [Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode]
         .into_iter()
         .flat_map(|tool| shapes.clone().map(|shape| (tool, shape)))
     {
         let mut brush = Brush::round(9.0, 0.5).turned_to(30.0);
-        let reach = if shape == Shape::Round { 9.0 } else { 9.0 * 2_f32.sqrt() } + 4.01;
+        let reach = if shape == BrushShape::Round { 9.0 } else { 9.0 * 2_f32.sqrt() } + 4.01;
         brush.shape = shape;
-        let action = Action::Sculpt(Sculpt { height: (tool == SetHeight).then_some(3.0), ..Sculpt::new(tool, 1.0) });
+        let action =
+            BrushAction::Sculpt(Sculpt { height: (tool == SetHeight).then_some(3.0), ..Sculpt::new(tool, 1.0) });
         let after = apply(
             &before,
             [Edit::Stroke { action, brush, path: vec![PathPoint::at(vec2(1.0, 2.0)), PathPoint::at(vec2(5.0, 2.0))] }],
@@ -102,7 +103,7 @@ fn no_brush_changes_anything_outside_its_radius() {
 
 #[test]
 fn resampling_keeps_a_plane_a_plane_to_its_edges() {
-    let plane = |map: Vec2| 3.0 + 0.25 * map.x - 0.1 * map.y;
+    let plane = |xz: Vec2| 3.0 + 0.25 * xz.x - 0.1 * xz.y;
     let before = World::new(Terrain::from_fn(uvec2(101, 51), 2.0, |at| plane(at.as_vec2() * 2.0)).unwrap());
     for samples in [uvec2(41, 21), uvec2(333, 167)] {
         let after = changed(&before, TerrainEdit::Resample(samples)).terrain;
@@ -122,7 +123,7 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
         (TerrainEdit::Resample(uvec2(193, 129)), 1.0, Vec2::ZERO),
     ];
     for (edit, factor, shift) in cases {
-        let (after, carried) = (changed(&before, edit), |map: Vec2| map * factor + shift);
+        let (after, carried) = (changed(&before, edit), |xz: Vec2| xz * factor + shift);
         let sum =
             |world: &World| places(world, "Grass").into_iter().sum::<Vec2>() / places(world, "Grass").len() as f32;
         assert!(after.plant_count() == before.plant_count() && sum(&after).distance(carried(sum(&before))) < 0.01);
@@ -160,12 +161,12 @@ fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
         [SculptTool::Raise, SculptTool::Terrace, SculptTool::Hole, SculptTool::Erode].map(|tool| sculpt(tool, 1.0));
     let actions = [
         paint("Grass", 3.0),
-        Action::Erase { layer: None, all: true },
-        Action::Thin { layer: layer(), strength: 0.5 },
-        Action::SetCell { layer: layer(), cell: CellChoice::Random },
-        Action::Resize { layer: layer(), factor: 2.0 },
-        Action::Reapply { layer: layer() },
-        Action::PaintGround { ground: ground(), strength: 0.5, erase: false },
+        BrushAction::Erase { layer: None, all: true },
+        BrushAction::Thin { layer: layer(), strength: 0.5 },
+        BrushAction::SetCell { layer: layer(), cell: AtlasCellChoice::Random },
+        BrushAction::Resize { layer: layer(), factor: 2.0 },
+        BrushAction::Reapply { layer: layer() },
+        BrushAction::PaintGround { ground: ground(), strength: 0.5, erase: false },
     ];
     let edits = (terrain_edits.into_iter().chain(generated).chain(eroded).map(Edit::from))
         .chain(sculpts.into_iter().chain(actions).map(Edit::Everywhere))
@@ -202,8 +203,9 @@ fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
         &World::new(ramp),
         [add_ground("Grass", 8, [0, 255, 0], Rules::default()), add_ground("Rock", 8, [255, 0, 0], steep)],
     );
-    let dab =
-        |at: [f32; 2]| stroke(Action::PaintGround { ground: "Rock".into(), strength: 1.0, erase: false }, 5.0, &[at]);
+    let dab = |at: [f32; 2]| {
+        stroke(BrushAction::PaintGround { ground: "Rock".into(), strength: 1.0, erase: false }, 5.0, &[at])
+    };
     assert_eq!(apply(&world, [dab([550.0, 50.0]), dab([50.0, 300.0])]).ground[1].cover.tiles().tiles().count(), 1);
     let filled = apply(&world, [Edit::Ground(GroundEdit::Fill { ground: "Rock".into() })]);
     assert_eq!([uvec2(490, 300), uvec2(510, 300)].map(|at| filled.ground[1].cover.get(at)), [0.0, 1.0]);
@@ -227,7 +229,7 @@ fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
         world = apply(
             &world,
             [stroke(
-                Action::PaintGround { ground: format!("Ground {index}"), strength: 1.0, erase: false },
+                BrushAction::PaintGround { ground: format!("Ground {index}"), strength: 1.0, erase: false },
                 radius,
                 &[[at, 32.0]],
             )],

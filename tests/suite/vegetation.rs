@@ -10,17 +10,17 @@ use sward::edit::*;
 use sward::progress::Progress;
 use sward::world::limits::MAX_PLANTS;
 use sward::world::random::{hash_at, mix, unit};
-use sward::world::{Attributes, Clumps, KeepAway, Picture, Plant, Spot, Terrain, World};
+use sward::world::{Clumps, KeepAway, Picture, Plant, PlantAttributes, PlantPosition, Terrain, World};
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
-fn nearest(map: Vec2, others: &[Vec2]) -> f32 {
-    others.iter().map(|other| other.distance(map)).filter(|&distance| distance > 0.0).fold(f32::MAX, f32::min)
+fn nearest(xz: Vec2, others: &[Vec2]) -> f32 {
+    others.iter().map(|other| other.distance(xz)).filter(|&distance| distance > 0.0).fold(f32::MAX, f32::min)
 }
 
 fn count_in(world: &World, layer: &str, inside: impl Fn(Vec2) -> bool) -> f32 {
-    places(world, layer).into_iter().filter(|&map| inside(map)).count() as f32
+    places(world, layer).into_iter().filter(|&xz| inside(xz)).count() as f32
 }
 
 /// Flat at 0 m up to x = 40, a 45° bank, and flat at 40 m from x = 80.
@@ -78,7 +78,7 @@ fn extending_and_filling_plants_only_the_new_ground() {
         let first = apply(&bare, [fill("Grass", 2.0)]);
         let round = [TerrainEdit::MoveEdges([4, 0, 0, 0]).into(), fill("Grass", 2.0)];
         let last = (0..8).fold(first.clone(), |world, _| apply(&world, round.clone()));
-        let old_ground = count_in(&last, "Grass", |map| map.x >= 32.0) / first.plant_count() as f32;
+        let old_ground = count_in(&last, "Grass", |xz| xz.x >= 32.0) / first.plant_count() as f32;
         assert_near(old_ground, 1.0, within);
         assert_growth(&first, &last, 1.25, 2.0 * within);
     }
@@ -91,9 +91,9 @@ fn clumps_stay_where_they_are_when_the_edges_move() {
     let sandbox = Sandbox::new();
     sandbox.save("world.sward", &apply(&first, [TerrainEdit::MoveEdges([150, 70, 0, 30]).into()]));
     let filled = apply(&sandbox.open("world.sward"), [fill("Grass", 2.0)]);
-    let on_old_ground = count_in(&filled, "Grass", |map| map.x >= 150.0 && (70.0..198.0).contains(&map.y));
+    let on_old_ground = count_in(&filled, "Grass", |xz| xz.x >= 150.0 && (70.0..198.0).contains(&xz.y));
     assert_near(on_old_ground / first.plant_count() as f32, 1.0, 0.02);
-    assert_near(count_in(&filled, "Grass", |map| map.x < 150.0) / (2.0 * 150.0 * 228.0), 0.5, 0.1);
+    assert_near(count_in(&filled, "Grass", |xz| xz.x < 150.0) / (2.0 * 150.0 * 228.0), 0.5, 0.1);
 }
 
 #[test]
@@ -113,11 +113,11 @@ fn strokes_and_fills_add_nothing_to_full_ground_that_is_off_the_pattern() {
 #[test]
 fn gaps_are_filled_however_crowded_the_ground_beside_them_is() {
     let erase = |radius: f32, path: &[[f32; 2]]| {
-        stroke(Action::Erase { layer: Some("Grass".into()), all: false }, radius, path)
+        stroke(BrushAction::Erase { layer: Some("Grass".into()), all: false }, radius, path)
     };
     let crowded = apply(&meadow(flat(65)), [fill("Grass", 12.0), erase(10.0, &[[30.0, 30.0]])]);
     let filled = apply(&crowded, [fill("Grass", 3.0)]);
-    let in_clearing = count_in(&filled, "Grass", |map| map.distance(vec2(30.0, 30.0)) < 10.0);
+    let in_clearing = count_in(&filled, "Grass", |xz| xz.distance(vec2(30.0, 30.0)) < 10.0);
     assert_near(in_clearing, 3.0 * PI * 100.0, 60);
     assert_near((filled.plant_count() - crowded.plant_count()) as f32, in_clearing, 10);
 
@@ -125,14 +125,14 @@ fn gaps_are_filled_however_crowded_the_ground_beside_them_is() {
     let shifted = apply(&meadow(flat(65)), [fill("Grass", 4.0), TerrainEdit::MoveEdges([-1, 0, 0, 0]).into()]);
     let filled = apply(&shifted, [erase(0.6, &[[0.0, 30.0], [63.0, 30.0]]), fill("Grass", 4.0)]);
     assert_growth(&shifted, &filled, 1.0, 0.005);
-    assert!(count_in(&filled, "Grass", |map| (map.y - 30.0).abs() < 0.6) > 0.6 * 4.0 * 1.2 * 63.0);
+    assert!(count_in(&filled, "Grass", |xz| (xz.y - 30.0).abs() < 0.6) > 0.6 * 4.0 * 1.2 * 63.0);
 }
 
 #[test]
 fn a_first_fill_is_the_pattern_of_the_first_release() {
     let digest = |world: &World| {
         let plants = world.layers[0].plants.all();
-        plants.fold(0, |digest, (spot, attributes)| hash_at(digest, spot.0) ^ u64::from(attributes.yaw))
+        plants.fold(0, |digest, (position, attributes)| hash_at(digest, position.0) ^ u64::from(attributes.yaw))
     };
     let soft = with_settings(&meadow(bank()), "Grass", |settings| settings.rules.clumps = Some(Clumps::default()));
     let spaced = with_settings(&soft, "Grass", |settings| settings.rules.spacing = 0.5);
@@ -146,8 +146,8 @@ fn a_first_fill_is_the_pattern_of_the_first_release() {
 fn replanted_from_export(world: &World) -> World {
     let (png, density) = sward::export::density_map(world, &world.layers[0]).unwrap();
     let sandbox = Sandbox::new();
-    let map = Arc::new(sward::import::read_picture(&sandbox.write("density.png", png)).unwrap());
-    apply(world, [Edit::SetDensityMap { layer: "Grass".into(), map, density, cell: CellChoice::Random }])
+    let picture = Arc::new(sward::import::read_picture(&sandbox.write("density.png", png)).unwrap());
+    apply(world, [Edit::SetDensityMap { layer: "Grass".into(), picture, density, cell: AtlasCellChoice::Random }])
 }
 
 #[test]
@@ -180,12 +180,14 @@ fn a_painted_density_map_sets_the_density_within_the_hard_limits() {
     let world = with_settings(&meadow(bank()), "Grass", |settings| {
         settings.rules = serde_json::from_value(json!({"altitude": [10, 100], "altitude_softness": 20})).unwrap();
     });
-    let map = Arc::new(Picture::from_fn(uvec2(128, 64), |at| if at.y < 32 { [255; 4] } else { [51, 51, 51, 255] }));
-    let world =
-        apply(&world, [Edit::SetDensityMap { layer: "Grass".into(), map, density: 5.0, cell: CellChoice::Random }]);
-    assert_eq!(count_in(&world, "Grass", |map| map.x < 50.0), 0.0);
-    assert_near(count_in(&world, "Grass", |map| map.x < 70.0 && map.y < 30.0) / (20.0 * 30.0), 5.0, 0.1);
-    assert_near(count_in(&world, "Grass", |map| map.x > 52.0 && map.y > 34.0) / (76.0 * 30.0), 1.0, 0.04);
+    let picture = Arc::new(Picture::from_fn(uvec2(128, 64), |at| if at.y < 32 { [255; 4] } else { [51, 51, 51, 255] }));
+    let world = apply(
+        &world,
+        [Edit::SetDensityMap { layer: "Grass".into(), picture, density: 5.0, cell: AtlasCellChoice::Random }],
+    );
+    assert_eq!(count_in(&world, "Grass", |xz| xz.x < 50.0), 0.0);
+    assert_near(count_in(&world, "Grass", |xz| xz.x < 70.0 && xz.y < 30.0) / (20.0 * 30.0), 5.0, 0.1);
+    assert_near(count_in(&world, "Grass", |xz| xz.x > 52.0 && xz.y > 34.0) / (76.0 * 30.0), 1.0, 0.04);
 }
 
 #[test]
@@ -203,7 +205,7 @@ fn a_thin_stroke_past_the_plant_limit_is_refused_with_its_size() {
 fn the_plant_limit_is_exact_for_a_stroke_that_comes_in_pieces() {
     // Copies of a layer share their cells, so this world of 249,990,000 plants takes little memory.
     let mut world = meadow(flat(129));
-    let plant = Plant::new(Spot(UVec2::ZERO), Attributes::UPRIGHT);
+    let plant = Plant::new(PlantPosition(UVec2::ZERO), PlantAttributes::UPRIGHT);
     let mut ballast = world.layers[0].clone();
     ballast.plants.set_cell(UVec2::ZERO, vec![plant; 249_990]);
     world.layers.extend(vec![ballast; 1000]);
@@ -227,7 +229,7 @@ fn any_prefix_of_a_cell_is_an_even_sample_of_it() {
         [stroke(paint("Grass", 2.0), 12.0, &[[15.0, 15.0]]), stroke(paint("Grass", 6.0), 12.0, &[[48.0, 48.0]])],
     );
     let places = places(&world, "Grass");
-    let first_patch = places[..places.len() / 10].iter().filter(|map| map.x < 32.0).count();
+    let first_patch = places[..places.len() / 10].iter().filter(|xz| xz.x < 32.0).count();
     assert_near(first_patch as f32 / (places.len() / 10) as f32, 0.25, 0.02);
 }
 
@@ -238,12 +240,11 @@ fn soft_limits_fade_inward_and_reapplying_removes_no_more() {
             (Some(sward::world::Interval::at_least(10.0)), 20.0)
     });
     let world = apply(&world, [fill("Grass", 3.0)]);
-    let density =
-        |from: f32, to: f32| count_in(&world, "Grass", |map| (from..to).contains(&map.x)) / (to - from) / 64.0;
+    let density = |from: f32, to: f32| count_in(&world, "Grass", |xz| (from..to).contains(&xz.x)) / (to - from) / 64.0;
     assert_eq!(density(0.0, 50.0), 0.0);
     assert_near(density(50.0, 70.0), 1.5, 0.12);
     assert_near(density(70.0, 128.0), 3.0, 0.05);
-    assert!(apply(&world, [Edit::Everywhere(Action::Reapply { layer: "Grass".into() })]).is_same(&world));
+    assert!(apply(&world, [Edit::Everywhere(BrushAction::Reapply { layer: "Grass".into() })]).is_same(&world));
 }
 
 #[test]
@@ -258,7 +259,7 @@ fn keep_away_masks_and_clumps_limit_a_fill() {
     );
     let trunks = places(&apart, "Trees");
     assert!(
-        (6.0..6.1).contains(&places(&apart, "Grass").iter().map(|&map| nearest(map, &trunks)).fold(f32::MAX, f32::min))
+        (6.0..6.1).contains(&places(&apart, "Grass").iter().map(|&xz| nearest(xz, &trunks)).fold(f32::MAX, f32::min))
     );
     assert!(apply(&apart, [Edit::DeleteLayer { layer: "Trees".into() }]).layers[0].settings.rules.keep_away.is_empty());
 
@@ -267,8 +268,8 @@ fn keep_away_masks_and_clumps_limit_a_fill() {
         &world,
         [Edit::SetMask { layer: "Grass".into(), mask: Some(Arc::new(north_is_white)) }, fill("Grass", 0.5)],
     );
-    assert_near(count_in(&masked, "Grass", |map| map.y < 101.0), 10_000, 150);
-    assert_eq!(count_in(&masked, "Grass", |map| map.y >= 101.0), 0.0);
+    assert_near(count_in(&masked, "Grass", |xz| xz.y < 101.0), 10_000, 150);
+    assert_eq!(count_in(&masked, "Grass", |xz| xz.y >= 101.0), 0.0);
 
     for cover in [0.2, 0.5, 0.8] {
         let clumped = apply(
@@ -290,14 +291,14 @@ fn variation_stays_within_its_ranges() {
     let world = with_settings(&meadow(bank()), "Grass", |settings| {
         let variation = &mut settings.variation;
         (variation.scale, variation.yaw, variation.sink, variation.lean) = ([0.5, 2.0], [0.0, 90.0], 0.25, 1.0);
-        variation.cell_weights = vec![3.0, 0.0, 1.0, 0.0];
+        variation.atlas_cell_weights = vec![3.0, 0.0, 1.0, 0.0];
     });
     let world = apply(&world, [fill("Grass", 1.0)]);
-    for (map, plant) in plants(&world, "Grass") {
+    for (xz, plant) in plants(&world, "Grass") {
         assert!(
             (0.5..=2.0).contains(&plant.scale_factor()) && plant.yaw_radians() <= PI / 2.0 && plant.offset_m() == -0.25
         );
-        assert!((plant.rotation() * Vec3::Y).angle_between(world.terrain.surface(map).normal()) < 0.02);
+        assert!((plant.rotation() * Vec3::Y).angle_between(world.terrain.surface(xz).normal()) < 0.02);
     }
     let cells = world.layers[0].plants_per_cell();
     assert_eq!((cells[1], cells[3]), (0, 0));
@@ -311,8 +312,8 @@ fn brushes_thin_resize_and_repaint_once_a_stroke() {
         || "Grass".to_owned(),
         [[20.0, 64.0], [110.0, 64.0], [20.0, 64.0]],
     );
-    let is_inside = |map: Vec2| (20.0..110.0).contains(&map.x) && (map.y - 64.0).abs() < 9.5;
-    let thin = || stroke(Action::Thin { layer: layer(), strength: 0.5 }, 10.0, &path);
+    let is_inside = |xz: Vec2| (20.0..110.0).contains(&xz.x) && (xz.y - 64.0).abs() < 9.5;
+    let thin = || stroke(BrushAction::Thin { layer: layer(), strength: 0.5 }, 10.0, &path);
     assert_near(
         count_in(&apply(&world, [thin()]), "Grass", is_inside) / count_in(&world, "Grass", is_inside),
         0.5,
@@ -325,13 +326,13 @@ fn brushes_thin_resize_and_repaint_once_a_stroke() {
     );
 
     let actions = [
-        Action::Resize { layer: layer(), factor: 2.0 },
-        Action::SetCell { layer: layer(), cell: CellChoice::Index(3) },
+        BrushAction::Resize { layer: layer(), factor: 2.0 },
+        BrushAction::SetCell { layer: layer(), cell: AtlasCellChoice::Index(3) },
     ];
     let changed = apply(&world, actions.map(|action| stroke(action, 10.0, &path)));
-    for ((map, before), (_, after)) in plants(&world, "Grass").into_iter().zip(plants(&changed, "Grass")) {
-        assert!(!is_inside(map) || (after.scale, after.atlas_cell()) == (before.scale + 32, 3));
-        assert!((map.y - 64.0).abs() <= 10.0 || after == before);
+    for ((xz, before), (_, after)) in plants(&world, "Grass").into_iter().zip(plants(&changed, "Grass")) {
+        assert!(!is_inside(xz) || (after.scale, after.atlas_cell()) == (before.scale + 32, 3));
+        assert!((xz.y - 64.0).abs() <= 10.0 || after == before);
     }
 }
 
@@ -340,19 +341,19 @@ fn erasing_all_layers_spares_the_hidden() {
     let world = apply(&meadow(flat(33)), [add_layer("Hidden"), fill("Grass", 1.0), fill("Hidden", 1.0)]);
     let world = apply(
         &with_settings(&world, "Hidden", |settings| settings.visible = false),
-        [Edit::Everywhere(Action::Erase { layer: None, all: true })],
+        [Edit::Everywhere(BrushAction::Erase { layer: None, all: true })],
     );
     assert!(places(&world, "Grass").is_empty() && places(&world, "Hidden").len() > 1000);
 }
 
 #[test]
 fn a_selection_turns_about_its_middle_and_cannot_leave_the_terrain() {
-    let place = |x: f32| Edit::Place { layer: "Grass".into(), at: vec2(x, 60.0), cell: CellChoice::Index(1) };
+    let place = |x: f32| Edit::Place { layer: "Grass".into(), at: vec2(x, 60.0), cell: AtlasCellChoice::Index(1) };
     let world = apply(&meadow(flat(129)), [place(50.0), place(70.0), place(100.0)]);
     let selection = || {
         Selection::of_plants(vec![(
             "Grass".into(),
-            Which::Area(vec![vec2(40.0, 50.0), vec2(80.0, 50.0), vec2(80.0, 70.0), vec2(40.0, 70.0)]),
+            PlantFilter::Area(vec![vec2(40.0, 50.0), vec2(80.0, 50.0), vec2(80.0, 70.0), vec2(40.0, 70.0)]),
         )])
     };
     let transform = Transform { rotate: 90.0, scale: 2.0, shift: vec2(1.0, 0.0), ..Transform::default() };
@@ -393,14 +394,14 @@ fn a_biome_carries_its_layers_and_rules_to_another_world() {
 
     let edits = [
         Edit::AddBiomeKit(BiomeKit::of(&source, "Wood").unwrap()),
-        Edit::Everywhere(Action::Paint(Planting::of_biome("Wood", 1.0))),
+        Edit::Everywhere(BrushAction::Paint(Planting::of_biome("Wood", 1.0))),
     ];
     let world = apply(&World::new(flat(101)), edits);
     let trunks = places(&world, "Trees");
     assert_eq!(world.layers.len(), 2);
     assert_near(trunks.len() as f32, 100, 8);
     assert!(
-        places(&world, "Grass").len() > 3000 && places(&world, "Grass").iter().all(|&map| nearest(map, &trunks) >= 3.0)
+        places(&world, "Grass").len() > 3000 && places(&world, "Grass").iter().all(|&xz| nearest(xz, &trunks) >= 3.0)
     );
 }
 
@@ -413,6 +414,6 @@ proptest! {
         let dabs = [(0.3, [x, z]), (1.0, [z, x])].map(|(share, at)| stroke(paint("Grass", share * crowding / spacing.powi(2)), spacing * 12.0, &[at, [128.0, 128.0 + spacing]]));
         let places = places(&apply(&world, dabs), "Grass");
         prop_assert!(places.len() > 60);
-        prop_assert!(places.iter().all(|&map| nearest(map, &places) >= spacing - 1e-4));
+        prop_assert!(places.iter().all(|&xz| nearest(xz, &places) >= spacing - 1e-4));
     }
 }

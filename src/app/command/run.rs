@@ -2,7 +2,7 @@
 
 use super::{Command, Requirement};
 use crate::app::dialogs::{
-    ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, Palette, ResizeDialog,
+    CommandPalette, ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, ResizeDialog,
     ScreenshotDialog, ShortcutSheet, SkyboxDialog, TerrainDialog,
 };
 use crate::app::document::{Deferred, Destination, OutputFile, PictureSlot, SaveTarget};
@@ -11,7 +11,7 @@ use crate::app::preferences::ZOOMS;
 use crate::app::tools::{self, Gesture, Tab};
 use crate::app::viewport::CameraMode;
 use crate::app::{EditorContext, files};
-use crate::edit::{Action, Edit, SceneEdit, viewpoint_index};
+use crate::edit::{BrushAction, Edit, SceneEdit, viewpoint_index};
 use crate::world::{Viewpoint, limits, unused_name};
 
 const BRUSH_STEP: f32 = 1.25;
@@ -123,7 +123,7 @@ impl EditorContext<'_> {
             Command::SmallerInterface => self.zoom_to(ZOOMS.into_iter().rfind(|&zoom| zoom < self.egui.zoom_factor())),
             Command::UsualInterface => self.egui.set_zoom_factor(1.0),
 
-            Command::Palette => self.dialogs.open(Palette::default()),
+            Command::Palette => self.dialogs.open(CommandPalette::default()),
             Command::Shortcuts => self.dialogs.open(ShortcutSheet),
 
             Command::Skybox => self.dialogs.open(SkyboxDialog::default()),
@@ -153,7 +153,7 @@ impl EditorContext<'_> {
 
     fn fill_layer(&mut self) {
         let Some(layer) = self.tools.layer(self.world) else { return };
-        self.edit(Edit::Everywhere(Action::Paint(self.tools.plants.planting(layer))));
+        self.edit(Edit::Everywhere(BrushAction::Paint(self.tools.plants.planting(layer))));
     }
 
     fn import_density_map(&mut self) {

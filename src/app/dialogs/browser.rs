@@ -12,14 +12,14 @@ use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 
 /// A name, and whether it is a folder's.
-type Entry = (String, bool);
+type FolderEntry = (String, bool);
 
 pub struct FileBrowser {
     query: FileQuery,
     /// `None` once a file is picked.
     purpose: Option<FileUse>,
     path: String,
-    listing: BackgroundValue<PathBuf, Vec<Entry>>,
+    listing: BackgroundValue<PathBuf, Vec<FolderEntry>>,
     /// The folder that was clicked once. Opening it at once would put other rows under the pointer.
     highlighted_folder: Option<PathBuf>,
     is_new: bool,
@@ -137,12 +137,12 @@ impl Dialog for FileBrowser {
 }
 
 /// Folders first, then the files that the query accepts.
-fn list(folder: &Path, query: &FileQuery) -> Vec<Entry> {
+fn list(folder: &Path, query: &FileQuery) -> Vec<FolderEntry> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let entry = |path: PathBuf| {
         Some((path.file_name()?.to_str()?.to_owned(), path.is_dir())).filter(|entry| entry.1 || query.accepts(&path))
     };
-    let mut entries: Vec<Entry> = paths.filter_map(entry).filter(|(name, _)| !name.starts_with('.')).collect();
+    let mut entries: Vec<FolderEntry> = paths.filter_map(entry).filter(|(name, _)| !name.starts_with('.')).collect();
     entries.sort_by_cached_key(|(name, is_folder)| (!is_folder, name.to_lowercase()));
     entries
 }

@@ -12,11 +12,11 @@ use crate::app::picker::{FileQuery, PickMode};
 use crate::app::preferences::ExportChoice;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
-use crate::export::{Options, Target};
+use crate::export::{ExportOptions, Target};
 use crate::world::limits;
 
 pub struct ExportDialog {
-    options: Options,
+    options: ExportOptions,
     folder: FileField,
 }
 

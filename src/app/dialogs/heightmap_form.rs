@@ -18,12 +18,12 @@ use crate::world::{GridRect, Terrain};
 const BINS: usize = 64;
 
 /// A raster, with the heights that its values would have in metres by default, if they are elevations.
-struct Source {
+struct LoadedRaster {
     raster: Raster,
     elevations: Option<[f32; 2]>,
 }
 
-struct Preview {
+struct HeightmapPreview {
     terrain: Terrain,
     map: TextureHandle,
     histogram: [u32; BINS],
@@ -34,8 +34,8 @@ pub struct HeightmapForm {
     /// As typed; empty to have it worked out.
     raw_layout: String,
     options: HeightmapOptions,
-    source: BackgroundValue<(PathBuf, String), Result<Arc<Source>, String>>,
-    preview: BackgroundValue<(ByAddress<Source>, HeightmapOptions), Result<Preview, String>>,
+    source: BackgroundValue<(PathBuf, String), Result<Arc<LoadedRaster>, String>>,
+    preview: BackgroundValue<(ByAddress<LoadedRaster>, HeightmapOptions), Result<HeightmapPreview, String>>,
 }
 
 impl HeightmapForm {
@@ -70,7 +70,7 @@ impl HeightmapForm {
         terrain
     }
 
-    fn source(&mut self, ui: &mut Ui) -> Option<Arc<Source>> {
+    fn source(&mut self, ui: &mut Ui) -> Option<Arc<LoadedRaster>> {
         let Some(path) = self.file.path() else {
             widgets::note(ui, &format!("Any of these, at any size: {}.", import::HEIGHTMAP_EXTENSIONS.join(", ")));
             return None;
@@ -85,7 +85,7 @@ impl HeightmapForm {
                     .default_heights(&raster)
                     .ok()
                     .filter(|_| matches!(raster.units, Units::Length(_)));
-                Ok(Arc::new(Source { raster, elevations }))
+                Ok(Arc::new(LoadedRaster { raster, elevations }))
             });
         let source = self.source.latest().filter(|_| is_current);
         if is_headerless {
@@ -103,7 +103,7 @@ impl HeightmapForm {
         None
     }
 
-    fn show_options(&mut self, ui: &mut Ui, Source { raster, elevations }: &Source) {
+    fn show_options(&mut self, ui: &mut Ui, LoadedRaster { raster, elevations }: &LoadedRaster) {
         let options = &mut self.options;
         let (samples, mut spacing) = options.layout(raster).unwrap_or((raster.size, options.spacing.unwrap_or(1.0)));
         let mut heights =
@@ -138,14 +138,14 @@ impl HeightmapForm {
         }
     }
 
-    fn show_preview(&mut self, ui: &mut Ui, column: &mut Ui, source: Arc<Source>) -> Option<Terrain> {
+    fn show_preview(&mut self, ui: &mut Ui, column: &mut Ui, source: Arc<LoadedRaster>) -> Option<Terrain> {
         let context = ui.ctx().clone();
         let is_current = self.preview.update(
             ui.ctx(),
             &(ByAddress(source), self.options.clone()),
             move |(source, options), progress| {
                 let terrain = options.terrain(&source.0.raster, progress).map_err(|invalid| invalid.0)?;
-                Ok(Preview {
+                Ok(HeightmapPreview {
                     map: previews::texture(&context, &previews::relief_map(&terrain, None, 512)),
                     histogram: histogram(&terrain),
                     terrain,

@@ -16,7 +16,7 @@ use crate::app::ui::{fields, theme, widgets};
 use crate::edit::Edit;
 use crate::import::{self, FileKind};
 use crate::starter::{StarterBiome, StarterPlant};
-use crate::world::{Art, ContentHash, Layer, LayerSettings, Picture, limits};
+use crate::world::{ContentHash, Layer, LayerSettings, Picture, PlantArt, limits};
 
 pub struct LayerDialog {
     /// The layer whose art is being replaced.
@@ -47,12 +47,12 @@ impl LayerDialog {
     pub fn replace_art(layer: &Layer) -> Self {
         Self {
             replacing: Some(layer.name().to_owned()),
-            is_mesh: matches!(layer.art, Art::Mesh(_)),
+            is_mesh: matches!(layer.art, PlantArt::Mesh(_)),
             ..Self::new_layer(None)
         }
     }
 
-    fn settings_for(&mut self, art: &Art) -> &mut LayerSettings {
+    fn settings_for(&mut self, art: &PlantArt) -> &mut LayerSettings {
         self.settings.take_if(|(made_for, _)| *made_for != art.hash());
         &mut self.settings.get_or_insert_with(|| (art.hash(), LayerSettings::for_art("", art))).1
     }
@@ -65,7 +65,7 @@ impl LayerDialog {
         if self.is_mesh { &self.mesh.file } else { &self.texture_file }
     }
 
-    fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, cx: &mut EditorContext) -> Option<Art> {
+    fn show_billboard(&mut self, ui: &mut Ui, preview: &mut Ui, cx: &mut EditorContext) -> Option<PlantArt> {
         self.texture_file.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", import::PICTURE_EXTENSIONS));
         let path = self.texture_file.path();
         let frame = square_preview(preview, if path.is_none() { "No texture yet" } else { "" }).rect;
@@ -89,12 +89,12 @@ impl LayerDialog {
             .as_ref()
             .inspect_err(|error| widgets::problem(ui, error))
             .ok()?;
-        let (size, art, is_new) = (picture.size(), Art::Billboard(Arc::clone(picture)), self.replacing.is_none());
+        let (size, art, is_new) = (picture.size(), PlantArt::Billboard(Arc::clone(picture)), self.replacing.is_none());
         fields::row(ui, "Size", |ui| ui.label(format!("{} × {} pixels", size.x, size.y)));
 
         let settings = self.settings_for(&art);
         if is_new {
-            fields::number(ui, "Cell Count", &mut settings.cell_count, limits::CELL_COUNT)
+            fields::number(ui, "Cell Count", &mut settings.atlas_cell_count, limits::ATLAS_CELL_COUNT)
                 .on_hover_text("How many plants stand side by side in the texture");
             cutout_fields(ui, settings);
         }
@@ -105,8 +105,8 @@ impl LayerDialog {
             );
             widgets::chequer(preview, fitted);
             widgets::picture(preview, fitted, &texture, 0, 1);
-            for border in 1..settings.cell_count {
-                let x = fitted.left() + fitted.width() * border as f32 / settings.cell_count as f32;
+            for border in 1..settings.atlas_cell_count {
+                let x = fitted.left() + fitted.width() * border as f32 / settings.atlas_cell_count as f32;
                 preview.painter().vline(x, fitted.y_range(), egui::Stroke::new(1.0, theme::HIGHLIGHT));
             }
         }
@@ -131,7 +131,7 @@ impl Dialog for LayerDialog {
                 fields::text(ui, "Name", &mut self.name, &suggested);
             }
             art = if self.is_mesh {
-                self.mesh.show(ui, preview, cx).map(Art::Mesh)
+                self.mesh.show(ui, preview, cx).map(PlantArt::Mesh)
             } else {
                 self.show_billboard(ui, preview, cx)
             };

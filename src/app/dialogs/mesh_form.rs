@@ -12,24 +12,24 @@ use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, previews};
-use crate::import::{self, ImportedMesh, MeshOptions, Placement, UpAxis};
+use crate::import::{self, ImportedMesh, MeshCorrection, MeshOptions, UpAxis};
 use crate::render::Portraitist;
 use crate::world::{Mesh, limits};
 
-struct Placed {
+struct CorrectedMesh {
     mesh: Arc<Mesh>,
     renderer: Portraitist,
 }
 
 pub struct MeshForm {
     pub file: FileField,
-    placement: Placement,
+    placement: MeshCorrection,
     /// For each texture that was missing, the file to use.
     substitutes: BTreeMap<String, FileField>,
     yaw: f32,
     read: BackgroundValue<(PathBuf, MeshOptions), Result<Arc<ImportedMesh>, String>>,
-    placed: BackgroundValue<(ByAddress<ImportedMesh>, Placement), Result<Arc<Placed>, String>>,
-    thumbnail: BackgroundValue<(ByAddress<Placed>, f32), TextureHandle>,
+    placed: BackgroundValue<(ByAddress<ImportedMesh>, MeshCorrection), Result<Arc<CorrectedMesh>, String>>,
+    thumbnail: BackgroundValue<(ByAddress<CorrectedMesh>, f32), TextureHandle>,
 }
 
 impl MeshForm {
@@ -37,7 +37,7 @@ impl MeshForm {
         let (read, placed, thumbnail) = Default::default();
         Self {
             file: FileField::new(path),
-            placement: Placement::default(),
+            placement: MeshCorrection::default(),
             substitutes: BTreeMap::new(),
             yaw: 0.6,
             read,
@@ -85,7 +85,7 @@ impl MeshForm {
             &(ByAddress(Arc::clone(&imported)), self.placement),
             |(imported, placement), _| {
                 let mesh = placement.apply(&imported.0.mesh).map_err(|invalid| invalid.0)?;
-                Ok(Arc::new(Placed { renderer: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
+                Ok(Arc::new(CorrectedMesh { renderer: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
             },
         );
         let placed = Arc::clone(self.placed.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);

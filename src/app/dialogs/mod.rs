@@ -29,7 +29,7 @@ pub use generate::GenerateDialog;
 pub use ground::GroundDialog;
 pub use layer::LayerDialog;
 pub use model::ModelDialog;
-pub use palette::Palette;
+pub use palette::CommandPalette;
 pub use question::Question;
 pub use recovery::RecoveryDialog;
 pub use resize::ResizeDialog;

@@ -10,7 +10,7 @@ use super::{Dialog, Outcome, beside_preview, confirm, starters};
 use crate::app::EditorContext;
 use crate::edit::{SceneEdit, model_index};
 use crate::starter::StarterPlant;
-use crate::world::{Art, Mesh, unused_name};
+use crate::world::{Mesh, PlantArt, unused_name};
 
 pub struct ModelDialog {
     /// The library mesh that is being replaced.
@@ -54,7 +54,7 @@ impl Dialog for ModelDialog {
             .is_none()
             .then(|| starters::plants(ui, cx, &[Conifer, Broadleaf, Bush, Fern, Rock, Boulder]))
             .flatten();
-        if let Some((name, Art::Mesh(mesh))) = starter.map(|plant| (plant.label(), plant.art())) {
+        if let Some((name, PlantArt::Mesh(mesh))) = starter.map(|plant| (plant.label(), plant.art())) {
             self.put(cx, name, mesh);
             return Outcome::Close;
         }

@@ -12,7 +12,7 @@ use crate::edit::SculptTool;
 
 const MOST_ROWS: usize = 12;
 
-enum Choice {
+enum PaletteAction {
     Command(Command),
     Tool(Icon, ToolChoice),
 }
@@ -43,31 +43,31 @@ impl ToolChoice {
     }
 }
 
-struct Entry {
+struct PaletteEntry {
     label: String,
     /// Other words that find it.
     words: &'static str,
-    choice: Choice,
+    choice: PaletteAction,
 }
 
-fn entries(cx: &EditorContext) -> impl Iterator<Item = Entry> {
-    fn tools<T: IconChoice>(to_choice: fn(T) -> ToolChoice) -> impl Iterator<Item = Entry> {
+fn entries(cx: &EditorContext) -> impl Iterator<Item = PaletteEntry> {
+    fn tools<T: IconChoice>(to_choice: fn(T) -> ToolChoice) -> impl Iterator<Item = PaletteEntry> {
         T::ALL.iter().map(move |&tool| {
             let (icon, name, words) = tool.describe();
             let tool = to_choice(tool);
-            Entry {
+            PaletteEntry {
                 label: format!("{} Tool: {name}", tool.tab().describe().1),
                 words,
-                choice: Choice::Tool(icon, tool),
+                choice: PaletteAction::Tool(icon, tool),
             }
         })
     }
     let commands = Command::ALL.iter().copied().filter(|&command| cx.is_enabled(command));
     commands
-        .map(|command| Entry {
+        .map(|command| PaletteEntry {
             label: command.label().into(),
             words: command.keywords(),
-            choice: Choice::Command(command),
+            choice: PaletteAction::Command(command),
         })
         .chain(tools(ToolChoice::Sculpt))
         .chain(tools(ToolChoice::Plant))
@@ -75,24 +75,24 @@ fn entries(cx: &EditorContext) -> impl Iterator<Item = Entry> {
 }
 
 #[derive(Default)]
-pub struct Palette {
+pub struct CommandPalette {
     query: String,
     highlighted: usize,
 }
 
-impl Palette {
+impl CommandPalette {
     /// Names that start with the query come first, and then those that hold it.
-    fn found(&self, cx: &EditorContext) -> Vec<Entry> {
+    fn found(&self, cx: &EditorContext) -> Vec<PaletteEntry> {
         let query = self.query.to_lowercase();
         let matches = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
-        let mut found: Vec<Entry> =
+        let mut found: Vec<PaletteEntry> =
             entries(cx).filter(|entry| matches(&format!("{} {}", entry.label, entry.words))).collect();
         found.sort_by_key(|entry| (!entry.label.to_lowercase().starts_with(&query), !matches(&entry.label)));
         found
     }
 }
 
-impl Dialog for Palette {
+impl Dialog for CommandPalette {
     fn title(&self) -> &str {
         "Commands"
     }
@@ -112,10 +112,12 @@ impl Dialog for Palette {
         let mut selected = found.get(self.highlighted).filter(|_| enter);
         for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {
             let row = match entry.choice {
-                Choice::Command(command) => {
+                PaletteAction::Command(command) => {
                     widgets::command_row(ui, cx, command, &entry.label, index == self.highlighted)
                 }
-                Choice::Tool(icon, _) => widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted),
+                PaletteAction::Tool(icon, _) => {
+                    widgets::menu_row(ui, Some(icon), &entry.label, "", index == self.highlighted)
+                }
             };
             selected = selected.or(row.clicked().then_some(entry));
         }
@@ -125,8 +127,8 @@ impl Dialog for Palette {
         // A steady height keeps the search field from jumping.
         ui.add_space((top + rows as f32 * pitch - ui.cursor().top()).max(0.0));
         match selected.map(|entry| &entry.choice) {
-            Some(Choice::Command(command)) => cx.run(*command),
-            Some(Choice::Tool(_, tool)) => tool.activate(cx.tools),
+            Some(PaletteAction::Command(command)) => cx.run(*command),
+            Some(PaletteAction::Tool(_, tool)) => tool.activate(cx.tools),
             None if !escape => return Outcome::Stay,
             None => {}
         }

@@ -9,7 +9,7 @@ use crate::app::document::{BlockedExport, Deferred, Destination, SaveTarget};
 use crate::app::picker::FileUse;
 use crate::app::ui::widgets::{self, sentence};
 use crate::app::{EditorContext, files};
-use crate::project::{Existing, Problem, ProjectError};
+use crate::project::{Existing, ProjectError, ProjectProblem};
 
 pub enum Question {
     UnsavedChanges { name: String, then: Destination },
@@ -64,7 +64,7 @@ impl Question {
         match self {
             Self::UnsavedChanges { .. } => ("Save", Some("Don't Save")),
             Self::NotSaved { error, .. } => {
-                ("Save As…", matches!(error.problem, Problem::Conflict).then_some("Overwrite Their Changes"))
+                ("Save As…", matches!(error.problem, ProjectProblem::Conflict).then_some("Overwrite Their Changes"))
             }
             Self::ReplaceFile { .. } | Self::ReplaceInExport(_) => ("Replace", None),
             Self::Salvage { .. } => ("Salvage", None),

@@ -10,7 +10,7 @@ use crate::world::Terrain;
 use crate::world::limits::{self, Limit};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Change {
+enum ResizeMode {
     Samples,
     Edges,
     Spacing,
@@ -18,7 +18,7 @@ enum Change {
 }
 
 pub struct ResizeDialog {
-    change: Change,
+    change: ResizeMode,
     samples: [u32; 2],
     edges: [i32; 4],
     spacing_m: f32,
@@ -29,7 +29,7 @@ impl ResizeDialog {
     pub fn new(terrain: &Terrain) -> Self {
         let heights = [terrain.range().min, terrain.range().max];
         Self {
-            change: Change::Samples,
+            change: ResizeMode::Samples,
             samples: terrain.samples().into(),
             edges: [0; 4],
             spacing_m: terrain.spacing_m(),
@@ -45,19 +45,19 @@ impl Dialog for ResizeDialog {
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let changes = [
-            (Change::Samples, "Resample"),
-            (Change::Edges, "Crop or Extend"),
-            (Change::Spacing, "Stretch"),
-            (Change::Heights, "Rescale Heights"),
+            (ResizeMode::Samples, "Resample"),
+            (ResizeMode::Edges, "Crop or Extend"),
+            (ResizeMode::Spacing, "Stretch"),
+            (ResizeMode::Heights, "Rescale Heights"),
         ];
         ui.horizontal(|ui| fields::segments(ui, &mut self.change, &changes));
         ui.add_space(8.0);
         let (edit, note) = match self.change {
-            Change::Samples => {
+            ResizeMode::Samples => {
                 fields::numbers(ui, "Size", ["X", "Z"], &mut self.samples, limits::SAMPLES.in_unit(" samples"));
                 (TerrainEdit::Resample(self.samples.into()), "The same land, with more or fewer samples.")
             }
-            Change::Edges => {
+            ResizeMode::Edges => {
                 for (name, edge) in ["West", "North", "East", "South"].into_iter().zip(&mut self.edges) {
                     fields::number(
                         ui,
@@ -71,14 +71,14 @@ impl Dialog for ResizeDialog {
                     "Positive numbers extend. Negative ones crop, and remove the plants on what is cut off.",
                 )
             }
-            Change::Spacing => {
+            ResizeMode::Spacing => {
                 fields::number(ui, "Spacing", &mut self.spacing_m, limits::SPACING);
                 (
                     TerrainEdit::SetSpacing(self.spacing_m),
                     "Stretches the map. Everything on it moves along, and keeps its own size.",
                 )
             }
-            Change::Heights => {
+            ResizeMode::Heights => {
                 fields::range(ui, "Heights", &mut self.heights, limits::HEIGHT);
                 (
                     TerrainEdit::Rescale(self.heights),

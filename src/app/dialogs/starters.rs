@@ -25,7 +25,7 @@ pub fn plants(ui: &mut Ui, cx: &mut EditorContext, plants: &[StarterPlant]) -> O
     heading(ui);
     let card = |&plant: &StarterPlant| {
         let picture = cx.thumbnails.named(ui.ctx(), ("plant", plant.label()), move || {
-            previews::first_cell(&plant.art(), plant.settings().cell_count)
+            previews::first_cell(&plant.art(), plant.settings().atlas_cell_count)
         });
         Card { name: plant.label(), picture, is_selected: false }
     };

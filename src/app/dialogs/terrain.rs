@@ -17,7 +17,7 @@ use crate::world::{Terrain, World, limits};
 const FLAT_LAND_COLOUR: Color32 = Color32::from_rgb(88, 116, 78);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum TerrainSource {
     Flat,
     Preset,
     Heightmap,
@@ -25,7 +25,7 @@ enum Source {
 
 pub struct TerrainDialog {
     is_import: bool,
-    source: Source,
+    source: TerrainSource,
     /// The samples and spacing, for a flat terrain and for a preset.
     layouts: [([u32; 2], f32); 2],
     heightmap: HeightmapForm,
@@ -36,17 +36,17 @@ pub struct TerrainDialog {
 
 impl TerrainDialog {
     pub fn new_world() -> Self {
-        Self { is_import: false, source: Source::Flat, ..Self::import(None) }
+        Self { is_import: false, source: TerrainSource::Flat, ..Self::import(None) }
     }
 
     pub fn from_preset(preset: Preset) -> Self {
-        Self { source: Source::Preset, preset, ..Self::new_world() }
+        Self { source: TerrainSource::Preset, preset, ..Self::new_world() }
     }
 
     pub fn import(path: Option<&Path>) -> Self {
         Self {
             is_import: true,
-            source: Source::Heightmap,
+            source: TerrainSource::Heightmap,
             layouts: [
                 (Terrain::DEFAULT_SAMPLES.into(), 1.0),
                 (Preset::DEFAULT_SAMPLES.into(), Preset::DEFAULT_SPACING_M),
@@ -108,13 +108,15 @@ impl TerrainDialog {
     }
 
     fn open_as_new_world(&self, cx: &mut EditorContext, terrain: Terrain) {
-        let loaded =
-            LoadedWorld { is_template: self.source == Source::Flat, ..LoadedWorld::untitled(World::new(terrain)) };
+        let loaded = LoadedWorld {
+            is_template: self.source == TerrainSource::Flat,
+            ..LoadedWorld::untitled(World::new(terrain))
+        };
         cx.close_document(Destination::World(Box::new(loaded)));
     }
 
     fn flat(&mut self, ui: &mut Ui) -> Option<Terrain> {
-        let (samples, spacing_m) = &mut self.layouts[usize::from(self.source == Source::Preset)];
+        let (samples, spacing_m) = &mut self.layouts[usize::from(self.source == TerrainSource::Preset)];
         fields::numbers(ui, "Size", ["X", "Z"], samples, limits::SAMPLES.in_unit(" samples"));
         fields::number(ui, "Spacing", spacing_m, limits::SPACING);
         let terrain = Terrain::flat((*samples).into(), *spacing_m);
@@ -137,15 +139,18 @@ impl Dialog for TerrainDialog {
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         if !self.is_import {
-            let sources =
-                [(Source::Flat, "Flat"), (Source::Preset, "From a Preset"), (Source::Heightmap, "From a Heightmap")];
+            let sources = [
+                (TerrainSource::Flat, "Flat"),
+                (TerrainSource::Preset, "From a Preset"),
+                (TerrainSource::Heightmap, "From a Heightmap"),
+            ];
             ui.horizontal(|ui| fields::segments(ui, &mut self.source, &sources));
             ui.add_space(8.0);
         }
         let terrain = match self.source {
-            Source::Flat => self.show_flat(ui),
-            Source::Preset => return self.show_preset(ui, cx),
-            Source::Heightmap => self.heightmap.show(ui, cx),
+            TerrainSource::Flat => self.show_flat(ui),
+            TerrainSource::Preset => return self.show_preset(ui, cx),
+            TerrainSource::Heightmap => self.heightmap.show(ui, cx),
         };
         if !self.is_import {
             return confirm(ui, "Create", terrain, |terrain| self.open_as_new_world(cx, terrain));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Activity, ActivityId, WorkGate};
-use crate::edit::{self, Action, Brush, Edit, EditError, History, PathPoint, Stroke};
+use crate::edit::{self, Brush, BrushAction, Edit, EditError, History, PathPoint, Stroke};
 use crate::progress::Progress;
 use crate::task::Task;
 use crate::world::World;
@@ -33,7 +33,7 @@ pub enum EditEvent {
     },
 }
 
-enum Step {
+enum QueuedEdit {
     Adjust(Edit),
     Preview(Edit),
     BeginStroke { stroke: Stroke, is_erasing: bool },
@@ -57,7 +57,7 @@ enum Stage {
     Reviewed(Vec<String>),
 }
 
-struct Running {
+struct RunningEdit {
     label: &'static str,
     task: Task<Result<Transaction, EditError>>,
 }
@@ -65,8 +65,8 @@ struct Running {
 pub struct EditQueue {
     history: History,
     transaction: Option<Transaction>,
-    queue: VecDeque<Step>,
-    running: Option<Running>,
+    queue: VecDeque<QueuedEdit>,
+    running: Option<RunningEdit>,
     events: Vec<EditEvent>,
     /// Its own, so that no job holds up a brush.
     pool: ThreadPool,
@@ -113,55 +113,59 @@ impl EditQueue {
     /// One whole step of undo.
     pub fn apply(&mut self, edit: impl Into<Edit>) {
         self.commit();
-        self.queue.extend([Step::Preview(edit.into()), Step::Commit]);
+        self.queue.extend([QueuedEdit::Preview(edit.into()), QueuedEdit::Commit]);
     }
 
     /// Joins the open transaction, on top of what it has done so far.
     pub fn adjust(&mut self, edit: impl Into<Edit>) {
-        self.queue.push_back(Step::Adjust(edit.into()));
+        self.queue.push_back(QueuedEdit::Adjust(edit.into()));
     }
 
     /// Replaces what the open transaction has done so far.
     pub fn preview(&mut self, edit: impl Into<Edit>) {
-        self.queue.pop_back_if(|step| matches!(step, Step::Preview(_)));
-        self.queue.push_back(Step::Preview(edit.into()));
+        self.queue.pop_back_if(|step| matches!(step, QueuedEdit::Preview(_)));
+        self.queue.push_back(QueuedEdit::Preview(edit.into()));
     }
 
-    pub fn begin_stroke(&mut self, action: Action, brush: Brush) -> Result<(), EditError> {
+    pub fn begin_stroke(&mut self, action: BrushAction, brush: Brush) -> Result<(), EditError> {
         let is_erasing = is_erasing(&action);
         let stroke = Stroke::new(action, brush)?;
         self.commit();
-        self.queue.push_back(Step::BeginStroke { stroke, is_erasing });
+        self.queue.push_back(QueuedEdit::BeginStroke { stroke, is_erasing });
         Ok(())
     }
 
     pub fn extend_stroke(&mut self, more: Vec<PathPoint>) {
         match self.queue.back_mut() {
-            Some(Step::ExtendStroke(path)) => path.extend(more),
-            _ => self.queue.push_back(Step::ExtendStroke(more)),
+            Some(QueuedEdit::ExtendStroke(path)) => path.extend(more),
+            _ => self.queue.push_back(QueuedEdit::ExtendStroke(more)),
         }
     }
 
     /// Ends the open transaction, if there is one, as one step of undo.
     pub fn commit(&mut self) {
-        if !self.is_settled() && !matches!(self.queue.back(), Some(Step::Commit)) {
-            self.queue.push_back(Step::Commit);
+        if !self.is_settled() && !matches!(self.queue.back(), Some(QueuedEdit::Commit)) {
+            self.queue.push_back(QueuedEdit::Commit);
         }
     }
 
     pub fn undo(&mut self) {
         self.commit();
-        self.queue.push_back(Step::Undo);
+        self.queue.push_back(QueuedEdit::Undo);
     }
 
     pub fn redo(&mut self) {
         self.commit();
-        self.queue.push_back(Step::Redo);
+        self.queue.push_back(QueuedEdit::Redo);
     }
 
     /// Ends the newest transaction as if it had never begun. Earlier ones that are still in the queue go on.
     pub fn abort(&mut self) {
-        match self.queue.iter().rposition(|step| matches!(step, Step::Commit | Step::Undo | Step::Redo)) {
+        match self
+            .queue
+            .iter()
+            .rposition(|step| matches!(step, QueuedEdit::Commit | QueuedEdit::Undo | QueuedEdit::Redo))
+        {
             Some(last_end) => self.queue.truncate(last_end + 1),
             None => {
                 self.queue.clear();
@@ -175,10 +179,10 @@ impl EditQueue {
     pub(super) fn cancel(&mut self) {
         let Some(running) = self.running.take() else { return };
         self.transaction = None;
-        let end = self.queue.iter().position(|step| matches!(step, Step::Commit));
+        let end = self.queue.iter().position(|step| matches!(step, QueuedEdit::Commit));
         self.queue.drain(..end.unwrap_or(self.queue.len()));
         // An undo that was meant for it would now take an older step.
-        self.queue.retain(|step| !matches!(step, Step::Undo | Step::Redo));
+        self.queue.retain(|step| !matches!(step, QueuedEdit::Undo | QueuedEdit::Redo));
         self.events.push(EditEvent::Cancelled { label: running.label });
     }
 
@@ -195,7 +199,7 @@ impl EditQueue {
 
     /// Returns whether the worker is free by `deadline`.
     fn collect_running(&mut self, deadline: Instant) -> bool {
-        let Some(Running { label, task }) = &self.running else { return true };
+        let Some(RunningEdit { label, task }) = &self.running else { return true };
         match task.wait(deadline.saturating_duration_since(Instant::now())) {
             None => return false,
             Some(Ok(transaction)) => self.transaction = Some(transaction),
@@ -206,19 +210,19 @@ impl EditQueue {
         true
     }
 
-    fn start(&mut self, step: Step) {
+    fn start(&mut self, step: QueuedEdit) {
         match step {
-            Step::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world())),
-            Step::Adjust(edit) => self.run_edit(edit, Arc::clone(self.world())),
-            Step::BeginStroke { stroke, is_erasing } => {
+            QueuedEdit::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world())),
+            QueuedEdit::Adjust(edit) => self.run_edit(edit, Arc::clone(self.world())),
+            QueuedEdit::BeginStroke { stroke, is_erasing } => {
                 let label = stroke.label();
                 let world = Arc::clone(self.history.world());
                 self.transaction = Some(Transaction { label, world, is_erasing, stage: Stage::Drawing(stroke) });
             }
-            Step::ExtendStroke(path) => self.run_stroke(Some(path)),
-            Step::Commit => self.run_commit(),
-            Step::Undo => _ = self.history.undo(),
-            Step::Redo => _ = self.history.redo(),
+            QueuedEdit::ExtendStroke(path) => self.run_stroke(Some(path)),
+            QueuedEdit::Commit => self.run_commit(),
+            QueuedEdit::Undo => _ = self.history.undo(),
+            QueuedEdit::Redo => _ = self.history.redo(),
         }
     }
 
@@ -271,7 +275,7 @@ impl EditQueue {
             }
         }
         if self.transaction.is_some() {
-            self.queue.push_front(Step::Commit);
+            self.queue.push_front(QueuedEdit::Commit);
         }
     }
 
@@ -285,11 +289,11 @@ impl EditQueue {
             gate.pass();
             work(progress)
         });
-        self.running = Some(Running { label, task });
+        self.running = Some(RunningEdit { label, task });
     }
 }
 
 /// Whether removing plants is what `action` is for.
-pub fn is_erasing(action: &Action) -> bool {
-    matches!(action, Action::Erase { .. } | Action::EraseBiome { .. } | Action::Thin { .. })
+pub fn is_erasing(action: &BrushAction) -> bool {
+    matches!(action, BrushAction::Erase { .. } | BrushAction::EraseBiome { .. } | BrushAction::Thin { .. })
 }

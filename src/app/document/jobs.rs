@@ -5,11 +5,11 @@ use std::sync::{Arc, Weak};
 
 use super::{Activity, ActivityId, Destination, LoadedWorld, WorkGate};
 use crate::app::preferences::ExportChoice;
-use crate::edit::{CellChoice, Edit, Shape};
+use crate::edit::{AtlasCellChoice, BrushShape, Edit};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Project, ProjectError};
 use crate::task::Task;
-use crate::world::{LayerId, Picture, Spot, World};
+use crate::world::{LayerId, Picture, PlantPosition, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JobKind {
@@ -79,14 +79,14 @@ pub enum JobOutput {
     Picture(PictureSlot, Arc<Picture>),
     /// A face that is `None` keeps its picture.
     SkyboxFaces(Vec<Option<Arc<Picture>>>),
-    BrushShape(Shape),
+    BrushShape(BrushShape),
     DroppedPicture {
         path: PathBuf,
         is_heightmap: bool,
     },
     Plants {
         world: Weak<World>,
-        found: Vec<(LayerId, Vec<Spot>)>,
+        found: Vec<(LayerId, Vec<PlantPosition>)>,
         modifiers: eframe::egui::Modifiers,
     },
     World(LoadedWorld),
@@ -120,7 +120,7 @@ pub struct BlockedExport {
 
 /// Where in the world a picture goes.
 pub enum PictureSlot {
-    DensityMap { layer: LayerId, density: f32, cell: CellChoice },
+    DensityMap { layer: LayerId, density: f32, cell: AtlasCellChoice },
     Mask(LayerId),
     GroundTexture(LayerId),
     GroundNormalMap(LayerId),

@@ -9,7 +9,7 @@ use crate::app::EditorContext;
 use crate::app::document::{BlockedExport, JobKind, JobOutput, OutputFile, ScreenshotSettings};
 use crate::app::preferences::ExportChoice;
 use crate::edit::BiomeKit;
-use crate::export::{self, ExportError, Problem};
+use crate::export::{self, ExportError, ExportProblem};
 use crate::progress::Progress;
 use crate::project::{Existing, Project};
 use crate::render::Renderer;
@@ -23,7 +23,7 @@ pub fn export(cx: &mut EditorContext, world: Arc<World>, choice: ExportChoice) {
                 summary: export::summary(files.len(), folder),
                 warnings: export::omissions(&world, choice.options.target),
             }),
-            Err(ExportError { problem: Problem::WouldReplace { files }, .. }) => {
+            Err(ExportError { problem: ExportProblem::WouldReplace { files }, .. }) => {
                 Ok(JobOutput::ExportBlocked(BlockedExport { world, choice, files }))
             }
             Err(error) => Err(error.into()),

@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput, PictureSlot};
-use crate::edit::{BiomeKit, Edit, GroundEdit, SceneEdit, Shape};
+use crate::edit::{BiomeKit, BrushShape, Edit, GroundEdit, SceneEdit};
 use crate::import;
 use crate::project::Project;
 use crate::world::{GroundLayer, Picture, Road, World};
@@ -38,7 +38,7 @@ pub(super) fn load_biome(cx: &mut EditorContext, path: PathBuf) {
 
 pub(super) fn load_brush_shape(cx: &mut EditorContext, path: PathBuf) {
     cx.start_job(JobKind::ReadPicture, move |_| {
-        Ok(JobOutput::BrushShape(Shape::Picture(Arc::new(import::read_brush_shape(&path)?))))
+        Ok(JobOutput::BrushShape(BrushShape::Picture(Arc::new(import::read_brush_shape(&path)?))))
     });
 }
 
@@ -59,7 +59,7 @@ pub(super) fn classify_picture(cx: &mut EditorContext, path: PathBuf) {
 pub fn picture_edit(world: &World, slot: PictureSlot, picture: Arc<Picture>) -> Option<Edit> {
     Some(match slot {
         PictureSlot::DensityMap { layer, density, cell } => {
-            Edit::SetDensityMap { layer: world.layer(layer)?.name().to_owned(), map: picture, density, cell }
+            Edit::SetDensityMap { layer: world.layer(layer)?.name().to_owned(), picture, density, cell }
         }
         PictureSlot::Mask(layer) => Edit::SetMask { layer: world.layer(layer)?.name().to_owned(), mask: Some(picture) },
         PictureSlot::GroundTexture(layer) => set_ground_pictures(world.ground_layer(layer)?, picture, None),

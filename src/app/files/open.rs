@@ -8,7 +8,7 @@ use crate::app::document::{Destination, JobKind, JobOutput, LoadedWorld};
 use crate::app::picker::FileUse;
 use crate::app::tools::ToolState;
 use crate::import;
-use crate::project::{Orphan, Problem, Project};
+use crate::project::{Orphan, Project, ProjectProblem};
 
 /// A world that takes time to read comes through here again when it is ready, as more may have been edited by then.
 pub(super) fn close_document(cx: &mut EditorContext, destination: Destination) {
@@ -45,7 +45,7 @@ fn open_project(cx: &mut EditorContext, path: PathBuf) {
             Ok(JobOutput::World(LoadedWorld { project: Some(project), ..LoadedWorld::untitled(world) }))
         }
         Err(error) => match error.problem {
-            Problem::Damaged(damage) => Ok(JobOutput::DamagedProject { path, damage: damage.to_string() }),
+            ProjectProblem::Damaged(damage) => Ok(JobOutput::DamagedProject { path, damage: damage.to_string() }),
             _ => Err(error.into()),
         },
     });

@@ -6,7 +6,7 @@ use crate::app::EditorContext;
 use crate::app::dialogs::Question;
 use crate::app::document::{Destination, JobKind, JobOutput, SaveTarget};
 use crate::app::picker::FileUse;
-use crate::project::{Problem, Project, ProjectError};
+use crate::project::{Project, ProjectError, ProjectProblem};
 
 pub fn save_as(cx: &mut EditorContext, then: Option<Destination>) {
     super::pick(cx, FileUse::SaveAs { then });
@@ -35,7 +35,7 @@ pub fn finish_save(cx: &mut EditorContext, result: Result<Project, ProjectError>
                 cx.close_document(destination);
             }
         }
-        Err(error) if matches!(error.problem, Problem::Cancelled(_)) => {
+        Err(error) if matches!(error.problem, ProjectProblem::Cancelled(_)) => {
             cx.messages.info("Saving was cancelled, and the file is as it was");
         }
         Err(error) => {

@@ -9,13 +9,13 @@ use crate::app::background::ByAddress;
 use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files, previews};
-use crate::edit::Shape;
-use crate::world::{Field, Picture, byte_of, limits};
+use crate::edit::BrushShape;
+use crate::world::{Picture, ScalarField, byte_of, limits};
 
 const PICTURE_SIDE: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BrushShapeKind {
     Round,
     Square,
     Picture,
@@ -27,28 +27,28 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     fields::number(ui, "Hardness", &mut brush.hardness, limits::SHARE)
         .on_hover_text("The share of the radius at full effect");
     let mut kind = match brush.shape {
-        Shape::Round => Kind::Round,
-        Shape::Square => Kind::Square,
-        Shape::Picture(_) => Kind::Picture,
+        BrushShape::Round => BrushShapeKind::Round,
+        BrushShape::Square => BrushShapeKind::Square,
+        BrushShape::Picture(_) => BrushShapeKind::Picture,
     };
     let mut wants_picture = false;
     if fields::choice(
         ui,
         "Shape",
         &mut kind,
-        &[(Kind::Round, "Round"), (Kind::Square, "Square"), (Kind::Picture, "Picture")],
+        &[(BrushShapeKind::Round, "Round"), (BrushShapeKind::Square, "Square"), (BrushShapeKind::Picture, "Picture")],
     ) {
         match kind {
-            Kind::Round => brush.shape = Shape::Round,
-            Kind::Square => brush.shape = Shape::Square,
-            Kind::Picture => wants_picture = true,
+            BrushShapeKind::Round => brush.shape = BrushShape::Round,
+            BrushShapeKind::Square => brush.shape = BrushShape::Square,
+            BrushShapeKind::Picture => wants_picture = true,
         }
     }
-    if let Shape::Picture(field) = &brush.shape {
+    if let BrushShape::Picture(field) = &brush.shape {
         wants_picture |= fields::row(ui, "Picture", |ui| picture_button(ui, field));
     }
     let mut degrees = brush.turn();
-    if brush.shape != Shape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
+    if brush.shape != BrushShape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
         *brush = brush.clone().turned_to(degrees);
     }
     if wants_picture {
@@ -57,10 +57,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 /// Returns whether it was clicked.
-fn picture_button(ui: &mut Ui, field: &Arc<Field>) -> bool {
+fn picture_button(ui: &mut Ui, field: &Arc<ScalarField>) -> bool {
     let (id, shown) = (egui::Id::unique("brush picture"), ByAddress(Arc::clone(field)));
-    let kept =
-        ui.data(|data| data.get_temp::<(ByAddress<Field>, egui::TextureHandle)>(id)).filter(|kept| kept.0 == shown);
+    let kept = ui
+        .data(|data| data.get_temp::<(ByAddress<ScalarField>, egui::TextureHandle)>(id))
+        .filter(|kept| kept.0 == shown);
     let draw = || {
         let step = (field.size - 1).as_vec2() / (PICTURE_SIDE - 1) as f32;
         let grey = |at: UVec2| byte_of(field.interpolate(at.as_vec2() * step));

@@ -43,8 +43,10 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
 
 fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     let (name, is_visible) = (layer.name(), layer.settings.visible);
-    let picture =
-        cx.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout()).map(|texture| (texture, layer.cell_count()));
+    let picture = cx
+        .thumbnails
+        .get(ui.ctx(), &layer.art, layer.settings.cutout())
+        .map(|texture| (texture, layer.atlas_cell_count()));
     let mut item = lists::item(ui, name, cx.tools.layer == Some(layer.id), picture);
     if item.response.clicked() {
         (cx.tools.layer, cx.tools.plants.biome) = (Some(layer.id), None);

@@ -7,23 +7,23 @@ use crate::app::EditorContext;
 use crate::app::dialogs::LayerDialog;
 use crate::app::ui::{fields, widgets};
 use crate::world::limits::{self, Limit};
-use crate::world::{Art, BillboardStyle, Layer, LayerSettings, Variation};
+use crate::world::{BillboardStyle, Layer, LayerSettings, PlantArt, Variation};
 
 pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
-    let (is_billboard, size) = (matches!(layer.art, Art::Billboard(_)), layer.plant_bounds().size());
+    let (is_billboard, size) = (matches!(layer.art, PlantArt::Billboard(_)), layer.plant_bounds().size());
     let limit = limits::PLANT_SIZE.in_unit(if is_billboard { " m" } else { " ×" });
     fields::number(ui, "Width", &mut settings.width, limit)
         .on_hover_text(format!("A plant is {:.2} m wide", size.x.max(size.z)));
     fields::number(ui, "Height", &mut settings.height, limit).on_hover_text(format!("A plant is {:.2} m tall", size.y));
     if is_billboard {
-        fields::number(ui, "Cell Count", &mut settings.cell_count, limits::CELL_COUNT)
+        fields::number(ui, "Cell Count", &mut settings.atlas_cell_count, limits::ATLAS_CELL_COUNT)
             .on_hover_text("How many plants stand side by side in the texture");
     }
     fields::number(ui, "Render Distance", &mut settings.render_distance, limits::RENDER_DISTANCE);
 }
 
 pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: &mut LayerSettings) {
-    let is_billboard = matches!(layer.art, Art::Billboard(_));
+    let is_billboard = matches!(layer.art, PlantArt::Billboard(_));
     if is_billboard {
         fields::choice(
             ui,
@@ -69,17 +69,17 @@ pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {
             .zip(&mut variation.tint)
             .for_each(|(name, colour)| fields::colour_box(ui, width, name, colour));
     });
-    for cell in (0..layer.cell_count()).filter(|_| layer.cell_count() > 1) {
-        let mut weight = variation.cell_weight(cell);
+    for cell in (0..layer.atlas_cell_count()).filter(|_| layer.atlas_cell_count() > 1) {
+        let mut weight = variation.atlas_cell_weight(cell);
         let field = fields::number(
             ui,
             &format!("Cell {cell} Weight"),
             &mut weight,
-            Limit { max: 100.0, ..limits::CELL_WEIGHT },
+            Limit { max: 100.0, ..limits::ATLAS_CELL_WEIGHT },
         );
         if field.on_hover_text("How often Random Cell picks it").changed() {
-            variation.cell_weights.resize(variation.cell_weights.len().max(cell as usize + 1), 1.0);
-            variation.cell_weights[cell as usize] = weight;
+            variation.atlas_cell_weights.resize(variation.atlas_cell_weights.len().max(cell as usize + 1), 1.0);
+            variation.atlas_cell_weights[cell as usize] = weight;
         }
     }
     widgets::note(ui, "Tints change at once. The rest is for new plants; Reapply gives it to those already there.");

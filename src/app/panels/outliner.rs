@@ -12,7 +12,7 @@ use crate::app::tools::SceneItem;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::edit::{Edit, SceneEdit, scene_layer_index};
-use crate::world::{Art, Cutout, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name};
+use crate::world::{Cutout, PlantArt, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name};
 
 const USUAL_DRAW_DISTANCE_M: f32 = 500.0;
 
@@ -100,7 +100,7 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
         let (cell, place) = objects[index - scene.markers.len()];
         let Some(object) = scene.objects.cells().get(cell).map(|cell| &cell[place as usize]) else { return };
         let Some(model) = scene.model(object.model) else { return };
-        let picture = cx.thumbnails.get(ui.ctx(), &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default());
+        let picture = cx.thumbnails.get(ui.ctx(), &PlantArt::Mesh(Arc::clone(&model.mesh)), Cutout::default());
         let remark = if model.missing_file.is_some() { "mesh missing" } else { "" };
         let (item, name) =
             ((SceneItem::Object(object.id), object.pose().at), format!("{} #{}", model.name, object.id.0));

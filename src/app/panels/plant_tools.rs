@@ -9,7 +9,7 @@ use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
-use crate::edit::{Action, Edit};
+use crate::edit::{BrushAction, Edit};
 use crate::world::Layer;
 use crate::world::limits::{self, Limit};
 
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
         ),
         Thin => drop(fields::number(ui, "Share to Remove", &mut settings.thinning, limits::SHARE)),
         Resize => drop(fields::number(ui, "Factor", &mut settings.resize_factor, limits::PLANT_SCALE.in_unit(" ×"))),
-        SetCell if layer.cell_count() == 1 => widgets::note(ui, "This layer has only one cell."),
+        SetCell if layer.atlas_cell_count() == 1 => widgets::note(ui, "This layer has only one cell."),
         Single | SetCell | Reapply => {}
     }
     if !matches!(tool, Single | Select) {
@@ -92,9 +92,9 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     }
     for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.name().to_owned()) {
         cx.adjust(Edit::Everywhere(if clear {
-            Action::Erase { layer: Some(layer), all: false }
+            BrushAction::Erase { layer: Some(layer), all: false }
         } else {
-            Action::Reapply { layer }
+            BrushAction::Reapply { layer }
         }));
     }
 }
@@ -125,7 +125,7 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_densi
 }
 
 fn cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
-    let (settings, count) = (&mut cx.tools.plants, layer.cell_count());
+    let (settings, count) = (&mut cx.tools.plants, layer.atlas_cell_count());
     if count == 1 {
         return;
     }
@@ -134,7 +134,7 @@ fn cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         ui,
         "Texture Cell Index",
         &mut settings.cell_index,
-        Limit { min: 0.0, max: (count - 1) as f32, ..limits::CELL_COUNT },
+        Limit { min: 0.0, max: (count - 1) as f32, ..limits::ATLAS_CELL_COUNT },
     );
     settings.random_cell &= !field.changed();
     fields::toggle(ui, "Random Cell", &mut settings.random_cell);

@@ -15,20 +15,20 @@ use crate::world::{Road, limits};
 
 /// What is laid along a road.
 #[derive(Clone, Copy, PartialEq)]
-enum Strip {
+enum RoadSurfaceChoice {
     None,
     Starter(StarterRoad),
     File,
 }
 
-const STRIPS: [(Strip, &str); 4] = [
-    (Strip::None, "None"),
-    (Strip::Starter(StarterRoad::Track), "Track"),
-    (Strip::Starter(StarterRoad::Asphalt), "Asphalt"),
-    (Strip::File, "File…"),
+const STRIPS: [(RoadSurfaceChoice, &str); 4] = [
+    (RoadSurfaceChoice::None, "None"),
+    (RoadSurfaceChoice::Starter(StarterRoad::Track), "Track"),
+    (RoadSurfaceChoice::Starter(StarterRoad::Asphalt), "Asphalt"),
+    (RoadSurfaceChoice::File, "File…"),
 ];
 
-impl Strip {
+impl RoadSurfaceChoice {
     fn of(road: &Road) -> Self {
         let Some(texture) = &road.texture else { return Self::None };
         let mut starters = [StarterRoad::Track, StarterRoad::Asphalt].into_iter();
@@ -74,11 +74,13 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
     let name = Some(before.name().to_owned());
     let set = |value: Road| Edit::Scene(SceneEdit::SetRoad { road: name, value });
-    let mut strip = Strip::of(before);
+    let mut strip = RoadSurfaceChoice::of(before);
     match fields::choice(ui, "Strip", &mut strip, &STRIPS).then_some(strip) {
-        Some(Strip::None) => cx.edit(set(Road { texture: None, ..road })),
-        Some(Strip::Starter(starter)) => cx.edit(set(Road { texture: Some(starter.texture()), ..road })),
-        Some(Strip::File) => files::pick(cx, FileUse::Picture(PictureSlot::RoadStrip(before.name().to_owned()))),
+        Some(RoadSurfaceChoice::None) => cx.edit(set(Road { texture: None, ..road })),
+        Some(RoadSurfaceChoice::Starter(starter)) => cx.edit(set(Road { texture: Some(starter.texture()), ..road })),
+        Some(RoadSurfaceChoice::File) => {
+            files::pick(cx, FileUse::Picture(PictureSlot::RoadStrip(before.name().to_owned())))
+        }
         None if road != *before => cx.adjust(set(road)),
         None => {}
     }

@@ -13,7 +13,7 @@ use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
-use crate::world::{Art, Cutout};
+use crate::world::{Cutout, PlantArt};
 
 impl IconChoice for SceneTool {
     const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road];
@@ -69,7 +69,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     let context = ui.ctx().clone();
     let cards = library.iter().map(|model| widgets::Card {
         name: &model.name,
-        picture: cx.thumbnails.get(&context, &Art::Mesh(Arc::clone(&model.mesh)), Cutout::default()),
+        picture: cx.thumbnails.get(&context, &PlantArt::Mesh(Arc::clone(&model.mesh)), Cutout::default()),
         is_selected: Some(model) == selected,
     });
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {

@@ -7,7 +7,7 @@ use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
-use crate::edit::{Erosion, SculptTool, Shape};
+use crate::edit::{BrushShape, Erosion, SculptTool};
 use crate::world::limits;
 
 impl IconChoice for SculptTool {
@@ -70,7 +70,7 @@ fn tool(ui: &mut Ui, cx: &mut EditorContext) {
         Terrace => drop(fields::number(ui, "Step Height", &mut settings.step_m, limits::WAVELENGTH)),
         Noise => drop(fields::number(ui, "Bump Size", &mut settings.step_m, limits::WAVELENGTH)),
         Erode => _ = fields::choice(ui, "Kind", &mut settings.erosion, &Erosion::ALL.map(|kind| (kind, kind.label()))),
-        Stamp if !matches!(settings.brush.shape, Shape::Picture(_)) => {
+        Stamp if !matches!(settings.brush.shape, BrushShape::Picture(_)) => {
             widgets::note(ui, "Choose Picture for the shape to stamp any heightmap.")
         }
         _ => {}

@@ -8,7 +8,7 @@ use super::roads::RoadPointDrag;
 use super::{PointerEvent, PointerPhase, Tool, picking};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::edit::{Action, Brush, Edit, PathPoint, SculptTool};
+use crate::edit::{Brush, BrushAction, Edit, PathPoint, SculptTool};
 use crate::world::Terrain;
 
 /// The pointer's path is laid on the ground at least this often, in points.
@@ -27,7 +27,7 @@ pub enum Gesture {
     DraggingGizmo(GizmoDrag),
     /// Aiming a ramp or a stamp.
     Aiming {
-        action: Action,
+        action: BrushAction,
         brush: Brush,
         ends: [Vec2; 2],
     },
@@ -97,7 +97,7 @@ impl Gesture {
                     .terrain
                     .pick(projection.ray(event.position))
                     .map_or(to, Vec3Swizzles::xz);
-                let is_ramp = matches!(&action, Action::Sculpt(sculpt) if sculpt.tool == SculptTool::Ramp);
+                let is_ramp = matches!(&action, BrushAction::Sculpt(sculpt) if sculpt.tool == SculptTool::Ramp);
                 if (aimed != to || event.phase == PointerPhase::Press) && !(is_ramp && aimed == from) {
                     let path = if is_ramp {
                         vec![PathPoint::at(from), PathPoint::at(aimed)]
@@ -136,8 +136,8 @@ impl Gesture {
     fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Self {
         let (terrain, ground) = (&cx.world.terrain, cx.world.terrain.pick(projection.ray(event.position)));
         match cx.tools.tool(cx.world, event.modifiers) {
-            Some(Tool::Brush(Action::Sculpt(sculpt), brush)) if sculpt.tool.is_placed() => match ground {
-                Some(point) => Self::Aiming { action: Action::Sculpt(sculpt), brush, ends: [point.xz(); 2] }
+            Some(Tool::Brush(BrushAction::Sculpt(sculpt), brush)) if sculpt.tool.is_placed() => match ground {
+                Some(point) => Self::Aiming { action: BrushAction::Sculpt(sculpt), brush, ends: [point.xz(); 2] }
                     .next(event, projection, cx),
                 None => Self::Idle,
             },
@@ -196,7 +196,7 @@ impl StrokePath {
             };
             let Some(point) = terrain.pick(ray).or_else(beyond_edge) else { continue };
             let here = PathPoint {
-                map: point.xz(),
+                xz: point.xz(),
                 pressure: event.pressure,
                 seconds: from.seconds + (event.seconds - from.seconds) * f64::from(share),
             };

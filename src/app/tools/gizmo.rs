@@ -20,7 +20,7 @@ const REACH: f32 = 9.0;
 pub const DEFAULT_SNAP: [f32; 2] = [1.0, 15.0];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Handle {
+enum GizmoHandle {
     /// Anywhere over the ground.
     Move,
     Along(Vec3),
@@ -29,8 +29,14 @@ enum Handle {
 }
 
 /// In the order in which they take a press.
-const HANDLES: [Handle; 6] =
-    [Handle::Move, Handle::Scale, Handle::Along(Vec3::X), Handle::Along(Vec3::Y), Handle::Along(Vec3::Z), Handle::Turn];
+const HANDLES: [GizmoHandle; 6] = [
+    GizmoHandle::Move,
+    GizmoHandle::Scale,
+    GizmoHandle::Along(Vec3::X),
+    GizmoHandle::Along(Vec3::Y),
+    GizmoHandle::Along(Vec3::Z),
+    GizmoHandle::Turn,
+];
 
 #[derive(Clone, Copy)]
 pub struct Gizmo {
@@ -57,22 +63,22 @@ impl Gizmo {
         for handle in HANDLES.into_iter().rev() {
             let colour = match handle {
                 _ if hovered == Some(handle) => HIGHLIGHT,
-                Handle::Along(Vec3::X) => Color32::from_rgb(240, 90, 85),
-                Handle::Along(Vec3::Y) => Color32::from_rgb(130, 225, 100),
-                Handle::Along(_) => Color32::from_rgb(90, 150, 255),
+                GizmoHandle::Along(Vec3::X) => Color32::from_rgb(240, 90, 85),
+                GizmoHandle::Along(Vec3::Y) => Color32::from_rgb(130, 225, 100),
+                GizmoHandle::Along(_) => Color32::from_rgb(90, 150, 255),
                 _ => Color32::WHITE,
             };
             let (line, shadow) = (self.line(handle, projection), Stroke::new(1.0, Color32::from_black_alpha(150)));
             match (handle, &line[..]) {
-                (Handle::Move, &[centre]) => drop(painter.circle(centre, 6.5, colour, shadow)),
-                (Handle::Scale, &[knob]) => drop(painter.rect(
+                (GizmoHandle::Move, &[centre]) => drop(painter.circle(centre, 6.5, colour, shadow)),
+                (GizmoHandle::Scale, &[knob]) => drop(painter.rect(
                     Rect::from_center_size(knob, vec2(11.0, 11.0)),
                     1.0,
                     colour,
                     shadow,
                     eframe::egui::StrokeKind::Outside,
                 )),
-                (Handle::Along(_), &[_, tip]) => {
+                (GizmoHandle::Along(_), &[_, tip]) => {
                     let ahead = (tip - line[0]).normalized() * 7.0;
                     outlined(painter, line, colour, 2.5);
                     painter.add(Shape::convex_polygon(
@@ -87,18 +93,18 @@ impl Gizmo {
     }
 
     /// A handle's shape on screen: one point, or a line through several.
-    fn line(self, handle: Handle, projection: &Projection) -> Vec<Pos2> {
+    fn line(self, handle: GizmoHandle, projection: &Projection) -> Vec<Pos2> {
         let at = |offset: Vec3| projection.position_of(self.centre + offset * projection.metres_per_point(self.centre));
         let around = |step: u8| Vec2::from_angle(f32::from(step) / 48.0 * TAU).extend(0.0).xzy() * RING;
         match handle {
-            Handle::Move => at(Vec3::ZERO).into_iter().collect(),
-            Handle::Scale => at(Vec3::ZERO).map(|centre| centre + vec2(-0.75, -0.75) * ARM).into_iter().collect(),
-            Handle::Along(axis) => [axis * 14.0, axis * ARM].into_iter().filter_map(at).collect(),
-            Handle::Turn => (0..=48).map(around).filter_map(at).collect(),
+            GizmoHandle::Move => at(Vec3::ZERO).into_iter().collect(),
+            GizmoHandle::Scale => at(Vec3::ZERO).map(|centre| centre + vec2(-0.75, -0.75) * ARM).into_iter().collect(),
+            GizmoHandle::Along(axis) => [axis * 14.0, axis * ARM].into_iter().filter_map(at).collect(),
+            GizmoHandle::Turn => (0..=48).map(around).filter_map(at).collect(),
         }
     }
 
-    fn handle_at(self, pointer: Pos2, projection: &Projection) -> Option<Handle> {
+    fn handle_at(self, pointer: Pos2, projection: &Projection) -> Option<GizmoHandle> {
         let is_near = |a: Pos2, b: Pos2| {
             pointer.distance(a.lerp(b, ((pointer - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0)))
                 < REACH
@@ -113,7 +119,7 @@ impl Gizmo {
 /// A handle being dragged.
 pub struct GizmoDrag {
     pub gizmo: Gizmo,
-    handle: Handle,
+    handle: GizmoHandle,
     pressed_at: Pos2,
     pub transform: Transform,
 }
@@ -143,21 +149,21 @@ impl GizmoDrag {
         let metres = |value: f32| snapped(value, snap.map(|snap| snap[0]));
         let on_level = |position: Pos2| Some((projection.ray(position).meets_level(centre.y)? - centre).xz());
         match self.handle {
-            Handle::Move => transform.shift = (on_level(pointer)? - on_level(self.pressed_at)?).map(metres),
-            Handle::Along(axis) => {
+            GizmoHandle::Move => transform.shift = (on_level(pointer)? - on_level(self.pressed_at)?).map(metres),
+            GizmoHandle::Along(axis) => {
                 let step_m = projection.metres_per_point(centre) * ARM;
                 let on_screen = projection.position_of(centre + axis * step_m)? - projection.position_of(centre)?;
                 let moved = axis
                     * metres((pointer - self.pressed_at).dot(on_screen) / on_screen.length_sq().max(25.0) * step_m);
                 (transform.shift, transform.lift) = (moved.xz(), limits::SINK.clamp(moved.y));
             }
-            Handle::Turn => {
+            GizmoHandle::Turn => {
                 transform.rotate = snapped(
                     -on_level(self.pressed_at)?.angle_to(on_level(pointer)?).to_degrees(),
                     snap.map(|snap| snap[1]),
                 )
             }
-            Handle::Scale => {
+            GizmoHandle::Scale => {
                 let from_centre = |position: Pos2| Some(position.distance(projection.position_of(centre)?));
                 transform.scale = limits::PLANT_SCALE
                     .clamp(snapped(from_centre(pointer)? / from_centre(self.pressed_at)?, snap.map(|_| 0.1)));

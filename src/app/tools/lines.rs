@@ -21,8 +21,8 @@ pub fn draped(
     colour: Color32,
     width: f32,
 ) {
-    let place = |map: Vec2| {
-        Some((projection.position_of(terrain.point_at(map))?, projection.is_hidden(terrain, terrain.point_at(map))))
+    let place = |xz: Vec2| {
+        Some((projection.position_of(terrain.point_at(xz))?, projection.is_hidden(terrain, terrain.point_at(xz))))
     };
     let places: Vec<Option<(Pos2, bool)>> = path.map(place).collect();
     // Each segment that is in front of the camera, and whether it is faint.

@@ -26,7 +26,7 @@ pub use selection::{SceneItem, SelectionSet};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
 
 use self::placeable::Placeable;
-use crate::edit::{Action, Brush};
+use crate::edit::{Brush, BrushAction};
 use crate::render::Overlay;
 use crate::world::{GroundLayer, Layer, LayerId, Rules, World, limits};
 
@@ -42,7 +42,7 @@ pub enum Tab {
 
 /// What the left button does now.
 pub enum Tool {
-    Brush(Action, Brush),
+    Brush(BrushAction, Brush),
     Place(Placeable),
     PickHeight,
     Select { lasso: bool },

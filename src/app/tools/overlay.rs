@@ -72,7 +72,7 @@ fn paint_roads(painter: &Painter, projection: &Projection, cx: &EditorContext) {
         painter,
         projection,
         terrain,
-        road.line((length_m / 300.0).max(0.5)).into_iter().map(|(_, map)| map),
+        road.line((length_m / 300.0).max(0.5)).into_iter().map(|(_, xz)| xz),
         HIGHLIGHT,
         1.5,
     );
@@ -117,7 +117,7 @@ fn paint_brush(
     if (0.05..0.95).contains(&brush.hardness) {
         draped(painter, projection, terrain, ring(brush.hardness), colour.gamma_multiply(0.55), 1.0);
     }
-    if matches!(brush.shape, crate::edit::Shape::Picture(_)) {
+    if matches!(brush.shape, crate::edit::BrushShape::Picture(_)) {
         // From the middle to the top of the picture.
         let top = |step: u8| centre.xz() + brush.rim(-TAU / 4.0) * f32::from(step) / 12.0;
         draped(painter, projection, terrain, (0..=12).map(top), colour, 1.0);
@@ -128,16 +128,16 @@ fn paint_brush(
 }
 
 /// Where a selected place on the map is while the selection is being transformed.
-fn transformed(cx: &EditorContext, transform: Transform, map: DVec2) -> Vec3 {
+fn transformed(cx: &EditorContext, transform: Transform, xz: DVec2) -> Vec3 {
     let pivot = cx.tools.selection.pivot().unwrap_or_default();
-    cx.world.terrain.point_at(transform.moved(map, pivot).as_vec2()) + Vec3::Y * transform.lift
+    cx.world.terrain.point_at(transform.moved(xz, pivot).as_vec2()) + Vec3::Y * transform.lift
 }
 
 fn paint_selected(painter: &Painter, projection: &Projection, cx: &EditorContext, transform: Transform) {
     let selection = &cx.tools.selection;
     let radius = if selection.count() > MOST_MARKERS / 4 { 1.8 } else { 3.5 };
     for position in
-        selection.sample(MOST_MARKERS).filter_map(|map| projection.position_of(transformed(cx, transform, map)))
+        selection.sample(MOST_MARKERS).filter_map(|xz| projection.position_of(transformed(cx, transform, xz)))
     {
         painter.circle(position, radius, HIGHLIGHT, Stroke::new(1.0, Color32::from_black_alpha(160)));
     }

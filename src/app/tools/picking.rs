@@ -12,7 +12,7 @@ use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput};
 use crate::app::projection::Projection;
 use crate::edit::{Edit, Transform, polygon_contains};
-use crate::world::{Bounds, CELL_M, Layer, LayerId, Plant, Pose, Spot, Terrain, World};
+use crate::world::{Aabb, CELL_M, Layer, LayerId, Plant, PlantPosition, Pose, Terrain, World};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MAX_SELECTED_PLANTS: usize = 2_000_000;
@@ -57,12 +57,15 @@ fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos
     cx.start_job(JobKind::SelectPlants, move |_| {
         let layers =
             world.layers.iter().filter(|layer| layer.settings.visible && only.is_none_or(|only| only == layer.id));
-        let found: Vec<(LayerId, Vec<Spot>)> = if outline.len() >= 3 {
+        let found: Vec<(LayerId, Vec<PlantPosition>)> = if outline.len() >= 3 {
             layers.map(|layer| (layer.id, enclosed(layer, &world.terrain, &projection, &outline))).collect()
         } else {
             let hits =
                 layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, projection.ray(outline[0]))?)));
-            hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map(|(id, (spot, _))| (id, vec![spot])).into_iter().collect()
+            hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1))
+                .map(|(id, (position, _))| (id, vec![position]))
+                .into_iter()
+                .collect()
         };
         Ok(JobOutput::Plants { world: Arc::downgrade(&world), found, modifiers })
     });
@@ -72,14 +75,14 @@ fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos
 pub fn select_found_plants(
     cx: &mut EditorContext,
     searched: &Weak<World>,
-    found: Vec<(LayerId, Vec<Spot>)>,
+    found: Vec<(LayerId, Vec<PlantPosition>)>,
     modifiers: Modifiers,
 ) {
     let is_same_world = std::ptr::eq(searched.as_ptr(), Arc::as_ptr(cx.world));
     if !is_same_world || cx.tools.tab != Tab::Vegetation || cx.tools.plants.tool != PlantTool::Select {
         return;
     }
-    if found.iter().map(|(_, spots)| spots.len()).sum::<usize>() > MAX_SELECTED_PLANTS {
+    if found.iter().map(|(_, positions)| positions.len()).sum::<usize>() > MAX_SELECTED_PLANTS {
         cx.messages.warn(format!("at most {} million plants can be selected at once", MAX_SELECTED_PLANTS / 1_000_000));
     } else {
         cx.tools.selection.pick_plants(found, modifiers);
@@ -87,11 +90,11 @@ pub fn select_found_plants(
 }
 
 /// The plants that can be seen inside a polygon of the screen.
-fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: &[Pos2]) -> Vec<Spot> {
+fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: &[Pos2]) -> Vec<PlantPosition> {
     let (polygon, around) =
         (outline.iter().map(|point| Vec2::new(point.x, point.y)).collect::<Vec<_>>(), Rect::from_points(outline));
     let (eye, reach_m, middle) = (projection.eye(), layer.settings.render_distance, layer.plant_bounds().centre().y);
-    let may_overlap = |Bounds { min, max }: Bounds| {
+    let may_overlap = |Aabb { min, max }: Aabb| {
         let corners = (0..8).map(|corner| {
             projection.position_of(Vec3::select(
                 glam::BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0),
@@ -104,7 +107,7 @@ fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: 
     };
     let in_cell = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
         let is_inside = |plant: &&Plant| {
-            let point = terrain.point_at(plant.spot(at).map())
+            let point = terrain.point_at(plant.position(at).xz())
                 + vec3(0.0, plant.attributes.offset_m() + middle * plant.attributes.scale_factor(), 0.0);
             let is_within = |position: Pos2| {
                 around.contains(position) && polygon_contains(&polygon, Vec2::new(position.x, position.y))
@@ -113,7 +116,7 @@ fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: 
                 && point.distance(eye) < reach_m
                 && !projection.is_hidden(terrain, point)
         };
-        cell.iter().filter(is_inside).map(|plant| plant.spot(at)).collect::<Vec<_>>()
+        cell.iter().filter(is_inside).map(|plant| plant.position(at)).collect::<Vec<_>>()
     };
     let is_near = |at: UVec2| {
         may_overlap(terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M).grown(middle.abs() * 2.0))

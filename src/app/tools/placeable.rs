@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::edit::{CellChoice, Edit, SceneEdit};
+use crate::edit::{AtlasCellChoice, Edit, SceneEdit};
 use crate::world::{Marker, Pose};
 
 pub enum Placeable {
-    Plant { layer: String, cell: CellChoice },
+    Plant { layer: String, cell: AtlasCellChoice },
     Object { model: String, layer: Option<String>, rotation: Vec3 },
     Marker { name: String, kind: String },
 }

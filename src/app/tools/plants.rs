@@ -4,8 +4,8 @@ use eframe::egui::Modifiers;
 
 use super::{Placeable, Tool};
 use crate::app::ui::widgets;
-use crate::edit::{Action, Brush, CellChoice, Planting};
-use crate::world::{Art, Layer, limits};
+use crate::edit::{AtlasCellChoice, Brush, BrushAction, Planting};
+use crate::world::{Layer, PlantArt, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlantTool {
@@ -57,11 +57,11 @@ impl PlantToolSettings {
         }
     }
 
-    pub fn cell(&self, layer: &Layer) -> CellChoice {
+    pub fn cell(&self, layer: &Layer) -> AtlasCellChoice {
         if self.random_cell {
-            CellChoice::Random
+            AtlasCellChoice::Random
         } else {
-            CellChoice::Index(self.cell_index.min(layer.cell_count() - 1))
+            AtlasCellChoice::Index(self.cell_index.min(layer.atlas_cell_count() - 1))
         }
     }
 
@@ -81,9 +81,9 @@ impl PlantToolSettings {
     pub fn tool(&self, selected: &Layer, modifiers: Modifiers, lasso: bool) -> Result<Tool, &'static str> {
         if let Some(biome) = self.painted_biome() {
             let action = if modifiers.command {
-                Action::EraseBiome { biome: biome.to_owned() }
+                BrushAction::EraseBiome { biome: biome.to_owned() }
             } else {
-                Action::Paint(self.planting(selected))
+                BrushAction::Paint(self.planting(selected))
             };
             return Ok(Tool::Brush(action, self.brush.clone()));
         }
@@ -97,15 +97,15 @@ impl PlantToolSettings {
         let action = match tool {
             PlantTool::Single => return Ok(Tool::Place(Placeable::Plant { layer, cell })),
             PlantTool::Select => return Ok(Tool::Select { lasso }),
-            PlantTool::Paint => Action::Paint(self.planting(selected)),
-            PlantTool::Erase => Action::Erase { layer: (!all).then_some(layer), all },
-            PlantTool::Thin => Action::Thin { layer, strength: self.thinning },
-            PlantTool::SetCell => Action::SetCell { layer, cell },
+            PlantTool::Paint => BrushAction::Paint(self.planting(selected)),
+            PlantTool::Erase => BrushAction::Erase { layer: (!all).then_some(layer), all },
+            PlantTool::Thin => BrushAction::Thin { layer, strength: self.thinning },
+            PlantTool::SetCell => BrushAction::SetCell { layer, cell },
             PlantTool::Resize => {
                 let factor = if modifiers.command { self.resize_factor.recip() } else { self.resize_factor };
-                Action::Resize { layer, factor: limits::PLANT_SCALE.clamp(factor) }
+                BrushAction::Resize { layer, factor: limits::PLANT_SCALE.clamp(factor) }
             }
-            PlantTool::Reapply => Action::Reapply { layer },
+            PlantTool::Reapply => BrushAction::Reapply { layer },
         };
         Ok(Tool::Brush(action, self.brush.clone()))
     }
@@ -134,7 +134,7 @@ pub fn brush_density(layer: &Layer) -> f32 {
     layer.settings.brush_density.unwrap_or_else(|| {
         let size = layer.plant_bounds().size();
         let per_footprint =
-            if matches!(layer.art, Art::Mesh(_)) { MESHES_PER_FOOTPRINT } else { BILLBOARDS_PER_FOOTPRINT };
+            if matches!(layer.art, PlantArt::Mesh(_)) { MESHES_PER_FOOTPRINT } else { BILLBOARDS_PER_FOOTPRINT };
         let covering = per_footprint / size.x.max(size.z).powi(2);
         limits::DENSITY.clamp(widgets::rounded(covering.min(MAX_SUGGESTED), 1))
     })

@@ -28,19 +28,19 @@ impl RoadPointDrag {
     /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
     pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
         let (world, selected) = (cx.world, cx.tools.scene.road(cx.world));
-        let map = world.terrain.pick(projection.ray(event.position))?.xz();
+        let xz = world.terrain.pick(projection.ray(event.position))?.xz();
         let is_under_pointer = |point: &Vec2| {
             projection
                 .position_of(world.terrain.point_at(*point))
                 .is_some_and(|position| position.distance(event.position) < REACH)
         };
-        if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, map).is_some()) {
+        if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, xz).is_some()) {
             cx.tools.scene.road = Some(other.name().to_owned());
             return None;
         }
         let (existing, mut road) =
             (selected.map(|road| road.name().to_owned()), selected.cloned().unwrap_or_else(|| new_road(world)));
-        let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, map));
+        let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, xz));
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
             points.remove(held?);
@@ -53,9 +53,9 @@ impl RoadPointDrag {
         }
         let point = held.unwrap_or_else(|| {
             let is_nearer_start =
-                points.len() > 1 && points[0].distance(map) < points[points.len() - 1].distance(map) / 2.0;
+                points.len() > 1 && points[0].distance(xz) < points[points.len() - 1].distance(xz) / 2.0;
             let place = span.map_or(if is_nearer_start { 0 } else { points.len() }, |span| span + 1);
-            points.insert(place, map);
+            points.insert(place, xz);
             place
         });
         let drag = Self { existing, road, point, pressed_at: event.position };
@@ -67,9 +67,9 @@ impl RoadPointDrag {
         let ground = cx.document.history().world().terrain.pick(projection.ray(event.position));
         let moved = ground
             .map(Vec3Swizzles::xz)
-            .filter(|&map| event.position != self.pressed_at && map != self.road.settings.points[self.point]);
-        if let Some(map) = moved {
-            Arc::make_mut(&mut self.road.settings).points[self.point] = map;
+            .filter(|&xz| event.position != self.pressed_at && xz != self.road.settings.points[self.point]);
+        if let Some(xz) = moved {
+            Arc::make_mut(&mut self.road.settings).points[self.point] = xz;
             self.preview(cx);
         }
     }
@@ -90,11 +90,11 @@ fn new_road(world: &World) -> Road {
 }
 
 /// The point that starts the stretch of road on which `map` lies.
-fn span_under(road: &Road, map: Vec2) -> Option<usize> {
+fn span_under(road: &Road, xz: Vec2) -> Option<usize> {
     let half_width = road.settings.width / 2.0;
     road.settings
         .line(half_width / 2.0)
         .into_iter()
-        .find(|(_, place)| place.distance(map) < half_width)
+        .find(|(_, place)| place.distance(xz) < half_width)
         .map(|(span, _)| span)
 }

@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
-use crate::edit::{Selection, Transform, Which};
-use crate::world::{LayerId, Marker, Object, ObjectId, Spot, Terrain, World};
+use crate::edit::{PlantFilter, Selection, Transform};
+use crate::world::{LayerId, Marker, Object, ObjectId, PlantPosition, Terrain, World};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SceneItem {
@@ -18,7 +18,7 @@ pub enum SceneItem {
 
 #[derive(Default)]
 pub struct SelectionSet {
-    plants: BTreeMap<LayerId, Vec<Spot>>,
+    plants: BTreeMap<LayerId, Vec<PlantPosition>>,
     /// Each with its place on the map.
     items: BTreeMap<SceneItem, Vec2>,
     pivot: Option<DVec2>,
@@ -73,17 +73,17 @@ impl SelectionSet {
         self.measure();
     }
 
-    pub(super) fn pick_plants(&mut self, found: Vec<(LayerId, Vec<Spot>)>, modifiers: Modifiers) {
+    pub(super) fn pick_plants(&mut self, found: Vec<(LayerId, Vec<PlantPosition>)>, modifiers: Modifiers) {
         if !modifiers.shift && !modifiers.command {
             self.clear();
         }
-        for (id, spots) in found {
+        for (id, positions) in found {
             let selected = self.plants.entry(id).or_default();
             if !selected.is_empty() {
-                let again: HashSet<&Spot> = spots.iter().collect();
-                selected.retain(|spot| !again.contains(spot));
+                let again: HashSet<&PlantPosition> = positions.iter().collect();
+                selected.retain(|position| !again.contains(position));
             }
-            selected.extend(spots.into_iter().filter(|_| !modifiers.command));
+            selected.extend(positions.into_iter().filter(|_| !modifiers.command));
         }
         self.measure();
     }
@@ -107,8 +107,10 @@ impl SelectionSet {
     /// The places of at most about `most` of them, evenly spread.
     pub fn sample(&self, most: usize) -> impl Iterator<Item = DVec2> {
         let stride = (self.count() / most).saturating_add(1);
-        let plants =
-            self.plants.values().flat_map(move |spots| spots.iter().step_by(stride).map(|spot| spot.exact_map()));
+        let plants = self
+            .plants
+            .values()
+            .flat_map(move |positions| positions.iter().step_by(stride).map(|position| position.exact_xz()));
         plants.chain(self.items.values().step_by(stride).map(|at| at.as_dvec2()))
     }
 
@@ -120,17 +122,17 @@ impl SelectionSet {
     pub fn fits(&self, transform: &Transform, terrain: &Terrain) -> bool {
         let Some(pivot) = self.pivot() else { return false };
         transform.check().is_ok()
-            && self.plants.values().all(|spots| {
-                spots
+            && self.plants.values().all(|positions| {
+                positions
                     .par_iter()
                     .with_min_len(1 << 14)
-                    .all(|spot| terrain.contains(transform.moved(spot.exact_map(), pivot).as_vec2()))
+                    .all(|position| terrain.contains(transform.moved(position.exact_xz(), pivot).as_vec2()))
             })
     }
 
     pub fn for_edit(&self, world: &World) -> Selection {
-        let group = |(&id, spots): (&LayerId, &Vec<Spot>)| {
-            Some((world.layer(id)?.name().to_owned(), Which::Spots(spots.clone())))
+        let group = |(&id, positions): (&LayerId, &Vec<PlantPosition>)| {
+            Some((world.layer(id)?.name().to_owned(), PlantFilter::Positions(positions.clone())))
         };
         let markers = self
             .items
@@ -149,7 +151,7 @@ impl SelectionSet {
         self.plants
             .values_mut()
             .flatten()
-            .for_each(|spot| *spot = Spot::nearest(transform.moved(spot.exact_map(), pivot)));
+            .for_each(|position| *position = PlantPosition::nearest(transform.moved(position.exact_xz(), pivot)));
         self.items.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
         self.measure();
     }

@@ -3,7 +3,7 @@
 use eframe::egui::Modifiers;
 
 use super::Tool;
-use crate::edit::{Action, Brush, Erosion, Sculpt, SculptTool};
+use crate::edit::{Brush, BrushAction, Erosion, Sculpt, SculptTool};
 use crate::world::{GroundLayer, LayerId};
 
 pub struct TerrainToolSettings {
@@ -65,7 +65,7 @@ impl TerrainToolSettings {
             step: Some(self.step_m),
             kind: self.erosion,
         };
-        Tool::Brush(Action::Sculpt(sculpt), self.brush.clone())
+        Tool::Brush(BrushAction::Sculpt(sculpt), self.brush.clone())
     }
 
     pub fn hint(&self) -> &'static str {
@@ -100,8 +100,11 @@ impl GroundToolSettings {
     }
 
     pub fn tool(&self, layer: &GroundLayer, modifiers: Modifiers) -> Tool {
-        let action =
-            Action::PaintGround { ground: layer.name().to_owned(), strength: self.strength, erase: modifiers.command };
+        let action = BrushAction::PaintGround {
+            ground: layer.name().to_owned(),
+            strength: self.strength,
+            erase: modifiers.command,
+        };
         Tool::Brush(action, self.brush.clone())
     }
 }

@@ -7,7 +7,7 @@ use super::widgets::ROW_HEIGHT;
 /// Drawn over the viewport, where the theme makes no difference.
 pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 92);
 
-struct Palette {
+struct ThemeColours {
     panel: u32,
     sunken: u32,
     raised: u32,
@@ -20,7 +20,7 @@ struct Palette {
     selected: u32,
 }
 
-const DARK: Palette = Palette {
+const DARK: ThemeColours = ThemeColours {
     panel: 0x22_2629,
     sunken: 0x17_1a1c,
     raised: 0x32_383c,
@@ -33,7 +33,7 @@ const DARK: Palette = Palette {
     selected: 0x39_5a35,
 };
 
-const LIGHT: Palette = Palette {
+const LIGHT: ThemeColours = ThemeColours {
     panel: 0xf3_f4f1,
     sunken: 0xff_ffff,
     raised: 0xe0_e3de,
@@ -83,7 +83,7 @@ pub fn install(context: &egui::Context) {
     }
 }
 
-fn colour_in(visuals: &mut egui::Visuals, palette: &Palette) {
+fn colour_in(visuals: &mut egui::Visuals, palette: &ThemeColours) {
     let line = Stroke::new(1.0, colour(palette.line));
     (visuals.panel_fill, visuals.window_fill) = (colour(palette.panel), colour(palette.panel));
     (visuals.extreme_bg_color, visuals.faint_bg_color) =

@@ -89,9 +89,9 @@ pub fn interact(ui: &mut Ui, cx: &mut EditorContext) {
         input.sticks = viewport.gamepad.sticks();
     }
     if cx.preferences.toggles.minimap
-        && let Some(map) = viewport.minimap.show(ui, rect, cx.document.history().world(), viewport.camera())
+        && let Some(xz) = viewport.minimap.show(ui, rect, cx.document.history().world(), viewport.camera())
     {
-        viewport.controller.jump_to(map, &viewport.projection(), &cx.world.terrain);
+        viewport.controller.jump_to(xz, &viewport.projection(), &cx.world.terrain);
     }
     let has_tool = cx.tools.tool(cx.world, input.modifiers).is_some();
     viewport.controller.steer(ui, &input, rect, &cx.world.terrain, !has_tool);

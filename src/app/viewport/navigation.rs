@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use eframe::egui::{self, Key, Pos2, Rect, Ui};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::pointer::{Drag, Input};
+use super::pointer::{Drag, ViewportInput};
 use crate::app::projection::Projection;
 use crate::render::Camera;
 use crate::world::{Terrain, Viewpoint, limits};
@@ -92,9 +92,9 @@ impl CameraController {
     }
 
     /// Moves, without turning, so that `map` is in the middle of the view or, when walking, underfoot.
-    pub fn jump_to(&mut self, map: Vec2, projection: &Projection, terrain: &Terrain) {
+    pub fn jump_to(&mut self, xz: Vec2, projection: &Projection, terrain: &Terrain) {
         let seen = terrain.pick(projection.ray(projection.rect.center())).filter(|_| !self.is_walking);
-        self.camera.eye += terrain.point_at(map) - seen.unwrap_or_else(|| terrain.point_at(self.camera.eye.xz()));
+        self.camera.eye += terrain.point_at(xz) - seen.unwrap_or_else(|| terrain.point_at(self.camera.eye.xz()));
     }
 
     pub fn is_moving(&self) -> bool {
@@ -102,7 +102,7 @@ impl CameraController {
     }
 
     /// With `left_drag_orbits`, the button that tools use turns the camera.
-    pub fn steer(&mut self, ui: &Ui, input: &Input, rect: Rect, terrain: &Terrain, left_drag_orbits: bool) {
+    pub fn steer(&mut self, ui: &Ui, input: &ViewportInput, rect: Rect, terrain: &Terrain, left_drag_orbits: bool) {
         if std::mem::take(&mut self.wants_framing) {
             let (extent, camera) = (terrain.extent_m(), self.camera);
             let fitting_m = (extent.x / rect.aspect_ratio()).max(extent.y) * 0.52 / (camera.fov / 2.0).tan();
@@ -158,7 +158,7 @@ impl CameraController {
         camera.eye = pivot + camera.rotation() * before.inverse() * (camera.eye - pivot);
     }
 
-    fn fly(&mut self, ui: &Ui, input: &Input, terrain: &Terrain) {
+    fn fly(&mut self, ui: &Ui, input: &ViewportInput, terrain: &Terrain) {
         let axis =
             |less: Key, more: Key| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
         let letters = vec3(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::W, Key::S));
@@ -237,7 +237,7 @@ mod tests {
     fn the_left_stick_moves_and_the_right_stick_looks() {
         let after_a_while = |sticks: Sticks| {
             let (context, terrain, input) =
-                (egui::Context::default(), Terrain::default(), Input { sticks, ..Input::default() });
+                (egui::Context::default(), Terrain::default(), ViewportInput { sticks, ..ViewportInput::default() });
             let mut controller = CameraController::default();
             controller.go_to(&Viewpoint {
                 name: "Start".into(),

@@ -18,7 +18,7 @@ pub enum Drag {
 
 /// One frame's input to the viewport.
 #[derive(Default)]
-pub struct Input {
+pub struct ViewportInput {
     pub tool_events: Vec<PointerEvent>,
     /// Each drag's kind, where it began, and how far it moved in this frame.
     pub drags: Vec<(Drag, Pos2, Vec2)>,
@@ -43,7 +43,7 @@ pub struct PointerReader {
 }
 
 impl PointerReader {
-    pub fn read(&mut self, ui: &Ui, rect: Rect, is_blocked: bool) -> Input {
+    pub fn read(&mut self, ui: &Ui, rect: Rect, is_blocked: bool) -> ViewportInput {
         let context = ui.ctx();
         let (events, now, modifiers, is_space_down) =
             ui.input(|input| (input.events.clone(), input.time, input.modifiers, input.key_down(Key::Space)));
@@ -53,10 +53,10 @@ impl PointerReader {
                 && rect.shrink(EDGE_MARGIN).contains(at)
                 && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        let mut input = Input {
+        let mut input = ViewportInput {
             modifiers,
             has_keyboard: !is_blocked && context.memory(|memory| memory.focused().is_none()),
-            ..Input::default()
+            ..ViewportInput::default()
         };
 
         for event in events {
@@ -105,13 +105,13 @@ impl PointerReader {
         input
     }
 
-    fn move_to(&mut self, input: &mut Input, position: Pos2) {
+    fn move_to(&mut self, input: &mut ViewportInput, position: Pos2) {
         let moved = position - std::mem::replace(&mut self.position, position);
         input.drags.extend(self.held.map(|(_, drag, origin)| (drag, origin, moved)));
         self.emit(input, PointerPhase::Move, input.modifiers);
     }
 
-    fn emit(&self, input: &mut Input, phase: PointerPhase, modifiers: Modifiers) {
+    fn emit(&self, input: &mut ViewportInput, phase: PointerPhase, modifiers: Modifiers) {
         if self.held.is_some_and(|held| held.1 == Drag::Tool) {
             input.tool_events.push(self.event(phase, modifiers));
         }

@@ -18,7 +18,7 @@ const REDRAW_INCOMPLETE_AFTER: Duration = Duration::from_millis(120);
 const WIND_PERIOD_SECONDS: f64 = 3600.0;
 
 /// What the texture shows. While nothing in it changes, nothing is drawn.
-struct Frame {
+struct DrawnFrame {
     world: Weak<World>,
     settings: (Camera, UVec2, Options),
     stats: Stats,
@@ -30,7 +30,7 @@ pub struct RenderView {
     state: RenderState,
     renderer: Renderer,
     texture: Option<(egui::TextureId, wgpu::TextureView)>,
-    frame: Option<Frame>,
+    frame: Option<DrawnFrame>,
 }
 
 impl RenderView {
@@ -66,7 +66,7 @@ impl RenderView {
         let wind_seconds = options.wind_seconds.map(|_| (egui.input(|input| input.time) % WIND_PERIOD_SECONDS) as f32);
         let stats = self.renderer.render(world, &camera, size, &Options { wind_seconds, ..options });
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
-        self.frame = Some(Frame { world: Arc::downgrade(world), settings, stats, cpu_ms });
+        self.frame = Some(DrawnFrame { world: Arc::downgrade(world), settings, stats, cpu_ms });
         self.register_texture();
         if stats.incomplete {
             egui.request_repaint_after(REDRAW_INCOMPLETE_AFTER);

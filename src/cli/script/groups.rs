@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 
-use super::Entry;
-use super::keys::{Key, group};
+use super::OpContext;
+use super::keys::{OpKey, group};
 use crate::cli::terminal::warn;
-use crate::edit::{Action, Brush, Edit, PathPoint, Shape};
-use crate::import::{self, MeshOptions, Placement, UpAxis};
-use crate::world::{Art, Mesh};
+use crate::edit::{Brush, BrushAction, BrushShape, Edit, PathPoint};
+use crate::import::{self, MeshCorrection, MeshOptions, UpAxis};
+use crate::world::{Mesh, PlantArt};
 
 group! {
     /// Where an action applies: along the path of a brush, or everywhere.
@@ -25,7 +25,7 @@ group! {
 }
 
 impl Reach {
-    pub fn apply(self, entry: &Entry, action: Action) -> anyhow::Result<Edit> {
+    pub fn apply(self, entry: &OpContext, action: BrushAction) -> anyhow::Result<Edit> {
         if self.everywhere == Some(true) {
             let has_brush = self.radius.or(self.hardness).or(self.rotation).is_some() || self.shape.is_some();
             ensure!(self.path.is_none() && !has_brush, "everywhere takes no path, radius, hardness, shape or rotation");
@@ -34,9 +34,9 @@ impl Reach {
         let (path, radius_m) = (self.path.context("path is missing")?, self.radius.context("radius is missing")?);
         let mut brush = Brush::round(radius_m, self.hardness.unwrap_or(Brush::DEFAULT_HARDNESS));
         brush.shape = match self.shape.as_deref() {
-            None | Some("round") => Shape::Round,
-            Some("square") => Shape::Square,
-            Some(file) => Shape::Picture(Arc::new(import::read_brush_shape(&entry.path(file))?)),
+            None | Some("round") => BrushShape::Round,
+            Some("square") => BrushShape::Square,
+            Some(file) => BrushShape::Picture(Arc::new(import::read_brush_shape(&entry.path(file))?)),
         };
         Ok(Edit::Stroke { action, brush: brush.turned_to(self.rotation.unwrap_or(0.0)), path })
     }
@@ -53,7 +53,7 @@ group! {
 }
 
 impl MeshFile {
-    pub fn read(self, entry: &Entry) -> anyhow::Result<Option<Arc<Mesh>>> {
+    pub fn read(self, entry: &OpContext) -> anyhow::Result<Option<Arc<Mesh>>> {
         let Self { mesh, mesh_textures, mesh_scale, up_axis, pivot_to_base } = self;
         let Some(mesh) = mesh else {
             let has_more =
@@ -66,7 +66,7 @@ impl MeshFile {
         imported
             .warnings()
             .for_each(|warning| warn(&format!("{mesh}: {warning}. mesh_textures can name a file for it")));
-        let placement = Placement {
+        let placement = MeshCorrection {
             scale: mesh_scale.unwrap_or(1.0),
             up: up_axis.unwrap_or_default(),
             pivot_to_base: pivot_to_base.unwrap_or_default(),
@@ -80,10 +80,10 @@ group! {
 }
 
 impl ArtFile {
-    pub fn read(self, entry: &Entry) -> anyhow::Result<Option<Art>> {
+    pub fn read(self, entry: &OpContext) -> anyhow::Result<Option<PlantArt>> {
         match (entry.optional_picture(self.texture)?, self.mesh.read(entry)?) {
             (Some(_), Some(_)) => bail!("give a texture or a mesh, not both; mesh_textures replaces a mesh's textures"),
-            (texture, mesh) => Ok(texture.map(Art::Billboard).or(mesh.map(Art::Mesh))),
+            (texture, mesh) => Ok(texture.map(PlantArt::Billboard).or(mesh.map(PlantArt::Mesh))),
         }
     }
 }

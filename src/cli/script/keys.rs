@@ -8,21 +8,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::schema::Form;
+use super::schema::OpSchema;
 
 /// The keys of an entry that have not been taken yet.
-pub type Object = Map<String, Value>;
+pub type JsonObject = Map<String, Value>;
 
 /// One key, or a group of them, which has no use for the `name`.
-pub trait Key: Sized {
-    fn take(object: &mut Object, name: &str) -> anyhow::Result<Self>;
+pub trait OpKey: Sized {
+    fn take(object: &mut JsonObject, name: &str) -> anyhow::Result<Self>;
 
-    fn describe(form: &mut Form, name: &str);
+    fn describe(form: &mut OpSchema, name: &str);
 }
 
 /// A key is needed unless its type is an `Option`.
-impl<T: DeserializeOwned + JsonSchema> Key for T {
-    fn take(object: &mut Object, name: &str) -> anyhow::Result<Self> {
+impl<T: DeserializeOwned + JsonSchema> OpKey for T {
+    fn take(object: &mut JsonObject, name: &str) -> anyhow::Result<Self> {
         match object.shift_remove(name) {
             Some(value) => parse(value).with_context(|| name.to_owned()),
             None => parse(Value::Null).map_err(|_| {
@@ -32,41 +32,41 @@ impl<T: DeserializeOwned + JsonSchema> Key for T {
         }
     }
 
-    fn describe(form: &mut Form, name: &str) {
+    fn describe(form: &mut OpSchema, name: &str) {
         form.add::<T>(name, parse::<T>(Value::Null).is_err());
     }
 }
 
 /// A value that stays as it is without the key, and is removed by `null`.
-pub struct Change<T>(pub Option<Option<T>>);
+pub struct Nullable<T>(pub Option<Option<T>>);
 
-impl<T: DeserializeOwned + JsonSchema> Key for Change<T> {
-    fn take(object: &mut Object, name: &str) -> anyhow::Result<Self> {
-        object.contains_key(name).then(|| Key::take(object, name)).transpose().map(Self)
+impl<T: DeserializeOwned + JsonSchema> OpKey for Nullable<T> {
+    fn take(object: &mut JsonObject, name: &str) -> anyhow::Result<Self> {
+        object.contains_key(name).then(|| OpKey::take(object, name)).transpose().map(Self)
     }
 
-    fn describe(form: &mut Form, name: &str) {
+    fn describe(form: &mut OpSchema, name: &str) {
         Option::<T>::describe(form, name);
     }
 }
 
 /// All the keys that are left, as the fields of a struct.
-pub struct Rest<T>(pub T);
+pub struct RemainingKeys<T>(pub T);
 
-impl<T: DeserializeOwned + JsonSchema> Key for Rest<T> {
-    fn take(object: &mut Object, _: &str) -> anyhow::Result<Self> {
+impl<T: DeserializeOwned + JsonSchema> OpKey for RemainingKeys<T> {
+    fn take(object: &mut JsonObject, _: &str) -> anyhow::Result<Self> {
         parse(std::mem::take(object).into()).map(Self)
     }
 
-    fn describe(form: &mut Form, _: &str) {
+    fn describe(form: &mut OpSchema, _: &str) {
         form.add_fields::<T>();
     }
 }
 
 /// All the keys that are left, as changes to some of the fields of a struct.
-pub struct Changes<T>(pub Value, PhantomData<T>);
+pub struct FieldChanges<T>(pub Value, PhantomData<T>);
 
-impl<T: Serialize + DeserializeOwned> Changes<T> {
+impl<T: Serialize + DeserializeOwned> FieldChanges<T> {
     /// Objects are merged, and other values replaced.
     pub fn to(self, base: &T) -> anyhow::Result<T> {
         let mut merged = serde_json::to_value(base)?;
@@ -75,12 +75,12 @@ impl<T: Serialize + DeserializeOwned> Changes<T> {
     }
 }
 
-impl<T: JsonSchema> Key for Changes<T> {
-    fn take(object: &mut Object, _: &str) -> anyhow::Result<Self> {
+impl<T: JsonSchema> OpKey for FieldChanges<T> {
+    fn take(object: &mut JsonObject, _: &str) -> anyhow::Result<Self> {
         Ok(Self(std::mem::take(object).into(), PhantomData))
     }
 
-    fn describe(form: &mut Form, _: &str) {
+    fn describe(form: &mut OpSchema, _: &str) {
         form.add_fields::<T>();
     }
 }
@@ -91,12 +91,12 @@ macro_rules! group {
         $(#[$doc])*
         pub struct $name { $($key: $type),+ }
 
-        impl Key for $name {
-            fn take(object: &mut super::keys::Object, _: &str) -> anyhow::Result<Self> {
-                Ok(Self { $($key: Key::take(object, stringify!($key))?),+ })
+        impl OpKey for $name {
+            fn take(object: &mut super::keys::JsonObject, _: &str) -> anyhow::Result<Self> {
+                Ok(Self { $($key: OpKey::take(object, stringify!($key))?),+ })
             }
 
-            fn describe(form: &mut super::schema::Form, _: &str) {
+            fn describe(form: &mut super::schema::OpSchema, _: &str) {
                 $(<$type>::describe(form, stringify!($key));)+
             }
         }
@@ -108,9 +108,9 @@ macro_rules! ops {
     (|$entry:ident| $($name:literal { $($key:ident: $type:ty),* $(,)? } => $edits:expr,)+) => {
         pub const OPS: &[super::Op] = &[$(super::Op {
             name: $name,
-            describe: |_form| { $(<$type as super::keys::Key>::describe(_form, stringify!($key));)* },
+            describe: |_form| { $(<$type as super::keys::OpKey>::describe(_form, stringify!($key));)* },
             read: |_object, $entry| {
-                $(let $key: $type = super::keys::Key::take(_object, stringify!($key))?;)*
+                $(let $key: $type = super::keys::OpKey::take(_object, stringify!($key))?;)*
                 super::keys::check_taken(_object)?;
                 let _ = $entry;
                 Ok($edits.into())
@@ -122,7 +122,7 @@ macro_rules! ops {
 pub(super) use group;
 pub(super) use ops;
 
-pub fn check_taken(object: &Object) -> anyhow::Result<()> {
+pub fn check_taken(object: &JsonObject) -> anyhow::Result<()> {
     object.keys().next().map_or(Ok(()), |key| Err(anyhow!("unknown key `{key}`")))
 }
 

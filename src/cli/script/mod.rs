@@ -14,28 +14,28 @@ use anyhow::{Context, bail};
 pub use schema::schema;
 use serde_json::Value;
 
-use self::keys::{Change, Key, Object};
+use self::keys::{JsonObject, Nullable, OpKey};
 use crate::edit::{Edit, ground_named, layer_named};
 use crate::import;
 use crate::progress::Progress;
 use crate::world::{Picture, World};
 
 /// What an entry asks for.
-pub enum Step {
+pub enum ScriptStep {
     /// Together they are one step of undo.
     Edits(Vec<Edit>),
     Undo,
     Redo,
 }
 
-impl<T: Into<Edit>> From<T> for Step {
+impl<T: Into<Edit>> From<T> for ScriptStep {
     fn from(edit: T) -> Self {
         Self::Edits(vec![edit.into()])
     }
 }
 
 /// What an entry is read against.
-pub struct Entry<'a> {
+pub struct OpContext<'a> {
     pub world: &'a World,
     /// Paths are relative to this.
     pub folder: &'a Path,
@@ -44,8 +44,8 @@ pub struct Entry<'a> {
 
 struct Op {
     name: &'static str,
-    describe: fn(&mut schema::Form),
-    read: fn(&mut Object, &Entry) -> anyhow::Result<Step>,
+    describe: fn(&mut schema::OpSchema),
+    read: fn(&mut JsonObject, &OpContext) -> anyhow::Result<ScriptStep>,
 }
 
 fn all_ops() -> impl Iterator<Item = &'static Op> {
@@ -56,8 +56,8 @@ fn op_names() -> Vec<&'static str> {
     all_ops().map(|op| op.name).collect()
 }
 
-impl Entry<'_> {
-    pub fn read(&self, entry: Value) -> anyhow::Result<Step> {
+impl OpContext<'_> {
+    pub fn read(&self, entry: Value) -> anyhow::Result<ScriptStep> {
         let Value::Object(mut object) = entry else { bail!("expected an object such as {{\"op\": \"undo\"}}") };
         let name = String::take(&mut object, "op")?;
         let op = all_ops().find(|op| op.name == name);
@@ -78,7 +78,7 @@ impl Entry<'_> {
 
     fn changed_picture(
         &self,
-        change: Change<String>,
+        change: Nullable<String>,
         current: Option<Arc<Picture>>,
     ) -> anyhow::Result<Option<Arc<Picture>>> {
         change.0.map_or(Ok(current), |name| self.optional_picture(name))

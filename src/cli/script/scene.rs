@@ -8,16 +8,16 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
+use super::OpContext;
 use super::groups::MeshFile;
-use super::keys::{Change, Changes, Key, Rest, group, ops};
+use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
 use crate::edit::{
     Edit, SceneEdit, Selection, Transform, marker_index, model_index, polygon_contains, road_index, scene_layer_index,
 };
 use crate::starter::{StarterPlant, StarterRoad};
 use crate::world::{
-    Art, Marker, Mesh, ObjectId, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox, Viewpoint,
-    Water, World,
+    Marker, Mesh, ObjectId, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox,
+    Viewpoint, Water, World,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
@@ -31,8 +31,8 @@ ops! { |entry|
     },
     "delete_model" { model: String } => SceneEdit::DeleteModel { model },
 
-    "add_scene_layer" { settings: Rest<SceneLayerSettings> } => SceneEdit::SetLayer { layer: None, settings: settings.0 },
-    "set_scene_layer" { layer: String, settings: Changes<SceneLayerSettings> } => {
+    "add_scene_layer" { settings: RemainingKeys<SceneLayerSettings> } => SceneEdit::SetLayer { layer: None, settings: settings.0 },
+    "set_scene_layer" { layer: String, settings: FieldChanges<SceneLayerSettings> } => {
         let old = &entry.world.scene.layers[scene_layer_index(entry.world, &layer)?].settings;
         SceneEdit::SetLayer { layer: Some(layer), settings: settings.to(old)? }
     },
@@ -40,15 +40,15 @@ ops! { |entry|
 
     "place_objects" { model: String, layer: Option<String>, poses: Vec<Pose> } =>
         SceneEdit::PlaceObjects { model, layer, poses },
-    "set_object" { id: ObjectId, changes: Changes<Posed> } => {
+    "set_object" { id: ObjectId, changes: FieldChanges<PoseKeys> } => {
         let pose = entry.world.scene.objects.get(id).map(|object| object.pose()).unwrap_or_default();
-        SceneEdit::SetObject { id, pose: changes.to(&Posed { pose })?.pose }
+        SceneEdit::SetObject { id, pose: changes.to(&PoseKeys { pose })?.pose }
     },
-    "transform_objects" { select: Select, transform: Rest<Transform> } =>
+    "transform_objects" { select: SceneSelectionKeys, transform: RemainingKeys<Transform> } =>
         Edit::Transform { selection: select.among(entry.world), transform: transform.0 },
-    "move_objects_to_layer" { select: Select, layer: String } =>
+    "move_objects_to_layer" { select: SceneSelectionKeys, layer: String } =>
         SceneEdit::MoveToLayer { ids: select.among(entry.world).objects, layer },
-    "delete_objects" { select: Select } => Edit::Delete { selection: select.among(entry.world) },
+    "delete_objects" { select: SceneSelectionKeys } => Edit::Delete { selection: select.among(entry.world) },
 
     "add_marker" { keys: MarkerKeys } => SceneEdit::SetMarker { marker: None, value: keys.over(Marker::default())? },
     "set_marker" { marker: String, keys: MarkerKeys } => {
@@ -63,17 +63,17 @@ ops! { |entry|
     },
     "delete_road" { road: String } => SceneEdit::DeleteRoad { road },
 
-    "set_water" { water: Changes<Water> } =>
+    "set_water" { water: FieldChanges<Water> } =>
         SceneEdit::SetWater(Some(water.to(&entry.world.environment.water.clone().unwrap_or_default())?)),
     "remove_water" {} => SceneEdit::SetWater(None),
-    "set_sky" { skybox: Change<BTreeMap<String, String>>, changes: Changes<Sky> } => {
+    "set_sky" { skybox: Nullable<BTreeMap<String, String>>, changes: FieldChanges<Sky> } => {
         let mut old = entry.world.environment.sky.clone();
         old.sun.take_if(|_| changes.0.get("hour").is_some());
         SceneEdit::SetSky { sky: changes.to(&old)?, skybox: read_skybox(entry, skybox)? }
     },
     "bake_lightmap" { size: Option<u32> } => SceneEdit::SetLightmap(Some(size.unwrap_or(DEFAULT_LIGHTMAP_SIZE))),
     "remove_lightmap" {} => SceneEdit::SetLightmap(None),
-    "save_viewpoint" { viewpoint: Rest<Viewpoint> } => SceneEdit::SaveViewpoint(viewpoint.0),
+    "save_viewpoint" { viewpoint: RemainingKeys<Viewpoint> } => SceneEdit::SaveViewpoint(viewpoint.0),
     "delete_viewpoint" { viewpoint: String } => SceneEdit::DeleteViewpoint { viewpoint },
 }
 
@@ -82,9 +82,9 @@ group! {
 }
 
 impl ModelKeys {
-    fn mesh(self, entry: &Entry, old: Option<&Arc<Mesh>>) -> anyhow::Result<Arc<Mesh>> {
+    fn mesh(self, entry: &OpContext, old: Option<&Arc<Mesh>>) -> anyhow::Result<Arc<Mesh>> {
         match (self.file.read(entry)?, self.starter.map(StarterPlant::art), old) {
-            (Some(mesh), None, _) | (None, Some(Art::Mesh(mesh)), _) => Ok(mesh),
+            (Some(mesh), None, _) | (None, Some(PlantArt::Mesh(mesh)), _) => Ok(mesh),
             (None, None, Some(old)) => Ok(Arc::clone(old)),
             _ => bail!("give either a mesh, or a starter that is one"),
         }
@@ -93,13 +93,13 @@ impl ModelKeys {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Posed {
+struct PoseKeys {
     pose: Pose,
 }
 
 group! {
     /// A property is removed by setting it to `null`.
-    MarkerKeys { properties: Option<BTreeMap<String, Option<String>>>, rest: Changes<Marker> }
+    MarkerKeys { properties: Option<BTreeMap<String, Option<String>>>, rest: FieldChanges<Marker> }
 }
 
 impl MarkerKeys {
@@ -113,18 +113,18 @@ impl MarkerKeys {
 }
 
 group! {
-    RoadKeys { starter: Option<StarterRoad>, texture: Change<String>, settings: Changes<RoadSettings> }
+    RoadKeys { starter: Option<StarterRoad>, texture: Nullable<String>, settings: FieldChanges<RoadSettings> }
 }
 
 impl RoadKeys {
-    fn over(mut self, entry: &Entry, old: Road) -> anyhow::Result<Road> {
+    fn over(mut self, entry: &OpContext, old: Road) -> anyhow::Result<Road> {
         let texture = entry.changed_picture(self.texture, self.starter.map(StarterRoad::texture).or(old.texture))?;
         entry.name_layers_by_id(&mut self.settings.0)?;
         Ok(Road { settings: Arc::new(self.settings.to(&old.settings)?), texture })
     }
 }
 
-fn read_skybox(entry: &Entry, change: Change<BTreeMap<String, String>>) -> anyhow::Result<Option<Skybox>> {
+fn read_skybox(entry: &OpContext, change: Nullable<BTreeMap<String, String>>) -> anyhow::Result<Option<Skybox>> {
     let Some(files) = change.0 else { return Ok(entry.world.environment.skybox.clone()) };
     let Some(files) = files else { return Ok(None) };
     let is_whole = files.len() == SKYBOX_FACES.len() && SKYBOX_FACES.iter().all(|&face| files.contains_key(face));
@@ -135,7 +135,7 @@ fn read_skybox(entry: &Entry, change: Change<BTreeMap<String, String>>) -> anyho
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Select {
+struct SceneSelectionKeys {
     #[serde(default)]
     ids: Vec<ObjectId>,
     #[serde(default)]
@@ -145,7 +145,7 @@ struct Select {
     markers: Vec<String>,
 }
 
-impl Select {
+impl SceneSelectionKeys {
     fn among(mut self, World { scene, .. }: &World) -> Selection {
         let enclosed = scene.objects.all().filter(|object| polygon_contains(&self.area, object.pose().at));
         self.ids.extend(enclosed.filter(|object| scene.is_editable(object)).map(|object| object.id));

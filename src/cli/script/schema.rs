@@ -6,12 +6,12 @@ use serde_json::{Map, Value, json};
 
 /// The keys of one op. Of two descriptions of a key, the first holds.
 #[derive(Default)]
-pub struct Form {
+pub struct OpSchema {
     properties: Map<String, Value>,
     required: Vec<Value>,
 }
 
-impl Form {
+impl OpSchema {
     pub fn add<T: JsonSchema>(&mut self, key: &str, is_required: bool) {
         self.properties.entry(key).or_insert_with(schema_of::<T>);
         self.required.extend(is_required.then(|| key.into()));
@@ -33,7 +33,7 @@ fn schema_of<T: JsonSchema>() -> Value {
 
 pub fn schema() -> Value {
     let by_op = |op: &super::Op| {
-        let mut form = Form::default();
+        let mut form = OpSchema::default();
         form.add::<String>("op", true);
         (op.describe)(&mut form);
         let keys = json!({"properties": form.properties, "required": form.required, "additionalProperties": false});

@@ -3,19 +3,19 @@
 use anyhow::{anyhow, bail, ensure};
 use glam::UVec2;
 
-use super::Entry;
+use super::OpContext;
 use super::groups::Reach;
-use super::keys::{Change, Changes, Key, Rest, group, ops};
-use crate::edit::{Action, Erode, Generate, GroundEdit, Sculpt, TerrainEdit, ground_named};
+use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
+use crate::edit::{BrushAction, Erode, Generate, GroundEdit, Sculpt, TerrainEdit, ground_named};
 use crate::import::{self, HeightmapOptions, RawLayout};
 use crate::starter::StarterGround;
 use crate::world::GroundSettings;
 
 ops! { |entry|
-    "sculpt" { reach: Reach, sculpt: Rest<Sculpt> } => reach.apply(entry, Action::Sculpt(sculpt.0))?,
-    "generate" { generate: Rest<Generate> } => TerrainEdit::Generate(generate.0),
-    "erode" { erode: Rest<Erode> } => TerrainEdit::Erode(erode.0),
-    "import_heightmap" { file: String, raw: Option<String>, options: Rest<HeightmapOptions> } =>
+    "sculpt" { reach: Reach, sculpt: RemainingKeys<Sculpt> } => reach.apply(entry, BrushAction::Sculpt(sculpt.0))?,
+    "generate" { generate: RemainingKeys<Generate> } => TerrainEdit::Generate(generate.0),
+    "erode" { erode: RemainingKeys<Erode> } => TerrainEdit::Erode(erode.0),
+    "import_heightmap" { file: String, raw: Option<String>, options: RemainingKeys<HeightmapOptions> } =>
         import_heightmap(entry, &file, raw, &options.0)?,
     "resample" { samples: [u32; 2] } => TerrainEdit::Resample(samples.into()),
     "crop" { first: [u32; 2], samples: [u32; 2] } => crop(entry.world.terrain.samples(), first.into(), samples.into())?,
@@ -28,13 +28,13 @@ ops! { |entry|
     "set_ground" { ground: String, keys: GroundKeys } => keys.set(entry, ground)?,
     "move_ground" { ground: String, to: usize } => GroundEdit::Move { ground, to },
     "paint_ground" { reach: Reach, ground: String, strength: f32, erase: Option<bool> } =>
-        reach.apply(entry, Action::PaintGround { ground, strength, erase: erase == Some(true) })?,
+        reach.apply(entry, BrushAction::PaintGround { ground, strength, erase: erase == Some(true) })?,
     "fill_ground" { ground: String } => GroundEdit::Fill { ground },
     "delete_ground" { ground: String } => GroundEdit::Delete { ground },
 }
 
 fn import_heightmap(
-    entry: &Entry,
+    entry: &OpContext,
     file: &str,
     raw: Option<String>,
     options: &HeightmapOptions,
@@ -54,11 +54,11 @@ fn crop(whole: UVec2, first: UVec2, size: UVec2) -> anyhow::Result<TerrainEdit> 
 }
 
 group! {
-    GroundKeys { texture: Option<String>, normal_map: Change<String>, settings: Changes<GroundSettings> }
+    GroundKeys { texture: Option<String>, normal_map: Nullable<String>, settings: FieldChanges<GroundSettings> }
 }
 
 impl GroundKeys {
-    fn add(mut self, entry: &Entry, name: String, starter: Option<StarterGround>) -> anyhow::Result<GroundEdit> {
+    fn add(mut self, entry: &OpContext, name: String, starter: Option<StarterGround>) -> anyhow::Result<GroundEdit> {
         let (texture, normal_map, settings) = match (entry.optional_picture(self.texture)?, starter) {
             (Some(texture), None) => (texture, None, GroundSettings::default()),
             (None, Some(starter)) => {
@@ -72,7 +72,7 @@ impl GroundKeys {
         Ok(GroundEdit::Add { texture, normal_map: entry.changed_picture(self.normal_map, normal_map)?, settings })
     }
 
-    fn set(mut self, entry: &Entry, ground: String) -> anyhow::Result<GroundEdit> {
+    fn set(mut self, entry: &OpContext, ground: String) -> anyhow::Result<GroundEdit> {
         let layer = ground_named(entry.world, &ground)?;
         entry.name_layers_by_id(&mut self.settings.0)?;
         Ok(GroundEdit::Set {

@@ -4,11 +4,11 @@ use std::io;
 
 use glam::UVec2;
 
-use super::{Engine, Land};
+use super::{Engine, EngineTerrain};
 use crate::export::staging::Staging;
 use crate::export::{ground, heights};
 use crate::world::limits::MAX_GROUND_LAYERS;
-use crate::world::{Field, byte_of};
+use crate::world::{ScalarField, byte_of};
 
 pub const GODOT: Engine = Engine {
     samples: |samples| samples,
@@ -17,7 +17,7 @@ pub const GODOT: Engine = Engine {
     script: ("sward_import.gd", include_str!("../../../assets/engines/sward_import.gd")),
 };
 
-fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
+fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
     let (world, mix) = (land.world, ground::mix(land.world));
     heights::write_exr(&staging.create("heightmap.exr")?, &land.heights)?;
     // The bits of a float hold the two heaviest layers, the blend between them, and a hole.
@@ -40,7 +40,7 @@ fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
                 | u32::from(world.is_hole(at)) << 2,
         )
     };
-    heights::write_exr(&staging.create("control.exr")?, &Field::from_fn(land.heights.size, control))?;
+    heights::write_exr(&staging.create("control.exr")?, &ScalarField::from_fn(land.heights.size, control))?;
     Ok(format!(
         "1. Install Terrain3D, and copy this folder into the project.\n\
          2. Open addons/terrain_3d/tools/importer.tscn, set these, and run the import:\n\

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 pub use unity::UNITY;
 pub use unreal::UNREAL;
 
-use super::instances::{self, Kind, Placement};
+use super::instances::{self, InstanceTransform, InstancedMesh};
 use super::staging::Staging;
-use super::{Problem, glb, ground, maps, names};
+use super::{ExportProblem, glb, ground, maps, names};
 use crate::progress::Progress;
-use crate::world::{Course, Field, GroundLayer, Marker, Pose, World};
+use crate::world::{GroundLayer, Marker, Pose, RoadCentreline, ScalarField, World};
 
 const LEFT_TO_THE_GAME: &str = "\nworld.json gives each ground texture's tiling in metres and its normal map. It also lists the water level,\n\
     the markers and the middle lines of the roads, which the script does not place.\n";
@@ -27,37 +27,37 @@ pub struct Engine {
     /// The samples that the engine takes for a terrain with these.
     pub samples: fn(UVec2) -> UVec2,
     /// A placement in the engine's axes and units, on a terrain of this extent.
-    convert: fn(Placement, Vec2) -> Placement,
+    convert: fn(InstanceTransform, Vec2) -> InstanceTransform,
     /// Writes the heights and the ground's weights, and returns the steps for importing them.
-    write_terrain: fn(&Land, &Staging) -> io::Result<String>,
+    write_terrain: fn(&EngineTerrain, &Staging) -> io::Result<String>,
     /// The name and the text of the script that places the plants.
     script: (&'static str, &'static str),
 }
 
 /// A world, with its ground as the engine will have it.
-struct Land<'a> {
+struct EngineTerrain<'a> {
     world: &'a World,
-    heights: Field,
+    heights: ScalarField,
     /// File stems for the ground layers.
     grounds: Vec<String>,
 }
 
-impl Land<'_> {
+impl EngineTerrain<'_> {
     /// The place on the map of a pixel, in a picture whose corner pixels lie on the terrain's corners.
     fn map_of(&self, pixel: UVec2, size: UVec2) -> Vec2 {
         pixel.as_vec2() / (size - 1).as_vec2() * self.world.terrain.extent_m()
     }
 
-    fn is_hole(&self, map: Vec2) -> bool {
-        self.world.is_hole(self.world.terrain.quad_at(map))
+    fn is_hole(&self, xz: Vec2) -> bool {
+        self.world.is_hole(self.world.terrain.quad_at(xz))
     }
 
     /// Keeps what stands on the ground at the same height above the resampled ground.
-    fn settle(&self, mut placement: Placement) -> Placement {
-        let (terrain, map) = (&self.world.terrain, placement.position.xz());
+    fn settle(&self, mut placement: InstanceTransform) -> InstanceTransform {
+        let (terrain, xz) = (&self.world.terrain, placement.position.xz());
         if placement.is_grounded && self.heights.size != terrain.samples() {
-            let sample = (map / terrain.extent_m()).clamp(Vec2::ZERO, Vec2::ONE) * (self.heights.size - 1).as_vec2();
-            placement.position.y += self.heights.interpolate(sample) - terrain.height_at(map);
+            let sample = (xz / terrain.extent_m()).clamp(Vec2::ZERO, Vec2::ONE) * (self.heights.size - 1).as_vec2();
+            placement.position.y += self.heights.interpolate(sample) - terrain.height_at(xz);
         }
         placement
     }
@@ -75,10 +75,11 @@ impl Engine {
         pixels * (4 + world.ground.len() as u64 / 2) + 40 * instances::count(world)
     }
 
-    pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+    pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
         let (kinds, heights) =
-            (Kind::all(world), world.terrain.to_field().resampled((self.samples)(world.terrain.samples())));
-        let land = Land { world, heights, grounds: names::file_stems(world.ground.iter().map(GroundLayer::name)) };
+            (InstancedMesh::all(world), world.terrain.to_field().resampled((self.samples)(world.terrain.samples())));
+        let land =
+            EngineTerrain { world, heights, grounds: names::file_stems(world.ground.iter().map(GroundLayer::name)) };
         progress.begin(kinds.len() * instances::chunks(world).len());
         let stems = names::file_stems(kinds.iter().map(|kind| kind.name.as_str()));
         let (steps, kinds) = rayon::join(
@@ -103,7 +104,7 @@ impl Engine {
             "meshes": kinds?,
             "ground": grounds,
             "markers": world.scene.markers.iter().map(|marker| self.marker(&land, marker)).collect::<Value>(),
-            "roads": world.roadworks.courses().iter().map(|course| self.road(&land, course)).collect::<Value>(),
+            "roads": world.road_effects.courses().iter().map(|course| self.road(&land, course)).collect::<Value>(),
             "water_level_m": world.environment.water.as_ref().map(|water| water.level),
         });
         staging.write("world.json", format!("{index:#}\n").as_bytes())?;
@@ -112,18 +113,19 @@ impl Engine {
         Ok(staging.write("IMPORT.txt", (steps? + LEFT_TO_THE_GAME).as_bytes())?)
     }
 
-    fn place(&self, land: &Land, placement: Placement) -> Placement {
+    fn place(&self, land: &EngineTerrain, placement: InstanceTransform) -> InstanceTransform {
         (self.convert)(land.settle(placement), land.world.terrain.extent_m())
     }
 
-    fn marker(&self, land: &Land, Marker { name, kind, pose, properties }: &Marker) -> Value {
-        let Placement { position, rotation, .. } = self.place(land, Placement::of(*pose, &land.world.terrain));
+    fn marker(&self, land: &EngineTerrain, Marker { name, kind, pose, properties }: &Marker) -> Value {
+        let InstanceTransform { position, rotation, .. } =
+            self.place(land, InstanceTransform::of(*pose, &land.world.terrain));
         json!({"name": name, "type": kind, "position": position, "rotation": rotation, "properties": properties})
     }
 
-    fn road(&self, land: &Land, course: &Course) -> Value {
+    fn road(&self, land: &EngineTerrain, course: &RoadCentreline) -> Value {
         let standing =
-            |station: &Vec3| Placement::of(Pose { at: station.xz(), ..Pose::default() }, &land.world.terrain);
+            |station: &Vec3| InstanceTransform::of(Pose { at: station.xz(), ..Pose::default() }, &land.world.terrain);
         let points: Vec<Vec3> =
             course.stations.iter().map(|station| self.place(land, standing(station)).position).collect();
         json!({"name": course.settings.name, "width_m": course.settings.width, "points": points})
@@ -132,17 +134,17 @@ impl Engine {
     /// A mesh, and ten floats for each placement: position, quaternion and scale.
     fn write_kind(
         &self,
-        land: &Land,
-        kind: &Kind,
+        land: &EngineTerrain,
+        kind: &InstancedMesh,
         stem: &str,
         staging: &Staging,
         progress: &Progress,
-    ) -> Result<Value, Problem> {
+    ) -> Result<Value, ExportProblem> {
         let (mesh, transforms) = (format!("meshes/{stem}.glb"), format!("transforms/{stem}.bytes"));
         glb::write_mesh(&kind.mesh, kind.alpha_cutoff, &staging.create(&mesh)?)?;
         let (mut file, mut count) = (BufWriter::new(File::create(staging.create(&transforms)?)?), 0);
-        let floats = |placement: Placement| {
-            let Placement { position: p, rotation: q, scale: s, .. } = self.place(land, placement);
+        let floats = |placement: InstanceTransform| {
+            let InstanceTransform { position: p, rotation: q, scale: s, .. } = self.place(land, placement);
             [p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
         };
         for chunks in instances::chunks(land.world).chunks(rayon::current_num_threads()) {

@@ -4,8 +4,8 @@ use std::io;
 
 use glam::{Quat, UVec2, Vec2};
 
-use super::{Engine, Land, Placement, square};
-use crate::export::heights::Levels;
+use super::{Engine, EngineTerrain, InstanceTransform, square};
+use crate::export::heights::HeightEncoding;
 use crate::export::staging::Staging;
 use crate::export::{ground, pictures};
 use crate::world::{Picture, byte_of};
@@ -17,16 +17,16 @@ pub const UNITY: Engine = Engine {
     script: ("Editor/SwardImporter.cs", include_str!("../../../assets/engines/SwardImporter.cs")),
 };
 
-fn convert(placement: Placement, extent_m: Vec2) -> Placement {
-    let Placement { position, rotation, .. } = placement;
+fn convert(placement: InstanceTransform, extent_m: Vec2) -> InstanceTransform {
+    let InstanceTransform { position, rotation, .. } = placement;
     // Unity's glTF importers mirror meshes in X and not in Z, which leaves half a turn to make up.
     let rotation =
         Quat::from_xyzw(-rotation.x, -rotation.y, rotation.z, rotation.w) * Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
-    Placement { position: position.with_z(extent_m.y - position.z), rotation, ..placement }
+    InstanceTransform { position: position.with_z(extent_m.y - position.z), rotation, ..placement }
 }
 
-fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
-    let (world, side, levels) = (land.world, land.heights.size.x, Levels::over(land.heights.range()));
+fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
+    let (world, side, levels) = (land.world, land.heights.size.x, HeightEncoding::over(land.heights.range()));
     let values = levels.encode(&land.heights.values);
     let rows: Vec<&[u16]> = values.chunks(side as usize).rev().collect();
     staging.write("heightmap.raw", bytemuck::cast_slice(&rows.concat()))?;

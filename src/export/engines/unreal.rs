@@ -4,8 +4,8 @@ use std::io;
 
 use glam::{Quat, Vec2, Vec3Swizzles};
 
-use super::{Engine, Land, Placement, square};
-use crate::export::heights::Levels;
+use super::{Engine, EngineTerrain, InstanceTransform, square};
+use crate::export::heights::HeightEncoding;
 use crate::export::staging::Staging;
 use crate::export::{ground, pictures};
 use crate::world::byte_of;
@@ -17,25 +17,25 @@ pub const UNREAL: Engine = Engine {
     script: ("sward_import.py", include_str!("../../../assets/engines/sward_import.py")),
 };
 
-fn convert(placement: Placement, _: Vec2) -> Placement {
-    let Placement { position, rotation, scale, .. } = placement;
+fn convert(placement: InstanceTransform, _: Vec2) -> InstanceTransform {
+    let InstanceTransform { position, rotation, scale, .. } = placement;
     let rotation = Quat::from_xyzw(-rotation.x, -rotation.z, -rotation.y, rotation.w);
-    Placement { position: position.xzy() * 100.0, rotation, scale: scale.xzy(), ..placement }
+    InstanceTransform { position: position.xzy() * 100.0, rotation, scale: scale.xzy(), ..placement }
 }
 
-fn write_terrain(land: &Land, staging: &Staging) -> io::Result<String> {
+fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
     let (world, size, levels, mix) =
-        (land.world, land.heights.size, Levels::over(land.heights.range()), ground::mix(land.world));
+        (land.world, land.heights.size, HeightEncoding::over(land.heights.range()), ground::mix(land.world));
     staging.write("heightmap.png", &pictures::png16(size, &levels.encode(&land.heights.values))?)?;
     let write_weights = |name: &str, weight: &(dyn Fn(Vec2) -> f32 + Sync)| {
         staging
             .write(name, &pictures::png8(size, &pictures::pixels(size, |at| byte_of(weight(land.map_of(at, size)))))?)
     };
     for (index, stem) in land.grounds.iter().enumerate() {
-        write_weights(&format!("weights/{stem}.png"), &|map| mix.weight_at(index, map))?;
+        write_weights(&format!("weights/{stem}.png"), &|xz| mix.weight_at(index, xz))?;
     }
     if !world.holes.is_empty() {
-        write_weights("visibility.png", &|map| f32::from(land.is_hole(map)))?;
+        write_weights("visibility.png", &|xz| f32::from(land.is_hole(xz)))?;
     }
     let (extent_cm, step_cm) = (world.terrain.extent_m() * 100.0, levels.step_m * 100.0);
     Ok(format!(

@@ -7,18 +7,18 @@ use std::path::Path;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, Event};
 
-use crate::export::Problem;
+use crate::export::ExportProblem;
 use crate::progress::Progress;
 
-pub struct Element {
+pub struct XmlElement {
     name: &'static str,
     attributes: Vec<(&'static str, String)>,
-    children: Vec<Element>,
+    children: Vec<XmlElement>,
     /// More children, which are made one at a time as they are written.
-    streamed: Box<dyn Iterator<Item = Element> + Send>,
+    streamed: Box<dyn Iterator<Item = XmlElement> + Send>,
 }
 
-impl Element {
+impl XmlElement {
     pub fn new(name: &'static str) -> Self {
         Self { name, attributes: Vec::new(), children: Vec::new(), streamed: Box::new(std::iter::empty()) }
     }
@@ -58,7 +58,7 @@ impl Element {
         Self { streamed: Box::new(children), ..self }.with("Count", count)
     }
 
-    pub fn write_document(self, path: &Path, progress: &Progress) -> Result<(), Problem> {
+    pub fn write_document(self, path: &Path, progress: &Progress) -> Result<(), ExportProblem> {
         let mut xml = Writer::new_with_indent(BufWriter::new(File::create(path)?), '\t', 1);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         self.write(&mut xml, progress)?;
@@ -66,7 +66,7 @@ impl Element {
         Ok(xml.get_mut().flush()?)
     }
 
-    fn write(self, xml: &mut Writer<impl Write>, progress: &Progress) -> Result<(), Problem> {
+    fn write(self, xml: &mut Writer<impl Write>, progress: &Progress) -> Result<(), ExportProblem> {
         progress.check()?;
         let attributes = self.attributes.iter().map(|(key, value)| (*key, value.as_str()));
         let start = BytesStart::new(self.name).with_attributes(attributes);

@@ -7,49 +7,49 @@ use glam::UVec2;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::Element;
+use super::XmlElement;
 use crate::export::staging::Staging;
 use crate::export::{ground, names, pictures};
-use crate::world::{Course, GroundLayer, Mask, Road, RoadSettings, World, byte_of};
+use crate::world::{GroundLayer, Mask, Road, RoadCentreline, RoadSettings, World, byte_of};
 
 fn write_raw(staging: &Staging, name: String, size: UVec2, share: impl Fn(UVec2) -> f32 + Sync) -> io::Result<String> {
     staging.write(&name, &pictures::pixels(size, |at| byte_of(share(at)))).map(|()| name)
 }
 
-pub fn terrain_layers(world: &World, staging: &Staging) -> io::Result<Element> {
+pub fn terrain_layers(world: &World, staging: &Staging) -> io::Result<XmlElement> {
     let stems = names::file_stems(world.ground.iter().map(GroundLayer::name));
     let layers = stems.par_iter().enumerate().map(|(index, stem)| terrain_layer(world, index, stem, staging));
     let mut layers = layers.collect::<io::Result<Vec<_>>>()?;
     if let Some(lightmap) = &world.environment.lightmap {
-        let texture = Element::new("Texture")
+        let texture = XmlElement::new("Texture")
             .with("File", staging.write_png("terrain/lightmap.png", &lightmap.picture)?)
             .with("ScaleU", 1)
             .with("ScaleV", 1);
-        let layer = Element::new("TerrainLayer").with("Name", "Lightmap").with("Type", "Blend Layer");
+        let layer = XmlElement::new("TerrainLayer").with("Name", "Lightmap").with("Type", "Blend Layer");
         layers.push(layer.with("SrcBlend", "ZERO").with("DstBlend", "SRC_COLOR").holding([texture]));
     }
-    Ok(Element::new("TerrainLayers").counting(layers))
+    Ok(XmlElement::new("TerrainLayers").counting(layers))
 }
 
-fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> io::Result<Element> {
+fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> io::Result<XmlElement> {
     let (layer, samples) = (&world.ground[index], world.terrain.samples());
     let ((texture, normal_map), repeats) = (
         ground::write_textures(layer, &format!("terrain/layers/{stem}"), staging)?,
         world.terrain.extent_m() / layer.settings.tiling,
     );
-    let texture = Element::new("Texture")
+    let texture = XmlElement::new("Texture")
         .with("File", texture)
         .with("ScaleU", repeats.x)
         .with("ScaleV", repeats.y)
         .maybe("NormalMap", normal_map);
-    let element = Element::new("TerrainLayer").with("Name", layer.name()).holding([texture]);
+    let element = XmlElement::new("TerrainLayer").with("Name", layer.name()).holding([texture]);
     if index == 0 {
         return Ok(element.with("Type", "Base Layer"));
     }
     let painted = |name: String| write_raw(staging, name, samples, |at| layer.cover.get(at));
     let file = format!("terrain/layers/{stem}.raw");
-    let alpha = if world.roadworks.paint().next().is_none() {
-        Element::new("AlphaMap").with("File", painted(file)?)
+    let alpha = if world.road_effects.paint().next().is_none() {
+        XmlElement::new("AlphaMap").with("File", painted(file)?)
     } else {
         // With roads' paint, a layer's alpha is its share of what shows of itself and the layers under it.
         let mix = ground::mix(world);
@@ -63,26 +63,26 @@ fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> 
             );
             own / all
         };
-        Element::new("AlphaMap")
+        XmlElement::new("AlphaMap")
             .with("File", write_raw(staging, file, samples, alpha)?)
             .with("WithoutRoads", painted(format!("roads/layers/{stem}.raw"))?)
     };
     Ok(element.with("Type", "Alpha Layer").holding([alpha.with("Width", samples.x).with("Height", samples.y)]))
 }
 
-pub fn holes(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
+pub fn holes(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>> {
     let write = || write_raw(staging, "terrain/holes.raw".into(), world.terrain.samples(), |at| world.holes.get(at));
-    (!world.holes.is_empty()).then(|| Ok(Element::new("Holes").with("File", write()?))).transpose()
+    (!world.holes.is_empty()).then(|| Ok(XmlElement::new("Holes").with("File", write()?))).transpose()
 }
 
-pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
+pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>> {
     const SPLINES: &str = "roads/roads.json";
     const ORIGINAL_LAYOUT: &str = "roads/roads.txt";
     if world.roads.is_empty() {
         return Ok(None);
     }
     let stems = names::file_stems(world.roads.iter().map(Road::name));
-    let entry = |((road, course), stem): ((&Road, &Arc<Course>), String)| {
+    let entry = |((road, course), stem): ((&Road, &Arc<RoadCentreline>), String)| {
         let texture = road
             .texture
             .as_ref()
@@ -93,9 +93,14 @@ pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
         let course: Vec<_> = course.stations.iter().map(|station| glam::Vec3Swizzles::xz(*station)).collect();
         Ok(json!({"settings": settings, "ground": ground, "texture": texture, "course": course}))
     };
-    let entries =
-        world.roads.iter().zip(world.roadworks.courses()).zip(stems).map(entry).collect::<io::Result<Vec<Value>>>()?;
+    let entries = world
+        .roads
+        .iter()
+        .zip(world.road_effects.courses())
+        .zip(stems)
+        .map(entry)
+        .collect::<io::Result<Vec<Value>>>()?;
     staging.write(SPLINES, &serde_json::to_vec(&entries)?)?;
     staging.write(ORIGINAL_LAYOUT, b"0\n")?;
-    Ok(Some(Element::new("Roads").with("Filename", ORIGINAL_LAYOUT).with("Splines", SPLINES)))
+    Ok(Some(XmlElement::new("Roads").with("Filename", ORIGINAL_LAYOUT).with("Splines", SPLINES)))
 }

@@ -10,12 +10,12 @@ use bytemuck::cast_slice;
 use glam::uvec2;
 use rayon::prelude::*;
 
-use self::element::Element;
-use super::heights::Levels;
+use self::element::XmlElement;
+use super::heights::HeightEncoding;
 use super::staging::Staging;
-use super::{Problem, dat, glb, names};
+use super::{ExportProblem, dat, glb, names};
 use crate::progress::Progress;
-use crate::world::{Art, BillboardStyle, GridRect, HeightRange, Layer, TILE, Terrain, World};
+use crate::world::{BillboardStyle, GridRect, HeightRange, Layer, PlantArt, TILE, Terrain, World};
 
 const HEIGHTMAP: &str = "terrain/heightmap.raw";
 const HEIGHTMAP_WITHOUT_ROADS: &str = "roads/heightmap.raw";
@@ -24,11 +24,11 @@ const COARSE_STEP_M: f32 = 0.005;
 
 /// The format's levels start at zero, so the world is moved as a whole if it dips below that, or if it lies so high
 /// that most of the levels would be spent on the rock under it.
-fn levels_of(world: &World) -> Levels {
+fn levels_of(world: &World) -> HeightEncoding {
     let range = world.terrain.range().union(world.sculpted.range());
-    let from_zero = Levels::over(HeightRange { min: range.min.min(0.0), ..range });
+    let from_zero = HeightEncoding::over(HeightRange { min: range.min.min(0.0), ..range });
     if from_zero.step_m > COARSE_STEP_M && range.min > range.span() {
-        Levels::over(HeightRange { min: range.min.floor(), ..range })
+        HeightEncoding::over(HeightRange { min: range.min.floor(), ..range })
     } else {
         from_zero
     }
@@ -42,7 +42,7 @@ pub fn bulk_bytes(world: &World) -> u64 {
         + world.layers.iter().map(|layer| dat::bytes(&world.terrain, layer)).sum::<u64>()
 }
 
-pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), Problem> {
+pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
     progress.begin(bulk_bytes(world) as usize);
     let levels = levels_of(world);
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
@@ -51,32 +51,32 @@ pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<()
         || write_all_but_plants(world, levels, staging, progress),
         || world.layers.par_iter().zip(&stems).map(write_layer).collect::<Result<Vec<_>, _>>(),
     );
-    let vegetation = Element::new("Vegetation").with("count", world.layers.len()).holding(layers?);
+    let vegetation = XmlElement::new("Vegetation").with("count", world.layers.len()).holding(layers?);
     rest?.holding([vegetation]).write_document(&staging.create("world.xml")?, progress)
 }
 
 /// Returns the root element.
 fn write_all_but_plants(
     world: &World,
-    levels: Levels,
+    levels: HeightEncoding,
     staging: &Staging,
     progress: &Progress,
-) -> Result<Element, Problem> {
+) -> Result<XmlElement, ExportProblem> {
     let (samples, lift_m, has_roads) = (world.terrain.samples(), -levels.lowest_m, !world.roads.is_empty());
     write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
     if has_roads {
         write_heightmap(&world.sculpted, HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
     }
     let heightmap =
-        Element::new("Heightmap").with("File", HEIGHTMAP).with("Format", "16bit RAW").with("Scale", levels.step_m);
-    let terrain = Element::new("Terrain")
+        XmlElement::new("Heightmap").with("File", HEIGHTMAP).with("Format", "16bit RAW").with("Scale", levels.step_m);
+    let terrain = XmlElement::new("Terrain")
         .with("Size", samples.x)
         .with("Step", world.terrain.spacing_m())
         .maybe("SizeZ", (samples.x != samples.y).then_some(samples.y))
         .maybe("Lift", (lift_m != 0.0).then_some(lift_m))
         .holding([heightmap.maybe("WithoutRoads", has_roads.then_some(HEIGHTMAP_WITHOUT_ROADS))])
         .holding(land::holes(world, staging)?);
-    Ok(Element::new("Freeworld3D")
+    Ok(XmlElement::new("Freeworld3D")
         .with("Version", "2.0")
         .holding([
             scene::environment(world, lift_m),
@@ -93,10 +93,10 @@ fn write_all_but_plants(
 fn write_heightmap(
     terrain: &Terrain,
     name: &str,
-    levels: Levels,
+    levels: HeightEncoding,
     staging: &Staging,
     progress: &Progress,
-) -> Result<(), Problem> {
+) -> Result<(), ExportProblem> {
     let file = staging.create_in_pieces(name)?;
     let width = terrain.samples().x;
     (0..terrain.tiles().size().y).into_par_iter().try_for_each(|band| {
@@ -112,21 +112,21 @@ fn write_layer(
     world: &World,
     layer: &Layer,
     stem: &str,
-    levels: Levels,
+    levels: HeightEncoding,
     staging: &Staging,
     progress: &Progress,
-) -> Result<Element, Problem> {
+) -> Result<XmlElement, ExportProblem> {
     let file = |extension: &str| format!("vegetation/{stem}.{extension}");
     let dat = staging.create_in_pieces(&file("dat"))?;
     let attr = staging.create_in_pieces(&file("attr"))?;
     let write_art = || -> io::Result<[String; 3]> {
         Ok(match &layer.art {
-            Art::Billboard(picture) => [
+            PlantArt::Billboard(picture) => [
                 "BILLBOARD".into(),
                 "-1".into(),
                 staging.write_png(&file("png"), &picture.cut_out(layer.settings.cutout()))?,
             ],
-            Art::Mesh(mesh) => {
+            PlantArt::Mesh(mesh) => {
                 glb::write_mesh(mesh, layer.settings.alpha_threshold, &staging.create(&file("glb"))?)?;
                 let texture = mesh
                     .textures()
@@ -142,7 +142,7 @@ fn write_layer(
 
     let ([kind, mesh, texture], settings) = (art?, &layer.settings);
     let style = if settings.style == BillboardStyle::Crossed { "CROSSED" } else { "FACING" };
-    Ok(Element::new("Layer")
+    Ok(XmlElement::new("Layer")
         .with("name", &settings.name)
         .with("Width", settings.width)
         .with("Height", settings.height)
@@ -151,7 +151,7 @@ fn write_layer(
         .with("Type", kind)
         .with("Mesh", mesh)
         .with("Texture", texture)
-        .with("CellCount", layer.cell_count())
+        .with("CellCount", layer.atlas_cell_count())
         .with("AttrFile", file("attr"))
         .with("Style", style)
         .with("AlphaThreshold", settings.alpha_threshold)

@@ -7,38 +7,39 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Element;
+use super::XmlElement;
 use crate::export::staging::Staging;
 use crate::export::{glb, names};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Terrain, Viewpoint, Water, World};
 
-fn posed(element: Element, pose: Pose, terrain: &Terrain, lift_m: f32) -> Element {
+fn posed(element: XmlElement, pose: Pose, terrain: &Terrain, lift_m: f32) -> XmlElement {
     let position = pose.position(terrain) + Vec3::Y * lift_m;
     let element =
         element.with("Coords", "Quaternion").list("Position", position.to_array()).list("Scale", pose.scale.to_array());
     element.list("Quat", pose.quaternion().to_array()).flag("Grounded", pose.grounded)
 }
 
-pub fn meshes(world: &World, staging: &Staging) -> io::Result<Element> {
+pub fn meshes(world: &World, staging: &Staging) -> io::Result<XmlElement> {
     let library = &world.scene.library;
     let mesh = |(model, stem): (&Model, String)| {
         let file = format!("meshes/{stem}.glb");
         if model.missing_file.is_none() {
             glb::write_mesh(&model.mesh, glb::USUAL_ALPHA_CUTOFF, &staging.create(&file)?)?;
         }
-        Ok(Element::new("Mesh")
+        Ok(XmlElement::new("Mesh")
             .with("Name", &model.name)
             .with("Id", model.id.0)
             .with("Filename", model.missing_file.as_ref().unwrap_or(&file)))
     };
     let stems = names::file_stems(library.iter().map(|model| model.name.as_str()));
     let meshes = library.par_iter().zip(stems).map(mesh).collect::<io::Result<Vec<_>>>()?;
-    let group = (!meshes.is_empty()).then(|| Element::new("CachedMeshGroup").with("Name", "library").counting(meshes));
-    Ok(Element::new("CachedMeshGroups").counting(group))
+    let group =
+        (!meshes.is_empty()).then(|| XmlElement::new("CachedMeshGroup").with("Name", "library").counting(meshes));
+    Ok(XmlElement::new("CachedMeshGroups").counting(group))
 }
 
-fn scene_layers(world: &World, lift_m: f32) -> Element {
+fn scene_layers(world: &World, lift_m: f32) -> XmlElement {
     let scene = &world.scene;
     let model_names: Arc<HashMap<_, _>> =
         Arc::new(scene.library.iter().map(|model| (model.id, model.name.clone())).collect());
@@ -52,30 +53,30 @@ fn scene_layers(world: &World, lift_m: f32) -> Element {
         let model_names = Arc::clone(&model_names);
         let terrain = world.terrain.clone();
         let scene_mesh = move |object: Object| {
-            let element = Element::new("SceneMesh")
+            let element = XmlElement::new("SceneMesh")
                 .maybe("Name", model_names.get(&object.model))
                 .with("CachedMeshId", object.model.0);
             posed(element, object.pose(), &terrain, lift_m)
         };
-        Element::new("SceneLayer")
+        XmlElement::new("SceneLayer")
             .with("Name", &settings.name)
             .with("DrawDistance", settings.draw_distance.unwrap_or(0.0))
             .flag("Visible", settings.visible)
             .flag("Locked", settings.locked)
             .streaming(objects.into_iter().map(scene_mesh))
     };
-    Element::new("SceneLayers").counting(scene.layers.iter().map(layer))
+    XmlElement::new("SceneLayers").counting(scene.layers.iter().map(layer))
 }
 
-pub fn placed(world: &World, lift_m: f32) -> [Element; 3] {
+pub fn placed(world: &World, lift_m: f32) -> [XmlElement; 3] {
     let scene = &world.scene;
     let entity = |marker: &Marker| {
         let properties = marker
             .properties
             .iter()
-            .map(|(key, value)| Element::new("Property").with("Name", key).with("Value", value));
+            .map(|(key, value)| XmlElement::new("Property").with("Name", key).with("Value", value));
         posed(
-            Element::new("Entity").with("Name", &marker.name).with("Type", &marker.kind),
+            XmlElement::new("Entity").with("Name", &marker.name).with("Type", &marker.kind),
             marker.pose,
             &world.terrain,
             lift_m,
@@ -85,15 +86,15 @@ pub fn placed(world: &World, lift_m: f32) -> [Element; 3] {
     let types: BTreeSet<&String> = scene.markers.iter().map(|marker| &marker.kind).collect();
     [
         scene_layers(world, lift_m),
-        Element::new("EntityTypes")
-            .counting(types.into_iter().map(|name| Element::new("EntityType").with("Name", name))),
-        Element::new("Entities").counting(scene.markers.iter().map(entity)),
+        XmlElement::new("EntityTypes")
+            .counting(types.into_iter().map(|name| XmlElement::new("EntityType").with("Name", name))),
+        XmlElement::new("Entities").counting(scene.markers.iter().map(entity)),
     ]
 }
 
-pub fn environment(world: &World, lift_m: f32) -> Element {
+pub fn environment(world: &World, lift_m: f32) -> XmlElement {
     let sky = &world.environment.sky;
-    let lighting = Element::new("Lighting")
+    let lighting = XmlElement::new("Lighting")
         .list("Direction", sky.light().towards_sun.to_array())
         .list("Ambient", sky.ambient_colour)
         .list("Diffuse", sky.sun_colour)
@@ -103,22 +104,26 @@ pub fn environment(world: &World, lift_m: f32) -> Element {
         .with("Clouds", sky.clouds);
     let lifted = |point: Vec3| (point + Vec3::Y * lift_m).to_array();
     let viewpoint = |Viewpoint { name, eye, at, fov }: &Viewpoint| {
-        Element::new("Viewpoint").with("Name", name).list("Eye", lifted(*eye)).list("At", lifted(*at)).with("Fov", fov)
+        XmlElement::new("Viewpoint")
+            .with("Name", name)
+            .list("Eye", lifted(*eye))
+            .list("At", lifted(*at))
+            .with("Fov", fov)
     };
-    Element::new("Environment").holding([lighting]).holding(world.environment.viewpoints.iter().map(viewpoint))
+    XmlElement::new("Environment").holding([lighting]).holding(world.environment.viewpoints.iter().map(viewpoint))
 }
 
-pub fn skybox(world: &World, staging: &Staging) -> io::Result<Option<Element>> {
+pub fn skybox(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>> {
     let Some(skybox) = &world.environment.skybox else { return Ok(None) };
-    let mut element = Element::new("Skymesh").with("Type", "SkyBox");
+    let mut element = XmlElement::new("Skymesh").with("Type", "SkyBox");
     for ((picture, face), attribute) in skybox.iter().zip(SKYBOX_FACES).zip(SKYBOX_XML_NAMES) {
         element = element.with(attribute, staging.write_png(&format!("sky/{face}.png"), picture)?);
     }
     Ok(Some(element))
 }
 
-pub fn water(water: &Water, lift_m: f32) -> Element {
-    Element::new("Water")
+pub fn water(water: &Water, lift_m: f32) -> XmlElement {
+    XmlElement::new("Water")
         .with("Height", water.level + lift_m)
         .with("Transparency", water.clarity / (water.clarity + 4.0))
         .list("Color", water.colour)

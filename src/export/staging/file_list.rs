@@ -10,12 +10,12 @@ use crate::export::names::fold_case;
 
 /// One line of a list: a name, a length and a CRC, between tabs. Sward 0.1 wrote the name alone.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
+struct ListedFile {
     name: String,
     checksum: Option<Checksum>,
 }
 
-impl Entry {
+impl ListedFile {
     fn parse(line: &str) -> Option<Self> {
         let (name, checksum) = match line.split('\t').collect::<Vec<_>>()[..] {
             [name] => (name, None),
@@ -40,22 +40,23 @@ impl Entry {
 pub struct FileList {
     pub target: Target,
     /// By name with its case folded. An export that was killed leaves two entries for a file, of which one is true.
-    entries: BTreeMap<String, BTreeSet<Entry>>,
+    entries: BTreeMap<String, BTreeSet<ListedFile>>,
 }
 
 impl FileList {
     pub fn new(target: Target, checksums: &BTreeMap<&str, Checksum>) -> Self {
-        let entries = checksums.iter().map(|(&name, &checksum)| Entry { name: name.into(), checksum: Some(checksum) });
+        let entries =
+            checksums.iter().map(|(&name, &checksum)| ListedFile { name: name.into(), checksum: Some(checksum) });
         Self::from_entries(target, entries)
     }
 
     /// A list that is missing or unreadable owns nothing.
     pub fn read(folder: &Path, target: Target) -> Self {
         let text = fs::read_to_string(folder.join(file_name(target))).unwrap_or_default();
-        Self::from_entries(target, text.lines().filter_map(Entry::parse))
+        Self::from_entries(target, text.lines().filter_map(ListedFile::parse))
     }
 
-    fn from_entries(target: Target, entries: impl Iterator<Item = Entry>) -> Self {
+    fn from_entries(target: Target, entries: impl Iterator<Item = ListedFile>) -> Self {
         let mut list = Self { target, entries: BTreeMap::new() };
         for entry in entries {
             list.entries.entry(fold_case(&entry.name)).or_default().insert(entry);
@@ -72,7 +73,7 @@ impl FileList {
     }
 
     pub fn to_text(&self) -> String {
-        self.entries.values().flatten().map(Entry::to_line).collect()
+        self.entries.values().flatten().map(ListedFile::to_line).collect()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -89,7 +90,7 @@ impl FileList {
     pub fn owns(&self, folder: &Path, name: &str) -> bool {
         let path = folder.join(name);
         let Ok(metadata) = path.symlink_metadata() else { return false };
-        let is_true = |entry: &Entry| {
+        let is_true = |entry: &ListedFile| {
             entry.checksum.is_none_or(|listed| {
                 listed.length == metadata.len() && Checksum::of_file(&path).is_ok_and(|found| found == listed)
             })
@@ -98,8 +99,8 @@ impl FileList {
     }
 
     /// Names that differ only in case are one file on some file systems, and two on others.
-    fn entries_for(&self, folder: &Path, name: &str) -> Vec<&Entry> {
-        let is_same = |entry: &&Entry| {
+    fn entries_for(&self, folder: &Path, name: &str) -> Vec<&ListedFile> {
+        let is_same = |entry: &&ListedFile| {
             entry.name == name || same_file::is_same_file(folder.join(&entry.name), folder.join(name)).unwrap_or(false)
         };
         self.entries.get(&fold_case(name)).into_iter().flatten().filter(is_same).collect()

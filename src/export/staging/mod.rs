@@ -18,14 +18,14 @@ use self::checksum::{Checksum, Pieces};
 use self::file_list::FileList;
 use self::scratch::Scratch;
 use self::swap::Swap;
-use super::{Options, Problem, Target};
+use super::{ExportOptions, ExportProblem, Target};
 use crate::progress::Progress;
 use crate::world::Picture;
 
 /// The files of an export that is under way.
 pub struct Staging<'a> {
     folder: PathBuf,
-    options: Options,
+    options: ExportOptions,
     progress: &'a Progress,
     files: Mutex<BTreeMap<String, Arc<StagedFile>>>,
     scratch: Scratch,
@@ -53,13 +53,13 @@ impl StagedFile {
 }
 
 impl<'a> Staging<'a> {
-    pub fn begin(folder: &Path, options: Options, progress: &'a Progress) -> io::Result<Self> {
+    pub fn begin(folder: &Path, options: ExportOptions, progress: &'a Progress) -> io::Result<Self> {
         let scratch = Scratch::create_in(folder)?;
         Ok(Self { folder: folder.to_owned(), options, progress, files: Mutex::default(), scratch })
     }
 
     /// Refuses a first export before its work begins, given all of the files that it will write.
-    pub fn check_ahead(&self, names: &[&str]) -> Result<(), Problem> {
+    pub fn check_ahead(&self, names: &[&str]) -> Result<(), ExportProblem> {
         let lists = self.lists();
         let is_first = lists.iter().all(|list| names.iter().all(|name| !list.covers(&self.folder, name)));
         if is_first { self.check_ownership(names, &lists) } else { Ok(()) }
@@ -97,7 +97,7 @@ impl<'a> Staging<'a> {
     }
 
     /// Moves the files into place, and returns their names.
-    pub fn commit(self) -> Result<Vec<String>, Problem> {
+    pub fn commit(self) -> Result<Vec<String>, ExportProblem> {
         let files = std::mem::take(&mut *self.files.lock().unwrap_or_else(PoisonError::into_inner));
         let checksums = files
             .par_iter()
@@ -147,26 +147,32 @@ impl<'a> Staging<'a> {
     }
 
     /// Only what an export wrote, and nobody has changed since, may be replaced. A folder never is.
-    fn check_ownership(&self, names: &[&str], lists: &[FileList]) -> Result<(), Problem> {
+    fn check_ownership(&self, names: &[&str], lists: &[FileList]) -> Result<(), ExportProblem> {
         let mut taken = Vec::new();
         for &name in names {
             match self.folder.join(name).symlink_metadata() {
-                Ok(metadata) if metadata.is_dir() => return Err(Problem::FolderInTheWay { file: name.to_owned() }),
+                Ok(metadata) if metadata.is_dir() => {
+                    return Err(ExportProblem::FolderInTheWay { file: name.to_owned() });
+                }
                 Ok(_) if !self.options.force => taken.push(name),
                 _ => {}
             }
         }
         let is_foreign = |name: &&str| !lists.iter().any(|list| list.owns(&self.folder, name));
         let files: Vec<String> = taken.into_par_iter().filter(is_foreign).map(str::to_owned).collect();
-        if files.is_empty() { Ok(()) } else { Err(Problem::WouldReplace { files }) }
+        if files.is_empty() { Ok(()) } else { Err(ExportProblem::WouldReplace { files }) }
     }
 
     /// Two targets may share a folder, but not a file that they would write differently.
-    fn check_other_targets(&self, checksums: &BTreeMap<&str, Checksum>, lists: &[FileList]) -> Result<(), Problem> {
+    fn check_other_targets(
+        &self,
+        checksums: &BTreeMap<&str, Checksum>,
+        lists: &[FileList],
+    ) -> Result<(), ExportProblem> {
         for list in lists.iter().filter(|list| list.target != self.options.target) {
             for (&name, ours) in checksums.iter().filter(|(name, _)| list.covers(&self.folder, name)) {
                 if Checksum::of_file(&self.folder.join(name)).is_ok_and(|theirs| theirs != *ours) {
-                    return Err(Problem::Shared { file: name.to_owned(), target: list.target.name() });
+                    return Err(ExportProblem::Shared { file: name.to_owned(), target: list.target.name() });
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::scratch::{MadeFolders, Scratch};
 
-enum Change {
+enum FileChange {
     Added(PathBuf),
     /// The backup does not exist where the file system has no hard links.
     Replaced {
@@ -17,7 +17,7 @@ enum Change {
 pub struct Swap<'a> {
     folder: &'a Path,
     scratch: &'a Scratch,
-    changes: Vec<Change>,
+    changes: Vec<FileChange>,
     made_folders: Vec<MadeFolders>,
 }
 
@@ -34,9 +34,9 @@ impl<'a> Swap<'a> {
         let change = if path.symlink_metadata().is_ok() {
             let backup = self.next_backup();
             drop(fs::hard_link(&path, &backup));
-            Change::Replaced { path: path.clone(), backup }
+            FileChange::Replaced { path: path.clone(), backup }
         } else {
-            Change::Added(path.clone())
+            FileChange::Added(path.clone())
         };
         fs::rename(self.scratch.new_files().join(name), path).map_err(|error| naming(name, &error))?;
         self.changes.push(change);
@@ -52,7 +52,7 @@ impl<'a> Swap<'a> {
         let path = self.folder.join(name);
         let backup = self.next_backup();
         match fs::rename(&path, &backup) {
-            Ok(()) => self.changes.push(Change::Replaced { path, backup }),
+            Ok(()) => self.changes.push(FileChange::Replaced { path, backup }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(naming(name, &error)),
         }
@@ -72,8 +72,8 @@ impl Drop for Swap<'_> {
     fn drop(&mut self) {
         while let Some(change) = self.changes.pop() {
             let undone = match change {
-                Change::Added(path) => fs::remove_file(path),
-                Change::Replaced { path, backup } => fs::rename(backup, path),
+                FileChange::Added(path) => fs::remove_file(path),
+                FileChange::Replaced { path, backup } => fs::rename(backup, path),
             };
             // What stays is then as after a kill: nothing is missing, and the list owns it all.
             if undone.is_err() {

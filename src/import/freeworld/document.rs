@@ -20,13 +20,13 @@ const MALFORMED: &str = "it is not well-formed XML";
 /// Two million placed meshes, each with the longest name, stay under this.
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
-pub struct Node {
+pub struct XmlNode {
     pub name: String,
     pub attributes: Vec<(String, String)>,
-    pub children: Vec<Node>,
+    pub children: Vec<XmlNode>,
 }
 
-impl Node {
+impl XmlNode {
     fn new(start: &BytesStart) -> anyhow::Result<Self> {
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
@@ -42,8 +42,8 @@ impl Node {
 pub fn read(
     path: &Path,
     progress: &Progress,
-    mut place: impl FnMut(usize, Node) -> anyhow::Result<()>,
-) -> anyhow::Result<Node> {
+    mut place: impl FnMut(usize, XmlNode) -> anyhow::Result<()>,
+) -> anyhow::Result<XmlNode> {
     let length = file_length(path)?;
     ensure!(length <= MAX_FILE_BYTES, "it is over the limit of {} GiB for its kind", MAX_FILE_BYTES >> 30);
     progress.begin(length as usize);
@@ -55,14 +55,14 @@ pub fn read(
     reader.config_mut().expand_empty_elements = true;
 
     let mut buffer = Vec::new();
-    let mut open: Vec<Node> = Vec::new();
+    let mut open: Vec<XmlNode> = Vec::new();
     let mut scene_layers = 0;
     let mut tree_bytes = 0;
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer) {
             Ok(Event::Start(start)) => {
-                open.push(Node::new(&start).context(MALFORMED)?);
+                open.push(XmlNode::new(&start).context(MALFORMED)?);
                 xml::check_depth(open.len())?;
                 if !is_at(&open, &PLACED_MESH) {
                     tree_bytes += buffer.len() as u64;
@@ -97,6 +97,6 @@ pub fn read(
 }
 
 /// Whether the open elements are the root and then those of `path`.
-fn is_at(open: &[Node], path: &[&str]) -> bool {
+fn is_at(open: &[XmlNode], path: &[&str]) -> bool {
     open.len() == path.len() + 1 && open[1..].iter().zip(path).all(|(node, name)| Element(node).is(name))
 }

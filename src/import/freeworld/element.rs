@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use super::document::Node;
+use super::document::XmlNode;
 use crate::import::text;
 use crate::world::limits::{self, Limit};
 use crate::world::unused_name;
@@ -11,7 +11,7 @@ const ROOM_FOR_A_NUMBER: usize = 8;
 
 /// An element whose names are matched in any letter case.
 #[derive(Clone, Copy)]
-pub struct Element<'a>(pub &'a Node);
+pub struct Element<'a>(pub &'a XmlNode);
 
 impl<'a> Element<'a> {
     pub fn is(self, name: &str) -> bool {

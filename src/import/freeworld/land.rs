@@ -6,11 +6,11 @@ use anyhow::{Context, ensure};
 use glam::{UVec2, Vec2, uvec2, vec2};
 use serde::Deserialize;
 
-use super::{Element, Reader};
+use super::{Element, FreeworldReader};
 use crate::import::kind::Format;
 use crate::import::{RawEncoding, RawLayout, read_bytes, read_picture, read_raster, read_text, text};
 use crate::world::limits::{self, MAX_GROUND_LAYERS};
-use crate::world::{Field, GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, World, unused_name};
+use crate::world::{GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, ScalarField, World, unused_name};
 
 /// One entry of `roads.json`.
 #[derive(Deserialize)]
@@ -21,7 +21,7 @@ struct RoadEntry {
     texture: Option<String>,
 }
 
-impl Reader<'_> {
+impl FreeworldReader<'_> {
     pub(super) fn land(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
         let samples = world.terrain.samples();
         for element in root.descendants(&["TerrainLayers", "TerrainLayer"]) {
@@ -60,7 +60,7 @@ impl Reader<'_> {
         let picture = self.tolerate(picture, &format!("ground layer {name:?} has a placeholder"));
         let normal_map = texture.file("NormalMap").map(|file| self.picture(file));
         let normal_map =
-            normal_map.and_then(|map| self.tolerate(map, &format!("ground layer {name:?} has no normal map")));
+            normal_map.and_then(|xz| self.tolerate(xz, &format!("ground layer {name:?} has no normal map")));
         let repeats = |name: &str| texture.number(name).map(|count| count.filter(|&count| count > 0.0).unwrap_or(1.0));
         let repeats = vec2(repeats("ScaleU")?, repeats("ScaleV")?);
         let (samples, tiling) =
@@ -68,9 +68,9 @@ impl Reader<'_> {
         let unpainted = format!("ground layer {name:?} is not painted anywhere");
         let cover = match element.child("AlphaMap") {
             _ if world.ground.is_empty() => None,
-            Some(map) => {
+            Some(xz) => {
                 let mask =
-                    self.mask(map, if map.file("WithoutRoads").is_some() { "WithoutRoads" } else { "File" }, samples);
+                    self.mask(xz, if xz.file("WithoutRoads").is_some() { "WithoutRoads" } else { "File" }, samples);
                 self.tolerate(mask, &unpainted)
             }
             None => {
@@ -101,7 +101,7 @@ impl Reader<'_> {
                 encoding: RawEncoding::U8,
             }),
         )?;
-        let levels = Field { size: raster.size, values: raster.values }.resampled(samples);
+        let levels = ScalarField { size: raster.size, values: raster.values }.resampled(samples);
         Ok(Mask::from_fn(samples, |at| levels.get(at) / 255.0))
     }
 

@@ -25,7 +25,8 @@ use crate::progress::Progress;
 use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::random::hash_at;
 use crate::world::{
-    Art, Attributes, BillboardStyle, Field, LayerSettings, Lightmap, Mesh, Picture, Spot, Terrain, World,
+    BillboardStyle, LayerSettings, Lightmap, Mesh, Picture, PlantArt, PlantAttributes, PlantPosition, ScalarField,
+    Terrain, World,
 };
 
 pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World>, ImportError> {
@@ -37,7 +38,7 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
         let terrain = root.child("Terrain").context("it has no <Terrain>")?;
         let lift_m = terrain.number("Lift")?.unwrap_or(0.0);
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut reader = Reader { folder, lift_m, warnings: Vec::new(), sources: RefCell::default() };
+        let mut reader = FreeworldReader { folder, lift_m, warnings: Vec::new(), sources: RefCell::default() };
         // Plants' and objects' heights were measured from the ground with its roads.
         let mut world = World::new(reader.terrain(terrain, "File")?);
         reader.land(root, &mut world)?;
@@ -65,7 +66,7 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
     })
 }
 
-struct Reader<'a> {
+struct FreeworldReader<'a> {
     folder: &'a Path,
     /// How far the world was raised, or lowered if negative, to fit the format's heights.
     lift_m: f32,
@@ -74,7 +75,7 @@ struct Reader<'a> {
     sources: RefCell<Vec<PathBuf>>,
 }
 
-impl Reader<'_> {
+impl FreeworldReader<'_> {
     /// A texture or a mesh, which may have been moved or converted.
     fn find_art(&self, name: &str, other_extensions: &[&str]) -> anyhow::Result<PathBuf> {
         self.record(name, locate(self.folder, name, other_extensions))
@@ -113,7 +114,7 @@ impl Reader<'_> {
         let raw = RawLayout { size: samples, encoding: if eight_bit { RawEncoding::U8 } else { RawEncoding::U16Le } };
         let raster = read_raster(&path, matches!(Format::of(&path), Ok(Format::Raw)).then_some(raw))?;
         limits::check_samples(raster.size)?;
-        let mut levels = Field { size: raster.size, values: raster.values };
+        let mut levels = ScalarField { size: raster.size, values: raster.values };
         levels.fill_gaps();
         let levels = levels.resampled(samples);
         let (scale, lift) = (heightmap.number("Scale")?.unwrap_or(1.0), self.lift_m);
@@ -128,7 +129,7 @@ impl Reader<'_> {
         settings.height = element.amount("Height", limits::PLANT_SIZE, 1.0)?;
         settings.render_distance =
             element.amount("RenderDistance", limits::RENDER_DISTANCE, settings.render_distance)?;
-        settings.cell_count = element.amount("CellCount", limits::CELL_COUNT, 1.0)? as u32;
+        settings.atlas_cell_count = element.amount("CellCount", limits::ATLAS_CELL_COUNT, 1.0)? as u32;
         settings.alpha_threshold =
             element.amount("AlphaThreshold", limits::ALPHA_THRESHOLD, settings.alpha_threshold)?;
         settings.soft_edges = element.flag("SoftEdges");
@@ -155,26 +156,29 @@ impl Reader<'_> {
             plants = value;
         }
         limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
-        let is_missing = matches!(&art, Art::Mesh(mesh) if **mesh == Mesh::placeholder());
+        let is_missing = matches!(&art, PlantArt::Mesh(mesh) if **mesh == Mesh::placeholder());
         let layer = world.add_layer(art, settings);
         layer.missing_file = element.file("Mesh").filter(|_| is_missing).map(str::to_owned);
-        layer.plants.insert(plants.into_iter().map(|(map, attributes)| {
+        layer.plants.insert(plants.into_iter().map(|(xz, attributes)| {
             // Freeworld3D stores no yaw; plants that all face one way would look planted in rows.
-            let spot = Spot::nearest(map.as_dvec2());
-            (spot, attributes.unwrap_or(Attributes { yaw: hash_at(0, spot.0) as u8, ..Attributes::UPRIGHT }))
+            let position = PlantPosition::nearest(xz.as_dvec2());
+            (
+                position,
+                attributes.unwrap_or(PlantAttributes { yaw: hash_at(0, position.0) as u8, ..PlantAttributes::UPRIGHT }),
+            )
         }));
         Ok(())
     }
 
-    fn art(&mut self, element: Element, layer: &str) -> Art {
+    fn art(&mut self, element: Element, layer: &str) -> PlantArt {
         let outcome = format!("layer {layer:?} has a placeholder");
         let texture = element.file("Texture").map(|texture| self.find_art(texture, PICTURE_EXTENSIONS));
         if element.says("Type", "mesh") {
             let mesh = self.mesh(element.file("Mesh").unwrap_or("a mesh"), texture.and_then(Result::ok));
-            return Art::Mesh(Arc::new(self.tolerate(mesh, &outcome).unwrap_or_else(Mesh::placeholder)));
+            return PlantArt::Mesh(Arc::new(self.tolerate(mesh, &outcome).unwrap_or_else(Mesh::placeholder)));
         }
         let picture = texture.context("no texture is named").flatten().and_then(|path| Ok(read_picture(&path)?));
-        Art::Billboard(Arc::new(self.tolerate(picture, &outcome).unwrap_or_else(Picture::placeholder)))
+        PlantArt::Billboard(Arc::new(self.tolerate(picture, &outcome).unwrap_or_else(Picture::placeholder)))
     }
 
     fn mesh(&mut self, name: &str, default_texture: Option<PathBuf>) -> anyhow::Result<Mesh> {

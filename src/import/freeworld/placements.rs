@@ -6,19 +6,19 @@ use anyhow::{Context, ensure};
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec3, Vec4};
 
 use super::Element;
-use super::document::Node;
+use super::document::XmlNode;
 use crate::world::limits::MAX_OBJECTS;
 use crate::world::{Pose, Terrain};
 
 #[derive(Clone, Copy)]
-pub struct Transform {
+pub struct ObjectTransform {
     scale: Vec3,
     rotation: Quat,
     position: Vec3,
     is_grounded: Option<bool>,
 }
 
-impl Transform {
+impl ObjectTransform {
     pub fn of(element: Element) -> Option<Self> {
         let (scale, rotation, position) = match element.vector("Matrix") {
             Some(matrix) if !element.says("Coords", "Quaternion") => {
@@ -50,7 +50,7 @@ impl Transform {
 }
 
 /// A pose from what may be missing or out of range.
-pub fn usable_pose(transform: Option<Transform>, terrain: &Terrain, lift_m: f32) -> anyhow::Result<Pose> {
+pub fn usable_pose(transform: Option<ObjectTransform>, terrain: &Terrain, lift_m: f32) -> anyhow::Result<Pose> {
     transform.context("it has no usable position")?.pose(terrain, lift_m)
 }
 
@@ -58,21 +58,21 @@ pub struct PlacedMesh {
     pub scene_layer: usize,
     /// An index into [`PlacedMeshes::first_uses`].
     pub mesh: usize,
-    pub transform: Option<Transform>,
+    pub transform: Option<ObjectTransform>,
 }
 
 #[derive(Default)]
 pub struct PlacedMeshes {
     pub all: Vec<PlacedMesh>,
     /// The first element to use each `CachedMeshId`, which describes the mesh if the library does not.
-    pub first_uses: Vec<Node>,
+    pub first_uses: Vec<XmlNode>,
     index_by_id: HashMap<String, usize>,
 }
 
 impl PlacedMeshes {
-    pub fn add(&mut self, scene_layer: usize, node: Node) -> anyhow::Result<()> {
+    pub fn add(&mut self, scene_layer: usize, node: XmlNode) -> anyhow::Result<()> {
         ensure!(self.all.len() < MAX_OBJECTS, "it has more than {MAX_OBJECTS} placed meshes");
-        let transform = Transform::of(Element(&node));
+        let transform = ObjectTransform::of(Element(&node));
         let id = mesh_id(Element(&node)).to_owned();
         let mesh = *self.index_by_id.entry(id).or_insert_with(|| {
             self.first_uses.push(node);

@@ -7,8 +7,8 @@ use anyhow::{Context, ensure};
 use glam::Vec3;
 
 use super::document::SCENE_LAYER;
-use super::placements::{PlacedMeshes, Transform, mesh_id, usable_pose};
-use super::{Element, Reader};
+use super::placements::{ObjectTransform, PlacedMeshes, mesh_id, usable_pose};
+use super::{Element, FreeworldReader};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::{
@@ -16,7 +16,7 @@ use crate::world::{
     Viewpoint, Water, World,
 };
 
-impl Reader<'_> {
+impl FreeworldReader<'_> {
     pub(super) fn scene(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<()> {
         self.objects(root, placed, world)?;
         let mut names = HashSet::new();
@@ -88,7 +88,7 @@ impl Reader<'_> {
         let marker = Marker {
             name: name.to_owned(),
             kind: element.name("Type", "Entity", |_| false),
-            pose: usable_pose(Transform::of(element), terrain, self.lift_m)?,
+            pose: usable_pose(ObjectTransform::of(element), terrain, self.lift_m)?,
             properties: element.descendants(&["Property"]).into_iter().map(property).collect(),
         };
         Ok(marker.check().map(|()| marker)?)

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat4, Vec2, Vec3};
 use roxmltree::Node;
 
 use super::UpAxis;
-use super::draft::{Draft, DraftMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
+use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
 use super::textures::TextureSource;
 use crate::import::{text, xml};
 use crate::world::Vertex;
@@ -15,29 +15,29 @@ use crate::world::Vertex;
 /// More visits than this means that nodes instance one another in a blow-up.
 const MAX_NODE_VISITS: usize = 1_000_000;
 
-type Element<'a> = Node<'a, 'a>;
+type ColladaNode<'a> = Node<'a, 'a>;
 
-fn children<'a>(parent: Element<'a>, name: &'static str) -> impl Iterator<Item = Element<'a>> {
+fn children<'a>(parent: ColladaNode<'a>, name: &'static str) -> impl Iterator<Item = ColladaNode<'a>> {
     parent.children().filter(move |child| child.has_tag_name(name))
 }
 
-fn find<'a>(within: Element<'a>, name: &str) -> Option<Element<'a>> {
+fn find<'a>(within: ColladaNode<'a>, name: &str) -> Option<ColladaNode<'a>> {
     within.descendants().find(|element| element.has_tag_name(name))
 }
 
-fn numbers(element: Element) -> anyhow::Result<Vec<f64>> {
+fn numbers(element: ColladaNode) -> anyhow::Result<Vec<f64>> {
     element.text().unwrap_or("").split_whitespace().map(text::number).collect()
 }
 
-fn floats(element: Element) -> anyhow::Result<Vec<f32>> {
+fn floats(element: ColladaNode) -> anyhow::Result<Vec<f32>> {
     Ok(numbers(element)?.into_iter().map(|number| number as f32).collect())
 }
 
-fn whole_attribute(element: Element, name: &str) -> Option<usize> {
+fn whole_attribute(element: ColladaNode, name: &str) -> Option<usize> {
     element.attribute(name)?.trim().parse::<u32>().ok().map(|value| value as usize)
 }
 
-pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     let encoding = xml::encoding_of(bytes)?;
     let content = encoding.decode(bytes).0;
     let document = xml::parse(&content)?;
@@ -51,7 +51,7 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
             bail!(text::invalid_text(encoding, document.text_pos_at(element.range().start).row as usize));
         }
     }
-    let mut file = File { by_id, materials: HashMap::new(), draft: Draft::default(), visits: 0 };
+    let mut file = ColladaFile { by_id, materials: HashMap::new(), builder: MeshBuilder::default(), visits: 0 };
 
     let asset = |name: &str| find(children(root, "asset").next()?, name);
     let metres = asset("unit").and_then(|unit| unit.attribute("meter")).map_or(Ok(1.0), text::number)?;
@@ -60,41 +60,41 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
         Some("X_UP") => UpAxis::X,
         _ => UpAxis::Y,
     };
-    file.draft.conversion = up.conversion(metres as f32);
+    file.builder.conversion = up.conversion(metres as f32);
 
     let named = find(root, "instance_visual_scene").and_then(|instance| file.target(instance, "url"));
     file.add_node(named.or_else(|| find(root, "visual_scene")).context("it has no scene")?, Affine3A::IDENTITY, 0)?;
-    Ok(file.draft)
+    Ok(file.builder)
 }
 
-struct File<'a> {
-    by_id: HashMap<&'a str, Element<'a>>,
+struct ColladaFile<'a> {
+    by_id: HashMap<&'a str, ColladaNode<'a>>,
     /// The draft's index for each material that is used.
-    materials: HashMap<Element<'a>, usize>,
-    draft: Draft,
+    materials: HashMap<ColladaNode<'a>, usize>,
+    builder: MeshBuilder,
     visits: usize,
 }
 
 /// One of a primitive's inputs: where its index is in each corner, and the numbers that it picks from.
-struct Input {
+struct PrimitiveInput {
     offset: usize,
     stride: usize,
     values: Vec<f32>,
 }
 
-impl Input {
+impl PrimitiveInput {
     fn get<const N: usize>(&self, corner: &[f64]) -> anyhow::Result<[f32; N]> {
         let values = self.values.get((corner[self.offset] as usize).saturating_mul(self.stride)..);
         values.and_then(<[f32]>::first_chunk).copied().context("a face refers to a vertex that is not there")
     }
 }
 
-impl<'a> File<'a> {
-    fn target(&self, element: Element, attribute: &str) -> Option<Element<'a>> {
+impl<'a> ColladaFile<'a> {
+    fn target(&self, element: ColladaNode, attribute: &str) -> Option<ColladaNode<'a>> {
         self.by_id.get(element.attribute(attribute)?.trim_start_matches('#')).copied()
     }
 
-    fn add_node(&mut self, node: Element<'a>, mut transform: Affine3A, depth: usize) -> anyhow::Result<()> {
+    fn add_node(&mut self, node: ColladaNode<'a>, mut transform: Affine3A, depth: usize) -> anyhow::Result<()> {
         self.visits += 1;
         ensure!(
             depth <= text::MAX_NESTING && self.visits <= MAX_NODE_VISITS,
@@ -132,8 +132,8 @@ impl<'a> File<'a> {
 
     fn add_geometry(
         &mut self,
-        geometry: Element<'a>,
-        instance: Element<'a>,
+        geometry: ColladaNode<'a>,
+        instance: ColladaNode<'a>,
         transform: Affine3A,
     ) -> anyhow::Result<()> {
         let primitives = children(geometry, "mesh").flat_map(|mesh| mesh.children());
@@ -148,13 +148,13 @@ impl<'a> File<'a> {
                 bound.and_then(|bind| self.target(bind, "target")).or_else(|| self.target(primitive, "material"));
             let (material, corners) =
                 (material.map(|material| self.material_number(material)), self.corners(primitive)?);
-            self.draft.add(material, corners, transform)?;
+            self.builder.add(material, corners, transform)?;
         }
         Ok(())
     }
 
-    fn input(&self, primitive: Element<'a>, semantic: &str) -> anyhow::Result<Option<Input>> {
-        let is_wanted = |input: &Element| input.attribute("semantic") == Some(semantic);
+    fn input(&self, primitive: ColladaNode<'a>, semantic: &str) -> anyhow::Result<Option<PrimitiveInput>> {
+        let is_wanted = |input: &ColladaNode| input.attribute("semantic") == Some(semantic);
         // An input is the primitive's own, or one of those that its VERTEX input bundles.
         let found = children(primitive, "input").find_map(|input| match input.attribute("semantic") {
             Some("VERTEX") => Some((input, children(self.target(input, "source")?, "input").find(is_wanted)?)),
@@ -162,14 +162,14 @@ impl<'a> File<'a> {
         });
         let Some((outer, inner)) = found else { return Ok(None) };
         let source = self.target(inner, "source").with_context(|| format!("its {semantic} data is missing"))?;
-        Ok(Some(Input {
+        Ok(Some(PrimitiveInput {
             offset: whole_attribute(outer, "offset").unwrap_or(0),
             stride: find(source, "accessor").and_then(|accessor| whole_attribute(accessor, "stride")).unwrap_or(1),
             values: find(source, "float_array").map_or(Ok(Vec::new()), floats)?,
         }))
     }
 
-    fn corners(&self, primitive: Element<'a>) -> anyhow::Result<Vec<Vertex>> {
+    fn corners(&self, primitive: ColladaNode<'a>) -> anyhow::Result<Vec<Vertex>> {
         let positions = self.input(primitive, "POSITION")?.context("a mesh has no positions")?;
         let (normals, uvs, colours) =
             (self.input(primitive, "NORMAL")?, self.input(primitive, "TEXCOORD")?, self.input(primitive, "COLOR")?);
@@ -203,30 +203,30 @@ impl<'a> File<'a> {
         Ok(corners)
     }
 
-    fn material_number(&mut self, material: Element<'a>) -> usize {
+    fn material_number(&mut self, material: ColladaNode<'a>) -> usize {
         if !self.materials.contains_key(&material) {
-            self.materials.insert(material, self.draft.materials.len());
-            self.draft.materials.push(self.draft_material(material).unwrap_or_default());
+            self.materials.insert(material, self.builder.materials.len());
+            self.builder.materials.push(self.source_material(material).unwrap_or_default());
         }
         self.materials[&material]
     }
 
-    fn draft_material(&self, material: Element<'a>) -> Option<DraftMaterial> {
+    fn source_material(&self, material: ColladaNode<'a>) -> Option<SourceMaterial> {
         let effect = self.target(find(material, "instance_effect")?, "url")?;
         let colour =
             find(effect, "diffuse").and_then(|diffuse| floats(find(diffuse, "color")?).ok()?.first_chunk().copied());
         let texture = |slot: &str| self.texture(effect, find(find(effect, slot)?, "texture")?.attribute("texture")?);
         let colour = colour.map(|colour: [f32; 3]| colour_from_screen(colour.into()));
-        Some(DraftMaterial {
+        Some(SourceMaterial {
             colour,
             texture: texture("diffuse"),
             opacity: texture("transparent"),
-            ..DraftMaterial::default()
+            ..SourceMaterial::default()
         })
     }
 
     /// Follows a sampler to its surface to its image. Exporters skip either step.
-    fn texture(&self, effect: Element<'a>, mut name: &'a str) -> Option<TextureSource> {
+    fn texture(&self, effect: ColladaNode<'a>, mut name: &'a str) -> Option<TextureSource> {
         for _ in 0..2 {
             let parameter =
                 effect.descendants().find(|p| p.has_tag_name("newparam") && p.attribute("sid") == Some(name));

@@ -3,14 +3,14 @@
 use anyhow::anyhow;
 use glam::{Affine3A, DAffine3, Mat3, Vec3, dvec2, dvec3, dvec4};
 
-use super::draft::{Draft, DraftMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
+use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
 use super::textures::TextureSource;
 use crate::import::text;
 use crate::world::Vertex;
 
 const MAX_MEMORY_BYTES: usize = u32::MAX as usize;
 
-pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     let scene = load(bytes, ufbx::LoadOpts { file_format: ufbx::FileFormat::Fbx, ..Default::default() })?;
     let axis = |axis: ufbx::CoordinateAxis| {
         let number = axis as usize;
@@ -21,9 +21,9 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
         (Some(right), Some(up), Some(front)) => Mat3::from_cols(right, up, front).transpose(),
         _ => Mat3::IDENTITY,
     };
-    let mut draft = draft(&scene)?;
-    draft.conversion = Affine3A::from_mat3(turn * scene.settings.unit_meters as f32);
-    Ok(draft)
+    let mut builder = builder(&scene)?;
+    builder.conversion = Affine3A::from_mat3(turn * scene.settings.unit_meters as f32);
+    Ok(builder)
 }
 
 pub fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::SceneRoot> {
@@ -35,12 +35,12 @@ pub fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::S
     ufbx::load_memory(bytes, options).map_err(|error| anyhow!("it is damaged or cut short ({})", &*error.description))
 }
 
-pub fn draft(scene: &ufbx::Scene) -> anyhow::Result<Draft> {
-    let mut draft = Draft::default();
-    draft.materials = scene.materials.iter().map(|material| draft_material(material)).collect();
+pub fn builder(scene: &ufbx::Scene) -> anyhow::Result<MeshBuilder> {
+    let mut builder = MeshBuilder::default();
+    builder.materials = scene.materials.iter().map(|material| source_material(material)).collect();
     for node in &scene.nodes {
         let Some(mesh) = node.mesh.as_deref().filter(|_| node.visible) else { continue };
-        draft.check_room(mesh.num_triangles)?;
+        builder.check_room(mesh.num_triangles)?;
         let m = &node.geometry_to_world;
         let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
         let transform = DAffine3::from_cols_array(&columns).as_affine3a();
@@ -52,10 +52,10 @@ pub fn draft(scene: &ufbx::Scene) -> anyhow::Result<Draft> {
                 corners.extend(indices.iter().map(|&index| corner(mesh, index as usize)));
             }
             let material = node.materials.get(part.index as usize).map(|material| material.element.typed_id as usize);
-            draft.add(material, corners, transform)?;
+            builder.add(material, corners, transform)?;
         }
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 fn corner(mesh: &ufbx::Mesh, index: usize) -> Vertex {
@@ -77,7 +77,7 @@ fn corner(mesh: &ufbx::Mesh, index: usize) -> Vertex {
 }
 
 /// A material's own opacity is passed over: exporters write `d 0` for leaves that they mean to be cut out.
-fn draft_material(material: &ufbx::Material) -> DraftMaterial {
+fn source_material(material: &ufbx::Material) -> SourceMaterial {
     let source = |map: &ufbx::MaterialMap| {
         let texture = map.texture.as_deref()?.file_textures.iter().next()?;
         let names = [&texture.relative_filename, &texture.absolute_filename, &texture.filename];
@@ -89,10 +89,10 @@ fn draft_material(material: &ufbx::Material) -> DraftMaterial {
     };
     let (pbr, fbx) = (&material.pbr, &material.fbx);
     let colour = pbr.base_color.value_vec4;
-    DraftMaterial {
+    SourceMaterial {
         colour: pbr.base_color.has_value.then(|| colour_from_screen(dvec3(colour.x, colour.y, colour.z).as_vec3())),
         texture: source(&pbr.base_color).or_else(|| source(&fbx.diffuse_color)),
         opacity: [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(source),
-        ..DraftMaterial::default()
+        ..SourceMaterial::default()
     }
 }

@@ -11,7 +11,7 @@ use gltf::{Accessor, Document, Semantic};
 use serde_json::Value;
 
 use super::MAX_FILE_BYTES;
-use super::draft::{Alpha, Draft, DraftMaterial, vertex_colour};
+use super::builder::{AlphaMode, MeshBuilder, SourceMaterial, vertex_colour};
 use super::textures::TextureSource;
 use crate::import::binary::Cursor;
 use crate::import::locate::{locate, why_not_found};
@@ -21,7 +21,7 @@ use crate::world::Vertex;
 /// More visits than this means that nodes refer to one another in a loop or a blow-up.
 const MAX_NODE_VISITS: usize = 1_000_000;
 
-pub fn parse(bytes: &[u8], folder: &Path) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8], folder: &Path) -> anyhow::Result<MeshBuilder> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let mut root: gltf::json::Root =
         serde_json::from_str(&text::decode_lossy(json)).context("it is not glTF 2.0, or is cut short")?;
@@ -55,9 +55,9 @@ pub fn parse(bytes: &[u8], folder: &Path) -> anyhow::Result<Draft> {
         }),
     };
     let buffers = document.buffers().map(buffer).collect::<anyhow::Result<_>>()?;
-    let mut draft = File { buffers, document: &document }.draft()?;
-    draft.sources = sources;
-    Ok(draft)
+    let mut builder = GltfFile { buffers, document: &document }.builder()?;
+    builder.sources = sources;
+    Ok(builder)
 }
 
 fn split_glb(bytes: &[u8]) -> anyhow::Result<(&[u8], Option<&[u8]>)> {
@@ -79,16 +79,16 @@ fn unescaped(uri: &str) -> String {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
 }
 
-struct File<'a> {
+struct GltfFile<'a> {
     document: &'a Document,
     buffers: Vec<Vec<u8>>,
 }
 
-impl File<'_> {
-    fn draft(&self) -> anyhow::Result<Draft> {
-        let mut draft = Draft::default();
+impl GltfFile<'_> {
+    fn builder(&self) -> anyhow::Result<MeshBuilder> {
+        let mut builder = MeshBuilder::default();
         let images = self.document.images().map(|image| self.image(&image)).collect::<anyhow::Result<Vec<_>>>()?;
-        draft.materials = self.document.materials().map(|material| draft_material(&material, &images)).collect();
+        builder.materials = self.document.materials().map(|material| source_material(&material, &images)).collect();
 
         let scene =
             self.document.default_scene().or_else(|| self.document.scenes().next()).context("it has no scene")?;
@@ -100,13 +100,13 @@ impl File<'_> {
             let transform = parent * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
             pending.extend(node.children().map(|child| (child, transform, depth + 1)));
             for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-                let corners = self.corners(&primitive, &draft)?;
+                let corners = self.corners(&primitive, &builder)?;
                 for instance in self.instances(&node)? {
-                    draft.add(primitive.material().index(), corners.clone(), transform * instance)?;
+                    builder.add(primitive.material().index(), corners.clone(), transform * instance)?;
                 }
             }
         }
-        Ok(draft)
+        Ok(builder)
     }
 
     /// The node's transforms under `EXT_mesh_gpu_instancing`, or just the one.
@@ -130,7 +130,7 @@ impl File<'_> {
         Ok((0..moves.len().max(turns.len()).max(scales.len())).map(instance).collect())
     }
 
-    fn corners(&self, primitive: &gltf::Primitive, draft: &Draft) -> anyhow::Result<Vec<Vertex>> {
+    fn corners(&self, primitive: &gltf::Primitive, builder: &MeshBuilder) -> anyhow::Result<Vec<Vertex>> {
         let column =
             |semantic: Semantic| primitive.get(&semantic).map_or(Ok(Vec::new()), |accessor| self.numbers(&accessor));
         let (uv_set, uv_transform) = uv_mapping(&primitive.material());
@@ -148,7 +148,7 @@ impl File<'_> {
             Mode::TriangleFan => steps.flat_map(|i| [i + 1, i + 2, 0]).collect(),
             _ => Vec::new(),
         };
-        draft.check_room(order.len() / 3)?;
+        builder.check_room(order.len() / 3)?;
         let corner = |index: usize| {
             Ok(Vertex {
                 position: positions.get(index).context("a triangle refers to a vertex that is not there")?.truncate(),
@@ -244,7 +244,7 @@ fn uv_mapping(material: &gltf::Material) -> (u32, Affine2) {
     })
 }
 
-fn draft_material(material: &gltf::Material, images: &[Option<TextureSource>]) -> DraftMaterial {
+fn source_material(material: &gltf::Material, images: &[Option<TextureSource>]) -> SourceMaterial {
     let source = |info: gltf::texture::Info| {
         let texture = info.texture();
         let alternative =
@@ -259,15 +259,15 @@ fn draft_material(material: &gltf::Material, images: &[Option<TextureSource>]) -
     let factor = material
         .pbr_specular_glossiness()
         .map_or(material.pbr_metallic_roughness().base_color_factor(), |legacy| legacy.diffuse_factor());
-    DraftMaterial {
+    SourceMaterial {
         colour: Some(Vec4::from(factor).truncate()),
         tints_texture: true,
         texture: colour_texture(material).and_then(source),
         opacity: None,
         alpha: match material.alpha_mode() {
-            gltf::material::AlphaMode::Opaque => Alpha::Opaque,
-            gltf::material::AlphaMode::Mask => Alpha::Cutoff(material.alpha_cutoff().unwrap_or(0.5)),
-            gltf::material::AlphaMode::Blend => Alpha::FromTexture,
+            gltf::material::AlphaMode::Opaque => AlphaMode::Opaque,
+            gltf::material::AlphaMode::Mask => AlphaMode::Cutoff(material.alpha_cutoff().unwrap_or(0.5)),
+            gltf::material::AlphaMode::Blend => AlphaMode::FromTexture,
         },
     }
 }

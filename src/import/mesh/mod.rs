@@ -1,7 +1,7 @@
-//! Meshes. Each format's reader makes a [`Draft`]; finishing it is the same for all.
+//! Meshes. Each format's reader makes a [`MeshBuilder`]; finishing it is the same for all.
 
+mod builder;
 mod collada;
-mod draft;
 mod fbx;
 mod gltf;
 mod ms3d;
@@ -18,11 +18,11 @@ use anyhow::bail;
 use glam::{Affine3A, Quat, Vec3};
 use schemars::JsonSchema;
 
-use self::draft::Draft;
+use self::builder::MeshBuilder;
 use super::kind::Format;
 use super::{ImportError, locate, read_bytes, reading};
 use crate::world::limits::{self, Invalid};
-use crate::world::{Bounds, Mesh, Part, Vertex};
+use crate::world::{Aabb, Mesh, Submesh, Vertex};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
@@ -65,7 +65,7 @@ pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, Imp
     reading(path, || {
         let (format, folder) = (Format::of(path)?, path.parent().unwrap_or(Path::new("")));
         let bytes = || read_bytes(path, MAX_FILE_BYTES);
-        let draft: Draft = match format {
+        let builder: MeshBuilder = match format {
             Format::Obj => obj::parse(&bytes()?, path)?,
             Format::Fbx => fbx::parse(&bytes()?)?,
             Format::Gltf => gltf::parse(&bytes()?, folder)?,
@@ -74,7 +74,7 @@ pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, Imp
             Format::Collada => collada::parse(&bytes()?)?,
             other => bail!("it is {}, not a mesh", other.kind().described()),
         };
-        draft.finish(folder, options)
+        builder.finish(folder, options)
     })
 }
 
@@ -118,35 +118,36 @@ impl UpAxis {
 
 /// The user's corrections to a mesh's size, up axis and pivot.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Placement {
+pub struct MeshCorrection {
     pub scale: f32,
     pub up: UpAxis,
     /// Moves the pivot to the middle of the mesh's foot.
     pub pivot_to_base: bool,
 }
 
-impl Default for Placement {
+impl Default for MeshCorrection {
     fn default() -> Self {
         Self { scale: 1.0, up: UpAxis::Y, pivot_to_base: false }
     }
 }
 
-impl Placement {
+impl MeshCorrection {
     pub fn apply(self, mesh: &Mesh) -> Result<Mesh, Invalid> {
         limits::MESH_SCALE.check(self.scale)?;
         let turn = self.up.to_y();
         let placed = |vertex: &Vertex| turn * vertex.position * self.scale;
-        let positions = || mesh.parts().iter().flat_map(|part| &part.vertices).map(placed);
+        let positions = || mesh.submeshes().iter().flat_map(|submesh| &submesh.vertices).map(placed);
         let mut pivot = Vec3::ZERO;
         if self.pivot_to_base {
             // A tree's foot is its trunk, which need not be under the middle of its crown.
-            let whole = Bounds::of(positions());
-            let foot = Bounds::of(positions().filter(|position| position.y <= whole.min.y + whole.size().y * 0.05));
+            let whole = Aabb::of(positions());
+            let foot = Aabb::of(positions().filter(|position| position.y <= whole.min.y + whole.size().y * 0.05));
             pivot = foot.centre().with_y(whole.min.y);
         }
         let vertex =
             |vertex: &Vertex| Vertex { position: placed(vertex) - pivot, normal: turn * vertex.normal, ..*vertex };
-        let part = |part: &Part| Part { vertices: part.vertices.iter().map(vertex).collect(), ..part.clone() };
-        Ok(Mesh::new(mesh.parts().iter().map(part).collect()))
+        let submesh =
+            |submesh: &Submesh| Submesh { vertices: submesh.vertices.iter().map(vertex).collect(), ..submesh.clone() };
+        Ok(Mesh::new(mesh.submeshes().iter().map(submesh).collect()))
     }
 }

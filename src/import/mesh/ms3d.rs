@@ -3,12 +3,12 @@
 use anyhow::{Context, ensure};
 use glam::{Affine3A, Vec3, Vec4, vec2};
 
-use super::draft::{Draft, DraftMaterial, colour_from_screen};
+use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen};
 use super::textures::TextureSource;
 use crate::import::binary::Cursor;
 use crate::world::Vertex;
 
-pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     let mut file = Cursor(bytes);
     ensure!(file.bytes(10)? == b"MS3D000000", "it is not a binary Milkshape file");
     let version: i32 = file.value()?;
@@ -34,27 +34,27 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
         Ok((members, usize::try_from(material).ok()))
     })?;
 
-    let mut draft = Draft::default();
-    draft.materials = records(&mut file, |file| {
+    let mut builder = MeshBuilder::default();
+    builder.materials = records(&mut file, |file| {
         let (_name_and_ambient, diffuse, _shine_and_mode) = (file.bytes(48)?, file.value::<Vec4>()?, file.bytes(41)?);
         let (texture, opacity) =
             (TextureSource::file(&file.padded_text(128)?), TextureSource::file(&file.padded_text(128)?));
-        Ok(DraftMaterial {
+        Ok(SourceMaterial {
             colour: Some(colour_from_screen(diffuse.truncate())),
             texture,
             opacity,
-            ..DraftMaterial::default()
+            ..SourceMaterial::default()
         })
     })?;
     for (members, material) in groups {
         let members: Option<Vec<_>> = members.iter().map(|&index| triangles.get(usize::from(index)).copied()).collect();
-        draft.add(
+        builder.add(
             material,
             members.context("a group refers to a triangle that is not there")?.into_flattened(),
             Affine3A::IDENTITY,
         )?;
     }
-    Ok(draft)
+    Ok(builder)
 }
 
 /// A 16-bit count, then that many records.

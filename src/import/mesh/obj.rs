@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use encoding_rs::UTF_8;
 
-use super::draft::Draft;
-use super::fbx::{draft, load};
+use super::builder::MeshBuilder;
+use super::fbx::{builder, load};
 use crate::import::locate::{locate, why_not_found};
 use crate::import::{read_bytes, text};
 
-pub fn parse(bytes: &[u8], path: &Path) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8], path: &Path) -> anyhow::Result<MeshBuilder> {
     let obj = decode(bytes)?;
-    let mut libraries = Libraries::named_by(&obj, path);
+    let mut libraries = MaterialLibraries::named_by(&obj, path);
     let mut mtl = String::new();
     for library in &libraries.found {
         match read_bytes(library, text::MAX_TEXT_BYTES) {
@@ -28,20 +28,20 @@ pub fn parse(bytes: &[u8], path: &Path) -> anyhow::Result<Draft> {
         obj_mtl_data: mtl.as_bytes().into(),
         ..Default::default()
     };
-    let mut draft = draft(&*load(obj.as_bytes(), options)?)?;
-    draft.sources = libraries.found;
-    draft.missing_libraries = libraries.missing;
-    Ok(draft)
+    let mut builder = builder(&*load(obj.as_bytes(), options)?)?;
+    builder.sources = libraries.found;
+    builder.missing_libraries = libraries.missing;
+    Ok(builder)
 }
 
 #[derive(Default)]
-struct Libraries {
+struct MaterialLibraries {
     found: Vec<PathBuf>,
     /// A sentence for each that was not.
     missing: Vec<String>,
 }
 
-impl Libraries {
+impl MaterialLibraries {
     /// Those that the mesh names or, with none of them found, one that is named like the mesh.
     fn named_by(obj: &str, path: &Path) -> Self {
         let folder = path.parent().unwrap_or(Path::new(""));

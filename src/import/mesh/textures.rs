@@ -8,7 +8,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::MeshOptions;
-use super::draft::{Alpha, DraftMaterial};
+use super::builder::{AlphaMode, SourceMaterial};
 use crate::import::locate::{locate, why_not_found};
 use crate::import::{PICTURE_EXTENSIONS, picture, read_picture};
 use crate::world::{Material, Picture};
@@ -46,7 +46,7 @@ impl TextureSource {
     }
 }
 
-pub struct Resolved {
+pub struct ResolvedTextures {
     pub materials: Vec<Material>,
     /// Why each missing texture is missing, by its name.
     pub missing: BTreeMap<String, String>,
@@ -54,35 +54,35 @@ pub struct Resolved {
     pub sources: Vec<PathBuf>,
 }
 
-pub fn resolve(drafts: &[DraftMaterial], folder: &Path, options: &MeshOptions) -> Resolved {
-    let names_none = drafts.iter().all(|draft| draft.texture.is_none());
+pub fn resolve(drafts: &[SourceMaterial], folder: &Path, options: &MeshOptions) -> ResolvedTextures {
+    let names_none = drafts.iter().all(|builder| builder.texture.is_none());
     let default = options
         .default_texture
         .as_ref()
         .filter(|_| names_none)
         .and_then(|path| TextureSource::file(&std::path::absolute(path).ok()?.to_string_lossy()));
     let sources: BTreeSet<&TextureSource> =
-        drafts.iter().flat_map(|draft| [&draft.texture, &draft.opacity]).chain([&default]).flatten().collect();
+        drafts.iter().flat_map(|builder| [&builder.texture, &builder.opacity]).chain([&default]).flatten().collect();
     let found: BTreeMap<&TextureSource, PathBuf> =
         sources.iter().filter_map(|&source| Some((source, source.find(folder, options)?))).collect();
     let loaded: BTreeMap<_, _> =
         sources.into_par_iter().map(|source| (source, source.load(found.get(source), options).map(Arc::new))).collect();
 
     let picture = |source: Option<&TextureSource>| loaded[source?].as_ref().ok();
-    let finish = |draft: &DraftMaterial| {
-        material(draft, picture(draft.texture.as_ref().or(default.as_ref())), picture(draft.opacity.as_ref()))
+    let finish = |builder: &SourceMaterial| {
+        material(builder, picture(builder.texture.as_ref().or(default.as_ref())), picture(builder.opacity.as_ref()))
     };
     let missing =
         loaded.iter().filter_map(|(source, result)| Some((source.name.clone(), result.as_ref().err()?.clone())));
-    Resolved {
+    ResolvedTextures {
         materials: drafts.iter().map(finish).collect(),
         missing: missing.collect(),
         sources: found.into_values().collect(),
     }
 }
 
-fn material(draft: &DraftMaterial, texture: Option<&Arc<Picture>>, opacity: Option<&Arc<Picture>>) -> Material {
-    let plain = draft
+fn material(builder: &SourceMaterial, texture: Option<&Arc<Picture>>, opacity: Option<&Arc<Picture>>) -> Material {
+    let plain = builder
         .colour
         .filter(|colour| colour.is_finite())
         .unwrap_or(Material::default().colour)
@@ -103,7 +103,7 @@ fn material(draft: &DraftMaterial, texture: Option<&Arc<Picture>>, opacity: Opti
         });
     }
     // A layer has one threshold for all its materials, so each one's own cutoff is moved to one half.
-    if let Alpha::Cutoff(cutoff @ 0.01..=0.99) = draft.alpha
+    if let AlphaMode::Cutoff(cutoff @ 0.01..=0.99) = builder.alpha
         && cutoff != 0.5
     {
         texture = with_alpha(&texture, &|_, alpha| match f32::from(alpha) / 255.0 {
@@ -111,6 +111,6 @@ fn material(draft: &DraftMaterial, texture: Option<&Arc<Picture>>, opacity: Opti
             high => 0.5 + 0.5 * (high - cutoff) / (1.0 - cutoff),
         });
     }
-    let cut_out = draft.alpha != Alpha::Opaque && texture.transparent_share() > LEAST_HOLES;
-    Material { colour: if draft.tints_texture { plain } else { Vec3::ONE }, texture: Some(texture), cut_out }
+    let cut_out = builder.alpha != AlphaMode::Opaque && texture.transparent_share() > LEAST_HOLES;
+    Material { colour: if builder.tints_texture { plain } else { Vec3::ONE }, texture: Some(texture), cut_out }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::UpAxis;
-use super::draft::{Draft, DraftMaterial, colour_from_screen, uv_from_bottom_left};
+use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left};
 use super::textures::TextureSource;
 use crate::import::binary::Cursor;
 use crate::import::text::MAX_NESTING;
@@ -74,19 +74,19 @@ impl<'a> Chunks<'a> {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
+pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     let mut file = Cursor(bytes);
     ensure!(file.value::<u16>()? == id::MAIN, "it is not a 3DS file");
     let length = file.value::<u32>()?.saturating_sub(6);
     let main = Chunks::of(Cursor(file.bytes(length as usize)?))?;
     let editor = main.inside(id::EDITOR)?;
 
-    let (mut draft, mut material_numbers) = (Draft::default(), HashMap::new());
-    draft.conversion = UpAxis::Z.conversion(1.0);
+    let (mut builder, mut material_numbers) = (MeshBuilder::default(), HashMap::new());
+    builder.conversion = UpAxis::Z.conversion(1.0);
     for material in editor.all(id::MATERIAL) {
         let material = Chunks::of(material)?;
-        material_numbers.insert(material.text(id::MATERIAL_NAME)?, draft.materials.len());
-        draft.materials.push(draft_material(&material)?);
+        material_numbers.insert(material.text(id::MATERIAL_NAME)?, builder.materials.len());
+        builder.materials.push(source_material(&material)?);
     }
     let placements = placements(&main.inside(id::KEYFRAMER)?)?;
     for mut object in editor.all(id::OBJECT) {
@@ -96,13 +96,13 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<Draft> {
         let copies = nodes.iter().skip(1).map(|node| *node * nodes[0].inverse()).filter(Affine3A::is_finite);
         let groups = triangles(&Chunks::of(object)?.inside(id::TRIANGLE_MESH)?, &material_numbers)?;
         for transform in copies.chain([Affine3A::IDENTITY]) {
-            groups.iter().try_for_each(|(material, corners)| draft.add(*material, corners.clone(), transform))?;
+            groups.iter().try_for_each(|(material, corners)| builder.add(*material, corners.clone(), transform))?;
         }
     }
-    Ok(draft)
+    Ok(builder)
 }
 
-fn draft_material(material: &Chunks) -> anyhow::Result<DraftMaterial> {
+fn source_material(material: &Chunks) -> anyhow::Result<SourceMaterial> {
     let diffuse = material.inside(id::DIFFUSE)?;
     let colour = match (diffuse.first(id::COLOUR_BYTES), diffuse.first(id::COLOUR_FLOATS)) {
         (Some(mut bytes), _) => Some(Vec3::from(bytes.value::<[u8; 3]>()?.map(f32::from)) / 255.0),
@@ -111,7 +111,7 @@ fn draft_material(material: &Chunks) -> anyhow::Result<DraftMaterial> {
     };
     let map = |id: u16| anyhow::Ok(TextureSource::file(&material.inside(id)?.text(id::MAP_FILE)?));
     let (texture, opacity) = (map(id::TEXTURE_MAP)?, map(id::OPACITY_MAP)?);
-    Ok(DraftMaterial { colour: colour.map(colour_from_screen), texture, opacity, ..DraftMaterial::default() })
+    Ok(SourceMaterial { colour: colour.map(colour_from_screen), texture, opacity, ..SourceMaterial::default() })
 }
 
 /// An object's corners, by material.

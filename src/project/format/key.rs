@@ -26,7 +26,7 @@ pub enum MaskKey {
 
 /// What a row holds, and for a tile or a cell, where on the map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Key {
+pub enum RowKey {
     Manifest,
     /// The sum of every other row's checksum, which shows a row that is missing or stale.
     Seal,
@@ -41,7 +41,7 @@ pub enum Key {
     SpareManifest,
 }
 
-impl Key {
+impl RowKey {
     /// A byte for the kind, 24 bits for the slot, and 16 each for z and x.
     pub fn to_integer(self) -> i64 {
         const NO_SLOT: Slot = Slot(0);
@@ -99,7 +99,7 @@ pub struct Blob {
 }
 
 impl Blob {
-    pub fn new(key: Key, data: Vec<u8>) -> Self {
+    pub fn new(key: RowKey, data: Vec<u8>) -> Self {
         let key = key.to_integer();
         Self { key, checksum: checksum(key, &data), data }
     }
@@ -109,7 +109,7 @@ impl Blob {
     }
 
     pub fn is_intact_manifest(&self) -> bool {
-        [Key::Manifest, Key::SpareManifest].map(Key::to_integer).contains(&self.key) && self.is_intact()
+        [RowKey::Manifest, RowKey::SpareManifest].map(RowKey::to_integer).contains(&self.key) && self.is_intact()
     }
 }
 

@@ -10,8 +10,8 @@ use super::settings::{self, Record, load_shared};
 use super::{Slot, Slots, VERSION, rows};
 use crate::world::limits::Invalid;
 use crate::world::{
-    Art, Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Mask, Material, Mesh, Model, ModelId,
-    Part, Picture, Plants, Road, Scene, Terrain, World,
+    Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Mask, Material, Mesh, Model, ModelId,
+    Picture, PlantArt, Plants, Road, Scene, Submesh, Terrain, World,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub struct Manifest {
     clump_origin: Option<[f32; 2]>,
     /// Each picture's size.
     pictures: BTreeMap<Slot, [u32; 2]>,
-    meshes: BTreeMap<Slot, Vec<PartRecord>>,
+    meshes: BTreeMap<Slot, Vec<SubmeshRecord>>,
     layers: Vec<LayerRecord>,
     biomes: Vec<settings::Biome>,
     ground: Vec<GroundRecord>,
@@ -41,7 +41,7 @@ pub struct Manifest {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct PartRecord {
+struct SubmeshRecord {
     vertices: u32,
     indices: u32,
     colour: [f32; 3],
@@ -101,9 +101,9 @@ struct LightmapRecord {
 }
 
 /// Makes the records of a world whose layers and assets all have slots.
-struct Storer<'a>(&'a Slots);
+struct ManifestWriter<'a>(&'a Slots);
 
-impl Storer<'_> {
+impl ManifestWriter<'_> {
     fn picture(&self, picture: &Picture) -> Slot {
         self.0.pictures[&picture.hash()]
     }
@@ -116,9 +116,9 @@ impl Storer<'_> {
         self.0.meshes[&mesh.hash()]
     }
 
-    fn part(&self, Part { vertices, indices, material }: &Part) -> PartRecord {
+    fn submesh(&self, Submesh { vertices, indices, material }: &Submesh) -> SubmeshRecord {
         let Material { colour, texture, cut_out } = material;
-        PartRecord {
+        SubmeshRecord {
             vertices: vertices.len() as u32,
             indices: indices.len() as u32,
             colour: colour.to_array(),
@@ -132,8 +132,8 @@ impl Storer<'_> {
             id: id.0,
             slot: self.0.layers[id],
             art: match art {
-                Art::Billboard(picture) => ArtRecord::Billboard(self.picture(picture)),
-                Art::Mesh(mesh) => ArtRecord::Mesh(self.mesh(mesh)),
+                PlantArt::Billboard(picture) => ArtRecord::Billboard(self.picture(picture)),
+                PlantArt::Mesh(mesh) => ArtRecord::Mesh(self.mesh(mesh)),
             },
             missing_file: missing_file.clone(),
             mask: self.optional_picture(mask.as_ref()),
@@ -166,12 +166,12 @@ impl Storer<'_> {
 
 /// A file's pictures and meshes. One that was lost comes back as a placeholder.
 #[derive(Default)]
-struct Loader {
+struct AssetLoader {
     pictures: BTreeMap<Slot, Arc<Picture>>,
     meshes: BTreeMap<Slot, Arc<Mesh>>,
 }
 
-impl Loader {
+impl AssetLoader {
     fn picture(&self, slot: Slot) -> Arc<Picture> {
         self.pictures.get(&slot).map_or_else(|| Arc::new(Picture::placeholder()), Arc::clone)
     }
@@ -184,24 +184,24 @@ impl Loader {
         self.meshes.get(&slot).map_or_else(|| Arc::new(Mesh::placeholder()), Arc::clone)
     }
 
-    fn mesh_from_words(&self, mut words: &[u32], records: &[PartRecord]) -> Option<Mesh> {
-        let mut parts = Vec::new();
+    fn mesh_from_words(&self, mut words: &[u32], records: &[SubmeshRecord]) -> Option<Mesh> {
+        let mut submeshes = Vec::new();
         for record in records {
             let vertices = rows::take_vertices(&mut words, record.vertices as usize)?;
             let indices = words.split_off(..record.indices as usize)?.to_vec();
             let texture = self.optional_picture(record.texture);
             let material = Material { colour: record.colour.into(), texture, cut_out: record.cut_out };
-            parts.push(Part { vertices, indices, material });
+            submeshes.push(Submesh { vertices, indices, material });
         }
-        Some(Mesh::new(parts)).filter(|mesh| mesh.check().is_ok())
+        Some(Mesh::new(submeshes)).filter(|mesh| mesh.check().is_ok())
     }
 
     fn layer(&self, record: LayerRecord, terrain: &Terrain) -> Layer {
         Layer {
             id: LayerId(record.id),
             art: match record.art {
-                ArtRecord::Billboard(slot) => Art::Billboard(self.picture(slot)),
-                ArtRecord::Mesh(slot) => Art::Mesh(self.mesh(slot)),
+                ArtRecord::Billboard(slot) => PlantArt::Billboard(self.picture(slot)),
+                ArtRecord::Mesh(slot) => PlantArt::Mesh(self.mesh(slot)),
             },
             missing_file: record.missing_file,
             settings: load_shared(record.settings),
@@ -243,12 +243,13 @@ pub struct BareWorld {
 
 impl Manifest {
     pub fn new(world: &World, assets: &Assets, slots: &Slots) -> Self {
-        let storer = Storer(slots);
+        let storer = ManifestWriter(slots);
         let Scene { library, layers: scene_layers, objects: _, markers } = &world.scene;
         let Environment { sky, skybox, water, lightmap, viewpoints } = &world.environment;
         let picture_entry = |picture: &Arc<Picture>| (storer.picture(picture), picture.size().to_array());
-        let mesh_entry =
-            |mesh: &Arc<Mesh>| (storer.mesh(mesh), mesh.parts().iter().map(|part| storer.part(part)).collect());
+        let mesh_entry = |mesh: &Arc<Mesh>| {
+            (storer.mesh(mesh), mesh.submeshes().iter().map(|submesh| storer.submesh(submesh)).collect())
+        };
         Self {
             format: VERSION,
             samples: world.sculpted.samples().into(),
@@ -309,8 +310,12 @@ impl Manifest {
         Ok(BareWorld { world, slots, lost_assets })
     }
 
-    fn load_assets(&self, mut pixels: HashMap<Slot, Vec<[u8; 4]>>, mut mesh_words: HashMap<Slot, Vec<u32>>) -> Loader {
-        let mut loader = Loader::default();
+    fn load_assets(
+        &self,
+        mut pixels: HashMap<Slot, Vec<[u8; 4]>>,
+        mut mesh_words: HashMap<Slot, Vec<u32>>,
+    ) -> AssetLoader {
+        let mut loader = AssetLoader::default();
         for (&slot, &size) in &self.pictures {
             let size = UVec2::from(size);
             let pixels = pixels.remove(&slot).unwrap_or_default();
@@ -318,9 +323,9 @@ impl Manifest {
                 loader.pictures.insert(slot, Arc::new(Picture::new(size, pixels)));
             }
         }
-        for (&slot, parts) in &self.meshes {
+        for (&slot, submeshes) in &self.meshes {
             let words = mesh_words.remove(&slot).unwrap_or_default();
-            if let Some(mesh) = loader.mesh_from_words(&words, parts) {
+            if let Some(mesh) = loader.mesh_from_words(&words, submeshes) {
                 loader.meshes.insert(slot, Arc::new(mesh));
             }
         }

@@ -11,13 +11,13 @@ mod settings;
 mod slots;
 mod v1;
 
-pub use key::{Blob, Key, MaskKey, Slot};
+pub use key::{Blob, MaskKey, RowKey, Slot};
 pub use manifest::Manifest;
-pub use rows::{Content, Row};
+pub use rows::{Row, RowContent};
 use serde_json::Value;
 pub use slots::Slots;
 
-use super::Problem;
+use super::ProjectProblem;
 
 pub const VERSION: u32 = 2;
 
@@ -28,12 +28,13 @@ pub struct Decoder {
 
 impl Decoder {
     /// From the JSON of the file's manifest, which it returns as well.
-    pub fn new(json: &[u8]) -> Result<(Self, Manifest), Problem> {
-        let unreadable = |error: serde_json::Error| Problem::Damaged(format!("its settings cannot be read ({error})"));
+    pub fn new(json: &[u8]) -> Result<(Self, Manifest), ProjectProblem> {
+        let unreadable =
+            |error: serde_json::Error| ProjectProblem::Damaged(format!("its settings cannot be read ({error})"));
         let mut manifest: Value = serde_json::from_slice(json).map_err(unreadable)?;
         let migration = match manifest.get("format").and_then(Value::as_u64) {
             None => Some(v1::Migration::new(&mut manifest)),
-            Some(newer) if newer > VERSION.into() => return Err(Problem::Newer(newer)),
+            Some(newer) if newer > VERSION.into() => return Err(ProjectProblem::Newer(newer)),
             Some(_) => None,
         };
         Ok((Self { migration }, serde_json::from_value(manifest).map_err(unreadable)?))
@@ -44,10 +45,10 @@ impl Decoder {
         self.migration.is_none()
     }
 
-    pub fn key(&self, blob: &Blob) -> Option<Key> {
+    pub fn key(&self, blob: &Blob) -> Option<RowKey> {
         match &self.migration {
             Some(migration) => migration.key(blob.key),
-            None => Key::from_integer(blob.key),
+            None => RowKey::from_integer(blob.key),
         }
     }
 

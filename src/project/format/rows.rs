@@ -6,14 +6,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 use super::planes::{pack, unpack};
-use super::{Key, MaskKey, Slot};
+use super::{MaskKey, RowKey, Slot};
 use crate::world::{
-    Attributes, HeightTile, MaskTile, Mesh, ModelId, Object, ObjectId, Picture, Plant, Pose, Remainder, SceneLayerId,
-    Vertex,
+    HeightTile, MaskTile, Mesh, ModelId, Object, ObjectId, Picture, Plant, PlantAttributes, Pose, Remainder,
+    SceneLayerId, Vertex,
 };
 
 /// What a row is to hold.
-pub enum Content<'a> {
+pub enum RowContent<'a> {
     Json(&'a [u8]),
     Picture(&'a Picture),
     Mesh(&'a Mesh),
@@ -24,7 +24,7 @@ pub enum Content<'a> {
     Objects(&'a [Object]),
 }
 
-impl Content<'_> {
+impl RowContent<'_> {
     /// About the memory that packing it takes.
     pub fn bytes(&self) -> usize {
         match *self {
@@ -68,19 +68,19 @@ pub enum Row {
 }
 
 impl Row {
-    pub(super) fn unpack(key: Key, data: &[u8]) -> Option<Self> {
+    pub(super) fn unpack(key: RowKey, data: &[u8]) -> Option<Self> {
         Some(match key {
-            Key::Manifest | Key::SpareManifest => Self::Manifest,
-            Key::Seal => Self::Seal(i64::from_le_bytes(data.try_into().ok()?)),
-            Key::Picture(slot) => Self::Picture(slot, unpack::<4, _>(data)?),
-            Key::Mesh(slot) => Self::Mesh(slot, unpack::<4, _>(data)?),
-            Key::Heights(at) => Self::Heights(at, heights_from_steps(unpack::<4, _>(data)?)),
-            Key::Plants(slot, at) => Self::Plants(slot, at, values(unpack::<PLANT_BYTES, PlantRecord>(data)?)),
-            Key::Remainders(slot, at) => {
+            RowKey::Manifest | RowKey::SpareManifest => Self::Manifest,
+            RowKey::Seal => Self::Seal(i64::from_le_bytes(data.try_into().ok()?)),
+            RowKey::Picture(slot) => Self::Picture(slot, unpack::<4, _>(data)?),
+            RowKey::Mesh(slot) => Self::Mesh(slot, unpack::<4, _>(data)?),
+            RowKey::Heights(at) => Self::Heights(at, heights_from_steps(unpack::<4, _>(data)?)),
+            RowKey::Plants(slot, at) => Self::Plants(slot, at, values(unpack::<PLANT_BYTES, PlantRecord>(data)?)),
+            RowKey::Remainders(slot, at) => {
                 Self::Remainders(slot, at, values(unpack::<REMAINDER_BYTES, RemainderRecord>(data)?))
             }
-            Key::Mask(mask, at) => Self::Mask(mask, at, unpack_mask(data)?.try_into().ok()?),
-            Key::Objects(at) => Self::Objects(at, values(unpack::<OBJECT_BYTES, ObjectRecord>(data)?)),
+            RowKey::Mask(mask, at) => Self::Mask(mask, at, unpack_mask(data)?.try_into().ok()?),
+            RowKey::Objects(at) => Self::Objects(at, values(unpack::<OBJECT_BYTES, ObjectRecord>(data)?)),
         })
     }
 }
@@ -142,14 +142,14 @@ struct PlantRecord {
 
 impl From<Plant> for PlantRecord {
     fn from(Plant { local, attributes }: Plant) -> Self {
-        let Attributes { yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift } = attributes;
+        let PlantAttributes { yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift } = attributes;
         Self { local, yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift }
     }
 }
 
 impl From<PlantRecord> for Plant {
     fn from(PlantRecord { local, yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift }: PlantRecord) -> Self {
-        Self { local, attributes: Attributes { yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift } }
+        Self { local, attributes: PlantAttributes { yaw, scale, atlas_cell_and_lift_unit, tint, tilt, lift } }
     }
 }
 
@@ -236,9 +236,9 @@ impl From<VertexRecord> for Vertex {
 
 fn mesh_words(mesh: &Mesh) -> Vec<u32> {
     let mut words = Vec::new();
-    for part in mesh.parts() {
-        words.extend_from_slice(bytemuck::cast_slice(&records::<_, VertexRecord>(&part.vertices)));
-        words.extend_from_slice(&part.indices);
+    for submesh in mesh.submeshes() {
+        words.extend_from_slice(bytemuck::cast_slice(&records::<_, VertexRecord>(&submesh.vertices)));
+        words.extend_from_slice(&submesh.indices);
     }
     words
 }

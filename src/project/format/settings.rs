@@ -17,10 +17,10 @@ pub trait Record<Value> {
 
 /// Declares a record with the same field names as a run-time struct. A field that only one has fails to compile.
 macro_rules! record {
-    ($name:ident { $($field:ident: $type:ty),+ $(,)? }) => {
+    ($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),+ $(,)? }) => {
         #[derive(Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
-        pub struct $name { $($field: $type),+ }
+        pub struct $name { $($(#[$attribute])* $field: $type),+ }
 
         impl Record<world::$name> for $name {
             fn store(world::$name { $($field),+ }: &world::$name) -> Self {
@@ -43,7 +43,8 @@ record!(LayerSettings {
     width: f32,
     height: f32,
     render_distance: f32,
-    cell_count: u32,
+    #[serde(rename = "cell_count")]
+    atlas_cell_count: u32,
     style: BillboardStyle,
     alpha_threshold: f32,
     soft_edges: bool,
@@ -62,7 +63,8 @@ record!(Variation {
     lean: f32,
     sink: f32,
     tint: [Colour; 2],
-    cell_weights: Vec<f32>,
+    #[serde(rename = "cell_weights")]
+    atlas_cell_weights: Vec<f32>,
 });
 
 record!(Rules {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::planes::{pack, unpack};
 use super::rows::{self, OBJECT_BYTES, ObjectRecord};
-use super::{Key, MaskKey, Slot};
+use super::{MaskKey, RowKey, Slot};
 use crate::world::{limits, unused_name};
 
 const ASSET_KIND: u64 = 2;
@@ -60,7 +60,7 @@ const HEIGHT_RANGE_PATHS: [&str; 4] = [
 /// Gives a format 1 file's rows their new keys.
 #[derive(Default)]
 pub struct Migration {
-    assets: HashMap<i64, Key>,
+    assets: HashMap<i64, RowKey>,
     /// By the high 32 bits of their keys.
     plants: HashMap<u32, Slot>,
     ground: HashMap<u32, Slot>,
@@ -70,30 +70,30 @@ impl Migration {
     /// Rewrites `manifest`. Whatever is not as format 1 had it is left for the parser to refuse.
     pub fn new(manifest: &mut Value) -> Self {
         let mut migration = Self::default();
-        migration.give_assets_slots(manifest, "pictures", &PICTURE_PATHS, Key::Picture);
-        migration.give_assets_slots(manifest, "meshes", &MESH_PATHS, Key::Mesh);
+        migration.give_assets_slots(manifest, "pictures", &PICTURE_PATHS, RowKey::Picture);
+        migration.give_assets_slots(manifest, "meshes", &MESH_PATHS, RowKey::Mesh);
         migration.give_layers_slots(manifest);
         rename_fields(manifest);
         mend_values(manifest);
         migration
     }
 
-    pub fn key(&self, old: i64) -> Option<Key> {
+    pub fn key(&self, old: i64) -> Option<RowKey> {
         let group = (old >> 32) as u32;
         if let Some(&slot) = self.plants.get(&group) {
-            return Some(Key::Plants(slot, Key::place_in(old)));
+            return Some(RowKey::Plants(slot, RowKey::place_in(old)));
         }
         if let Some(&slot) = self.ground.get(&group) {
-            return Some(Key::Mask(MaskKey::Ground(slot), Key::place_in(old)));
+            return Some(RowKey::Mask(MaskKey::Ground(slot), RowKey::place_in(old)));
         }
-        match Key::from_integer(old)? {
-            Key::Picture(_) => self.assets.get(&old).copied(),
-            Key::Mesh(_) | Key::Plants(..) | Key::Remainders(..) | Key::Mask(MaskKey::Ground(_), _) => None,
+        match RowKey::from_integer(old)? {
+            RowKey::Picture(_) => self.assets.get(&old).copied(),
+            RowKey::Mesh(_) | RowKey::Plants(..) | RowKey::Remainders(..) | RowKey::Mask(MaskKey::Ground(_), _) => None,
             unchanged => Some(unchanged),
         }
     }
 
-    fn give_assets_slots(&mut self, manifest: &mut Value, table: &str, paths: &[&str], key: fn(Slot) -> Key) {
+    fn give_assets_slots(&mut self, manifest: &mut Value, table: &str, paths: &[&str], key: fn(Slot) -> RowKey) {
         let Some(entries) = manifest.get_mut(table).and_then(Value::as_object_mut) else { return };
         let mut slots = HashMap::new();
         for ((hash, entry), slot) in std::mem::take(entries).into_iter().zip(0_u32..) {
@@ -185,14 +185,14 @@ fn select<'a>(root: &'a mut Value, path: &str) -> Vec<&'a mut Value> {
 }
 
 /// A format 1 row's data as format 2 has it, or `None` if it is damaged.
-pub fn migrate_row(key: Key, data: Vec<u8>) -> Option<Vec<u8>> {
+pub fn migrate_row(key: RowKey, data: Vec<u8>) -> Option<Vec<u8>> {
     match key {
-        Key::Mask(..) => {
+        RowKey::Mask(..) => {
             let levels: Vec<u16> =
                 unpack::<1, u8>(&data)?.into_iter().map(|byte| u16::from_le_bytes([byte; 2])).collect();
             rows::pack_mask(&levels).ok()
         }
-        Key::Objects(_) => {
+        RowKey::Objects(_) => {
             let old = unpack::<{ size_of::<OldObject>() }, OldObject>(&data)?;
             pack::<OBJECT_BYTES>(&old.into_iter().map(ObjectRecord::from).collect::<Vec<_>>()).ok()
         }

@@ -3,7 +3,7 @@
 
 use glam::{IVec3, Vec3, Vec4, ivec3};
 
-use crate::world::{Bounds, Mesh, Vertex};
+use crate::world::{Aabb, Mesh, Vertex};
 
 const SIDE: i32 = 12;
 /// How far a leaf's normal is bent towards the open air.
@@ -11,7 +11,7 @@ const BEND: f32 = 0.8;
 const DARKEST: f32 = 0.25;
 
 pub struct Canopy {
-    bounds: Bounds,
+    bounds: Aabb,
     /// For each voxel, the mean direction of the light that reaches it, and how much does.
     light: Vec<Vec4>,
 }
@@ -30,7 +30,7 @@ impl Canopy {
         let bounds = mesh.bounds().grown(mesh.bounds().size().max_element() * 0.05);
         let voxel_size = bounds.size() / SIDE as f32;
         let mut leaf_area = vec![0.0; SIDE.pow(3) as usize];
-        for part in mesh.parts().iter().filter(|part| part.material.cut_out) {
+        for part in mesh.submeshes().iter().filter(|part| part.material.cut_out) {
             let solid = 1.0 - part.material.texture.as_ref()?.transparent_share();
             for corners in part.triangles() {
                 let [a, b, c] = corners.map(|corner| corner.position);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::sketch::Sketch;
 use super::{BakedMesh, mips};
-use crate::world::{Bounds, GridRect, Picture};
+use crate::world::{Aabb, GridRect, Picture};
 
 /// Views along each side of the hemi-octahedral grid.
 const VIEWS: u32 = 8;
@@ -25,7 +25,7 @@ pub struct Impostor {
 }
 
 impl Impostor {
-    pub fn new(mesh: &BakedMesh, bounds: Bounds, alpha_threshold: f32) -> Self {
+    pub fn new(mesh: &BakedMesh, bounds: Aabb, alpha_threshold: f32) -> Self {
         let centre = bounds.centre();
         let offsets = mesh.parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position - centre);
         let reach = offsets

@@ -2,7 +2,7 @@
 
 use meshopt::SimplifyOptions;
 
-use crate::world::{Part, Vertex};
+use crate::world::{Submesh, Vertex};
 
 /// Each LOD may stray this far from the mesh, as a share of its size.
 pub const ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
@@ -10,7 +10,7 @@ pub const ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
 const LEAST_AREA_KEPT: f64 = 0.8;
 
 /// The part's own indices, and then those for each of [`ERRORS`].
-pub fn of(part: &Part, mesh_size: f32) -> Vec<Vec<u32>> {
+pub fn of(part: &Submesh, mesh_size: f32) -> Vec<Vec<u32>> {
     let area = |indices: &[u32]| {
         Vertex::triangles(&part.vertices, indices).map(|corners| f64::from(Vertex::area(corners))).sum::<f64>()
     };
@@ -27,7 +27,7 @@ pub fn of(part: &Part, mesh_size: f32) -> Vec<Vec<u32>> {
 }
 
 /// Creases may be crossed, but a texture that slides counts as an error, so its seams stay.
-fn simplified(part: &Part, indices: &[u32], error_m: f32) -> Vec<u32> {
+fn simplified(part: &Submesh, indices: &[u32], error_m: f32) -> Vec<u32> {
     let (positions, uvs): (Vec<[f32; 3]>, Vec<[f32; 2]>) =
         part.vertices.iter().map(|vertex| (vertex.position.to_array(), vertex.uv.to_array())).unzip();
     meshopt::simplify_with_attributes_and_locks_decoder(
@@ -59,7 +59,7 @@ mod tests {
             [Vec3::ZERO, Vec3::X * 0.05, Vec3::Y * 0.01]
                 .map(|corner| Vertex { normal: Vec3::Z, ..Vertex::at(corner + Vec3::Y * f32::from(number) * 0.02) })
         };
-        let needles = Part {
+        let needles = Submesh {
             vertices: (0..300).flat_map(needle).collect(),
             indices: (0..900).collect(),
             material: Material::default(),
@@ -78,7 +78,7 @@ mod tests {
         };
         let material = Material { texture: Some(Arc::new(Picture::placeholder())), ..Material::default() };
         let vertices = GridRect::from_size(uvec2(8, 8)).coords().flat_map(quad).collect();
-        let wall = Part { vertices, indices: (0..384).collect(), material };
+        let wall = Submesh { vertices, indices: (0..384).collect(), material };
         let coarsest = of(&wall, 11.0).pop().unwrap();
         assert!(coarsest.len() < 100, "{}", coarsest.len());
         for corners in Vertex::triangles(&wall.vertices, &coarsest) {

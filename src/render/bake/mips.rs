@@ -10,17 +10,17 @@ const LARGEST_SIDE: u32 = 2048;
 const SMALLEST_CUT_OUT_SIDE: u32 = 4;
 
 /// Each column of an atlas as a texture of its own, so that none can bleed into the next.
-pub fn atlas_levels(atlas: &Picture, cell_count: u32, alpha_threshold: f32) -> Vec<Vec<Picture>> {
+pub fn atlas_levels(atlas: &Picture, atlas_cell_count: u32, alpha_threshold: f32) -> Vec<Vec<Picture>> {
     let size = atlas.size();
     // Where the width does not divide, a pixel that two cells share belongs to neither.
-    let first = |cell: u32| (cell * size.x).div_ceil(cell_count).min(size.x - 1);
-    let width = (0..cell_count)
-        .map(|cell| ((cell + 1) * size.x / cell_count).saturating_sub(first(cell)))
+    let first = |cell: u32| (cell * size.x).div_ceil(atlas_cell_count).min(size.x - 1);
+    let width = (0..atlas_cell_count)
+        .map(|cell| ((cell + 1) * size.x / atlas_cell_count).saturating_sub(first(cell)))
         .min()
         .unwrap_or(1)
         .max(1);
     let column = |cell: u32| Picture::from_fn(uvec2(width, size.y), |at| atlas.pixel(at + uvec2(first(cell), 0)));
-    (0..cell_count).into_par_iter().map(|cell| levels(&column(cell), Some(alpha_threshold))).collect()
+    (0..atlas_cell_count).into_par_iter().map(|cell| levels(&column(cell), Some(alpha_threshold))).collect()
 }
 
 /// With a threshold, every level passes the alpha test over the same share of its area as the picture does.

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 pub use sketch::Portraitist;
 
 use crate::world::random::value_noise;
-use crate::world::{Mesh, Part, Picture, Vertex};
+use crate::world::{Mesh, Picture, Submesh, Vertex};
 
 pub struct BakedPart {
     /// Leaf normals are bent towards the open air, and the colour's alpha is how much sky a vertex sees.
@@ -36,7 +36,7 @@ impl BakedMesh {
     pub fn new(mesh: &Mesh, alpha_threshold: f32) -> Self {
         let canopy = canopy::Canopy::of(mesh);
         let size = mesh.bounds().size().length();
-        let part = |part: &Part| {
+        let part = |part: &Submesh| {
             let material = &part.material;
             let white = || vec![Picture::new(UVec2::ONE, vec![[255; 4]])];
             let levels = |texture: &Picture| mips::levels(texture, material.cut_out.then_some(alpha_threshold));
@@ -53,7 +53,7 @@ impl BakedMesh {
             }
         };
         Self {
-            parts: mesh.parts().par_iter().map(part).collect(),
+            parts: mesh.submeshes().par_iter().map(part).collect(),
             lod_errors: [0.0].into_iter().chain(lods::ERRORS).collect(),
         }
     }

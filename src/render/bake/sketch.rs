@@ -110,7 +110,7 @@ impl Portraitist {
     pub fn new(mesh: &Mesh) -> Self {
         let centre = mesh.bounds().centre();
         let radius = mesh
-            .parts()
+            .submeshes()
             .iter()
             .flat_map(|part| &part.vertices)
             .map(|vertex| vertex.position.distance(centre))

@@ -5,7 +5,7 @@ use glam::{Quat, UVec2, Vec2, Vec3, uvec2};
 
 use crate::render::frame::Scene;
 use crate::world::random::{hash_at, unit};
-use crate::world::{Attributes, GridRect, Layer, Pose, Spot, Terrain};
+use crate::world::{GridRect, Layer, PlantAttributes, PlantPosition, Pose, Terrain};
 
 /// The level at which a square is one plant cell. Level 0 is 8 m wide.
 pub const CELL_LEVEL: u32 = 3;
@@ -35,7 +35,7 @@ impl Square {
     }
 
     pub fn map_box(self) -> (Vec2, Vec2) {
-        (Spot(self.spots().min).map(), Spot(self.spots().max).map())
+        (PlantPosition(self.spots().min).xz(), PlantPosition(self.spots().max).xz())
     }
 
     pub fn children(self) -> [Self; 4] {
@@ -71,8 +71,8 @@ impl GpuInstance {
         }
     }
 
-    fn new(terrain: &Terrain, spot: Spot, attributes: Attributes, rank: f32) -> Self {
-        let (map, byte) = (spot.map(), |value: f32| (value * 127.5 + 128.0) as u8);
+    fn new(terrain: &Terrain, spot: PlantPosition, attributes: PlantAttributes, rank: f32) -> Self {
+        let (map, byte) = (spot.xz(), |value: f32| (value * 127.5 + 128.0) as u8);
         let surface = terrain.surface(map);
         let normal = surface.normal();
         Self {
@@ -107,10 +107,10 @@ impl Batch {
             // With a phase, cells of one plant do not all vanish at the same distance.
             let (phase, count) = (unit(hash_at(layer.seed(), at)), cell.len() as f32);
             for (index, plant) in cell.iter().enumerate().take((share * count - phase).ceil() as usize) {
-                if spots.contains(plant.spot(at).0) && !(may_hide && scene.world.hides(plant.spot(at).map())) {
+                if spots.contains(plant.position(at).0) && !(may_hide && scene.world.hides(plant.position(at).xz())) {
                     instances.push(GpuInstance::new(
                         &scene.world.terrain,
-                        plant.spot(at),
+                        plant.position(at),
                         plant.attributes,
                         (index as f32 + phase) / count,
                     ));

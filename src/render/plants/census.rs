@@ -9,7 +9,7 @@ use super::batch::{CELL_LEVEL, Square};
 use crate::render::changes::Area;
 use crate::render::frame::Scene;
 use crate::render::terrain::Tree;
-use crate::world::{Bounds, GridRect, Layer};
+use crate::world::{Aabb, GridRect, Layer};
 
 /// A square that would draw fewer plants than this is not worth splitting.
 const SMALL_BATCH: f32 = 1024.0;
@@ -23,7 +23,7 @@ const SMALLEST_PX: f32 = 1.0;
 /// A square to draw.
 pub struct Stand {
     pub square: Square,
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     pub distance_m: f32,
     count: u32,
     /// The size of one plant on screen, at the square's nearest.

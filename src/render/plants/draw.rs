@@ -66,7 +66,7 @@ impl GpuLayer {
             alpha_threshold: settings.alpha_threshold,
             wind: settings.wind,
             quads_per_plant: quads_per_plant(settings, model),
-            last_cell: layer.cell_count() - 1,
+            last_cell: layer.atlas_cell_count() - 1,
             soft_edges: settings.soft_edges.into(),
         }
     }

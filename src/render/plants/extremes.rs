@@ -4,7 +4,7 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use crate::render::changes::Area;
-use crate::world::{Attributes, CELL_M, GridRect, Plant, Plants};
+use crate::world::{CELL_M, GridRect, Plant, PlantAttributes, Plants};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Extremes {
@@ -18,7 +18,7 @@ impl Extremes {
         // Codes are compared, since decoding every plant's would take most of the time.
         let largest = attributes().max_by_key(|attributes| attributes.scale);
         Self {
-            scale: largest.map_or(0.0, Attributes::scale_factor),
+            scale: largest.map_or(0.0, PlantAttributes::scale_factor),
             offset_m: attributes().map(|attributes| attributes.offset_m().abs()).fold(0.0, f32::max),
         }
     }

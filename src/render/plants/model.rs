@@ -12,24 +12,24 @@ use crate::render::Gpu;
 use crate::render::bake::{self, BakedMesh, BakedPart, Impostor};
 use crate::render::frame::Scene;
 use crate::task::Task;
-use crate::world::{Art, ContentHash, Cutout, Layer, LayerId, Picture};
+use crate::world::{ContentHash, Cutout, Layer, LayerId, Picture, PlantArt};
 
 /// All that a model is made from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Recipe {
     art: ContentHash,
     cutout: Cutout,
-    cell_count: u32,
+    atlas_cell_count: u32,
     alpha_threshold_bits: u32,
 }
 
 impl Recipe {
     fn of(layer: &Layer) -> Self {
-        let (settings, cell_count) = (&layer.settings, layer.cell_count());
+        let (settings, atlas_cell_count) = (&layer.settings, layer.atlas_cell_count());
         Self {
             art: layer.art.hash(),
             cutout: settings.cutout(),
-            cell_count,
+            atlas_cell_count,
             alpha_threshold_bits: settings.alpha_threshold.to_bits(),
         }
     }
@@ -59,7 +59,7 @@ pub struct GpuPart {
 }
 
 impl Model {
-    fn build(gpu: &Gpu, layout: &wgpu::BindGroupLayout, art: &Art, recipe: Recipe) -> Self {
+    fn build(gpu: &Gpu, layout: &wgpu::BindGroupLayout, art: &PlantArt, recipe: Recipe) -> Self {
         let alpha_threshold = f32::from_bits(recipe.alpha_threshold_bits);
         // The uniform is the twin of `Material` in `shaders/plant.wgsl`.
         let material = |colour: Vec3, is_foliage: bool, albedo: &[Vec<Picture>], normals: Option<&[Vec<Picture>]>| {
@@ -70,15 +70,15 @@ impl Model {
         let mean_colour =
             |views: &[Vec<Picture>]| bake::mean_colour(views.iter().map(|levels| &levels[levels.len() / 2]));
         let mesh = match art {
-            Art::Billboard(atlas) => {
-                let cells = bake::atlas_levels(&atlas.cut_out(recipe.cutout), recipe.cell_count, alpha_threshold);
+            PlantArt::Billboard(atlas) => {
+                let cells = bake::atlas_levels(&atlas.cut_out(recipe.cutout), recipe.atlas_cell_count, alpha_threshold);
                 return Self {
                     quads: material(Vec3::ONE, true, &cells, None),
                     mesh: None,
                     mean_colour: mean_colour(&cells),
                 };
             }
-            Art::Mesh(mesh) => mesh,
+            PlantArt::Mesh(mesh) => mesh,
         };
 
         let baked = BakedMesh::new(mesh, alpha_threshold);
@@ -123,7 +123,7 @@ impl Models {
     pub fn update(&mut self, scene: &Scene, all: &[&Layer]) {
         let layers = || all.iter().copied().filter(|layer| layer.settings.visible);
         self.worn.retain(|&id, (_, model)| {
-            all.iter().any(|layer| layer.id == id && matches!(layer.art, Art::Mesh(_)) == model.mesh.is_some())
+            all.iter().any(|layer| layer.id == id && matches!(layer.art, PlantArt::Mesh(_)) == model.mesh.is_some())
         });
         let patience = if scene.options.wait_for_art { Duration::MAX } else { Duration::ZERO };
         loop {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::batch::{self, GpuInstance};
 use super::model::GpuMesh;
 use crate::render::frame::{MESH_PASSES, PassSet, Scene};
-use crate::world::Bounds;
+use crate::world::Aabb;
 
 /// A LOD is used while its error is under this many pixels, so that changing it cannot be seen.
 const LOD_ERROR_PX: f32 = 1.2;
@@ -51,7 +51,7 @@ impl Near {
             if distance_m < self.range_m {
                 let size_px = radius_m * scene.view.focal_px() / distance_m;
                 let lod = mesh.lods.iter().rposition(|&(error, _)| error * size_px <= LOD_ERROR_PX).unwrap_or(0);
-                let bounds = Bounds { min: instance.position, max: instance.position }.grown(radius_m * instance.scale);
+                let bounds = Aabb { min: instance.position, max: instance.position }.grown(radius_m * instance.scale);
                 let (passes, reach) = (scene.seeing(bounds, passes), distance_m / self.range_m);
                 self.plants.push(NearPlant { instance, passes, lod, triangles: mesh.lods[lod].1, reach });
             }

@@ -11,14 +11,14 @@ use super::draw::QuadDraw;
 use super::model::Model;
 use super::near::Near;
 use crate::render::frame::Scene;
-use crate::world::{self, Art, Bounds, Layer, LayerId, LayerSettings, ModelId, Object, Plants, SceneLayer};
+use crate::world::{self, Aabb, Layer, LayerId, LayerSettings, ModelId, Object, PlantArt, Plants, SceneLayer};
 
 /// Buildings bear impostors worse than trees do, so they stay meshes this much further out.
 const MESH_RANGE_FACTOR: f32 = 4.0;
 
 struct Placed {
     model: ModelId,
-    bounds: Bounds,
+    bounds: Aabb,
     batch: Batch,
 }
 
@@ -52,7 +52,7 @@ impl ObjectBatches {
         let layer = |model: &world::Model| Layer {
             missing_file: None,
             id: LayerId(model.id.0),
-            art: Art::Mesh(Arc::clone(&model.mesh)),
+            art: PlantArt::Mesh(Arc::clone(&model.mesh)),
             settings: Arc::clone(&settings),
             mask: None,
             plants: Plants::new(Vec2::ZERO),
@@ -96,7 +96,7 @@ fn place(scene: &Scene, objects: &[Object]) -> Vec<Placed> {
         let corners = instances
             .iter()
             .flat_map(|instance| [-1.0, 1.0].map(|side| instance.position + side * reach_m * instance.scale));
-        Some(Placed { model, bounds: Bounds::of(corners), batch: Batch::of(scene, instances, 1.0) })
+        Some(Placed { model, bounds: Aabb::of(corners), batch: Batch::of(scene, instances, 1.0) })
     };
     by_model.into_iter().filter_map(placed).collect()
 }

@@ -20,7 +20,7 @@ use super::layouts::Layouts;
 use super::pipelines::{Pipelines, Shader, Variant};
 use super::plants::Look;
 use super::{Gpu, Quality};
-use crate::world::{Bounds, Facets};
+use crate::world::{Aabb, Rtin};
 
 /// A node is split while a texel of its page is larger than this on screen.
 const LARGEST_TEXEL_PX: f32 = 7.0;
@@ -112,7 +112,7 @@ impl TerrainRenderer {
         let slope = |chosen: &Chosen| self.tree.summary(chosen.node).error_m / chosen.distance_m;
         let skirt_slope = 2.0
             * nodes.iter().filter(|chosen| chosen.passes.has(CAMERA_PASS)).map(slope).fold(0.0, f32::max)
-            + Facets::WORST_CASE * facet_slope
+            + Rtin::WORST_CASE * facet_slope
             + 2.0 / scene.view.focal_px();
         let (textures, water_level) =
             (self.textures.update(scene), scene.world.environment.water.as_ref().map(|water| water.level));
@@ -124,7 +124,7 @@ impl TerrainRenderer {
             (&scene.world.terrain, scene.options.quality.budget(), self.tree.summary(node));
         let bounds = summary.range.over(node.map_box(terrain));
         let water_level = scene.world.environment.water.as_ref().map_or(f32::MIN, |water| water.level);
-        let passes = scene.seeing(Bounds { max: bounds.max.with_y(bounds.max.y.max(water_level)), ..bounds }, passes);
+        let passes = scene.seeing(Aabb { max: bounds.max.with_y(bounds.max.y.max(water_level)), ..bounds }, passes);
         if passes.is_empty() {
             return;
         }

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3, Vec4};
 
 use super::tree::{NODE_QUADS, Node};
 use crate::render::Gpu;
-use crate::world::{Facets, GridRect, Terrain};
+use crate::world::{GridRect, Rtin, Terrain};
 
 /// The side of the largest triangles. What a shader works out at their corners must stay smooth.
 const WIDEST_QUADS: u32 = 8;
@@ -68,7 +68,7 @@ impl Patch {
             let map = (node.first_sample() + at * node.stride()).min(terrain.quads()).as_vec2() * terrain.spacing_m();
             Vec3::new(map.x, heights.get(at), map.y)
         };
-        let triangles = Facets::of(&heights, WIDEST_QUADS, |at| detail.tolerance_m(|| position(at))).triangles();
+        let triangles = Rtin::of(&heights, WIDEST_QUADS, |at| detail.tolerance_m(|| position(at))).triangles();
 
         // Each sample has a vertex on the ground, and one on the skirt's hem, made when first used.
         let (mut vertices, mut numbers) = (Vec::<Vec4>::new(), vec![[None; 2]; GRID.area()]);

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
 use crate::render::changes::Area;
-use crate::world::{Bounds, GridRect, HeightRange, Terrain};
+use crate::world::{Aabb, GridRect, HeightRange, Terrain};
 
 /// Quads along a node's side, at every level.
 pub const NODE_QUADS: u32 = 32;
@@ -107,7 +107,7 @@ impl Tree {
     }
 
     /// A box that holds the ground over a box of the map.
-    pub fn bounds(&self, terrain: &Terrain, (min, max): (Vec2, Vec2)) -> Bounds {
+    pub fn bounds(&self, terrain: &Terrain, (min, max): (Vec2, Vec2)) -> Aabb {
         let leaf_m = NODE_QUADS as f32 * terrain.spacing_m();
         let level = (((max - min).max_element() / leaf_m).log2().floor().max(0.0) as usize).min(self.levels.len() - 1);
         let ((rect, summaries), side_m) = (&self.levels[level], leaf_m * (1 << level) as f32);

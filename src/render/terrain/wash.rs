@@ -12,7 +12,7 @@ use crate::render::frame::Scene;
 use crate::render::plants::Look;
 use crate::world::random::{hash_at, unit};
 use crate::world::{
-    Environment, Field, GridRect, HeightRange, Layer, LayerId, Picture, Road, Rules, Suitability, World,
+    Environment, GridRect, HeightRange, Layer, LayerId, Picture, Road, Rules, ScalarField, Suitability, World,
 };
 
 /// About how many of a layer's plants are counted for one page; a prefix of each cell stands for the rest.
@@ -133,7 +133,7 @@ impl Wash {
                     .iter()
                     .map(|(look, density)| (look.colour * 0.85).extend(1.0) * density.at(texel) * look.area_m2)
                     .sum();
-                sum / (sum.w + 0.9) * (1.0 - world.roadworks.cleared().get(texels.sample(texel)))
+                sum / (sum.w + 0.9) * (1.0 - world.road_effects.cleared().get(texels.sample(texel)))
             })
         })
     }
@@ -183,7 +183,7 @@ fn heat_bin_m(full: f32) -> f32 {
 /// A layer's plants per square metre over a page, on a lattice that lines up with the next page's.
 struct Density {
     /// With one more point on each side than the page needs.
-    lattice: Field,
+    lattice: ScalarField,
     texels_per_bin: f32,
 }
 
@@ -201,7 +201,7 @@ impl Density {
         for (at, cell) in cells() {
             let counted = (cell.len() as f32 * share + unit(hash_at(0, at))) as usize;
             for plant in cell.iter().take(counted) {
-                let place = (plant.spot(at).map() - min) / bin_m;
+                let place = (plant.position(at).xz() - min) / bin_m;
                 if place.min_element() >= 0.0 && place.max_element() < (side - 1) as f32 {
                     let (corner, t) = (place.as_uvec2(), place - place.as_uvec2().as_vec2());
                     for step in [uvec2(0, 0), uvec2(1, 0), uvec2(0, 1), uvec2(1, 1)] {
@@ -212,7 +212,7 @@ impl Density {
             }
         }
         values.iter_mut().for_each(|value| *value /= share * bin_m * bin_m);
-        Some(Self { lattice: Field { size: UVec2::splat(side), values }, texels_per_bin: texels_per_bin as f32 })
+        Some(Self { lattice: ScalarField { size: UVec2::splat(side), values }, texels_per_bin: texels_per_bin as f32 })
     }
 
     fn at(&self, texel: UVec2) -> f32 {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Builder, Preset};
-use crate::edit::{Action, CellChoice, Edit, EditError, GroundEdit, Planting};
+use super::{Preset, PresetBuilder};
+use crate::edit::{AtlasCellChoice, BrushAction, Edit, EditError, GroundEdit, Planting};
 use crate::starter::{StarterBiome, StarterGround as Ground, StarterPlant as Plant, biomes};
 use crate::world::{Clumps, GroundRule, GroundSettings, Interval, LayerSettings, Rules, limits};
 
@@ -13,7 +13,7 @@ const FULLY_PLANTED_M2: f32 = 4096.0 * 4096.0;
 const FEWEST_IN_SIGHT: f32 = 100.0;
 const ANY_HEIGHT: f32 = limits::HEIGHT.max;
 
-impl Builder<'_> {
+impl PresetBuilder<'_> {
     /// Adds a ground layer, and fills it by its rules unless it is the first.
     fn lay(&mut self, ground: Ground, name: &str, tint: [u8; 3], rules: Rules) -> Result<(), EditError> {
         self.apply(ground.add_with(GroundSettings { name: name.into(), tint, rules, ..ground.settings() }))?;
@@ -38,10 +38,10 @@ impl Builder<'_> {
         let (density, sight_m2) = (density * thinning, std::f32::consts::PI * settings.render_distance.powi(2));
         self.apply(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })?;
         if density * sight_m2 >= FEWEST_IN_SIGHT && density >= limits::DENSITY.min {
-            self.apply(Edit::Everywhere(Action::Paint(Planting::of_layer(
+            self.apply(Edit::Everywhere(BrushAction::Paint(Planting::of_layer(
                 plant.label(),
                 density,
-                CellChoice::Random,
+                AtlasCellChoice::Random,
             ))))?;
         }
         // The ground rule placed them; a user's brush should not be held to it.
@@ -161,7 +161,7 @@ impl Builder<'_> {
         self.grow(Plant::Bush, 0.012, Some(("Dirt", false)), |bush| bush.variation.tint = dry)?;
         self.grow(Plant::Rock, 0.01, Some(("Dirt", false)), |rock| rock.variation.tint = [warm; 2])?;
         self.grow(Plant::Grass, 0.5, Some(("Dirt", false)), |grass| {
-            (grass.variation.tint, grass.variation.cell_weights, grass.rules.clumps) =
+            (grass.variation.tint, grass.variation.atlas_cell_weights, grass.rules.clumps) =
                 (dry, vec![0.0, 1.0, 3.0, 0.0], Some(Clumps { size: 7.0, cover: 0.35 }));
         })
     }

@@ -33,7 +33,7 @@ impl Preset {
     }
 
     pub fn world(self, samples: UVec2, spacing_m: f32, seed: u32, progress: &Progress) -> Result<World, EditError> {
-        let mut builder = Builder { world: World::new(Terrain::flat(samples, spacing_m)?), progress };
+        let mut builder = PresetBuilder { world: World::new(Terrain::flat(samples, spacing_m)?), progress };
         // The art is made while the land is shaped.
         let (shaped, ()) =
             rayon::join(|| builder.shape(self, seed), || Plant::ALL.into_iter().map(Plant::art).for_each(drop));
@@ -54,7 +54,7 @@ fn probes(terrain: &Terrain) -> impl Iterator<Item = Vec2> {
 
 /// Looks across the lake from over its south-eastern shore.
 fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
-    let (outwards, is_wet) = (vec2(0.59, 0.81), |map: &Vec2| terrain.contains(*map) && terrain.height_at(*map) < level);
+    let (outwards, is_wet) = (vec2(0.59, 0.81), |xz: &Vec2| terrain.contains(*xz) && terrain.height_at(*xz) < level);
     let wet: Vec<Vec2> = probes(terrain).filter(is_wet).collect();
     let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
     let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
@@ -62,12 +62,12 @@ fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
     Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0), fov: Viewpoint::usual_fov() }
 }
 
-struct Builder<'a> {
+struct PresetBuilder<'a> {
     world: World,
     progress: &'a Progress,
 }
 
-impl Builder<'_> {
+impl PresetBuilder<'_> {
     fn apply(&mut self, edit: impl Into<Edit>) -> Result<(), EditError> {
         edit.into().apply(&self.world, self.progress).map(|world| self.world = world)
     }
@@ -75,7 +75,7 @@ impl Builder<'_> {
     /// The height that this share of the terrain lies below.
     fn height_over(&self, share: f32) -> f32 {
         let terrain = &self.world.terrain;
-        let mut heights: Vec<f32> = probes(terrain).map(|map| terrain.height_at(map)).collect();
+        let mut heights: Vec<f32> = probes(terrain).map(|xz| terrain.height_at(xz)).collect();
         heights.sort_by(f32::total_cmp);
         heights[((heights.len() - 1) as f32 * share) as usize]
     }

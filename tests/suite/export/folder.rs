@@ -3,7 +3,7 @@
 use std::fs;
 
 use sward::edit::Edit;
-use sward::export::{Options, Problem, Target, export};
+use sward::export::{ExportOptions, ExportProblem, Target, export};
 use sward::progress::Progress;
 use sward::world::World;
 
@@ -12,7 +12,11 @@ use crate::support::*;
 
 const LIST: &str = "out/.sward-freeworld-files";
 
-fn try_export(sandbox: &Sandbox, world: &World, options: impl Into<Options>) -> Result<Vec<String>, Problem> {
+fn try_export(
+    sandbox: &Sandbox,
+    world: &World,
+    options: impl Into<ExportOptions>,
+) -> Result<Vec<String>, ExportProblem> {
     export(world, options, &sandbox.path("out"), &Progress::default()).map_err(|error| error.problem)
 }
 
@@ -20,13 +24,13 @@ fn try_export(sandbox: &Sandbox, world: &World, options: impl Into<Options>) -> 
 #[track_caller]
 fn refused(sandbox: &Sandbox, world: &World, target: Target) -> Vec<String> {
     let before = sandbox.tree("out");
-    let Err(Problem::WouldReplace { files }) = try_export(sandbox, world, target) else { panic!("not refused") };
+    let Err(ExportProblem::WouldReplace { files }) = try_export(sandbox, world, target) else { panic!("not refused") };
     assert!(sandbox.tree("out") == before);
     files
 }
 
-fn forced(target: Target) -> Options {
-    Options { force: true, ..target.into() }
+fn forced(target: Target) -> ExportOptions {
+    ExportOptions { force: true, ..target.into() }
 }
 
 fn names_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {

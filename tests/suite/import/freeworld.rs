@@ -1,7 +1,7 @@
 use glam::{uvec2, vec2};
 use sward::import::{Imported, read_freeworld};
 use sward::progress::Progress;
-use sward::world::{Art, Mesh, World};
+use sward::world::{Mesh, PlantArt, World};
 
 use crate::support::everything::everything;
 use crate::support::sandbox::Sandbox;
@@ -49,7 +49,7 @@ fn no_quirk_stops_an_import() {
     );
     assert!(places(&world, "Palms").contains(&vec2(4.0, 15.0)) && places(&world, "Palms").contains(&vec2(20.0, 1.0)));
 
-    let Art::Mesh(palm) = &world.layers[0].art else { panic!("not a mesh") };
+    let PlantArt::Mesh(palm) = &world.layers[0].art else { panic!("not a mesh") };
     assert_eq!(
         (palm.bounds().max.z, palm.textures().len(), world.layers[0].settings.width),
         (2.0, 1, 0.25),

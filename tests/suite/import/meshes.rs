@@ -4,7 +4,7 @@ use base64::Engine;
 use bytemuck::cast_slice;
 use glam::{Vec3, vec2, vec3};
 use serde_json::{Value, json};
-use sward::import::{ImportedMesh, MeshOptions, Placement, UpAxis, read_mesh};
+use sward::import::{ImportedMesh, MeshCorrection, MeshOptions, UpAxis, read_mesh};
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -165,14 +165,14 @@ fn every_format_comes_in_upright_in_metres_textured_and_cut_out() {
             "{name}: {:?}",
             mesh.bounds()
         );
-        let part = &mesh.parts()[0];
+        let submesh = &mesh.submeshes()[0];
         assert!(
-            part.material.cut_out
-                && part.material.colour == Vec3::ONE
-                && **part.material.texture.as_ref().unwrap() == atlas(),
+            submesh.material.cut_out
+                && submesh.material.colour == Vec3::ONE
+                && **submesh.material.texture.as_ref().unwrap() == atlas(),
             "{name}"
         );
-        let top = part.vertices.iter().find(|vertex| vertex.position.y > 1.0).unwrap();
+        let top = submesh.vertices.iter().find(|vertex| vertex.position.y > 1.0).unwrap();
         assert!(top.uv == vec2(0.0, 0.0) && top.normal.abs_diff_eq(Vec3::Z, 1e-5), "{name}: {top:?}");
     }
 }
@@ -197,12 +197,12 @@ fn a_missing_texture_is_a_warning_and_can_be_supplied() {
 #[test]
 fn vertex_colours_scale_up_axis_and_pivot_are_applied() {
     let mesh = read(&Sandbox::new(), "lying.obj", "v 5 5 1 1 0 0\nv 6 5 1 1 0 0\nv 5 5 3 1 0 0\nf 1 2 3\n").mesh;
-    let placed = Placement { scale: 2.0, up: UpAxis::Z, pivot_to_base: true }.apply(&mesh).unwrap();
+    let placed = MeshCorrection { scale: 2.0, up: UpAxis::Z, pivot_to_base: true }.apply(&mesh).unwrap();
     assert!(
         placed.bounds().min.abs_diff_eq(vec3(-1.0, 0.0, 0.0), 1e-4)
             && placed.bounds().max.abs_diff_eq(vec3(1.0, 4.0, 0.0), 1e-4)
     );
-    assert_eq!(placed.parts()[0].vertices[0].colour, [255, 0, 0, 255]);
+    assert_eq!(placed.submeshes()[0].vertices[0].colour, [255, 0, 0, 255]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn an_obj_is_refused_only_for_invalid_bytes_that_matter() {
     let obj = format!("# © Müller\nmtllib paint.mtl\no Bäume\n{TRIANGLE}");
     sandbox.write("paint.mtl", western("# ©\nnewmtl Grün\nKd 0 1 0\n"));
     let imported = read(&sandbox, "tree.obj", &obj).unwrap();
-    assert_eq!((imported.mesh.parts()[0].material.colour, warnings(&imported).as_str()), (Vec3::Y, ""));
+    assert_eq!((imported.mesh.submeshes()[0].material.colour, warnings(&imported).as_str()), (Vec3::Y, ""));
 
     let error = read(&sandbox, "tree.obj", &obj.replace("v 1 0", "v 1·5 0")).unwrap_err();
     assert_mentions(&error, &["tree.obj", "line 5", "not valid UTF-8"]);

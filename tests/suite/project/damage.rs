@@ -3,7 +3,7 @@
 use std::fs;
 
 use sward::progress::Progress;
-use sward::project::{Problem, Project, Salvage};
+use sward::project::{Project, ProjectProblem, Salvage};
 use sward::world::random::mix;
 
 use super::planted;
@@ -16,7 +16,7 @@ const SECTOR_BYTES: usize = 512;
 const INTERIOR_PAGE: u8 = 0x05;
 const LEAF_PAGE: u8 = 0x0d;
 
-fn problem_opening(sandbox: &Sandbox, bytes: &[u8]) -> Option<Problem> {
+fn problem_opening(sandbox: &Sandbox, bytes: &[u8]) -> Option<ProjectProblem> {
     Project::open(&sandbox.write("tampered.sward", bytes), &Progress::default()).err().map(|error| error.problem)
 }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use sward::edit::{BiomeKit, Edit};
 use sward::progress::Progress;
-use sward::project::{Existing, Problem, Project};
+use sward::project::{Existing, Project, ProjectProblem};
 use sward::world::{Interval, World, limits};
 
 use super::planted;
@@ -117,7 +117,7 @@ fn a_world_that_would_not_open_is_not_saved() {
     Arc::make_mut(&mut broken.layers[0].settings).rules.altitude = Some(Interval::at_most(f32::NAN));
     let broken = Arc::new(broken);
 
-    assert!(matches!(project.save(&broken, &progress).unwrap_err().problem, Problem::Invalid(_)));
+    assert!(matches!(project.save(&broken, &progress).unwrap_err().problem, ProjectProblem::Invalid(_)));
     let refusal = Project::create(project.path(), &broken, Existing::Replace, &progress).unwrap_err();
     assert_mentions(&refusal.to_string(), &["world.sward", "altitude"]);
     assert!(sandbox.tree("") == before);

@@ -48,10 +48,15 @@ fn the_first_format_opens_whole() {
 
     let (grass, shrub, clay, scene) = (&world.layers[0], &world.layers[1], &world.ground[1], &world.scene);
     assert_eq!(
-        (grass.cell_count(), grass.settings.variation.tilt, shrub.settings.rules.spacing, world.biomes[0].members[1]),
+        (
+            grass.atlas_cell_count(),
+            grass.settings.variation.tilt,
+            shrub.settings.rules.spacing,
+            world.biomes[0].members[1]
+        ),
         (4, 20.0, 3.0, (shrub.id, 0.02))
     );
-    assert!(grass.art == sward::world::Art::Billboard(Arc::new(atlas())) && grass.mask.is_some());
+    assert!(grass.art == sward::world::PlantArt::Billboard(Arc::new(atlas())) && grass.mask.is_some());
     assert_eq!((clay.name(), clay.settings.tiling.y, clay.normal_map.is_some()), ("Clay & <grit>", 7.0, true));
     let floating = scene.objects.all().last().unwrap().pose();
     assert_eq!((floating.y, floating.grounded, floating.rotation.z, floating.scale.z), (30.0, false, 30.0, 3.0));

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use sward::edit::{Action, Edit};
+use sward::edit::{BrushAction, Edit};
 use sward::progress::Progress;
-use sward::project::{Existing, Problem, Project};
+use sward::project::{Existing, Project, ProjectProblem};
 use sward::scratch::ScratchFolder;
 
 use super::{planted, with_dab};
@@ -21,7 +21,7 @@ fn a_second_writer_is_refused_and_the_first_is_kept() {
     let path = sandbox.save("world.sward", &planted());
     let [(mut first, world), (mut second, _)] = [(); 2].map(|()| Project::open(&path, &progress).unwrap());
     first.save(&with_dab(&world, 20.0), &progress).unwrap();
-    assert!(matches!(second.save(&with_dab(&world, 200.0), &progress).unwrap_err().problem, Problem::Conflict));
+    assert!(matches!(second.save(&with_dab(&world, 200.0), &progress).unwrap_err().problem, ProjectProblem::Conflict));
     assert!(contents(&sandbox.open("world.sward")) == contents(&with_dab(&world, 20.0)));
 }
 
@@ -35,7 +35,7 @@ fn a_save_rewrites_only_what_changed_and_gives_back_freed_space() {
     let changed = sandbox.read("world.sward").iter().zip(&before).filter(|(new, old)| new != old).count();
     assert!(changed < before.len() / 8, "{changed} of {} bytes changed", before.len());
     project
-        .save(&Arc::new(apply(&world, [Edit::Everywhere(Action::Erase { layer: None, all: true })])), &progress)
+        .save(&Arc::new(apply(&world, [Edit::Everywhere(BrushAction::Erase { layer: None, all: true })])), &progress)
         .unwrap();
     assert!(sandbox.read("world.sward").len() < before.len() / 3);
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Vec3, uvec2, vec2, vec3};
-use sward::edit::{CellChoice, Edit, SceneEdit, SculptTool};
+use sward::edit::{AtlasCellChoice, Edit, SceneEdit, SculptTool};
 use sward::render::{Overlay, Quality};
-use sward::world::{Attributes, Mesh, Pose, Road, RoadSettings, Terrain, Water, World};
+use sward::world::{Mesh, PlantAttributes, Pose, Road, RoadSettings, Terrain, Water, World};
 
 use super::{Studio, differing, is_green, one_spike, red_meadow, share};
 use crate::support::*;
@@ -46,7 +46,7 @@ fn kept_shadows_follow_the_camera_the_sun_and_edits() {
     let mut evening = world.clone();
     evening.environment.sky.hour = 17.0;
     let planted =
-        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: CellChoice::Random }]);
+        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: AtlasCellChoice::Random }]);
     let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
     for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
         assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
@@ -85,8 +85,8 @@ fn shadows_are_drawn_again_after_a_jump_within_one_cascade() {
 #[test]
 fn a_plant_far_larger_than_its_layer_says_shows_in_the_first_frame() {
     let mut world = one_spike(257);
-    let mut giant = Attributes::UPRIGHT;
-    giant.scale = Attributes::scale_code(12.0).round() as u8;
+    let mut giant = PlantAttributes::UPRIGHT;
+    giant.scale = PlantAttributes::scale_code(12.0).round() as u8;
     let layer = &mut world.layers[0];
     layer.plants.revise(layer.plants.cells().rect(), |_, _| Some(giant));
     // Its foot, and all of the ground, are below the frame.

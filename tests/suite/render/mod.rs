@@ -7,11 +7,11 @@ mod screenshots;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec3, uvec2, vec2, vec3};
-use sward::edit::{Action, CellChoice, Edit, Planting};
+use sward::edit::{AtlasCellChoice, BrushAction, Edit, Planting};
 use sward::import::{MeshOptions, read_mesh};
 use sward::render::{Camera, Gpu, Options, Overlay, Quality, Renderer, Stats};
 use sward::world::random::{hash_at, unit};
-use sward::world::{Art, BillboardStyle, LayerSettings, Picture, Terrain, World};
+use sward::world::{BillboardStyle, LayerSettings, Picture, PlantArt, Terrain, World};
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -60,15 +60,16 @@ pub fn is_green([r, g, b]: [f32; 3]) -> bool {
 fn red_meadow(terrain: Terrain, density: f32) -> World {
     apply(
         &meadow(terrain),
-        [Edit::Everywhere(Action::Paint(Planting::of_layer("Grass", density, CellChoice::Index(0))))],
+        [Edit::Everywhere(BrushAction::Paint(Planting::of_layer("Grass", density, AtlasCellChoice::Index(0))))],
     )
 }
 
 fn one_spike(side: u32) -> World {
-    let art = Art::Mesh(Arc::new(read_mesh(&Sandbox::new().path("spike.obj"), &MeshOptions::default()).unwrap().mesh));
+    let art =
+        PlantArt::Mesh(Arc::new(read_mesh(&Sandbox::new().path("spike.obj"), &MeshOptions::default()).unwrap().mesh));
     let mut settings = LayerSettings::for_art("Spike", &art);
     settings.variation.scale = [1.0, 1.0];
-    let place = Edit::Place { layer: "Spike".into(), at: vec2(32.0, 32.0), cell: CellChoice::Random };
+    let place = Edit::Place { layer: "Spike".into(), at: vec2(32.0, 32.0), cell: AtlasCellChoice::Random };
     apply(&World::new(flat(side)), [Edit::AddLayer { art, settings: Box::new(settings) }, place])
 }
 

@@ -73,9 +73,9 @@ impl Exported {
     }
 
     /// The height of the exported triangles.
-    pub fn ground(&self, map: Vec2) -> f32 {
-        let quad = (map / self.step).as_uvec2().min(self.samples - 2);
-        let Vec2 { x: u, y: v } = map / self.step - quad.as_vec2();
+    pub fn ground(&self, xz: Vec2) -> f32 {
+        let quad = (xz / self.step).as_uvec2().min(self.samples - 2);
+        let Vec2 { x: u, y: v } = xz / self.step - quad.as_vec2();
         let h = |x: u32, z: u32| self.heights[((quad.y + z) * self.samples.x + quad.x + x) as usize];
         if u + v < 1.0 {
             h(0, 0) + (h(1, 0) - h(0, 0)) * u + (h(0, 1) - h(0, 0)) * v

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, uvec2};
 use proptest::test_runner::{Config, RngSeed};
-use sward::edit::{Action, Brush, CellChoice, Edit, PathPoint, Planting, Sculpt, SculptTool};
+use sward::edit::{AtlasCellChoice, Brush, BrushAction, Edit, PathPoint, Planting, Sculpt, SculptTool};
 use sward::progress::Progress;
-use sward::world::{Art, Attributes, ExactAttributes, LayerSettings, Picture, Spot, Terrain, World};
+use sward::world::{ExactAttributes, LayerSettings, Picture, PlantArt, PlantAttributes, PlantPosition, Terrain, World};
 
 pub const CELL_COLOURS: [[u8; 4]; 4] = [[255, 0, 0, 255], [255, 0, 255, 255], [0, 0, 255, 255], [255, 255, 0, 255]];
 
@@ -49,8 +49,9 @@ pub fn refusal(world: &World, edit: Edit) -> String {
 }
 
 pub fn add_layer(name: &str) -> Edit {
-    let settings = LayerSettings { name: name.into(), cell_count: 4, width: 0.4, height: 0.4, ..Default::default() };
-    Edit::AddLayer { art: Art::Billboard(Arc::new(atlas())), settings: Box::new(settings) }
+    let settings =
+        LayerSettings { name: name.into(), atlas_cell_count: 4, width: 0.4, height: 0.4, ..Default::default() };
+    Edit::AddLayer { art: PlantArt::Billboard(Arc::new(atlas())), settings: Box::new(settings) }
 }
 
 pub fn with_settings(world: &World, layer: &str, change: impl FnOnce(&mut LayerSettings)) -> World {
@@ -60,32 +61,32 @@ pub fn with_settings(world: &World, layer: &str, change: impl FnOnce(&mut LayerS
 }
 
 /// With a hard round brush.
-pub fn stroke(action: Action, radius_m: f32, path: &[[f32; 2]]) -> Edit {
+pub fn stroke(action: BrushAction, radius_m: f32, path: &[[f32; 2]]) -> Edit {
     Edit::Stroke {
         action,
         brush: Brush::round(radius_m, 1.0),
-        path: path.iter().map(|&map| PathPoint::at(map.into())).collect(),
+        path: path.iter().map(|&xz| PathPoint::at(xz.into())).collect(),
     }
 }
 
-pub fn paint(layer: &str, density: f32) -> Action {
-    Action::Paint(Planting::of_layer(layer, density, CellChoice::Random))
+pub fn paint(layer: &str, density: f32) -> BrushAction {
+    BrushAction::Paint(Planting::of_layer(layer, density, AtlasCellChoice::Random))
 }
 
 pub fn fill(layer: &str, density: f32) -> Edit {
     Edit::Everywhere(paint(layer, density))
 }
 
-pub fn sculpt(tool: SculptTool, strength: f32) -> Action {
-    Action::Sculpt(Sculpt::new(tool, strength))
+pub fn sculpt(tool: SculptTool, strength: f32) -> BrushAction {
+    BrushAction::Sculpt(Sculpt::new(tool, strength))
 }
 
-pub fn plants(world: &World, layer: &str) -> Vec<(Vec2, Attributes)> {
-    world.layer_named(layer).unwrap().plants.all().map(|(spot, attributes)| (spot.map(), attributes)).collect()
+pub fn plants(world: &World, layer: &str) -> Vec<(Vec2, PlantAttributes)> {
+    world.layer_named(layer).unwrap().plants.all().map(|(position, attributes)| (position.xz(), attributes)).collect()
 }
 
 pub fn places(world: &World, layer: &str) -> Vec<Vec2> {
-    plants(world, layer).into_iter().map(|(map, _)| map).collect()
+    plants(world, layer).into_iter().map(|(xz, _)| xz).collect()
 }
 
 pub fn heights(world: &World) -> Vec<f32> {
@@ -98,7 +99,7 @@ pub struct Contents {
     layout: (UVec2, f32, u64),
     heights: [Vec<f32>; 2],
     masks: Vec<Vec<f32>>,
-    plants: Vec<Vec<(Spot, ExactAttributes)>>,
+    plants: Vec<Vec<(PlantPosition, ExactAttributes)>>,
     settings: String,
 }
 

@@ -208,8 +208,8 @@ impl User {
     }
 
     /// Where a point of the ground is in the window.
-    pub fn over(&self, map: [f32; 2]) -> Pos2 {
-        self.editor().screen_position(self.world().terrain.point_at(map.into())).unwrap()
+    pub fn over(&self, xz: [f32; 2]) -> Pos2 {
+        self.editor().screen_position(self.world().terrain.point_at(xz.into())).unwrap()
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool, modifiers: Modifiers) {
@@ -237,7 +237,7 @@ impl User {
         self.drag_on_screen(
             PointerButton::Primary,
             modifiers,
-            &path.iter().map(|&map| self.over(map)).collect::<Vec<_>>(),
+            &path.iter().map(|&xz| self.over(xz)).collect::<Vec<_>>(),
         );
     }
 

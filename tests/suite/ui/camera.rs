@@ -13,19 +13,19 @@ fn hill() -> World {
 
 #[test]
 fn orbit_pan_and_zoom_hold_on_to_the_ground_under_the_pointer() {
-    let (mut user, spot) = (User::alone_with(&hill()), [40.0, 80.0]);
-    let (home, start) = (user.editor().camera(), user.over(spot));
+    let (mut user, position) = (User::alone_with(&hill()), [40.0, 80.0]);
+    let (home, start) = (user.editor().camera(), user.over(position));
     user.drag_on_screen(
         PointerButton::Middle,
         Modifiers::NONE,
         &[start, start + vec2(60.0, 10.0), start + vec2(120.0, 20.0)],
     );
-    assert!((user.editor().camera().yaw - home.yaw).abs() > 0.4 && user.over(spot).distance(start) < 1.0);
+    assert!((user.editor().camera().yaw - home.yaw).abs() > 0.4 && user.over(position).distance(start) < 1.0);
     user.drag_on_screen(PointerButton::Primary, Modifiers::ALT | Modifiers::SHIFT, &[start, start + vec2(70.0, -40.0)]);
-    assert!(user.over(spot).distance(start + vec2(70.0, -40.0)) < 1.0);
+    assert!(user.over(position).distance(start + vec2(70.0, -40.0)) < 1.0);
 
-    let (start, distance) = (user.over(spot), |user: &User| {
-        user.editor().camera().eye.distance(user.world().terrain.point_at(spot.into()))
+    let (start, distance) = (user.over(position), |user: &User| {
+        user.editor().camera().eye.distance(user.world().terrain.point_at(position.into()))
     });
     let before = distance(&user);
     user.harness.event(Event::PointerMoved(start));
@@ -37,7 +37,7 @@ fn orbit_pan_and_zoom_hold_on_to_the_ground_under_the_pointer() {
         modifiers: Modifiers::NONE,
     });
     user.harness.run_steps(20);
-    assert!(distance(&user) < before * 0.7 && user.over(spot).distance(start) < 1.0 && user.sees("X 40.0"));
+    assert!(distance(&user) < before * 0.7 && user.over(position).distance(start) < 1.0 && user.sees("X 40.0"));
     user.command(Command::FrameAll);
     assert_eq!(user.editor().camera(), home);
     assert!(user.editor().title() == "world - Sward", "moving the camera edits nothing");

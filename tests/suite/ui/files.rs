@@ -1,7 +1,7 @@
 use eframe::egui::{ViewportCommand, ViewportId};
 use glam::uvec2;
 use sward::app::Command;
-use sward::world::{Art, Picture};
+use sward::world::{Picture, PlantArt};
 
 use super::User;
 use crate::support::sandbox::Sandbox;
@@ -139,7 +139,7 @@ fn dropped_files_do_the_obvious_thing_and_keep_the_plants() {
     user.enter("Texture 1", sandbox.text_path("atlas.png"));
     user.click("OK");
     assert!(
-        matches!(&user.world().layers[0].art, Art::Mesh(mesh) if mesh.textures().len() == 1)
+        matches!(&user.world().layers[0].art, PlantArt::Mesh(mesh) if mesh.textures().len() == 1)
             && user.world().plant_count() == painted.plant_count()
     );
 
@@ -161,5 +161,5 @@ fn a_density_map_goes_out_and_comes_back() {
     user.command(Command::ImportDensityMap);
     user.enter("Path", sandbox.text_path("density.png"));
     let places = places(&user.world(), "Grass");
-    assert!(places.len() > 50 && places.iter().all(|map| map.distance([30.0, 30.0].into()) < 20.0));
+    assert!(places.len() > 50 && places.iter().all(|xz| xz.distance([30.0, 30.0].into()) < 20.0));
 }

@@ -134,7 +134,7 @@ fn walking_the_top_down_view_the_minimap_viewpoints_and_a_screenshot() {
 
     user.command(Command::TopDown);
     user.command(Command::FrameAll);
-    let [low, high] = [[10.0, 10.0], [10.0, 120.0]].map(|map| user.over(map));
+    let [low, high] = [[10.0, 10.0], [10.0, 120.0]].map(|xz| user.over(xz));
     assert!((low.x - high.x).abs() < 0.01 && low.y < high.y);
     user.command(Command::Minimap);
     let corner = user.control("Map").unwrap().rect().lerp_inside([0.25, 0.75]);

@@ -32,7 +32,7 @@ fn erasing_with_a_biome_spares_the_layers_outside_it() {
     user.with_work_held(|user| user.drag_with(Modifiers::COMMAND, &[MIDDLE]));
     user.settle();
     assert_eq!(count(&user, "Grass"), grass);
-    assert!(places(&user.world(), "Trees").iter().all(|map| map.distance(MIDDLE.into()) > 3.9));
+    assert!(places(&user.world(), "Trees").iter().all(|xz| xz.distance(MIDDLE.into()) > 3.9));
 }
 
 #[test]

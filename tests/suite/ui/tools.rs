@@ -1,7 +1,7 @@
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use glam::uvec2;
 use sward::app::Command;
-use sward::edit::{CellChoice, Edit};
+use sward::edit::{AtlasCellChoice, Edit};
 use sward::world::{BillboardStyle, World};
 
 use super::User;
@@ -17,10 +17,10 @@ fn on_lawn() -> User {
     user
 }
 
-fn near_middle(user: &User) -> Vec<sward::world::Attributes> {
+fn near_middle(user: &User) -> Vec<sward::world::PlantAttributes> {
     plants(&user.world(), "Grass")
         .into_iter()
-        .filter(|(map, _)| map.distance(MIDDLE.into()) < 9.8)
+        .filter(|(xz, _)| xz.distance(MIDDLE.into()) < 9.8)
         .map(|(_, plant)| plant)
         .collect()
 }
@@ -194,7 +194,7 @@ fn rules_variation_and_appearance_reach_the_layer_and_the_fill() {
     );
     let plants = plants(&world, "Grass");
     assert!((500..1500).contains(&plants.len()));
-    assert!(plants.iter().all(|(map, plant)| world.terrain.height_at(*map) >= 17.0
+    assert!(plants.iter().all(|(xz, plant)| world.terrain.height_at(*xz) >= 17.0
         && plant.scale_factor() == 2.0
         && plant.atlas_cell() > 0
         && plant.offset_m() == -0.2));
@@ -230,12 +230,12 @@ fn a_biome_is_made_painted_saved_and_loaded() {
 
 #[test]
 fn plants_are_selected_by_click_box_and_lasso_and_then_changed() {
-    let place = |at: [f32; 2]| Edit::Place { layer: "Grass".into(), at: at.into(), cell: CellChoice::Random };
+    let place = |at: [f32; 2]| Edit::Place { layer: "Grass".into(), at: at.into(), cell: AtlasCellChoice::Random };
     let world = apply(&meadow(flat(33)), [[8.0, 20.0], [16.0, 20.0], [24.0, 20.0], [16.0, 8.0]].map(place));
     let mut user =
         User::alone_with(&with_settings(&world, "Grass", |settings| (settings.width, settings.height) = (1.5, 1.5)));
     let has_plant_at =
-        |user: &User, at: [f32; 2]| places(&user.world(), "Grass").iter().any(|map| map.distance(at.into()) < 0.1);
+        |user: &User, at: [f32; 2]| places(&user.world(), "Grass").iter().any(|xz| xz.distance(at.into()) < 0.1);
     user.click("Select");
 
     user.drag(&[[8.0, 19.7]]);

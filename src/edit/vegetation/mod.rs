@@ -1,0 +1,12 @@
+//! Edits to vegetation layers, their plants, and biomes.
+
+pub(super) mod biomes;
+pub(super) mod brushes;
+pub(super) mod layers;
+pub(super) mod scatter;
+pub(super) mod variation;
+
+pub use biomes::BiomeKit;
+pub use layers::layer_named;
+pub use scatter::Planting;
+pub use variation::AtlasCellChoice;

@@ -1,0 +1,193 @@
+//! Painting and filling: topping a region up to a density, within a layer's rules.
+
+mod chunk;
+mod estimate;
+mod matching;
+mod pattern;
+mod top_up;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use glam::{UVec2, Vec2};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::chunk::Scatter;
+use self::pattern::Pattern;
+use crate::edit::vegetation::variation::PlantRandomiser;
+use crate::edit::{AtlasCellChoice, BrushRegion, EditError, biomes, layers};
+use crate::memory;
+use crate::progress::Progress;
+use crate::world::limits::{self, Invalid};
+use crate::world::{DensityMap, GridRect, Interval, Picture, Plants, Rules, World};
+
+/// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
+const SPARE_POINTS_FACTOR: f32 = 4.0;
+
+/// What to plant: one layer at a density, or a biome. The fields are the script's keys.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Planting {
+    pub layer: Option<String>,
+    pub biome: Option<String>,
+    /// Plants per square metre of a layer; for a biome, a factor on each member's own density.
+    pub density: Option<f32>,
+    /// For a layer; a biome's cells are random.
+    pub cell: AtlasCellChoice,
+    /// These three hold for this edit only, over the layer's own rules.
+    pub slope: Option<Interval>,
+    pub altitude: Option<Interval>,
+    pub spacing: Option<f32>,
+}
+
+/// One layer's share of a [`Planting`].
+struct LayerPlan {
+    index: usize,
+    /// What was asked for, or less if spacing leaves no room for that.
+    density: f32,
+    cell: AtlasCellChoice,
+    rules: Rules,
+    /// Says where and how densely to plant, in place of the soft rules.
+    density_map: Option<DensityMap>,
+}
+
+impl Planting {
+    pub fn of_layer(layer: &str, density: f32, cell: AtlasCellChoice) -> Self {
+        Self { layer: Some(layer.to_owned()), density: Some(density), cell, ..Self::default() }
+    }
+
+    pub fn of_biome(biome: &str, factor: f32) -> Self {
+        Self { biome: Some(biome.to_owned()), density: Some(factor), ..Self::default() }
+    }
+
+    pub(in crate::edit) fn scatter(
+        &self,
+        world: &mut World,
+        region: &BrushRegion,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
+        self.plans(world)?.iter().try_for_each(|plan| plan.scatter(world, region, progress))
+    }
+
+    /// Refuses, before anything is allocated, regions that are too much for the world or for memory.
+    pub(in crate::edit) fn check_room(
+        &self,
+        world: &World,
+        regions: &[BrushRegion],
+        progress: &Progress,
+    ) -> Result<(), EditError> {
+        estimate::check_room(world, &self.plans(world)?, regions, progress)
+    }
+
+    fn plans(&self, world: &World) -> Result<Vec<LayerPlan>, Invalid> {
+        match (&self.layer, &self.biome, self.density) {
+            (Some(layer), None, Some(density)) => {
+                Ok(vec![self.plan(world, layers::position(world, layer)?, density, self.cell)?])
+            }
+            (Some(_), None, None) => Err(Invalid("density is missing; give plants per square metre".into())),
+            (None, Some(biome), factor) => {
+                let members = world.biomes[biomes::position(world, biome)?].members.iter();
+                let members = members.filter_map(|&(id, density)| {
+                    Some((world.layers.iter().position(|layer| layer.id == id)?, density * factor.unwrap_or(1.0)))
+                });
+                let mut members: Vec<(usize, f32)> = members.collect();
+                // Sparse layers go first, so that grass can keep away from the trees of the same stroke.
+                members.sort_by(|a, b| a.1.total_cmp(&b.1));
+                members
+                    .into_iter()
+                    .map(|(index, density)| self.plan(world, index, density, AtlasCellChoice::Random))
+                    .collect()
+            }
+            _ => Err(Invalid("give either a layer or a biome".into())),
+        }
+    }
+
+    fn plan(&self, world: &World, index: usize, density: f32, cell: AtlasCellChoice) -> Result<LayerPlan, Invalid> {
+        let own = &world.layers[index].settings.rules;
+        let rules = Rules {
+            slope: self.slope.or(own.slope),
+            altitude: self.altitude.or(own.altitude),
+            spacing: self.spacing.unwrap_or(own.spacing),
+            ..own.clone()
+        };
+        rules.check()?;
+        limits::DENSITY.check(density)?;
+        // Past about this density, spacing leaves no room for more.
+        let density = density.min(1.0 / rules.spacing.powi(2));
+        Ok(LayerPlan { index, density, cell, rules, density_map: None })
+    }
+}
+
+impl LayerPlan {
+    fn scatter(&self, world: &mut World, region: &BrushRegion, progress: &Progress) -> Result<(), EditError> {
+        let layer = &world.layers[self.index];
+        let is_spaced = self.rules.spacing > 0.0;
+        let points_per_m2 = if is_spaced { self.density * SPARE_POINTS_FACTOR } else { self.density };
+        let pattern = Pattern::for_density(layer.seed(), points_per_m2);
+        let randomiser = PlantRandomiser::new(layer, self.cell)?;
+        let standing = layer.plants.clone();
+        // The estimate lets a close case through, so the plants are also counted as they are made.
+        let plant_count = AtomicU64::new(world.plant_count());
+
+        let positions = region.positions(&world.terrain);
+        let side = pattern.chunk_side();
+        let chunks = positions.coarsened(side);
+        progress.begin(chunks.area());
+        // With spacing, neighbours must see each other's plants, so chunks take turns like a chequerboard.
+        let turns = UVec2::splat(if is_spaced { 2 } else { 1 });
+        for turn in GridRect::from_size(turns).coords() {
+            let scatter = Scatter { world, plan: self, region, standing: &standing, pattern, randomiser: &randomiser };
+            let plant_chunk = |chunk: UVec2| {
+                progress.check()?;
+                let area = GridRect::from_corner(chunk * side, UVec2::splat(side)).intersect(positions);
+                let new_positions = scatter.new_positions(area);
+                let added = new_positions.len() as u64;
+                limits::check_plant_count(plant_count.fetch_add(added, Relaxed) + added)?;
+                progress.advance(1)?;
+                Ok(scatter.planted_cells(&new_positions, area))
+            };
+            let due: Vec<UVec2> = chunks.coords().filter(|&chunk| chunk % turns == turn).collect();
+            let changes = due.into_par_iter().map(plant_chunk).collect::<Result<Vec<_>, EditError>>()?;
+            for (at, cell) in changes.into_iter().flatten() {
+                world.layers[self.index].plants.set_cell(at, cell);
+            }
+        }
+        Ok(())
+    }
+
+    /// The share of the density that the density map asks for at `map`; all of it if there is none.
+    #[inline]
+    fn map_coverage(&self, xz: Vec2) -> f32 {
+        self.density_map.as_ref().map_or(1.0, |density_map| (density_map.density_at(xz) / self.density).min(1.0))
+    }
+
+    /// The share of the density that grows where the rules allow `suitability`. Under a density map they only forbid.
+    #[inline]
+    fn rule_share(&self, suitability: f32) -> f32 {
+        if self.density_map.is_some() { f32::from(suitability > 0.0) } else { suitability }
+    }
+}
+
+/// Replaces a layer's plants with ones whose density follows the brightness of `picture`.
+pub(in crate::edit) fn replant_from_map(
+    world: &mut World,
+    name: &str,
+    picture: &Arc<Picture>,
+    density: f32,
+    cell: AtlasCellChoice,
+    progress: &Progress,
+) -> Result<(), EditError> {
+    let index = layers::position(world, name)?;
+    let mut plan = Planting::default().plan(world, index, density, cell)?;
+    world.layers[index].plants = Plants::new(world.terrain.extent_m());
+    let mask = world.layers[index].mask.take();
+    memory::check_grid_fits("the density map", picture.size(), size_of::<f32>() as u64)?;
+    plan.density_map = Some(DensityMap::new(world, &world.layers[index], picture, density, progress)?);
+    estimate::check_room(world, std::slice::from_ref(&plan), &[BrushRegion::Everywhere], progress)?;
+    plan.scatter(world, &BrushRegion::Everywhere, progress)?;
+    world.layers[index].mask = mask;
+    Ok(())
+}

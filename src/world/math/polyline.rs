@@ -1,0 +1,86 @@
+//! A line through points of the map, with a bounding volume hierarchy for finding what is near it.
+
+use glam::Vec2;
+
+/// The children of each node of the hierarchy.
+const FAN_OUT: usize = 4;
+
+#[derive(Debug, Clone, Copy)]
+struct Aabb2d {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Aabb2d {
+    const EMPTY: Self = Self { min: Vec2::MAX, max: Vec2::MIN };
+
+    fn union(self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    fn distance_squared(self, other: Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec2::ZERO).length_squared()
+    }
+}
+
+#[derive(Debug)]
+pub struct Polyline {
+    points: Vec<Vec2>,
+    /// The first level has a box for each segment, and each later one a box for each run of the one before.
+    levels: Vec<Vec<Aabb2d>>,
+}
+
+impl Polyline {
+    pub fn new(points: Vec<Vec2>) -> Self {
+        let segment_box = |ends: &[Vec2]| Aabb2d { min: ends[0].min(ends[1]), max: ends[0].max(ends[1]) };
+        let mut levels: Vec<Vec<Aabb2d>> = vec![points.windows(2).map(segment_box).collect()];
+        while let Some(children) = levels.last().filter(|level| level.len() > 1) {
+            let parents = children.chunks(FAN_OUT).map(|run| run.iter().fold(Aabb2d::EMPTY, Aabb2d::union)).collect();
+            levels.push(parents);
+        }
+        Self { points, levels }
+    }
+
+    /// Whether the line passes nearer to `map` than `distance_m`.
+    pub fn is_near(&self, xz: Vec2, distance_m: f32) -> bool {
+        let is_hit =
+            |segment: usize| distance_to_segment(xz, self.points[segment], self.points[segment + 1]) < distance_m;
+        self.search(self.levels.len() - 1, 0, Aabb2d { min: xz, max: xz }, distance_m, &is_hit)
+    }
+
+    /// `false` only if the line keeps `distance_m` from the whole box.
+    pub fn may_be_near(&self, min: Vec2, max: Vec2, distance_m: f32) -> bool {
+        self.search(self.levels.len() - 1, 0, Aabb2d { min, max }, distance_m, &|_| true)
+    }
+
+    /// Whether any segment under one node has its box near `target`, and `is_hit`.
+    fn search(
+        &self,
+        level: usize,
+        node: usize,
+        target: Aabb2d,
+        distance_m: f32,
+        is_hit: &impl Fn(usize) -> bool,
+    ) -> bool {
+        let Some(bounds) = self.levels[level].get(node) else { return false };
+        if bounds.distance_squared(target) > distance_m * distance_m {
+            return false;
+        }
+        if level == 0 {
+            return is_hit(node);
+        }
+        (node * FAN_OUT..(node + 1) * FAN_OUT).any(|child| self.search(level - 1, child, target, distance_m, is_hit))
+    }
+}
+
+/// Where the segment comes nearest to `map`, from 0 at `from` to 1 at `to`.
+#[inline]
+pub fn project_onto_segment(xz: Vec2, from: Vec2, to: Vec2) -> f32 {
+    ((xz - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0)
+}
+
+#[inline]
+pub fn distance_to_segment(xz: Vec2, from: Vec2, to: Vec2) -> f32 {
+    (xz - from).distance((to - from) * project_onto_segment(xz, from, to))
+}

@@ -1,0 +1,99 @@
+//! Where a layer of plants, or of ground, may be put.
+
+mod suitability;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::suitability::Suitability;
+use crate::world::limits::{self, Invalid};
+use crate::world::{Interval, LayerId};
+
+/// Patches of plants with gaps between them.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Clumps {
+    /// The width of a patch, in metres.
+    pub size: f32,
+    /// About the share of the ground that patches take.
+    pub cover: f32,
+}
+
+impl Default for Clumps {
+    fn default() -> Self {
+        Self { size: 20.0, cover: 0.5 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KeepAway {
+    pub layer: LayerId,
+    /// Metres on the map.
+    pub distance: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroundRule {
+    /// A ground layer.
+    pub layer: LayerId,
+    /// Whether to keep off it, and not on it.
+    #[serde(default)]
+    pub avoid: bool,
+}
+
+/// Ranges are hard limits; softness fades inward from them. The fields are the keys of scripts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// Degrees.
+    pub slope: Option<Interval>,
+    pub slope_softness: f32,
+    /// Metres.
+    pub altitude: Option<Interval>,
+    pub altitude_softness: f32,
+    /// The least map distance between two plants of the layer, in metres.
+    pub spacing: f32,
+    pub keep_away: Vec<KeepAway>,
+    pub clumps: Option<Clumps>,
+    /// From -1 in hollows to 1 on ridges. This range and the next two have edges of a fixed softness.
+    pub curvature: Option<Interval>,
+    /// From 0 to 1, on the maps that erosion leaves.
+    pub flow: Option<Interval>,
+    pub deposit: Option<Interval>,
+    /// Metres above the water, with `altitude_softness`. With no water, it does not apply.
+    pub above_water: Option<Interval>,
+    pub ground: Option<GroundRule>,
+    /// Metres from the edges of roads, and from objects.
+    pub road_distance: f32,
+    pub object_distance: f32,
+}
+
+impl Rules {
+    pub fn check(&self) -> Result<(), Invalid> {
+        let ranges = [
+            (self.slope, limits::SLOPE),
+            (self.altitude, limits::HEIGHT.named("altitude")),
+            (self.curvature, limits::CURVATURE),
+            (self.flow, limits::SHARE.named("flow")),
+            (self.deposit, limits::SHARE.named("deposit")),
+            (self.above_water, limits::HEIGHT.named("above_water")),
+        ];
+        for (range, limit) in ranges {
+            range.unwrap_or(Interval::ALL).check(limit)?;
+        }
+        limits::SLOPE.named("slope_softness").check(self.slope_softness)?;
+        limits::RISE.named("altitude_softness").check(self.altitude_softness)?;
+        limits::PLANT_SPACING.check(self.spacing)?;
+        limits::PLANT_SPACING.named("road_distance").check(self.road_distance)?;
+        limits::PLANT_SPACING.named("object_distance").check(self.object_distance)?;
+        for rule in &self.keep_away {
+            limits::PLANT_SPACING.named("keep_away.distance").check(rule.distance)?;
+        }
+        self.clumps.map_or(Ok(()), |clumps| {
+            limits::CLUMP_SIZE.check(clumps.size)?;
+            limits::SHARE.named("clumps.cover").check(clumps.cover)
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! Judges places by a layer's rules.
+
+use glam::Vec2;
+use multiversion::multiversion;
+
+use crate::world::limits::{self, Limit};
+use crate::world::polyline::Polyline;
+use crate::world::random::{mix, smoothstep, value_noise};
+use crate::world::{
+    Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PlantPosition, PointIndex, Rules, Terrain, World,
+};
+
+/// How far the edges of the curvature, flow and deposit ranges fade inward.
+const MAP_SOFTNESS: f32 = 0.15;
+
+/// Rules, made ready to judge points in one box of the map.
+pub struct Suitability<'a> {
+    world: &'a World,
+    terrain: &'a Terrain,
+    rules: &'a Rules,
+    mask: Option<&'a Picture>,
+    seed: u64,
+    /// The slope limits as squared gradients, which spares most points an arctangent.
+    gradient_squared: [f32; 2],
+    /// Whether any rule applies but that of slope.
+    has_more: bool,
+    ground: Option<(GroundMix<'a>, usize, bool)>,
+    neighbours: Vec<PointIndex>,
+    /// The centre lines of the roads near the box, each with the distance to keep from it.
+    roads: Vec<(&'a Polyline, f32)>,
+    may_be_hidden: bool,
+}
+
+impl<'a> Suitability<'a> {
+    /// Judges by the lie of the land alone, anywhere on the terrain.
+    pub fn of_land(world: &'a World, rules: &'a Rules, mask: Option<&'a Picture>, id: LayerId) -> Self {
+        let squared = |degrees: f32| if degrees < 90.0 { degrees.to_radians().tan().powi(2) } else { f32::INFINITY };
+        let gradient_squared = rules.slope.unwrap_or(Interval::ALL).ends_within(limits::SLOPE).map(squared);
+        let ground = rules.ground.and_then(|rule| {
+            Some((
+                GroundMix::new(world, world.terrain.rect()),
+                world.ground.iter().position(|layer| layer.id == rule.layer)?,
+                rule.avoid,
+            ))
+        });
+        let has_more =
+            [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
+                || rules.clumps.is_some()
+                || mask.is_some()
+                || ground.is_some();
+        let (terrain, seed) = (&world.terrain, mix(mix(id.0)));
+        Self {
+            world,
+            terrain,
+            rules,
+            mask,
+            seed,
+            gradient_squared,
+            has_more,
+            ground,
+            neighbours: Vec::new(),
+            roads: Vec::new(),
+            may_be_hidden: false,
+        }
+    }
+
+    /// Judges a plant layer's points by everything: the land, other layers, roads, objects and holes.
+    pub fn in_box(world: &'a World, layer: &'a Layer, rules: &'a Rules, min: Vec2, max: Vec2) -> Self {
+        let index = |distance: f32, points: &mut dyn Iterator<Item = Vec2>| {
+            let (min, max) = (min - distance, max + distance);
+            let points: Vec<Vec2> = points
+                .take_while(|_| distance > 0.0)
+                .filter(|point| point.cmpge(min).all() && point.cmple(max).all())
+                .collect();
+            (!points.is_empty()).then(|| PointIndex::of(min, max, distance, &points))
+        };
+        let plants = rules.keep_away.iter().filter_map(|rule| {
+            let plants = world.layer(rule.layer)?.plants.in_box(min - rule.distance, max + rule.distance);
+            index(rule.distance, &mut plants.map(|(position, _)| position.xz()))
+        });
+        let roads: Vec<(&Polyline, f32)> = (world.road_effects.courses().iter())
+            .filter(|_| rules.road_distance > 0.0)
+            .map(|course| (&course.centre_line, course.settings.width / 2.0 + rules.road_distance))
+            .filter(|&(line, distance_m)| line.may_be_near(min, max, distance_m))
+            .collect();
+        let objects = world.scene.objects.around(min - rules.object_distance, max + rules.object_distance);
+        let objects = index(rules.object_distance, &mut objects.map(|object| object.pose().at));
+
+        let neighbours: Vec<PointIndex> = plants.chain(objects).collect();
+        let may_be_hidden = world.hides_any(min, max);
+        let land = Self::of_land(world, rules, layer.mask.as_deref(), layer.id);
+        let has_more = land.has_more || may_be_hidden || !neighbours.is_empty() || !roads.is_empty();
+        Self { has_more, neighbours, roads, may_be_hidden, ..land }
+    }
+
+    pub fn without_mask(self) -> Self {
+        Self { mask: None, ..self }
+    }
+
+    /// Whether no rule applies, so that the share is 1 everywhere.
+    pub fn allows_all(&self) -> bool {
+        self.rules.slope.is_none() && !self.has_more
+    }
+
+    /// The share of the asked density that may grow at `map`, from 0 to 1.
+    #[inline]
+    pub fn at(&self, xz: Vec2) -> f32 {
+        let share = if self.rules.slope.is_some() { self.by_slope(self.terrain.surface(xz).gradient) } else { 1.0 };
+        if self.has_more && share > 0.0 { share * self.by_more(xz) } else { share }
+    }
+
+    /// [`Self::at`] for many spots within `area`. Where they outnumber the ground's triangles, each triangle's
+    /// slope is judged once.
+    pub fn at_each(&self, positions: &[PlantPosition], area: GridRect) -> Vec<f32> {
+        let terrain = self.terrain;
+        let quads = GridRect {
+            min: terrain.quad_at(PlantPosition(area.min).xz()),
+            max: terrain.quad_at(PlantPosition(area.max).xz()) + 1,
+        };
+        if self.rules.slope.is_none() || positions.len() < quads.area() / 4 {
+            return positions.iter().map(|position| self.at(position.xz())).collect();
+        }
+        let mut shares = by_triangle(self, quads, positions);
+        for (share, position) in
+            shares.iter_mut().zip(positions).take_while(|_| self.has_more).filter(|(share, _)| **share > 0.0)
+        {
+            *share *= self.by_more(position.xz());
+        }
+        shares
+    }
+
+    #[inline(always)]
+    fn is_within_slopes(&self, gradient: Vec2) -> bool {
+        let steepness = gradient.length_squared();
+        (steepness >= self.gradient_squared[0]) & (steepness <= self.gradient_squared[1])
+    }
+
+    #[inline]
+    fn by_slope(&self, gradient: Vec2) -> f32 {
+        match self.rules.slope.filter(|_| self.rules.slope_softness > 0.0 && self.is_within_slopes(gradient)) {
+            Some(range) => {
+                within(gradient.length().atan().to_degrees(), range.opened_at(limits::SLOPE), self.rules.slope_softness)
+            }
+            None => self.is_within_slopes(gradient).into(),
+        }
+    }
+
+    fn by_height(&self, xz: Vec2) -> f32 {
+        let (rules, water) = (self.rules, self.world.environment.water.as_ref());
+        let above =
+            |range: Interval, level: f32| within(self.terrain.height_at(xz) - level, range, rules.altitude_softness);
+        rules.altitude.map_or(1.0, |range| above(range, 0.0))
+            * rules.above_water.zip(water).map_or(1.0, |(range, water)| above(range, water.level))
+    }
+
+    fn by_more(&self, xz: Vec2) -> f32 {
+        let (rules, sample) = (self.rules, xz / self.terrain.spacing_m());
+        let on_map = |range: Option<Interval>, limit: Limit, value: &dyn Fn() -> f32| {
+            range.map_or(1.0, |range| {
+                let [low, high] = range.ends_within(limit);
+                within(value(), range.opened_at(limit), MAP_SOFTNESS.min((high - low) / 2.0))
+            })
+        };
+        let by_height = self.by_height(xz);
+        if by_height == 0.0 {
+            return 0.0;
+        }
+        let share = by_height
+            * rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, xz))
+            * self.mask.map_or(1.0, |mask| mask.mask_value(xz / self.terrain.extent_m()))
+            * on_map(rules.curvature, limits::CURVATURE, &|| self.terrain.curvature_at(xz))
+            * on_map(rules.flow, limits::SHARE, &|| self.world.flow.between(sample))
+            * on_map(rules.deposit, limits::SHARE, &|| self.world.deposit.between(sample))
+            * self.ground.as_ref().map_or(1.0, |(mix, layer, avoid)| {
+                smoothstep(((mix.weight_at(*layer, xz) - f32::from(*avoid)).abs() - 0.3) / 0.4)
+            });
+        if share > 0.0 && self.is_blocked(xz) { 0.0 } else { share }
+    }
+
+    /// Whether `map` is hidden, or too near a plant, an object or a road.
+    fn is_blocked(&self, xz: Vec2) -> bool {
+        (self.may_be_hidden && self.world.hides(xz))
+            || self.neighbours.iter().any(|index| index.any_near(xz))
+            || self.roads.iter().any(|&(line, distance_m)| line.is_near(xz, distance_m))
+    }
+
+    fn by_clumps(&self, clumps: Clumps, xz: Vec2) -> f32 {
+        const EDGE: f32 = 0.12;
+        let at = self.world.clump_place(xz) / clumps.size;
+        let noise = 0.7 * value_noise(self.seed, at, u32::MAX) + 0.3 * value_noise(!self.seed, at * 2.7, u32::MAX);
+        // The noise gathers around one half; this spreads it so that `cover` reads as a share.
+        let level = smoothstep((noise - 0.5) * 1.4 + 0.5);
+        smoothstep((clumps.cover * (1.0 + EDGE) - level) / EDGE)
+    }
+}
+
+#[inline]
+fn within(value: f32, range: Interval, softness: f32) -> f32 {
+    let inside = range.depth_of(value);
+    if softness > 0.0 { smoothstep(inside / softness) } else { f32::from(inside >= 0.0) }
+}
+
+/// The slope rule for spots on `quads`, in loops that vector instructions can run.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, positions: &[PlantPosition]) -> Vec<f32> {
+    let (spacing_m, size) = (suitability.terrain.spacing_m(), quads.size());
+    let (heights, width) = (suitability.terrain.read(GridRect { min: quads.min, max: quads.max + 1 }), size.x as usize);
+    let mut table = vec![[0.0; 2]; quads.area()];
+    for (row, (north, south)) in
+        table.chunks_mut(width).zip(heights.chunks(width + 1).zip(heights.chunks(width + 1).skip(1)))
+    {
+        let corners = north.iter().zip(&north[1..]).zip(south.iter().zip(&south[1..]));
+        let gradients = corners
+            .map(|((&a, &b), (&c, &d))| Terrain::rises([a, b, c, d]))
+            .map(|[near, far]| [near / spacing_m, far / spacing_m]);
+        if suitability.rules.slope_softness > 0.0 {
+            row.iter_mut()
+                .zip(gradients)
+                .for_each(|(shares, both)| *shares = both.map(|gradient| suitability.by_slope(gradient)));
+        } else {
+            for (shares, [near, far]) in row.iter_mut().zip(gradients) {
+                *shares = [suitability.is_within_slopes(near).into(), suitability.is_within_slopes(far).into()];
+            }
+        }
+    }
+
+    // Adding 2²³ leaves a small whole number in a float's low bits, which is quicker than a checked conversion.
+    let whole = |value: f32| (value + 8_388_608.0).to_bits() & 0x7f_ffff;
+    let (last, mut triangles) = ((quads.max - 1).as_vec2(), vec![0; positions.len()]);
+    for (triangle, position) in triangles.iter_mut().zip(positions) {
+        let at = position.xz() / spacing_m;
+        let quad = at.floor().min(last);
+        let is_far = (at.x - quad.x) + (at.y - quad.y) >= 1.0;
+        let (column, row) = (whole(quad.x).wrapping_sub(quads.min.x), whole(quad.y).wrapping_sub(quads.min.y));
+        *triangle = row.wrapping_mul(size.x).wrapping_add(column) << 1 | u32::from(is_far);
+    }
+    triangles.into_iter().map(|triangle| table.as_flattened()[triangle as usize]).collect()
+}

@@ -1,0 +1,131 @@
+//! The library of meshes, scene layers and markers, and the scene that holds them with the objects.
+
+mod objects;
+mod pose;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::objects::{OBJECT_CELL_M, Object, Objects};
+pub use self::pose::Pose;
+use crate::world::limits::{self, Invalid, require};
+use crate::world::{Mesh, ModelId, SceneLayerId};
+
+/// A mesh in the library.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub id: ModelId,
+    pub name: String,
+    pub mesh: Arc<Mesh>,
+    /// For a placeholder, the file that could not be read. Exports name it again.
+    pub missing_file: Option<String>,
+}
+
+/// A group of objects. The fields are the keys of scripts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SceneLayerSettings {
+    pub name: String,
+    pub visible: bool,
+    /// Its objects cannot be selected or changed.
+    pub locked: bool,
+    /// Metres; `None` is any distance.
+    pub draw_distance: Option<f32>,
+}
+
+impl Default for SceneLayerSettings {
+    fn default() -> Self {
+        Self { name: "Objects".into(), visible: true, locked: false, draw_distance: None }
+    }
+}
+
+impl SceneLayerSettings {
+    pub fn check_unlocked(&self) -> Result<(), Invalid> {
+        require(!self.locked, || format!("the scene layer {:?} is locked; unlock it first", self.name))
+    }
+
+    pub fn check(&self) -> Result<(), Invalid> {
+        limits::check_name(&self.name)?;
+        self.draw_distance.map_or(Ok(()), |metres| limits::RENDER_DISTANCE.named("draw_distance").check(metres))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct SceneLayer {
+    pub id: SceneLayerId,
+    pub settings: SceneLayerSettings,
+}
+
+/// A named, typed point for the game: a spawn point, a trigger. The fields are the keys of scripts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Marker {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub pose: Pose,
+    pub properties: BTreeMap<String, String>,
+}
+
+impl Marker {
+    pub fn check(&self) -> Result<(), Invalid> {
+        [&self.name, &self.kind]
+            .into_iter()
+            .chain(self.properties.keys())
+            .try_for_each(|name| limits::check_name(name))?;
+        let is_text = |value: &String| value.len() <= limits::MAX_TEXT_BYTES && !value.contains(limits::is_unprintable);
+        require(self.properties.values().all(is_text), || {
+            format!("a property is one line of at most {} bytes", limits::MAX_TEXT_BYTES)
+        })?;
+        self.pose.check()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Scene {
+    pub library: Arc<Vec<Model>>,
+    pub layers: Vec<SceneLayer>,
+    pub objects: Objects,
+    pub markers: Arc<Vec<Marker>>,
+}
+
+impl Scene {
+    pub fn new(extent_m: Vec2) -> Self {
+        Self { library: Arc::default(), layers: Vec::new(), objects: Objects::new(extent_m), markers: Arc::default() }
+    }
+
+    pub fn model(&self, id: ModelId) -> Option<&Model> {
+        self.library.iter().find(|model| model.id == id)
+    }
+
+    pub fn layer(&self, id: SceneLayerId) -> Option<&SceneLayerSettings> {
+        self.layers.iter().find(|layer| layer.id == id).map(|layer| &layer.settings)
+    }
+
+    pub fn marker(&self, name: &str) -> Option<&Marker> {
+        self.markers.iter().find(|marker| marker.name == name)
+    }
+
+    /// Whether an object is visible and not locked.
+    pub fn is_editable(&self, object: &Object) -> bool {
+        self.layer(object.layer).is_some_and(|layer| layer.visible && !layer.locked)
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same_markers = Arc::ptr_eq(&self.markers, &other.markers) || self.markers == other.markers;
+        same_markers
+            && (&self.library, &self.layers) == (&other.library, &other.layers)
+            && self.objects.cells().changes(other.objects.cells()).is_empty()
+    }
+
+    pub(in crate::world) fn bytes_apart_from(&self, other: &Self) -> usize {
+        const MARKER_BYTES: usize = 256;
+        let markers = if Arc::ptr_eq(&self.markers, &other.markers) { 0 } else { self.markers.len() * MARKER_BYTES };
+        markers
+            + self.objects.cells().bytes_apart_from(Some(other.objects.cells()), |cell| size_of_val(cell.as_slice()))
+    }
+}

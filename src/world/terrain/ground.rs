@@ -1,0 +1,122 @@
+//! Ground layers: the textures of the terrain. The first covers everything, and later ones cover earlier ones.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::world::limits::{self, Invalid, require};
+use crate::world::{GridRect, LayerId, Mask, Picture, Rules, World, shorthand};
+
+/// The fields are the keys of scripts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GroundSettings {
+    pub name: String,
+    /// The metres that one repeat of the texture covers, along X and Z.
+    #[serde(deserialize_with = "shorthand::both_axes")]
+    #[schemars(with = "shorthand::OneOr<[f32; 2]>")]
+    pub tiling: Vec2,
+    /// An sRGB colour that the texture is multiplied by.
+    pub tint: [u8; 3],
+    /// Where painting and filling put it.
+    pub rules: Rules,
+}
+
+impl Default for GroundSettings {
+    fn default() -> Self {
+        Self { name: String::new(), tiling: Vec2::splat(4.0), tint: [255; 3], rules: Rules::default() }
+    }
+}
+
+impl GroundSettings {
+    pub fn check(&self) -> Result<(), Invalid> {
+        limits::check_name(&self.name)?;
+        self.tiling.to_array().into_iter().try_for_each(|metres| limits::TILING.check(metres))?;
+        let Rules { spacing, keep_away, ground, road_distance, object_distance, .. } = &self.rules;
+        require(keep_away.is_empty() && ground.is_none() && spacing + road_distance + object_distance == 0.0, || {
+            "spacing, keep_away, ground, road_distance and object_distance are rules for plants only".into()
+        })?;
+        self.rules.check()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct GroundLayer {
+    pub id: LayerId,
+    pub texture: Arc<Picture>,
+    /// Tangent space, with green pointing to the top of the picture.
+    pub normal_map: Option<Arc<Picture>>,
+    pub settings: Arc<GroundSettings>,
+    /// How much it covers the layers before it. The first layer's is not used.
+    pub cover: Mask,
+}
+
+impl GroundLayer {
+    pub fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    /// What it looks like from afar: its tinted texture's mean colour, gamma-encoded.
+    pub fn mean_colour(&self) -> Vec3 {
+        self.texture.mean_colour() * Vec3::from(self.settings.tint.map(f32::from)) / 255.0
+    }
+
+    /// Whether everything but the cover is the same.
+    pub fn has_setup_of(&self, other: &Self) -> bool {
+        (self.id, &self.texture, &self.normal_map, &self.settings)
+            == (other.id, &other.texture, &other.normal_map, &other.settings)
+    }
+}
+
+/// The masks that decide how much of each ground layer shows in one area, from the top down.
+pub struct GroundMix<'a> {
+    spacing_m: f32,
+    /// The index of a ground layer, and a mask of it. Roads' paint comes first.
+    covers: Vec<(usize, &'a Mask)>,
+}
+
+impl<'a> GroundMix<'a> {
+    pub fn new(world: &'a World, samples: GridRect) -> Self {
+        let painted = world.ground.iter().enumerate().skip(1).rev().map(|(index, layer)| (index, &layer.cover));
+        let by_roads = world
+            .road_effects
+            .paint()
+            .filter_map(|(id, mask)| Some((world.ground.iter().position(|layer| layer.id == id)?, mask)));
+        Self {
+            spacing_m: world.terrain.spacing_m(),
+            covers: by_roads.chain(painted).filter(|(_, mask)| mask.touches(samples)).collect(),
+        }
+    }
+
+    /// The layers that may show, in order and each once.
+    pub fn layers(&self) -> Vec<usize> {
+        let mut layers: Vec<usize> = self.covers.iter().map(|cover| cover.0).chain([0]).collect();
+        layers.sort_unstable();
+        layers.dedup();
+        layers
+    }
+
+    /// Calls `visit` with a layer's index and a weight; a layer may come twice. The weights add up to 1.
+    #[inline]
+    pub fn visit(&self, cover_of: impl Fn(&Mask) -> f32, mut visit: impl FnMut(usize, f32)) {
+        let mut left = 1.0;
+        for &(index, mask) in &self.covers {
+            let weight = left * cover_of(mask);
+            visit(index, weight);
+            left -= weight;
+        }
+        visit(0, left);
+    }
+
+    /// How much of one layer shows at a point of the map.
+    pub fn weight_at(&self, layer: usize, xz: Vec2) -> f32 {
+        let mut sum = 0.0;
+        self.visit(
+            |mask| mask.between(xz / self.spacing_m),
+            |index, weight| sum += if index == layer { weight } else { 0.0 },
+        );
+        sum
+    }
+}
