@@ -1,129 +1,197 @@
-//! Line icons, drawn as strokes on a 24-unit square so that they are sharp at any scale.
+//! The editor's icons, which are glyphs of the Lucide icon font (<https://lucide.dev>, ISC licence).
 
-use eframe::egui::{self, Color32, Painter, Pos2, Rect, Shape, Stroke, pos2};
-use glam::{UVec2, Vec2, vec2};
+use eframe::egui::{self, Align2, Color32, FontData, FontDefinitions, FontFamily, FontId, Painter, Rect};
+use eframe::epaint::text::{FontInsert, FontPriority, Fonts, InsertFontFamily, TextOptions};
+use glam::{UVec2, uvec2};
+use lucide_icons::{Icon as Lucide, LUCIDE_FONT_BYTES};
 
 use crate::world::GridRect;
 
-macro_rules! icons {
-    ($($name:ident: $strokes:literal,)+) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Icon { $($name),+ }
+const FONT_NAME: &str = "lucide";
+/// In points.
+const LARGEST_SIZE: f32 = 18.0;
 
-        impl Icon {
-            /// Strokes part at `|`. A stroke is points `x,y` and arcs `x,y,radius,from,to`, in degrees clockwise from +X.
-            fn strokes(self) -> &'static str {
-                match self { $(Self::$name => $strokes),+ }
-            }
-        }
-    };
-}
-
-icons! {
-    NewFile: "6,3 14,3 19,8 19,21 6,21 6,3|14,3 14,8 19,8|12.5,11.5 12.5,17.5|9.5,14.5 15.5,14.5",
-    Folder: "3,5 9,5 11,8 21,8 21,19 3,19 3,5",
-    File: "6,3 14,3 19,8 19,21 6,21 6,3|14,3 14,8 19,8",
-    Save: "4,4 17,4 20,7 20,20 4,20 4,4|8,4 8,9 15,9 15,4|8,20 8,14 16,14 16,20",
-    Export: "4,14 4,20 20,20 20,14|12,15 12,3|7.5,7.5 12,3 16.5,7.5",
-    Undo: "9,4 4,9 9,14|4,9 14.5,14.5,5.5,-90,90 9,20",
-    Redo: "15,4 20,9 15,14|20,9 9.5,14.5,5.5,270,90 15,20",
-    Duplicate: "9,9 20,9 20,20 9,20 9,9|5,15 4,15 4,4 15,4 15,5",
-    Bin: "4,7 20,7|9,7 9,4 15,4 15,7|6,7 7,21 17,21 18,7|10,11 10,17|14,11 14,17",
-    Pencil: "4,20 5,15 16,4 20,8 9,19 4,20|13.5,6.5 17.5,10.5",
-    Cross: "7,7 17,17|17,7 7,17",
-    Tick: "5,12.5 10,17.5 19,7",
-    Warning: "12,3.5 21.5,20 2.5,20 12,3.5|12,9.5 12,14|12,16.3 12,17.7",
-    Up: "12,20 12,5|6,11 12,5 18,11",
-    Eye: "12,18,12,210,330 12,6,12,30,150|12,12,2.6,0,360",
-    EyeShut: "12,4,12,35,145|12,16 12,19.5|6,14.5 4,17.5|18,14.5 20,17.5",
-    Search: "10.5,10.5,6.5,0,360|15.5,15.5 21,21",
-    Clock: "12,12,9,0,360|12,7 12,12.5 16,14.5",
-    Frame: "3,9 3,4 8,4|16,4 21,4 21,9|21,15 21,20 16,20|8,20 3,20 3,15|7,15.5 10.5,9.5 13,13.5 14.5,11.5 17,15.5",
-    Wireframe: "4,4 20,4 20,20 4,20 4,4|12,4 12,20|4,12 20,12|20,4 4,20|12,4 4,12|20,12 12,20",
-    Sun: "12,12,4,0,360|12,2 12,5|12,19 12,22|2,12 5,12|19,12 22,12|5,5 7,7|17,17 19,19|5,19 7,17|17,7 19,5",
-    Wind: "3,9 12,6.5,2.5,90,-160|3,13 18,10,3,90,-160|3,17 13,19.3,2.3,-90,150",
-    Mountain: "2,19 9,6 13.5,14 16,10 22,19 2,19",
-    Sprout: "12,21 12,11|12,13 9,12.5 5.5,10 4.5,5 9,6 11.5,9 12,13|12,16 15,15 18.5,12.5 19.5,8 15,9 12.5,12",
-    Camera: "3,8 7,8 9,5 15,5 17,8 21,8 21,19 3,19 3,8|12,13,3.4,0,360",
-    Raise: "2,20 6,19.5 9,16 12,14.5 15,16 18,19.5 22,20|12,11 12,3|8.5,6.5 12,3 15.5,6.5",
-    Lower: "2,15 6,15.5 9,19 12,20.5 15,19 18,15.5 22,15|12,3 12,13|8.5,9.5 12,13 15.5,9.5",
-    Smooth: "2,9 5,4 8,10 11,4.5 14,10 17,4 22,9|2,18 5,16.4 8,16 12,17.5 16,19 19,18.6 22,17",
-    Flatten: "2,20 7,13 17,13 22,20|12,2.5 12,9.5|9,6.5 12,9.5 15,6.5",
-    Brush: "21,3 19,3.5 10,12 12,14 20.5,5 21,3|10,12 7,13 5.5,16 5,18.5 3,20.5 8,20.5 11,18 12,14",
-    Eraser: "9,20 3.5,14.5 14,4 21,11 12,20 9,20 21,20|8,10 15,17",
-    Thin: "5,20 5,8|12,20 12,17|12,14 12,12|12,9 12,7|19,20 19,8|2,20 22,20",
-    Cells: "3,6 21,6 21,18 3,18 3,6|9,6 9,18|15,6 15,18|12,10 12,14",
-    Resize: "4,13 11,13 11,20 4,20 4,13|13,4 20,4 20,11|20,4 13,11",
-    Reapply: "12,12,8,-20,-320|20,4 20,9.3 14.7,9.3",
-    Single: "12,9,5.5,140,400 12,20 7.8,12.5|12,9,1.5,0,360",
-    Down: "12,4 12,19|6,13 12,19 18,13",
-    Level: "2,17 22,17|7,21 17,21|12,3 12,14|8,3 16,3|9,11 12,14 15,11",
-    Ramp: "2,19 22,19 22,6 2,19",
-    Steps: "2,20 2,16 8,16 8,11 14,11 14,6 22,6",
-    Noise: "2,15 5,9 7,16 10,6 13,18 16,10 18,14 22,8",
-    Stamp: "4,21 20,21|5,17 5,13 10,13 10,9.5 12,6,3.6,125,415 14,9.5 14,13 19,13 19,17 5,17",
-    Drop: "12,3 12,14.5,6,-30,210 12,3",
-    Hole: "2,12 7,12 7,20|22,12 17,12 17,20|12,3 12,16|9.5,13.5 12,16 14.5,13.5",
-    Patch: "2,14 22,14|7,14 7,20|17,14 17,20|12,3 12,10|8.5,6.5 15.5,6.5",
-    Layers: "12,3 22,8.5 12,14 2,8.5 12,3|2,12.5 12,18 22,12.5|2,16.5 12,22 22,16.5",
-    House: "3,12 12,3.5 21,12|5.5,10 5.5,20 18.5,20 18.5,10|10,20 10,14 14,14 14,20",
-    Flag: "6,21 6,3 19,7.5 6,12",
-    Road: "8.5,3 3,21|15.5,3 21,21|12,4 12,7|12,10 12,14|12,17 12,21",
-    Locked: "5,11 19,11 19,20 5,20 5,11|8,11 12,8,4,180,360 16,11",
-    Unlocked: "5,11 19,11 19,20 5,20 5,11|8,11 12,7,4,180,330",
-    Walker: "13,4.5,2,0,360|12.5,8 11,14 14.5,17 15,21.5|11,14 8,21.5|7,12.5 8.5,9.5 12.5,8 15,11.5 18,12.5",
-    Map: "3,6 9,4 15,6 21,4 21,18 15,20 9,18 3,20 3,6|9,4 9,18|15,6 15,20",
-    Contours: "12,12,9,0,360|13.5,11,5.5,0,360|14.5,10.5,2,0,360",
-    Pointer: "6,3 19,13.5 12.5,14.5 9,21 6,3",
+/// Named for what it means in the editor.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Icon {
+    NewFile,
+    Folder,
+    File,
+    Save,
+    Export,
+    Undo,
+    Redo,
+    Duplicate,
+    Bin,
+    Pencil,
+    Cross,
+    Tick,
+    Warning,
+    Up,
+    Down,
+    Eye,
+    EyeShut,
+    Locked,
+    Unlocked,
+    Search,
+    Clock,
+    Frame,
+    Wireframe,
+    Contours,
+    Sun,
+    Wind,
+    Camera,
+    Walker,
+    Map,
+    Mountain,
+    Raise,
+    Lower,
+    Smooth,
+    Flatten,
+    Level,
+    Ramp,
+    Steps,
+    Noise,
+    Stamp,
+    Drop,
+    Hole,
+    Patch,
+    Sprout,
+    Brush,
+    Eraser,
+    Thin,
+    Single,
+    Cells,
+    Resize,
+    Reapply,
+    Pointer,
+    Layers,
+    House,
+    Flag,
+    Road,
 }
 
 impl Icon {
-    fn lines(self) -> impl Iterator<Item = Vec<Vec2>> {
-        let points = |word: &str| -> Vec<Vec2> {
-            match word.split(',').filter_map(|number| number.parse().ok()).collect::<Vec<f32>>()[..] {
-                [x, y, radius, from, to] => {
-                    let along = |step: u8| Vec2::from_angle((from + (to - from) * f32::from(step) / 16.0).to_radians());
-                    (0..=16).map(|step| vec2(x, y) + along(step) * radius).collect()
-                }
-                ref point => vec![Vec2::from_slice(point)],
-            }
-        };
-        self.strokes().split('|').map(move |stroke| stroke.split(' ').flat_map(points).collect())
+    fn glyph(self) -> char {
+        char::from(match self {
+            Self::NewFile => Lucide::FilePlus,
+            Self::Folder => Lucide::Folder,
+            Self::File => Lucide::File,
+            Self::Save => Lucide::Save,
+            Self::Export => Lucide::Upload,
+            Self::Undo => Lucide::Undo2,
+            Self::Redo => Lucide::Redo2,
+            Self::Duplicate => Lucide::Copy,
+            Self::Bin => Lucide::Trash2,
+            Self::Pencil => Lucide::Pencil,
+            Self::Cross => Lucide::X,
+            Self::Tick => Lucide::Check,
+            Self::Warning => Lucide::TriangleAlert,
+            Self::Up => Lucide::ArrowUp,
+            Self::Down => Lucide::ArrowDown,
+            Self::Eye => Lucide::Eye,
+            Self::EyeShut => Lucide::EyeClosed,
+            Self::Locked => Lucide::Lock,
+            Self::Unlocked => Lucide::LockOpen,
+            Self::Search => Lucide::Search,
+            Self::Clock => Lucide::Clock,
+            Self::Frame => Lucide::Fullscreen,
+            Self::Wireframe => Lucide::Grid3x3,
+            Self::Contours => Lucide::Target,
+            Self::Sun => Lucide::Sun,
+            Self::Wind => Lucide::Wind,
+            Self::Camera => Lucide::Camera,
+            Self::Walker => Lucide::Footprints,
+            Self::Map => Lucide::Map,
+            Self::Mountain => Lucide::Mountain,
+            Self::Raise => Lucide::ArrowUpFromLine,
+            Self::Lower => Lucide::ArrowDownFromLine,
+            Self::Smooth => Lucide::Waves,
+            Self::Flatten => Lucide::FoldVertical,
+            Self::Level => Lucide::Ruler,
+            Self::Ramp => Lucide::TriangleRight,
+            Self::Steps => Lucide::ChartNoAxesColumnIncreasing,
+            Self::Noise => Lucide::Activity,
+            Self::Stamp => Lucide::Stamp,
+            Self::Drop => Lucide::Droplets,
+            Self::Hole => Lucide::CircleDashed,
+            Self::Patch => Lucide::Bandage,
+            Self::Sprout => Lucide::Sprout,
+            Self::Brush => Lucide::Brush,
+            Self::Eraser => Lucide::Eraser,
+            Self::Thin => Lucide::Scissors,
+            Self::Single => Lucide::Flower2,
+            Self::Cells => Lucide::Columns3,
+            Self::Resize => Lucide::Scaling,
+            Self::Reapply => Lucide::RefreshCw,
+            Self::Pointer => Lucide::MousePointer2,
+            Self::Layers => Lucide::Layers,
+            Self::House => Lucide::House,
+            Self::Flag => Lucide::Flag,
+            Self::Road => Lucide::Road,
+        })
     }
 
-    /// In the middle of `rect`, at most 18 points wide.
+    /// In the middle of `rect`.
     pub fn paint(self, painter: &Painter, rect: Rect, colour: Color32) {
-        let scale = rect.size().min_elem().min(18.0) / 24.0;
-        let place = |point: Vec2| -> Pos2 {
-            pos2(rect.center().x + (point.x - 12.0) * scale, rect.center().y + (point.y - 12.0) * scale)
-        };
-        for mut line in self.lines() {
-            let (stroke, is_closed) = (Stroke::new(1.35, colour), line[0].distance(line[line.len() - 1]) < 0.01);
-            line.truncate(line.len() - usize::from(is_closed));
-            let points = line.into_iter().map(place).collect();
-            painter.add(if is_closed { Shape::closed_line(points, stroke) } else { Shape::line(points, stroke) });
-        }
+        let font = FontId::new(rect.size().min_elem().min(LARGEST_SIZE), font_family());
+        painter.text(rect.center(), Align2::CENTER_CENTER, self.glyph(), font, colour);
     }
+}
+
+/// A family of its own, so that the icons' code points never stand in for characters of a user's text.
+fn font_family() -> FontFamily {
+    FontFamily::Name(FONT_NAME.into())
+}
+
+pub fn install(context: &egui::Context) {
+    let family = InsertFontFamily { family: font_family(), priority: FontPriority::Highest };
+    context.add_font(FontInsert::new(FONT_NAME, FontData::from_static(LUCIDE_FONT_BYTES), vec![family]));
 }
 
 /// The sprout, white on a green disc.
 pub fn window_icon() -> egui::IconData {
     const SIDE: u32 = 64;
-    let lines: Vec<Vec<Vec2>> = Icon::Sprout.lines().collect();
+    const RADIUS: f32 = SIDE as f32 / 2.0;
+    const GLYPH_SIZE: f32 = 44.0;
+    const GREEN: Color32 = Color32::from_rgb(62, 132, 48);
+
+    let glyph = rasterise(Icon::Sprout, GLYPH_SIZE);
+    let margin = UVec2::splat(SIDE).saturating_sub(uvec2(glyph.width() as u32, glyph.height() as u32)) / 2;
     let pixel = |at: UVec2| {
-        let point = (at.as_vec2() - 31.5) / 2.0 + 12.0;
-        let to_segment = |ends: &[Vec2]| {
-            let along = ((point - ends[0]).dot(ends[1] - ends[0]) / ends[0].distance_squared(ends[1])).clamp(0.0, 1.0);
-            point.distance(ends[0].lerp(ends[1], along))
-        };
-        let ink = (2.4 - 2.0 * lines.iter().flat_map(|line| line.windows(2)).map(to_segment).fold(f32::MAX, f32::min))
-            .clamp(0.0, 1.0);
-        let [r, g, b] = [62.0, 132.0, 48.0].map(|green: f32| (green + (255.0 - green) * ink) as u8);
-        [r, g, b, ((31.5 - (at.as_vec2() - 31.5).length()) * 255.0) as u8]
+        let [x, y] = at.wrapping_sub(margin).to_array().map(|coordinate| coordinate as usize);
+        let ink = if x < glyph.width() && y < glyph.height() { glyph[(x, y)] } else { Color32::TRANSPARENT };
+        let colour = GREEN.blend(ink);
+        let disc = (RADIUS - (at.as_vec2() + 0.5 - RADIUS).length()).clamp(0.0, 1.0);
+        [colour.r(), colour.g(), colour.b(), (disc * 255.0) as u8]
     };
-    egui::IconData {
-        rgba: GridRect::from_size(UVec2::splat(SIDE)).coords().flat_map(pixel).collect(),
-        width: SIDE,
-        height: SIDE,
+    let rgba = GridRect::from_size(UVec2::splat(SIDE)).coords().flat_map(pixel).collect();
+    egui::IconData { rgba, width: SIDE, height: SIDE }
+}
+
+/// The icon in white, cropped to its ink. It needs no window.
+fn rasterise(icon: Icon, size: f32) -> egui::ColorImage {
+    let mut definitions = FontDefinitions::empty();
+    definitions.font_data.insert(FONT_NAME.into(), FontData::from_static(LUCIDE_FONT_BYTES).into());
+    definitions.families.insert(font_family(), vec![FONT_NAME.into()]);
+    let mut fonts = Fonts::new(TextOptions::default(), definitions);
+    let font = FontId::new(size, font_family());
+    let galley = fonts.with_pixels_per_point(1.0).layout_no_wrap(icon.glyph().into(), font, Color32::WHITE);
+    let in_atlas = galley.rows[0].glyphs[0].uv_rect;
+    let size = [0, 1].map(|axis| usize::from(in_atlas.max[axis] - in_atlas.min[axis]));
+    fonts.image().region_by_pixels(in_atlas.min.map(usize::from), size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_icon_is_white_ink_on_a_disc() {
+        let icon = window_icon();
+        let (pixels, _) = icon.rgba.as_chunks::<4>();
+        let white = pixels.iter().filter(|&&pixel| pixel == [255; 4]).count();
+        assert!((pixels.len() / 30..pixels.len() / 4).contains(&white), "{white} white pixels");
+        assert_eq!(pixels[0][3], 0);
     }
 }

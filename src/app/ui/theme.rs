@@ -56,6 +56,7 @@ pub fn accent(ui: &egui::Ui) -> Color32 {
 }
 
 pub fn install(context: &egui::Context) {
+    super::icons::install(context);
     for (theme, palette) in [(Theme::Dark, DARK), (Theme::Light, LIGHT)] {
         context.style_mut_of(theme, |style| {
             colour_in(&mut style.visuals, &palette);
