@@ -1,6 +1,7 @@
 //! Sward, a terrain and vegetation editor. `docs/architecture.md` shows how these modules fit together.
 
 pub mod app;
+pub mod bake;
 pub mod cli;
 pub mod edit;
 pub mod export;

@@ -7,9 +7,9 @@ use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
 use glam::{UVec2, Vec2, Vec3, vec3};
 
 use super::background::POLL;
+use crate::bake::{ThumbnailRenderer, shrunk};
 use crate::edit::{Generate, Landform};
 use crate::progress::Progress;
-use crate::render::{Portraitist, shrunk};
 use crate::task::Task;
 use crate::world::{ContentHash, Cutout, Picture, PlantArt, Terrain, limits};
 
@@ -40,7 +40,7 @@ enum ThumbnailKey {
 fn thumbnail(art: &PlantArt, cutout: Cutout) -> Picture {
     match art {
         PlantArt::Billboard(atlas) => shrunk(&atlas.cut_out(cutout), ATLAS_SIDE),
-        PlantArt::Mesh(mesh) => Portraitist::new(mesh).picture(THUMBNAIL_SIDE, 0.6),
+        PlantArt::Mesh(mesh) => ThumbnailRenderer::new(mesh).picture(THUMBNAIL_SIDE, 0.6),
     }
 }
 

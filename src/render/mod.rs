@@ -1,6 +1,5 @@
 //! A world and a camera into a texture. It reads the world and never changes it.
 
-mod bake;
 mod cache;
 mod camera;
 mod changes;
@@ -19,7 +18,6 @@ mod target;
 mod terrain;
 mod uniform;
 
-pub use bake::{Portraitist, shrunk};
 pub use camera::{Camera, View};
 pub use error::RenderError;
 use glam::UVec2;

@@ -10,7 +10,8 @@ use super::gpu::texture_descriptor;
 use super::shadows::ShadowsHeld;
 use super::target::{DEPTH_FORMAT, Target, depth_attachment};
 use super::uniform::GpuFrame;
-use super::{Gpu, Quality, bake};
+use super::{Gpu, Quality};
+use crate::bake;
 use crate::world::{Picture, Skybox};
 
 const LARGEST_SKYBOX_SIDE: u32 = 2048;
@@ -36,7 +37,7 @@ pub struct PassStarter<'a>(&'a mut Allocated);
 
 impl Passes {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { noise: gpu.texture_array(&[bake::noise_levels()]), allocated: None }
+        Self { noise: gpu.texture_array(&[bake::noise_mip_levels()]), allocated: None }
     }
 
     /// `skirt_slope` is how far terrain skirts hang, per metre from the eye.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wgpu::BindingResource::TextureView;
 
-use super::bake;
 use super::frame::Scene;
 use super::pipelines::{Pipelines, Shader, Variant};
+use crate::bake;
 use crate::world::{ContentHash, Road, RoadCentreline, Vertex};
 
 const CORNERS_ACROSS: u32 = 5;
@@ -49,7 +49,7 @@ impl RoadRenderer {
                 .cloned();
             let texture = texture.unwrap_or_else(|| {
                 let (unused, view) =
-                    (gpu.uniform([0.0_f32; 4]), gpu.texture_array(&[bake::levels(picture, Some(0.5))]));
+                    (gpu.uniform([0.0_f32; 4]), gpu.texture_array(&[bake::mip_levels(picture, Some(0.5))]));
                 (
                     picture.hash(),
                     gpu.bind_group(

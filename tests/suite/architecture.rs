@@ -6,15 +6,16 @@ use crate::support::sandbox::files_under;
 
 #[test]
 fn modules_use_only_what_they_may() {
-    let allowed: [(&str, &[&str]); 9] = [
+    let allowed: [(&str, &[&str]); 10] = [
         ("world", &[]),
         ("edit", &["world"]),
         ("import", &["world"]),
-        ("export", &["world"]),
+        ("bake", &["world"]),
+        ("export", &["world", "bake"]),
         ("project", &["world"]),
-        ("render", &["world", "wgpu"]),
+        ("render", &["world", "bake", "wgpu"]),
         ("starter", &["world", "edit"]),
-        ("app", &["starter", "world", "edit", "import", "export", "project", "render", "wgpu", "egui"]),
+        ("app", &["starter", "world", "edit", "import", "export", "project", "bake", "render", "wgpu", "egui"]),
         ("cli", &["starter", "world", "edit", "import", "export", "project", "render", "app"]),
     ];
     for (module, may_use) in allowed {

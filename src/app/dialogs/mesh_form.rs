@@ -12,13 +12,13 @@ use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, previews};
+use crate::bake::ThumbnailRenderer;
 use crate::import::{self, ImportedMesh, MeshCorrection, MeshOptions, UpAxis};
-use crate::render::Portraitist;
 use crate::world::{Mesh, limits};
 
 struct CorrectedMesh {
     mesh: Arc<Mesh>,
-    renderer: Portraitist,
+    renderer: ThumbnailRenderer,
 }
 
 pub struct MeshForm {
@@ -85,7 +85,7 @@ impl MeshForm {
             &(ByAddress(Arc::clone(&imported)), self.placement),
             |(imported, placement), _| {
                 let mesh = placement.apply(&imported.0.mesh).map_err(|invalid| invalid.0)?;
-                Ok(Arc::new(CorrectedMesh { renderer: Portraitist::new(&mesh), mesh: Arc::new(mesh) }))
+                Ok(Arc::new(CorrectedMesh { renderer: ThumbnailRenderer::new(&mesh), mesh: Arc::new(mesh) }))
             },
         );
         let placed = Arc::clone(self.placed.latest()?.as_ref().inspect_err(|error| widgets::problem(ui, error)).ok()?);

@@ -5,8 +5,8 @@ use eframe::egui::Ui;
 use crate::app::document::{JobKind, JobOutput};
 use crate::app::ui::widgets::{self, Card};
 use crate::app::{EditorContext, previews};
+use crate::bake::shrunk;
 use crate::edit::Edit;
-use crate::render::shrunk;
 use crate::starter::{StarterGround, StarterPlant};
 
 const COLUMNS: usize = 8;

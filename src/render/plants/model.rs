@@ -8,8 +8,8 @@ use std::time::Duration;
 use glam::{Vec3, Vec4};
 use wgpu::BindingResource::TextureView;
 
+use crate::bake::{self, BakedMesh, BakedPart, Impostor};
 use crate::render::Gpu;
-use crate::render::bake::{self, BakedMesh, BakedPart, Impostor};
 use crate::render::frame::Scene;
 use crate::task::Task;
 use crate::world::{ContentHash, Cutout, Layer, LayerId, Picture, PlantArt};
@@ -71,7 +71,8 @@ impl Model {
             |views: &[Vec<Picture>]| bake::mean_colour(views.iter().map(|levels| &levels[levels.len() / 2]));
         let mesh = match art {
             PlantArt::Billboard(atlas) => {
-                let cells = bake::atlas_levels(&atlas.cut_out(recipe.cutout), recipe.atlas_cell_count, alpha_threshold);
+                let cells =
+                    bake::atlas_mip_levels(&atlas.cut_out(recipe.cutout), recipe.atlas_cell_count, alpha_threshold);
                 return Self {
                     quads: material(Vec3::ONE, true, &cells, None),
                     mesh: None,
@@ -105,7 +106,7 @@ impl Model {
                 parts: baked.parts.iter().map(part).collect(),
                 lods: baked.lod_errors.iter().enumerate().map(|(lod, &error)| (error, baked.triangles(lod))).collect(),
                 impostor_centre: impostor.centre,
-                impostor_reach: impostor.reach,
+                impostor_reach: impostor.extents,
             }),
         }
     }

@@ -7,9 +7,10 @@ use glam::{UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 use wgpu::BindingResource::TextureView;
 
+use crate::bake;
 use crate::render::frame::Scene;
 use crate::render::layouts::Layouts;
-use crate::render::{Gpu, Quality, bake};
+use crate::render::{Gpu, Quality};
 use crate::task::Task;
 use crate::world::limits::MAX_GROUND_LAYERS;
 use crate::world::{ContentHash, GroundLayer, Picture};
@@ -98,9 +99,9 @@ fn build(
     let array = |side: u32, picture_of: fn(&GroundLayer) -> Option<&Picture>| {
         let size = UVec2::splat(side);
         let levels = |layer: &GroundLayer| match picture_of(layer) {
-            Some(picture) if picture.size() == size => bake::levels(picture, None),
-            Some(picture) => bake::levels(&picture.resized(size), None),
-            None => bake::levels(&Picture::from_fn(size, |_| [128, 128, 255, 255]), None),
+            Some(picture) if picture.size() == size => bake::mip_levels(picture, None),
+            Some(picture) => bake::mip_levels(&picture.resized(size), None),
+            None => bake::mip_levels(&Picture::from_fn(size, |_| [128, 128, 255, 255]), None),
         };
         gpu.texture_array(&layers.par_iter().map(levels).collect::<Vec<_>>())
     };

@@ -28,8 +28,8 @@ pub fn of(part: &Submesh, mesh_size: f32) -> Vec<Vec<u32>> {
 
 /// Creases may be crossed, but a texture that slides counts as an error, so its seams stay.
 fn simplified(part: &Submesh, indices: &[u32], error_m: f32) -> Vec<u32> {
-    let (positions, uvs): (Vec<[f32; 3]>, Vec<[f32; 2]>) =
-        part.vertices.iter().map(|vertex| (vertex.position.to_array(), vertex.uv.to_array())).unzip();
+    let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    let uvs: Vec<[f32; 2]> = part.vertices.iter().map(|vertex| vertex.uv.to_array()).collect();
     meshopt::simplify_with_attributes_and_locks_decoder(
         indices,
         &positions,

@@ -5,12 +5,22 @@ use glam::{IVec3, Vec3, Vec4, ivec3};
 
 use crate::world::{Aabb, Mesh, Vertex};
 
+/// Voxels along each side of the grid.
 const SIDE: i32 = 12;
+/// Room around the mesh, as a share of its longest side.
+const MARGIN: f32 = 0.05;
 /// How far a leaf's normal is bent towards the open air.
 const BEND: f32 = 0.8;
+/// How much the way out from the crown's centre counts in that, against the way that light comes in.
+const OUTWARD_WEIGHT: f32 = 1.5;
+/// The sky visibility of a vertex that no light reaches.
 const DARKEST: f32 = 0.25;
+/// Leaves at random angles show half their area.
+const PROJECTED_LEAF_AREA: f32 = 0.5;
+/// How much brighter the sky is overhead than at the horizon, and darker below.
+const ZENITH_WEIGHT: f32 = 0.7;
 
-pub struct Canopy {
+pub struct CanopyOcclusion {
     bounds: Aabb,
     /// For each voxel, the mean direction of the light that reaches it, and how much does.
     light: Vec<Vec4>,
@@ -24,17 +34,18 @@ fn index(voxel: IVec3) -> usize {
     voxel.clamp(IVec3::ZERO, IVec3::splat(SIDE - 1)).dot(ivec3(1, SIDE, SIDE * SIDE)) as usize
 }
 
-impl Canopy {
+impl CanopyOcclusion {
     /// `None` for a mesh without leaves.
     pub fn of(mesh: &Mesh) -> Option<Self> {
-        let bounds = mesh.bounds().grown(mesh.bounds().size().max_element() * 0.05);
+        let bounds = mesh.bounds().grown(mesh.bounds().size().max_element() * MARGIN);
         let voxel_size = bounds.size() / SIDE as f32;
         let mut leaf_area = vec![0.0; SIDE.pow(3) as usize];
         for part in mesh.submeshes().iter().filter(|part| part.material.cut_out) {
             let solid = 1.0 - part.material.texture.as_ref()?.transparent_share();
             for corners in part.triangles() {
                 let [a, b, c] = corners.map(|corner| corner.position);
-                let (area, middle) = (Vertex::area(corners) * solid, (a + b + c) / 3.0);
+                let area = Vertex::area(corners) * solid;
+                let middle = (a + b + c) / 3.0;
                 for point in [middle, a.midpoint(middle), b.midpoint(middle), c.midpoint(middle)] {
                     leaf_area[index(((point - bounds.min) / voxel_size).as_ivec3())] += area / 4.0;
                 }
@@ -43,16 +54,17 @@ impl Canopy {
 
         let light_at = |voxel: IVec3| {
             let steps = cube(3).map(|step| step - 1).filter(|&step| step != IVec3::ZERO);
-            let (mut light, mut total) = (Vec4::ZERO, 0.0);
+            let mut light = Vec4::ZERO;
+            let mut total = 0.0;
             for step in steps {
                 let path =
                     (1..).map(|n| voxel + step * n).take_while(|at| at.min_element() >= 0 && at.max_element() < SIDE);
                 let (direction, step_length) = (step.as_vec3() * voxel_size).normalize_and_length();
-                // Leaves at random angles show half their area.
-                let depth =
-                    path.map(|at| leaf_area[index(at)]).sum::<f32>() * 0.5 * step_length / voxel_size.element_product();
-                let weight = 1.0 + 0.7 * direction.y;
-                (light, total) = (light + direction.extend(1.0) * weight * (-depth).exp(), total + weight);
+                let area: f32 = path.map(|at| leaf_area[index(at)]).sum();
+                let optical_depth = area * PROJECTED_LEAF_AREA * step_length / voxel_size.element_product();
+                let weight = 1.0 + ZENITH_WEIGHT * direction.y;
+                light += direction.extend(1.0) * weight * (-optical_depth).exp();
+                total += weight;
             }
             light / total
         };
@@ -68,7 +80,7 @@ impl Canopy {
         vertex.colour[3] = ((DARKEST + (1.0 - DARKEST) * light.w) * 255.0) as u8;
         if is_leaf {
             let outward = (vertex.position - self.bounds.centre()) / self.bounds.size();
-            let open = (light.truncate().normalize_or(Vec3::Y) + outward * 1.5).normalize_or(Vec3::Y);
+            let open = (light.truncate().normalize_or(Vec3::Y) + outward * OUTWARD_WEIGHT).normalize_or(Vec3::Y);
             vertex.normal = (vertex.normal * vertex.normal.dot(open).signum()).lerp(open, BEND).normalize_or(open);
         }
         vertex

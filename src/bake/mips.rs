@@ -10,26 +10,30 @@ const LARGEST_SIDE: u32 = 2048;
 const SMALLEST_CUT_OUT_SIDE: u32 = 4;
 
 /// Each column of an atlas as a texture of its own, so that none can bleed into the next.
-pub fn atlas_levels(atlas: &Picture, atlas_cell_count: u32, alpha_threshold: f32) -> Vec<Vec<Picture>> {
+pub fn atlas_mip_levels(atlas: &Picture, atlas_cell_count: u32, alpha_threshold: f32) -> Vec<Vec<Picture>> {
     let size = atlas.size();
-    // Where the width does not divide, a pixel that two cells share belongs to neither.
-    let first = |cell: u32| (cell * size.x).div_ceil(atlas_cell_count).min(size.x - 1);
+    // Where the width does not divide, a pixel that two atlas cells share belongs to neither.
+    let first = |atlas_cell: u32| (atlas_cell * size.x).div_ceil(atlas_cell_count).min(size.x - 1);
     let width = (0..atlas_cell_count)
-        .map(|cell| ((cell + 1) * size.x / atlas_cell_count).saturating_sub(first(cell)))
+        .map(|atlas_cell| ((atlas_cell + 1) * size.x / atlas_cell_count).saturating_sub(first(atlas_cell)))
         .min()
         .unwrap_or(1)
         .max(1);
-    let column = |cell: u32| Picture::from_fn(uvec2(width, size.y), |at| atlas.pixel(at + uvec2(first(cell), 0)));
-    (0..atlas_cell_count).into_par_iter().map(|cell| levels(&column(cell), Some(alpha_threshold))).collect()
+    let column =
+        |atlas_cell: u32| Picture::from_fn(uvec2(width, size.y), |at| atlas.pixel(at + uvec2(first(atlas_cell), 0)));
+    (0..atlas_cell_count)
+        .into_par_iter()
+        .map(|atlas_cell| mip_levels(&column(atlas_cell), Some(alpha_threshold)))
+        .collect()
 }
 
 /// With a threshold, every level passes the alpha test over the same share of its area as the picture does.
 /// Without one, the levels are opaque.
-pub fn levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Picture> {
+pub fn mip_levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Picture> {
     let opaque = |&[r, g, b, a]: &[u8; 4]| [r, g, b, if alpha_threshold.is_some() { a } else { 255 }];
     let base =
-        Level { rect: GridRect::from_size(picture.size()), texels: picture.pixels().iter().map(opaque).collect() };
-    let mut levels: Vec<Level> = std::iter::successors(Some(base), Level::halved).collect();
+        MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().iter().map(opaque).collect() };
+    let mut levels: Vec<MipLevel> = std::iter::successors(Some(base), MipLevel::halved).collect();
 
     if let Some(threshold) = alpha_threshold.map(|threshold| threshold * 255.0) {
         for coarse in (1..levels.len()).rev() {
@@ -41,7 +45,9 @@ pub fn levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Picture> {
         levels.truncate(
             1 + levels[1..].iter().take_while(|level| level.rect.max.max_element() >= SMALLEST_CUT_OUT_SIDE).count(),
         );
-        levels[1..].iter_mut().for_each(|level| level.keep_coverage(coverage, threshold));
+        for level in &mut levels[1..] {
+            level.keep_coverage(coverage, threshold);
+        }
     }
     let fitting = levels.into_iter().skip_while(|level| level.rect.max.max_element() > LARGEST_SIDE);
     fitting.map(|level| Picture::new(level.rect.max, level.texels)).collect()
@@ -49,22 +55,36 @@ pub fn levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Picture> {
 
 /// The picture, halved until neither side is over `side`.
 pub fn shrunk(picture: &Picture, side: u32) -> Picture {
-    let mut level = Level { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };
+    let mut level = MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };
     while let Some(half) = (level.rect.max.max_element() > side).then(|| level.halved()).flatten() {
         level = half;
     }
     Picture::new(level.rect.max, level.texels)
 }
 
-struct Level {
+/// The mean colour of what is opaque in `pictures`, gamma-encoded, with the share that is opaque as its alpha.
+pub fn mean_colour<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> Vec4 {
+    const LEAST_WEIGHT: f32 = 1e-6;
+    let mut sum = Vec4::ZERO;
+    let mut count = 0.0;
+    for pixel in pictures.into_iter().flat_map(Picture::pixels) {
+        let pixel = Vec4::from(pixel.map(f32::from)) / 255.0;
+        sum += pixel.with_w(1.0) * pixel.w;
+        count += 1.0;
+    }
+    (sum / sum.w.max(LEAST_WEIGHT)).with_w(sum.w / count)
+}
+
+struct MipLevel {
     rect: GridRect,
     texels: Vec<[u8; 4]>,
 }
 
-impl Level {
+impl MipLevel {
     /// Colours are averaged as light, and weighted by alpha, so that hidden texels add nothing.
     fn halved(&self) -> Option<Self> {
-        let (size, half) = (self.rect.max, (self.rect.max / 2).max(UVec2::ONE));
+        let size = self.rect.max;
+        let half = (size / 2).max(UVec2::ONE);
         let texel = |at: UVec2| {
             let covered = GridRect { min: at * size / half, max: (at + 1) * size / half };
             let mut sum = Vec4::ZERO;
@@ -99,7 +119,9 @@ impl Level {
             let scale = threshold / ((f32::from(last_in) + f32::from(first_out)) / 2.0);
             // A picture that is solid all over keeps its full alpha.
             let scale = if last_in == 255 { 1.0 } else { scale };
-            self.texels.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * scale).ceil() as u8);
+            for texel in &mut self.texels {
+                texel[3] = (f32::from(texel[3]) * scale).ceil() as u8;
+            }
         }
     }
 }
@@ -114,7 +136,7 @@ mod tests {
         let leaves = Picture::from_fn(uvec2(253, 200), |at| {
             if unit(hash_at(1, at / 3)) < 0.25 { [40, 200, 40, 255] } else { [0; 4] }
         });
-        for level in levels(&leaves, Some(0.5)) {
+        for level in mip_levels(&leaves, Some(0.5)) {
             let coverage = 1.0 - level.transparent_share();
             assert!((0.17..0.36).contains(&coverage), "{coverage} at {}", level.size());
             assert!(level.pixels().iter().all(|pixel| pixel[1] >= 198), "a dark fringe at {}", level.size());
@@ -122,11 +144,11 @@ mod tests {
     }
 
     #[test]
-    fn cells_do_not_bleed_when_the_width_does_not_divide() {
+    fn atlas_cells_do_not_bleed_when_the_width_does_not_divide() {
         let shade = |x: u32| (x as f32 + 0.5) / 101.0 * 3.0;
         let atlas = Picture::from_fn(uvec2(101, 40), |at| [shade(at.x) as u8 * 100, 0, 0, 255]);
-        for (cell, levels) in atlas_levels(&atlas, 3, 0.5).iter().enumerate() {
-            assert!(levels.iter().flat_map(Picture::pixels).all(|pixel| *pixel == [cell as u8 * 100, 0, 0, 255]));
+        for (atlas_cell, levels) in atlas_mip_levels(&atlas, 3, 0.5).iter().enumerate() {
+            assert!(levels.iter().flat_map(Picture::pixels).all(|pixel| *pixel == [atlas_cell as u8 * 100, 0, 0, 255]));
         }
     }
 }
