@@ -1,4 +1,4 @@
-//! How much sky each part of a leafy mesh sees, and from which side. Lit by that, and not by each leaf's own
+//! How much sky each submesh of a leafy mesh sees, and from which side. Lit by that, and not by each leaf's own
 //! normal, a crown reads as a volume.
 
 use glam::{IVec3, Vec3, Vec4, ivec3};
@@ -40,9 +40,9 @@ impl CanopyOcclusion {
         let bounds = mesh.bounds().grown(mesh.bounds().size().max_element() * MARGIN);
         let voxel_size = bounds.size() / SIDE as f32;
         let mut leaf_area = vec![0.0; SIDE.pow(3) as usize];
-        for part in mesh.submeshes().iter().filter(|part| part.material.cut_out) {
-            let solid = 1.0 - part.material.texture.as_ref()?.transparent_share();
-            for corners in part.triangles() {
+        for submesh in mesh.submeshes().iter().filter(|submesh| submesh.material.cut_out) {
+            let solid = 1.0 - submesh.material.texture.as_ref()?.transparent_share();
+            for corners in submesh.triangles() {
                 let [a, b, c] = corners.map(|corner| corner.position);
                 let area = Vertex::area(corners) * solid;
                 let middle = (a + b + c) / 3.0;

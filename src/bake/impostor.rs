@@ -30,7 +30,8 @@ impl Impostor {
 
     pub fn new(mesh: &BakedMesh, bounds: Aabb, alpha_threshold: f32) -> Self {
         let centre = bounds.centre();
-        let offsets = mesh.parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position - centre);
+        let offsets =
+            mesh.submeshes.iter().flat_map(|submesh| &submesh.vertices).map(|vertex| vertex.position - centre);
         let extents = offsets
             .map(|offset| vec3(offset.xz().length(), offset.y.abs(), offset.length()))
             .fold(Vec3::ZERO, Vec3::max);

@@ -9,32 +9,32 @@ pub const ERRORS: [f32; 3] = [0.002, 0.006, 0.016];
 
 const LEAST_AREA_KEPT: f64 = 0.8;
 
-/// The part's own indices, and then those for each of [`ERRORS`].
-pub fn of(part: &Submesh, mesh_size: f32) -> Vec<Vec<u32>> {
+/// The submesh's own indices, and then those for each of [`ERRORS`].
+pub fn of(submesh: &Submesh, mesh_size: f32) -> Vec<Vec<u32>> {
     let area = |indices: &[u32]| {
-        Vertex::triangles(&part.vertices, indices).map(|corners| f64::from(Vertex::area(corners))).sum::<f64>()
+        Vertex::triangles(&submesh.vertices, indices).map(|corners| f64::from(Vertex::area(corners))).sum::<f64>()
     };
-    let mut lods = vec![part.indices.clone()];
+    let mut lods = vec![submesh.indices.clone()];
     for error in ERRORS {
         let finer = &lods[lods.len() - 1];
         // Simplifying leaf cards would delete leaves; the impostor takes over from them.
-        let coarser = (!part.material.cut_out).then(|| simplified(part, finer, error * mesh_size));
+        let coarser = (!submesh.material.cut_out).then(|| simplified(submesh, finer, error * mesh_size));
         // Needles and twigs made of triangles are each within the error, but together they are the tree.
-        let keeps_its_bulk = |indices: &Vec<u32>| area(indices) >= LEAST_AREA_KEPT * area(&part.indices);
+        let keeps_its_bulk = |indices: &Vec<u32>| area(indices) >= LEAST_AREA_KEPT * area(&submesh.indices);
         lods.push(coarser.filter(keeps_its_bulk).unwrap_or_else(|| finer.clone()));
     }
     lods
 }
 
 /// Creases may be crossed, but a texture that slides counts as an error, so its seams stay.
-fn simplified(part: &Submesh, indices: &[u32], error_m: f32) -> Vec<u32> {
-    let positions: Vec<[f32; 3]> = part.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
-    let uvs: Vec<[f32; 2]> = part.vertices.iter().map(|vertex| vertex.uv.to_array()).collect();
+fn simplified(submesh: &Submesh, indices: &[u32], error_m: f32) -> Vec<u32> {
+    let positions: Vec<[f32; 3]> = submesh.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+    let uvs: Vec<[f32; 2]> = submesh.vertices.iter().map(|vertex| vertex.uv.to_array()).collect();
     meshopt::simplify_with_attributes_and_locks_decoder(
         indices,
         &positions,
         uvs.as_flattened(),
-        &[f32::from(part.material.texture.is_some()); 2],
+        &[f32::from(submesh.material.texture.is_some()); 2],
         size_of::<[f32; 2]>(),
         &vec![false; positions.len()],
         0,
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn no_triangle_spans_a_seam_in_the_texture() {
-        // A flat wall, whose right half shows another part of the picture.
+        // A flat wall, whose right half shows another submesh of the picture.
         let quad = |at: UVec2| {
             [uvec2(0, 0), uvec2(1, 0), uvec2(0, 1), uvec2(0, 1), uvec2(1, 0), uvec2(1, 1)].map(|step| {
                 let place = (at + step).as_vec2();

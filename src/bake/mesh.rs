@@ -7,7 +7,7 @@ use super::canopy::CanopyOcclusion;
 use super::{lods, mip_levels};
 use crate::world::{Mesh, Picture, Submesh, Vertex};
 
-pub struct BakedPart {
+pub struct BakedSubmesh {
     /// Leaf normals are bent towards the open air, and the colour's alpha is how much sky a vertex sees.
     pub vertices: Vec<Vertex>,
     /// The indices of each LOD, finest first.
@@ -19,7 +19,7 @@ pub struct BakedPart {
 }
 
 pub struct BakedMesh {
-    pub parts: Vec<BakedPart>,
+    pub submeshes: Vec<BakedSubmesh>,
     /// For each LOD, as a share of the mesh's size.
     pub lod_errors: Vec<f32>,
 }
@@ -28,26 +28,26 @@ impl BakedMesh {
     pub fn new(mesh: &Mesh, alpha_threshold: f32) -> Self {
         let canopy = CanopyOcclusion::of(mesh);
         let mesh_size = mesh.bounds().size().length();
-        let bake_part = |part: &Submesh| {
-            let material = &part.material;
+        let bake_submesh = |submesh: &Submesh| {
+            let material = &submesh.material;
             let vertices = match &canopy {
-                Some(canopy) => part.vertices.iter().map(|&vertex| canopy.shade(vertex, material.cut_out)).collect(),
-                None => part.vertices.clone(),
+                Some(canopy) => submesh.vertices.iter().map(|&vertex| canopy.shade(vertex, material.cut_out)).collect(),
+                None => submesh.vertices.clone(),
             };
             let texture = match &material.texture {
                 Some(texture) => mip_levels(texture, material.cut_out.then_some(alpha_threshold)),
                 None => vec![Picture::new(UVec2::ONE, vec![[u8::MAX; 4]])],
             };
-            let lods = lods::of(part, mesh_size);
-            BakedPart { vertices, lods, texture, colour: material.colour, is_foliage: material.cut_out }
+            let lods = lods::of(submesh, mesh_size);
+            BakedSubmesh { vertices, lods, texture, colour: material.colour, is_foliage: material.cut_out }
         };
         Self {
-            parts: mesh.submeshes().par_iter().map(bake_part).collect(),
+            submeshes: mesh.submeshes().par_iter().map(bake_submesh).collect(),
             lod_errors: [0.0].into_iter().chain(lods::ERRORS).collect(),
         }
     }
 
     pub fn triangles(&self, lod: usize) -> usize {
-        self.parts.iter().map(|part| part.lods[lod].len() / 3).sum()
+        self.submeshes.iter().map(|submesh| submesh.lods[lod].len() / 3).sum()
     }
 }

@@ -10,7 +10,7 @@ mod rasteriser;
 mod thumbnail;
 
 pub use impostor::Impostor;
-pub use mesh::{BakedMesh, BakedPart};
+pub use mesh::{BakedMesh, BakedSubmesh};
 pub use mips::{atlas_mip_levels, mean_colour, mip_levels, shrunk};
 pub use noise::noise_mip_levels;
 pub use thumbnail::ThumbnailRenderer;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 
-use super::{BakedMesh, BakedPart};
+use super::{BakedMesh, BakedSubmesh};
 use crate::world::{GridRect, Picture, Vertex};
 
 /// What is nearest at one pixel.
@@ -42,10 +42,10 @@ impl GBuffer {
 
         let rect = GridRect::from_size(UVec2::splat(side));
         let mut g_buffer = Self { rect, fragments: vec![None; rect.area()] };
-        for part in &mesh.parts {
-            for corners in Vertex::triangles(&part.vertices, &part.lods[lod]) {
+        for submesh in &mesh.submeshes {
+            for corners in Vertex::triangles(&submesh.vertices, &submesh.lods[lod]) {
                 let projected = corners.map(|corner| pixel_from_mesh.transform_point3(corner.position));
-                g_buffer.fill_triangle(part, corners, projected, alpha_threshold);
+                g_buffer.fill_triangle(submesh, corners, projected, alpha_threshold);
             }
         }
         g_buffer
@@ -57,16 +57,22 @@ impl GBuffer {
         Picture::new(self.rect.max, self.fragments.iter().map(|fragment| fragment.map_or([0; 4], bytes)).collect())
     }
 
-    fn fill_triangle(&mut self, part: &BakedPart, corners: [Vertex; 3], [a, b, c]: [Vec3; 3], alpha_threshold: f32) {
+    fn fill_triangle(
+        &mut self,
+        submesh: &BakedSubmesh,
+        corners: [Vertex; 3],
+        [a, b, c]: [Vec3; 3],
+        alpha_threshold: f32,
+    ) {
         let area = (b - a).xy().perp_dot((c - a).xy());
         if !area.is_normal() {
             return;
         }
         let uv_area = (corners[1].uv - corners[0].uv).perp_dot(corners[2].uv - corners[0].uv);
-        let texels_per_pixel = (uv_area / area).abs() * part.texture[0].size().as_vec2().element_product();
-        let texture = &part.texture[((texels_per_pixel.log2() / 2.0) as usize).min(part.texture.len() - 1)];
+        let texels_per_pixel = (uv_area / area).abs() * submesh.texture[0].size().as_vec2().element_product();
+        let texture = &submesh.texture[((texels_per_pixel.log2() / 2.0) as usize).min(submesh.texture.len() - 1)];
         // Rows run down the picture, so a face that is seen from its front has a negative area.
-        let facing = if part.is_foliage { 1.0 } else { -area.signum() };
+        let facing = if submesh.is_foliage { 1.0 } else { -area.signum() };
 
         let top_left = a.min(b).min(c).xy() + 0.5;
         let bottom_right = a.max(b).max(c).xy() - 0.5;
@@ -90,7 +96,7 @@ impl GBuffer {
                 let normal = interpolate(|corner| corner.normal.extend(0.0)).truncate().normalize_or(Vec3::Y) * facing;
                 *slot = Some(Fragment {
                     depth,
-                    albedo: (texel * texel * colour).truncate() * part.colour,
+                    albedo: (texel * texel * colour).truncate() * submesh.colour,
                     normal,
                     sky_visibility: colour.w,
                 });

@@ -26,7 +26,7 @@ pub struct ThumbnailRenderer {
 impl ThumbnailRenderer {
     pub fn new(mesh: &Mesh) -> Self {
         let centre = mesh.bounds().centre();
-        let vertices = mesh.submeshes().iter().flat_map(|part| &part.vertices);
+        let vertices = mesh.submeshes().iter().flat_map(|submesh| &submesh.vertices);
         let radius = vertices.map(|vertex| vertex.position.distance(centre)).fold(0.0, f32::max);
         Self { mesh: BakedMesh::new(mesh, ALPHA_THRESHOLD), centre, radius }
     }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::terminal::print;
 use crate::edit::viewpoint_index;
 use crate::progress::Progress;
-use crate::render::{Camera, Gpu, Options, Quality, Renderer};
+use crate::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use crate::world::limits;
 use crate::{export, import};
 
@@ -44,6 +45,20 @@ pub struct RenderArgs {
     json: bool,
 }
 
+impl ValueEnum for Quality {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Self::Low => PossibleValue::new("low").help("No shadows or antialiasing; usable without a GPU"),
+            Self::Medium => PossibleValue::new("medium"),
+            Self::High => PossibleValue::new("high"),
+        })
+    }
+}
+
 impl RenderArgs {
     pub fn run(self) -> anyhow::Result<()> {
         self.render().with_context(|| format!("cannot render {}", self.picture.display()))
@@ -72,7 +87,7 @@ impl RenderArgs {
             Some((eye, at)) => Camera::looking_at(eye, at, fov),
             None => Camera::framing(&world.terrain, self.size.x as f32 / self.size.y as f32, fov),
         };
-        let options = Options::new(self.quality);
+        let options = RenderOptions::new(self.quality);
         let mut renderer = Renderer::new(gpu.clone());
         let mut take = || renderer.screenshot(&world, &camera, self.size, &options, &Progress::default());
         let mut times = Vec::new();

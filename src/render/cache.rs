@@ -1,4 +1,4 @@
-//! Keeps what recent frames used, and lets the rest go.
+//! A cache that keeps what recent frames used, and evicts the least recently used of the rest.
 
 use std::hash::Hash;
 
@@ -6,56 +6,70 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 /// Unused entries stay while the cache is within this many times what a frame uses, so turning round is free.
-const SLACK: usize = 3;
-const ALWAYS_KEPT: usize = 64;
+const CAPACITY_PER_USED: usize = 3;
+const MIN_CAPACITY: usize = 64;
+/// An eviction frees one part in this many of the capacity, so that the next is some frames away.
+const EVICTED_PART: usize = 4;
 
-pub struct Cache<K, V> {
-    /// Each value with the frame that last wanted it.
-    entries: HashMap<K, (V, u64)>,
+struct LruEntry<V> {
+    value: V,
+    last_used_frame: u64,
+}
+
+pub struct LruCache<K, V> {
+    entries: HashMap<K, LruEntry<V>>,
     frame: u64,
 }
 
-impl<K, V> Default for Cache<K, V> {
+impl<K, V> Default for LruCache<K, V> {
     fn default() -> Self {
         Self { entries: HashMap::default(), frame: 0 }
     }
 }
 
-impl<K: Copy + Eq + Hash + Send + Sync, V: Send> Cache<K, V> {
-    pub fn forget(&mut self, mut is_stale: impl FnMut(&K, &V) -> bool) {
-        self.entries.retain(|key, (value, _)| !is_stale(key, value));
+impl<K: Copy + Eq + Hash + Send + Sync, V: Send> LruCache<K, V> {
+    pub fn invalidate(&mut self, mut is_stale: impl FnMut(&K) -> bool) {
+        self.entries.retain(|key, _| !is_stale(key));
     }
 
-    /// Makes sure that every wanted key has a value that `suits` its wish, building in parallel.
-    pub fn provide<W: Sync>(
+    /// Starts a frame in which each key of `requests` has a value that `satisfies` its request. Those that are
+    /// missing are built in parallel.
+    pub fn request<R: Sync>(
         &mut self,
-        wanted: &[(K, W)],
-        suits: impl Fn(&V, &W) -> bool,
-        build: impl Fn(K, &W) -> V + Sync,
+        requests: &[(K, R)],
+        satisfies: impl Fn(&V, &R) -> bool,
+        build: impl Fn(K, &R) -> V + Sync,
     ) {
         self.frame += 1;
-        let is_missing = |(key, wish): &&(K, W)| match self.entries.get_mut(key) {
-            Some((value, used)) if suits(value, wish) => {
-                *used = self.frame;
-                false
+        let mut missing = Vec::new();
+        for (key, request) in requests {
+            match self.entries.get_mut(key) {
+                Some(entry) if satisfies(&entry.value, request) => entry.last_used_frame = self.frame,
+                _ => missing.push((*key, request)),
             }
-            _ => true,
-        };
-        let missing: Vec<&(K, W)> = wanted.iter().filter(is_missing).collect();
-        let frame = self.frame;
-        self.entries
-            .extend(missing.into_par_iter().map(|(key, wish)| (*key, (build(*key, wish), frame))).collect::<Vec<_>>());
-
-        let room = wanted.len() * SLACK + ALWAYS_KEPT;
-        if self.entries.len() > room {
-            let mut ages: Vec<u64> = self.entries.values().map(|(_, used)| frame - used).collect();
-            let oldest = (*ages.select_nth_unstable(room * 3 / 4).1).max(1);
-            self.entries.retain(|_, (_, used)| frame - *used < oldest);
         }
+        let built: Vec<(K, V)> = missing.into_par_iter().map(|(key, request)| (key, build(key, request))).collect();
+        for (key, value) in built {
+            self.entries.insert(key, LruEntry { value, last_used_frame: self.frame });
+        }
+        self.evict(requests.len() * CAPACITY_PER_USED + MIN_CAPACITY);
     }
 
-    /// The value of a key that the last [`Self::provide`] wanted.
+    /// The value of a key that the last [`Self::request`] asked for.
     pub fn get(&self, key: &K) -> &V {
-        &self.entries[key].0
+        &self.entries[key].value
+    }
+
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+        self.entries.get_mut(key).map(|entry| &mut entry.value)
+    }
+
+    fn evict(&mut self, capacity: usize) {
+        if self.entries.len() <= capacity {
+            return;
+        }
+        let mut ages: Vec<u64> = self.entries.values().map(|entry| self.frame - entry.last_used_frame).collect();
+        let (_, &mut first_evicted_age, _) = ages.select_nth_unstable(capacity - capacity / EVICTED_PART);
+        self.entries.retain(|_, entry| self.frame - entry.last_used_frame < first_evicted_age.max(1));
     }
 }

@@ -6,6 +6,13 @@ use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3};
 use crate::world::{Aabb, Ray, Terrain, Viewpoint};
 
 const NEAR_M: f32 = 0.05;
+/// An orthographic camera sees this far before and behind its eye, and this many times its distance more.
+const ORTHOGRAPHIC_DEPTH_M: f32 = 20_000.0;
+const ORTHOGRAPHIC_DEPTH_PER_DISTANCE: f32 = 4.0;
+/// From the terrain's centre towards a camera that frames it.
+const FRAMING_DIRECTION: Vec3 = vec3(0.0, 0.72, 1.0);
+/// The share of the frame that the terrain then fills.
+const FRAMING_FILL: f32 = 0.96;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
@@ -32,16 +39,23 @@ impl Camera {
 
     /// Looks down on the whole terrain from the south, as near as a frame of this aspect ratio allows.
     pub fn framing(terrain: &Terrain, aspect: f32, fov: f32) -> Self {
-        let (extent, range) = (terrain.extent_m(), terrain.range());
-        let centre = vec3(extent.x, range.min + range.max, extent.y) / 2.0;
-        let camera = Self::looking_at(vec3(0.0, 0.72, 1.0), Vec3::ZERO, fov);
-        let slopes = vec2(aspect, 1.0) * (fov / 2.0).tan() * 0.96;
-        let distance_for = |corner: u32| {
-            let sign = vec3((corner & 1) as f32, (corner >> 1 & 1) as f32, (corner >> 2) as f32) - 0.5;
-            let seen = camera.rotation().inverse() * (sign * vec3(extent.x, range.span(), extent.y));
-            seen.z + (seen.truncate().abs() / slopes).max_element()
-        };
-        Self { eye: centre - camera.forward() * (0..8).map(distance_for).fold(0.0, f32::max), ..camera }
+        let extent_m = terrain.extent_m();
+        let heights = terrain.range();
+        let centre = vec3(extent_m.x, heights.min + heights.max, extent_m.y) / 2.0;
+        let half_size = vec3(extent_m.x, heights.span(), extent_m.y) / 2.0;
+        let camera = Self::looking_at(FRAMING_DIRECTION, Vec3::ZERO, fov);
+        let view_from_world = camera.rotation().inverse();
+        let tan_half_fov = vec2(aspect, 1.0) * (fov / 2.0).tan() * FRAMING_FILL;
+        let mut distance_m = 0.0_f32;
+        for x in [-1.0, 1.0] {
+            for y in [-1.0, 1.0] {
+                for z in [-1.0, 1.0] {
+                    let corner = view_from_world * (vec3(x, y, z) * half_size);
+                    distance_m = distance_m.max(corner.z + (corner.truncate().abs() / tan_half_fov).max_element());
+                }
+            }
+        }
+        Self { eye: centre - camera.forward() * distance_m, ..camera }
     }
 
     pub fn rotation(&self) -> Quat {
@@ -53,16 +67,17 @@ impl Camera {
     }
 
     pub fn view(&self, size: Vec2) -> View {
-        let slopes = vec2(size.x / size.y, 1.0) * (self.fov / 2.0).tan();
-        let clip_from_camera = match self.orthographic_at_m {
+        let tan_half_fov = vec2(size.x / size.y, 1.0) * (self.fov / 2.0).tan();
+        let clip_from_view = match self.orthographic_at_m {
             None => projection::perspective_infinite_reverse(self.fov, size.x / size.y, NEAR_M),
-            Some(distance) => {
-                let (half, depth) = (slopes * distance, distance * 4.0 + 20_000.0);
-                projection::orthographic(-half.x, half.x, -half.y, half.y, depth, -depth)
+            Some(distance_m) => {
+                let half = tan_half_fov * distance_m;
+                let depth_m = distance_m * ORTHOGRAPHIC_DEPTH_PER_DISTANCE + ORTHOGRAPHIC_DEPTH_M;
+                projection::orthographic(-half.x, half.x, -half.y, half.y, depth_m, -depth_m)
             }
         };
-        let clip_from_relative = clip_from_camera * Mat4::from_quat(self.rotation().inverse());
-        View { camera: *self, size, slopes, frustum: Frustum::new(clip_from_relative, self.eye) }
+        let clip_from_relative = clip_from_view * Mat4::from_quat(self.rotation().inverse());
+        View { camera: *self, size, tan_half_fov, frustum: Frustum::new(clip_from_relative, self.eye) }
     }
 }
 
@@ -71,31 +86,33 @@ impl Camera {
 pub struct View {
     pub camera: Camera,
     pub size: Vec2,
-    /// The tangents of half the horizontal and vertical fields of view.
-    pub(super) slopes: Vec2,
+    /// Horizontal and vertical.
+    pub(super) tan_half_fov: Vec2,
     pub(super) frustum: Frustum,
 }
 
 impl View {
-    /// The size in pixels of one metre, one metre away.
+    /// The focal length: the size in pixels of one metre, one metre away.
     pub fn focal_px(&self) -> f32 {
-        self.size.y / 2.0 / self.slopes.y
+        self.size.y / 2.0 / self.tan_half_fov.y
     }
 
     /// Whether any corner of the frame looks down.
     pub(super) fn sees_below_horizon(&self) -> bool {
         let rotation = self.camera.rotation();
         let rises = vec2((rotation * Vec3::X).y, (rotation * Vec3::Y).y);
-        self.camera.forward().y < rises.abs().dot(self.slopes)
+        self.camera.forward().y < rises.abs().dot(self.tan_half_fov)
     }
 
     pub fn ray(&self, pixel: Vec2) -> Ray {
-        let across = (pixel / self.size * 2.0 - 1.0) * vec2(1.0, -1.0) * self.slopes;
-        let (eye, rotation) = (self.camera.eye, self.camera.rotation());
+        let across = (pixel / self.size * 2.0 - 1.0) * vec2(1.0, -1.0) * self.tan_half_fov;
+        let eye = self.camera.eye;
+        let rotation = self.camera.rotation();
         match self.camera.orthographic_at_m {
             None => Ray { origin: eye, direction: rotation * across.extend(-1.0).normalize() },
-            Some(distance) => {
-                Ray { origin: eye + rotation * (across * distance).extend(20_000.0), direction: self.camera.forward() }
+            Some(distance_m) => {
+                let origin = eye + rotation * (across * distance_m).extend(ORTHOGRAPHIC_DEPTH_M);
+                Ray { origin, direction: self.camera.forward() }
             }
         }
     }
@@ -107,13 +124,14 @@ impl View {
     }
 }
 
-/// The sides of what a pass sees. Positions are taken relative to the eye, which keeps them precise far from
+/// What a pass sees. Positions are taken relative to the eye, which keeps them precise far from
 /// the origin.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Frustum {
     pub clip_from_relative: Mat4,
     eye: Vec3,
-    sides: [Vec4; 4],
+    /// The four side planes, facing inwards. Nothing is culled by depth.
+    planes: [Vec4; 4],
 }
 
 impl Frustum {
@@ -122,24 +140,25 @@ impl Frustum {
         Self {
             clip_from_relative,
             eye,
-            sides: [w + x, w - x, w + y, w - y].map(|side| side / side.truncate().length()),
+            planes: [w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length()),
         }
     }
 
-    /// What is seen in a level mirror at `height`.
-    pub fn mirrored(&self, height: f32) -> Self {
+    /// What is seen in a level mirror at `height_m`.
+    pub fn reflected(&self, height_m: f32) -> Self {
         let flip =
-            Mat4::from_translation(Vec3::Y * 2.0 * (height - self.eye.y)) * Mat4::from_scale(vec3(1.0, -1.0, 1.0));
+            Mat4::from_translation(Vec3::Y * 2.0 * (height_m - self.eye.y)) * Mat4::from_scale(vec3(1.0, -1.0, 1.0));
         Self::new(self.clip_from_relative * flip, self.eye)
     }
 
-    pub fn sees_ball(&self, centre: Vec3, radius: f32) -> bool {
+    pub fn intersects_sphere(&self, centre: Vec3, radius_m: f32) -> bool {
         let centre = (centre - self.eye).extend(1.0);
-        self.sides.iter().all(|side| side.dot(centre) >= -radius)
+        self.planes.iter().all(|plane| plane.dot(centre) >= -radius_m)
     }
 
-    pub fn sees(&self, bounds: Aabb) -> bool {
-        let (centre, half) = ((bounds.centre() - self.eye).extend(1.0), bounds.size() / 2.0);
-        self.sides.iter().all(|side| side.dot(centre) + side.truncate().abs().dot(half) >= 0.0)
+    pub fn intersects_box(&self, bounds: Aabb) -> bool {
+        let centre = (bounds.centre() - self.eye).extend(1.0);
+        let half_size = bounds.size() / 2.0;
+        self.planes.iter().all(|plane| plane.dot(centre) + plane.truncate().abs().dot(half_size) >= 0.0)
     }
 }

@@ -2,100 +2,132 @@
 
 use std::collections::HashMap;
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
+use super::map_rect::MapRect;
 use crate::world::{CELL_M, LayerId, OBJECT_CELL_M, TILE, World};
 
-/// More boxes than this are merged into one, which keeps each test against them cheap.
-const MAX_BOXES: usize = 128;
+/// More rectangles than this are merged into one, which keeps each test against them cheap.
+const MAX_RECTS: usize = 128;
 
-/// Boxes of the map, as their least and greatest corners.
+/// The part of the map in which something has changed.
 #[derive(Debug, Default)]
-pub struct Area(Vec<(Vec2, Vec2)>);
+pub struct DirtyRegion(Vec<MapRect>);
 
-impl Area {
-    const EVERYWHERE: (Vec2, Vec2) = (Vec2::MIN, Vec2::MAX);
-
-    fn of_tiles(tiles: &[UVec2], side_m: f32) -> Self {
-        let boxes = tiles.iter().map(|at| (at.as_vec2() * side_m, (at + 1).as_vec2() * side_m));
-        if tiles.len() <= MAX_BOXES {
-            return Self(boxes.collect());
-        }
-        Self(boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))).into_iter().collect())
+impl DirtyRegion {
+    fn everywhere() -> Self {
+        Self(vec![MapRect::EVERYWHERE])
     }
 
-    pub fn boxes(&self) -> &[(Vec2, Vec2)] {
+    fn of_tiles(tiles: &[UVec2], side_m: f32) -> Self {
+        let rects = tiles.iter().map(|&tile| MapRect::of_tile(tile, side_m));
+        if tiles.len() <= MAX_RECTS {
+            Self(rects.collect())
+        } else {
+            Self(Vec::from_iter(rects.reduce(MapRect::union)))
+        }
+    }
+
+    pub fn rects(&self) -> &[MapRect] {
         &self.0
     }
 
-    pub fn overlaps(&self, (min, max): (Vec2, Vec2), margin_m: f32) -> bool {
-        self.0.iter().any(|(low, high)| low.cmplt(max + margin_m).all() && high.cmpgt(min - margin_m).all())
+    pub fn overlaps(&self, rect: MapRect) -> bool {
+        self.0.iter().any(|dirty| dirty.overlaps(rect))
     }
 }
 
+/// What has changed since the last frame.
 #[derive(Debug, Default)]
-pub struct Changes {
+pub struct WorldChanges {
+    /// Whether anything at all has, settings included.
+    pub any: bool,
     /// Whether the terrain has another size or spacing, so that nothing cached is of use.
     pub layout: bool,
-    pub heights: Area,
+    pub heights: DirtyRegion,
     /// Where holes or roads changed which plants are hidden.
-    pub hiding: Area,
+    pub hiding: DirtyRegion,
     /// Where any mask changed, those of hiding included.
-    pub masks: Area,
-    /// The cells whose objects changed.
-    pub objects: Vec<UVec2>,
-    /// Only for layers whose plants changed.
-    pub plants: HashMap<LayerId, Area>,
+    pub masks: DirtyRegion,
+    /// The cells whose objects changed, and the same as a region.
+    pub object_cells: Vec<UVec2>,
+    pub objects: DirtyRegion,
+    /// Only for layers whose plants changed, or that were added or deleted.
+    pub plants: HashMap<LayerId, DirtyRegion>,
 }
 
-impl Changes {
-    pub fn object_area(&self) -> Area {
-        Area::of_tiles(&self.objects, OBJECT_CELL_M)
-    }
-
+impl WorldChanges {
     pub fn between(old: Option<&World>, new: &World) -> Self {
         let Some(old) = old.filter(|old| old.terrain.has_layout_of(&new.terrain)) else {
-            let everywhere = || Area(vec![Area::EVERYWHERE]);
-            return Self {
-                layout: true,
-                heights: everywhere(),
-                hiding: everywhere(),
-                masks: everywhere(),
-                objects: Vec::new(),
-                plants: new.layers.iter().map(|layer| (layer.id, everywhere())).collect(),
-            };
+            return Self::everything(new);
         };
-        let plants = new.layers.iter().map(|layer| match old.layer(layer.id) {
-            Some(before) => (layer.id, Area::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M)),
-            None => (layer.id, Area(vec![Area::EVERYWHERE])),
-        });
-        let deleted = old.layers.iter().filter(|layer| new.layer(layer.id).is_none());
-        let plants = plants.chain(deleted.map(|layer| (layer.id, Area(vec![Area::EVERYWHERE]))));
-        let area = |tiles: &[UVec2]| Area::of_tiles(tiles, TILE as f32 * new.terrain.spacing_m());
-        let hiding = [
-            new.holes.tiles().changes(old.holes.tiles()),
-            new.road_effects.cleared().tiles().changes(old.road_effects.cleared().tiles()),
-        ]
-        .concat();
-        let mut masks = hiding.clone();
-        masks.extend(new.masks().filter_map(|(id, mask)| Some(mask.tiles().changes(old.mask(id)?.tiles()))).flatten());
-        for (one, other) in [(old, new), (new, old)] {
-            for (id, paint) in one.road_effects.paint() {
-                match other.road_effects.paint().find(|(other_id, _)| *other_id == id) {
-                    Some((_, other_paint)) => masks.extend(paint.tiles().changes(other_paint.tiles())),
-                    None => masks.extend(paint.tiles().tiles().map(|(at, _)| at)),
-                }
-            }
-        }
-        masks.sort_unstable_by_key(|tile| tile.to_array());
-        masks.dedup();
+        let tile_m = TILE as f32 * new.terrain.spacing_m();
+        let mut hiding_tiles = new.holes.tiles().changes(old.holes.tiles());
+        hiding_tiles.extend(new.road_effects.cleared().tiles().changes(old.road_effects.cleared().tiles()));
+        let mut mask_tiles = [hiding_tiles.clone(), changed_mask_tiles(old, new)].concat();
+        mask_tiles.sort_unstable_by_key(|tile| tile.to_array());
+        mask_tiles.dedup();
+        let object_cells = new.scene.objects.cells().changes(old.scene.objects.cells());
         Self {
+            any: !old.is_same(new),
             layout: false,
-            heights: area(&new.terrain.tiles().changes(old.terrain.tiles())),
-            hiding: area(&hiding),
-            masks: area(&masks),
-            objects: new.scene.objects.cells().changes(old.scene.objects.cells()),
-            plants: plants.filter(|(_, area)| !area.0.is_empty()).collect(),
+            heights: DirtyRegion::of_tiles(&new.terrain.tiles().changes(old.terrain.tiles()), tile_m),
+            hiding: DirtyRegion::of_tiles(&hiding_tiles, tile_m),
+            masks: DirtyRegion::of_tiles(&mask_tiles, tile_m),
+            objects: DirtyRegion::of_tiles(&object_cells, OBJECT_CELL_M),
+            object_cells,
+            plants: changed_plants(old, new),
         }
     }
+
+    fn everything(world: &World) -> Self {
+        Self {
+            any: true,
+            layout: true,
+            heights: DirtyRegion::everywhere(),
+            hiding: DirtyRegion::everywhere(),
+            masks: DirtyRegion::everywhere(),
+            object_cells: Vec::new(),
+            objects: DirtyRegion::everywhere(),
+            plants: world.layers.iter().map(|layer| (layer.id, DirtyRegion::everywhere())).collect(),
+        }
+    }
+}
+
+/// Of the authored masks and of the roads' paint.
+fn changed_mask_tiles(old: &World, new: &World) -> Vec<UVec2> {
+    let mut tiles = Vec::new();
+    for (id, mask) in new.masks() {
+        if let Some(old_mask) = old.mask(id) {
+            tiles.extend(mask.tiles().changes(old_mask.tiles()));
+        }
+    }
+    let mut old_paint: HashMap<_, _> = old.road_effects.paint().collect();
+    for (id, paint) in new.road_effects.paint() {
+        match old_paint.remove(&id) {
+            Some(old_paint) => tiles.extend(paint.tiles().changes(old_paint.tiles())),
+            None => tiles.extend(paint.tiles().tiles().map(|(tile, _)| tile)),
+        }
+    }
+    for removed in old_paint.into_values() {
+        tiles.extend(removed.tiles().tiles().map(|(tile, _)| tile));
+    }
+    tiles
+}
+
+fn changed_plants(old: &World, new: &World) -> HashMap<LayerId, DirtyRegion> {
+    let mut changed = HashMap::new();
+    for layer in &new.layers {
+        let region = match old.layer(layer.id) {
+            Some(before) => DirtyRegion::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M),
+            None => DirtyRegion::everywhere(),
+        };
+        if !region.rects().is_empty() {
+            changed.insert(layer.id, region);
+        }
+    }
+    for deleted in old.layers.iter().filter(|layer| new.layer(layer.id).is_none()) {
+        changed.insert(deleted.id, DirtyRegion::everywhere());
+    }
+    changed
 }

@@ -35,7 +35,7 @@ pub enum RenderError {
 pub(super) struct ErrorMark(u64);
 
 #[derive(Default)]
-struct Errors {
+struct ErrorState {
     mark: ErrorMark,
     /// The first error since the last was taken. Those that follow it are mostly its consequences.
     first: String,
@@ -45,7 +45,7 @@ struct Errors {
 /// A device's errors and its loss, from whichever thread meets them.
 #[derive(Default)]
 pub(super) struct ErrorLog {
-    errors: Mutex<Errors>,
+    errors: Mutex<ErrorState>,
     lost_reason: OnceLock<String>,
     listener: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
@@ -113,7 +113,7 @@ impl ErrorLog {
         }
     }
 
-    fn errors(&self) -> MutexGuard<'_, Errors> {
+    fn errors(&self) -> MutexGuard<'_, ErrorState> {
         self.errors.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,86 +1,113 @@
-//! What preparing a frame reads, and the passes that it is drawn in.
+//! The extract stage: everything that preparing and drawing one frame reads.
 
-use glam::{UVec2, Vec3};
+use std::time::Duration;
 
-use super::camera::Frustum;
-use super::changes::Changes;
-use super::layouts::Layouts;
-use super::shadows::Cascade;
-use super::{Gpu, Options, View};
-use crate::world::{Aabb, Light, World};
+use glam::Vec3;
 
-pub const CAMERA_PASS: usize = 0;
-/// The world upside down, for the water to reflect.
-pub const MIRROR_PASS: usize = 1;
-pub const FIRST_SHADOW_PASS: usize = 2;
-/// The passes that are sharp enough to show a mesh's detail. The others draw only impostors.
-pub const MESH_PASSES: [usize; 3] = [CAMERA_PASS, FIRST_SHADOW_PASS, FIRST_SHADOW_PASS + 1];
+use super::camera::{Frustum, View};
+use super::cascades::{ShadowCascade, fit_cascades};
+use super::changes::WorldChanges;
+use super::gpu::Gpu;
+use super::layouts::BindGroupLayouts;
+use super::options::RenderOptions;
+use super::pass::{PassId, PassMask};
+use super::quality::{Quality, QualitySettings};
+use super::shader_types::MIN_CASTER_HEIGHT_M;
+use crate::world::{Aabb, Light, Water, World};
 
-/// Everything that preparing a frame reads.
-pub struct Scene<'a> {
+/// A caster that is fewer texels tall than this is left out of a shadow map.
+const MIN_CASTER_TEXELS: f32 = 2.0;
+
+pub struct ExtractedFrame<'a> {
     pub gpu: &'a Gpu,
-    pub layouts: &'a Layouts,
+    pub layouts: &'a BindGroupLayouts,
     pub world: &'a World,
-    pub changes: &'a Changes,
-    pub view: &'a View,
-    /// The view's pixel at the top-left corner of the target.
-    pub tile_origin: UVec2,
+    pub changes: WorldChanges,
+    pub view: View,
+    pub options: RenderOptions,
+    pub quality: QualitySettings,
     pub light: Light,
-    pub mirror: Option<Frustum>,
-    pub cascades: &'a [Cascade],
-    pub options: &'a Options,
+    pub cascades: Vec<ShadowCascade>,
+    /// Whether the water reflects the land.
+    pub has_reflection: bool,
+    /// What each of the frame's passes sees.
+    pub frustums: Vec<(PassId, Frustum)>,
 }
 
-/// A set of passes, one bit each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PassSet(pub u8);
+impl<'a> ExtractedFrame<'a> {
+    pub fn new(
+        gpu: &'a Gpu,
+        layouts: &'a BindGroupLayouts,
+        world: &'a World,
+        changes: WorldChanges,
+        view: View,
+        options: RenderOptions,
+    ) -> Self {
+        let light = world.environment.sky.light();
+        let cascades = fit_cascades(&view.camera, &world.terrain, light.towards_sun, &options);
+        let reflects =
+            |water: &&Water| water.reflections && options.quality != Quality::Low && water.level < view.camera.eye.y;
+        let reflecting_water = world.environment.water.as_ref().filter(reflects);
 
-impl PassSet {
-    pub const ALL: Self = Self(u8::MAX);
-
-    pub fn has(self, pass: usize) -> bool {
-        self.0 >> pass & 1 == 1
+        let mut frustums = vec![(PassId::Main, view.frustum)];
+        if let Some(water) = reflecting_water {
+            frustums.push((PassId::Reflection, view.frustum.reflected(water.level)));
+        }
+        for (index, cascade) in cascades.iter().enumerate() {
+            frustums.push((PassId::Shadow(index), cascade.frustum));
+        }
+        Self {
+            gpu,
+            layouts,
+            world,
+            changes,
+            view,
+            options,
+            quality: options.quality.settings(),
+            light,
+            cascades,
+            has_reflection: reflecting_water.is_some(),
+            frustums,
+        }
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// Whether any of them draws colour.
-    pub fn is_shaded(self) -> bool {
-        self.has(CAMERA_PASS) || self.has(MIRROR_PASS)
-    }
-}
-
-impl Scene<'_> {
     pub fn eye(&self) -> Vec3 {
         self.view.camera.eye
     }
 
-    pub fn frustums(&self) -> impl Iterator<Item = (usize, &Frustum)> {
-        let mirror = self.mirror.iter().map(|frustum| (MIRROR_PASS, frustum));
-        let shadows = (FIRST_SHADOW_PASS..).zip(self.cascades.iter().map(|cascade| &cascade.frustum));
-        [(CAMERA_PASS, &self.view.frustum)].into_iter().chain(mirror).chain(shadows)
+    pub fn water(&self) -> Option<&Water> {
+        self.world.environment.water.as_ref()
     }
 
-    /// Those of `passes` that see `bounds`.
-    pub fn seeing(&self, bounds: Aabb, passes: PassSet) -> PassSet {
-        PassSet(
-            self.frustums()
-                .filter(|&(pass, frustum)| passes.has(pass) && frustum.sees(bounds))
-                .map(|(pass, _)| 1 << pass)
-                .sum(),
-        )
+    /// How long to wait for what is being baked in the background.
+    pub fn bake_timeout(&self) -> Duration {
+        if self.options.wait_for_art { Duration::MAX } else { Duration::ZERO }
+    }
+
+    /// Frustum culling: those of `passes` that see `bounds`.
+    pub fn cull(&self, bounds: Aabb, passes: PassMask) -> PassMask {
+        let mut visible = PassMask::NONE;
+        for (pass, frustum) in &self.frustums {
+            if passes.contains(*pass) && frustum.intersects_box(bounds) {
+                visible.insert(*pass);
+            }
+        }
+        visible
     }
 
     /// The passes in which something `height_m` tall shows: what is low has no shadow or reflection.
-    pub fn passes_for(&self, height_m: f32) -> PassSet {
-        const SHORTEST_M: f32 = 1.0;
-        const FEWEST_SHADOW_TEXELS: f32 = 2.0;
-        let shadows = (FIRST_SHADOW_PASS..)
-            .zip(self.cascades)
-            .filter(|(_, cascade)| height_m >= FEWEST_SHADOW_TEXELS * cascade.texel_m);
-        let others: u8 = shadows.map(|(pass, _)| 1 << pass).sum::<u8>() | 1 << MIRROR_PASS;
-        PassSet(1 << CAMERA_PASS | if height_m >= SHORTEST_M { others } else { 0 })
+    pub fn passes_for_height(&self, height_m: f32) -> PassMask {
+        let mut passes = PassMask::NONE;
+        passes.insert(PassId::Main);
+        if height_m < MIN_CASTER_HEIGHT_M {
+            return passes;
+        }
+        passes.insert(PassId::Reflection);
+        for (index, cascade) in self.cascades.iter().enumerate() {
+            if height_m >= MIN_CASTER_TEXELS * cascade.texel_m {
+                passes.insert(PassId::Shadow(index));
+            }
+        }
+        passes
     }
 }

@@ -9,6 +9,8 @@ use glam::UVec2;
 use super::error::{ErrorLog, ErrorMark, RenderError};
 use crate::world::Picture;
 
+pub(super) const BYTES_PER_PIXEL: u32 = 4;
+
 /// Asks for no optional feature, and for whatever limits the adapter has.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     wgpu::DeviceDescriptor { label: Some("Sward"), required_limits: adapter.limits(), ..Default::default() }
@@ -35,11 +37,11 @@ impl Gpu {
     /// A device that needs no display.
     pub fn headless() -> Result<Self, RenderError> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let wish = wgpu::RequestAdapterOptions {
+        let preference = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&wish)).map_err(|_| RenderError::NoAdapter)?;
+        let adapter = pollster::block_on(instance.request_adapter(&preference)).map_err(|_| RenderError::NoAdapter)?;
         let requested = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
         let (device, queue) = requested.map_err(|error| RenderError::Device(error.to_string()))?;
         Self::new(&adapter, device, queue)
@@ -82,11 +84,15 @@ impl Gpu {
         self.errors.check_since(mark)
     }
 
+    pub(super) fn command_encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
     /// Unlike wgpu's `create_buffer_init`, this does not panic if the buffer cannot be made.
-    pub(super) fn buffer<T: Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+    pub(super) fn buffer<T: Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
+            label: Some(label),
             size: (bytes.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
             usage,
             mapped_at_creation: true,
@@ -100,49 +106,68 @@ impl Gpu {
         buffer
     }
 
-    pub(super) fn uniform<T: Pod>(&self, value: T) -> wgpu::Buffer {
-        self.buffer(wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST, &[value])
+    pub(super) fn uniform_buffer<T: Pod>(&self, label: &str, value: T) -> wgpu::Buffer {
+        self.buffer(label, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST, &[value])
+    }
+
+    /// How many layers to give an array texture that needs `needed`.
+    pub(super) fn array_layer_count(&self, needed: usize) -> u32 {
+        // OpenGL takes a texture of one layer for a plain one.
+        let fewest = if self.adapter.backend == wgpu::Backend::Gl { 2 } else { 1 };
+        needed.max(fewest) as u32
     }
 
     /// An array texture from each layer's mip levels. Colours stay gamma-encoded, and shaders square them:
     /// software renderers filter plain bytes several times faster than sRGB.
-    pub(super) fn texture_array(&self, layers: &[impl AsRef<[Picture]>]) -> wgpu::TextureView {
-        let levels = layers[0].as_ref();
-        // OpenGL takes a texture of one layer for a plain one.
-        let count = layers.len().max(if self.adapter.backend == wgpu::Backend::Gl { 2 } else { 1 }) as u32;
+    pub(super) fn texture_array(&self, label: &str, layers: &[impl AsRef<[Picture]>]) -> wgpu::TextureView {
+        let first_mips = layers[0].as_ref();
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let mut descriptor = texture_descriptor(levels[0].size(), wgpu::TextureFormat::Rgba8Unorm, usage);
-        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (count, levels.len() as u32);
+        let mut descriptor = texture_descriptor(label, first_mips[0].size(), wgpu::TextureFormat::Rgba8Unorm, usage);
+        descriptor.size.depth_or_array_layers = self.array_layer_count(layers.len());
+        descriptor.mip_level_count = first_mips.len() as u32;
         let texture = self.device.create_texture(&descriptor);
-        for (layer, z) in layers.iter().zip(0..) {
-            for (level, mip_level) in layer.as_ref().iter().zip(0..) {
+        for (z, mips) in (0..).zip(layers) {
+            for (mip_level, mip) in (0..).zip(mips.as_ref()) {
                 let origin = wgpu::Origin3d { x: 0, y: 0, z };
-                let layout =
-                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * level.size().x), ..Default::default() };
-                let place = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
-                self.queue.write_texture(place, level.pixels().as_flattened(), layout, extent(level.size()));
+                let destination = wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() };
+                let bytes_per_row = Some(BYTES_PER_PIXEL * mip.size().x);
+                let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+                self.queue.write_texture(destination, mip.pixels().as_flattened(), layout, extent(mip.size()));
             }
         }
-        texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(wgpu::TextureViewDimension::D2Array),
-            ..Default::default()
-        })
+        array_view(label, &texture)
     }
 
     /// Binds `resources` at 0, 1, 2 and so on.
     pub(super) fn bind_group(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: &[wgpu::BindingResource],
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> = resources
-            .iter()
-            .cloned()
-            .zip(0..)
-            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let numbered = (0..).zip(resources.iter().cloned());
+        let entries: Vec<_> = numbered.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
+}
+
+pub(super) fn array_view(label: &str, texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        label: Some(label),
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
+}
+
+/// One layer of an array texture, to draw into.
+pub(super) fn layer_view(label: &str, texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        label: Some(label),
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        base_array_layer: layer,
+        array_layer_count: Some(1),
+        ..Default::default()
+    })
 }
 
 pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
@@ -150,12 +175,13 @@ pub(super) fn extent(size: UVec2) -> wgpu::Extent3d {
 }
 
 pub(super) fn texture_descriptor(
+    label: &str,
     size: UVec2,
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
+) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
-        label: None,
+        label: Some(label),
         size: extent(size),
         mip_level_count: 1,
         sample_count: 1,

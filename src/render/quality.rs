@@ -1,30 +1,33 @@
 //! What each quality level spends.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Quality {
-    /// No shadows or antialiasing; usable without a GPU
+    /// No shadows or antialiasing; usable without a GPU.
     Low,
     Medium,
     High,
 }
 
-pub(super) struct Budget {
-    pub samples_per_pixel: u32,
+#[derive(Debug, Clone, Copy)]
+pub(super) struct QualitySettings {
+    pub msaa_samples: u32,
     pub shadow_cascades: usize,
-    pub shadow_side: u32,
-    /// How far a node's samples may stray from the true ground, and its triangles from those, in pixels.
-    pub terrain_error_px: f32,
-    pub facet_error_px: f32,
-    /// Quads are not split below this size on screen.
-    pub smallest_quad_px: f32,
+    pub shadow_map_side: u32,
+    /// The screen-space error of a terrain node's samples against the true ground, and of its triangles against those.
+    pub node_error_px: f32,
+    pub triangle_error_px: f32,
+    /// The terrain's quads are not split below this size on screen.
+    pub min_quad_px: f32,
+    pub max_ground_texture_side: u32,
     /// Plants to draw in all directions together; about a third of them are in view at once.
-    pub plants: f32,
-    /// Whether plants are culled one by one, and not by the square: a software renderer pays dearly for each.
-    pub sifts_plants: bool,
+    pub plant_budget: f32,
+    /// Whether plants are culled one by one, and not by the chunk: a software renderer pays dearly for each.
+    pub culls_each_plant: bool,
     /// A mesh smaller than this on screen becomes an impostor.
     pub impostor_px: f32,
-    pub mesh_triangles: usize,
+    /// For the instanced meshes in all directions together.
+    pub mesh_triangle_budget: usize,
 }
 
 impl Quality {
@@ -46,43 +49,46 @@ impl Quality {
         }
     }
 
-    pub(super) fn budget(self) -> Budget {
+    pub(super) fn settings(self) -> QualitySettings {
         match self {
-            Self::Low => Budget {
-                samples_per_pixel: 1,
+            Self::Low => QualitySettings {
+                msaa_samples: 1,
                 shadow_cascades: 0,
-                shadow_side: 1,
-                terrain_error_px: 4.0,
-                facet_error_px: 2.0,
-                smallest_quad_px: 10.0,
-                plants: 30_000.0,
-                sifts_plants: true,
+                shadow_map_side: 1,
+                node_error_px: 4.0,
+                triangle_error_px: 2.0,
+                min_quad_px: 10.0,
+                max_ground_texture_side: 1024,
+                plant_budget: 30_000.0,
+                culls_each_plant: true,
                 impostor_px: 160.0,
-                mesh_triangles: 30_000,
+                mesh_triangle_budget: 30_000,
             },
-            Self::Medium => Budget {
-                samples_per_pixel: 4,
+            Self::Medium => QualitySettings {
+                msaa_samples: 4,
                 shadow_cascades: 3,
-                shadow_side: 1536,
-                terrain_error_px: 2.0,
-                facet_error_px: 0.8,
-                smallest_quad_px: 5.0,
-                plants: 600_000.0,
-                sifts_plants: false,
+                shadow_map_side: 1536,
+                node_error_px: 2.0,
+                triangle_error_px: 0.8,
+                min_quad_px: 5.0,
+                max_ground_texture_side: 1024,
+                plant_budget: 600_000.0,
+                culls_each_plant: false,
                 impostor_px: 140.0,
-                mesh_triangles: 1_000_000,
+                mesh_triangle_budget: 1_000_000,
             },
-            Self::High => Budget {
-                samples_per_pixel: 4,
+            Self::High => QualitySettings {
+                msaa_samples: 4,
                 shadow_cascades: 4,
-                shadow_side: 2048,
-                terrain_error_px: 1.0,
-                facet_error_px: 0.4,
-                smallest_quad_px: 3.0,
-                plants: 2_500_000.0,
-                sifts_plants: false,
+                shadow_map_side: 2048,
+                node_error_px: 1.0,
+                triangle_error_px: 0.4,
+                min_quad_px: 3.0,
+                max_ground_texture_side: 2048,
+                plant_budget: 2_500_000.0,
+                culls_each_plant: false,
                 impostor_px: 100.0,
-                mesh_triangles: 4_000_000,
+                mesh_triangle_budget: 4_000_000,
             },
         }
     }

@@ -5,78 +5,97 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use wgpu::BindingResource::TextureView;
 
-use super::frame::Scene;
-use super::pipelines::{Pipelines, Shader, Variant};
+use super::frame::ExtractedFrame;
+use super::layouts::slot;
+use super::map_rect::MapRect;
+use super::pipelines::ActivePass;
+use super::shaders::Shader;
 use crate::bake;
-use crate::world::{ContentHash, Road, RoadCentreline, Vertex};
+use crate::world::{ContentHash, Picture, Road, RoadCentreline, Vertex};
 
-const CORNERS_ACROSS: u32 = 5;
+const VERTICES_ACROSS: u32 = 5;
+/// The texture's mip levels keep its coverage at this alpha.
+const ALPHA_THRESHOLD: f32 = 0.5;
 
-struct Strip {
-    course: Arc<RoadCentreline>,
-    texture: (ContentHash, wgpu::BindGroup),
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
+#[derive(Clone)]
+struct RoadTexture {
+    hash: ContentHash,
+    bind_group: wgpu::BindGroup,
 }
 
-#[derive(Default)]
-pub struct RoadRenderer(Vec<Strip>);
+impl RoadTexture {
+    fn upload(frame: &ExtractedFrame, picture: &Picture) -> Self {
+        let view = frame.gpu.texture_array("road texture", &[bake::mip_levels(picture, Some(ALPHA_THRESHOLD))]);
+        let bind_group = frame.gpu.bind_group("road texture", &frame.layouts.road_texture, &[TextureView(&view)]);
+        Self { hash: picture.hash(), bind_group }
+    }
+}
 
-impl RoadRenderer {
-    pub fn update(&mut self, scene: &Scene) {
-        let (Scene { gpu, world, .. }, mut old) = (scene, std::mem::take(&mut self.0));
-        for (road, course) in
-            world.roads.iter().zip(world.road_effects.courses()).filter(|(_, course)| course.stations.len() > 1)
-        {
-            let Some(picture) = &road.texture else { continue };
-            let is_on_same_ground = || {
-                !course
-                    .stations
-                    .iter()
-                    .any(|station| scene.changes.heights.overlaps((station.xz(), station.xz()), road.settings.width))
-            };
-            if let Some(same) = old.iter().position(|strip| {
-                Arc::ptr_eq(&strip.course, course) && strip.texture.0 == picture.hash() && is_on_same_ground()
-            }) {
-                self.0.push(old.swap_remove(same));
-                continue;
-            }
-            let texture = old
-                .iter()
-                .chain(&self.0)
-                .map(|strip| &strip.texture)
-                .find(|texture| texture.0 == picture.hash())
-                .cloned();
-            let texture = texture.unwrap_or_else(|| {
-                let (unused, view) =
-                    (gpu.uniform([0.0_f32; 4]), gpu.texture_array(&[bake::mip_levels(picture, Some(0.5))]));
-                (
-                    picture.hash(),
-                    gpu.bind_group(
-                        &scene.layouts.surface,
-                        &[unused.as_entire_binding(), TextureView(&view), TextureView(&view)],
-                    ),
-                )
-            });
-            let vertices: Vec<Vertex> = road.strip(&course.stations, &world.terrain, CORNERS_ACROSS);
-            let indices =
-                gpu.buffer(wgpu::BufferUsages::INDEX, &Road::strip_indices(course.stations.len(), CORNERS_ACROSS));
-            self.0.push(Strip {
-                course: Arc::clone(course),
-                texture,
-                vertices: gpu.buffer(wgpu::BufferUsages::VERTEX, &vertices),
-                indices,
-            });
+struct RoadMesh {
+    centreline: Arc<RoadCentreline>,
+    texture: RoadTexture,
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    index_count: u32,
+}
+
+impl RoadMesh {
+    fn build(frame: &ExtractedFrame, road: &Road, centreline: &Arc<RoadCentreline>, texture: RoadTexture) -> Self {
+        let vertices: Vec<Vertex> = road.strip(&centreline.stations, &frame.world.terrain, VERTICES_ACROSS);
+        let indices: Vec<u32> = Road::strip_indices(centreline.stations.len(), VERTICES_ACROSS);
+        Self {
+            centreline: Arc::clone(centreline),
+            texture,
+            vertices: frame.gpu.buffer("road vertices", wgpu::BufferUsages::VERTEX, &vertices),
+            indices: frame.gpu.buffer("road indices", wgpu::BufferUsages::INDEX, &indices),
+            index_count: indices.len() as u32,
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, variant: Variant) {
-        for strip in &self.0 {
-            pass.set_pipeline(&pipelines.get(Shader::Road, variant));
-            pass.set_bind_group(1, &strip.texture.1, &[]);
-            pass.set_vertex_buffer(0, strip.vertices.slice(..));
-            pass.set_index_buffer(strip.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..(strip.indices.size() / 4) as u32, 0, 0..1);
+    fn is_on_changed_ground(&self, frame: &ExtractedFrame) -> bool {
+        let margin_m = self.centreline.settings.width;
+        let mut surroundings =
+            self.centreline.stations.iter().map(|station| MapRect::at_point(station.xz()).grown(margin_m));
+        surroundings.any(|rect| frame.changes.heights.overlaps(rect))
+    }
+}
+
+#[derive(Default)]
+pub struct RoadRenderer {
+    meshes: Vec<RoadMesh>,
+}
+
+impl RoadRenderer {
+    pub fn prepare(&mut self, frame: &ExtractedFrame) {
+        let mut old_meshes = std::mem::take(&mut self.meshes);
+        for (road, centreline) in frame.world.roads.iter().zip(frame.world.road_effects.courses()) {
+            let Some(picture) = &road.texture else { continue };
+            if centreline.stations.len() <= 1 {
+                continue;
+            }
+            let has_texture = |mesh: &RoadMesh| mesh.texture.hash == picture.hash();
+            let is_current = |mesh: &RoadMesh| {
+                Arc::ptr_eq(&mesh.centreline, centreline) && has_texture(mesh) && !mesh.is_on_changed_ground(frame)
+            };
+            if let Some(index) = old_meshes.iter().position(is_current) {
+                self.meshes.push(old_meshes.swap_remove(index));
+                continue;
+            }
+            let texture = match old_meshes.iter().chain(&self.meshes).find(|mesh| has_texture(mesh)) {
+                Some(mesh) => mesh.texture.clone(),
+                None => RoadTexture::upload(frame, picture),
+            };
+            self.meshes.push(RoadMesh::build(frame, road, centreline, texture));
+        }
+    }
+
+    pub fn draw(&self, pass: &mut ActivePass) {
+        for mesh in &self.meshes {
+            pass.set_shader(Shader::Road);
+            pass.encoder.set_bind_group(slot::ROAD_TEXTURE, &mesh.texture.bind_group, &[]);
+            pass.encoder.set_vertex_buffer(0, mesh.vertices.slice(..));
+            pass.encoder.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.encoder.draw_indexed(0..mesh.index_count, 0, 0..1);
         }
     }
 }

@@ -4,7 +4,12 @@ use std::time::{Duration, Instant};
 
 use glam::{UVec2, uvec2};
 
-use super::{Camera, Options, RenderError, Renderer, Stats};
+use super::camera::Camera;
+use super::error::RenderError;
+use super::options::RenderOptions;
+use super::render_target::RenderTarget;
+use super::renderer::Renderer;
+use super::stages::{PreparedFrame, RenderStats};
 use crate::progress::Progress;
 use crate::world::{GridRect, Picture, World};
 
@@ -14,7 +19,7 @@ const MAX_TILE_SIZE: UVec2 = uvec2(3840, 2160);
 
 pub struct Screenshot {
     pub picture: Picture,
-    pub stats: Stats,
+    pub stats: RenderStats,
     /// How long it took to prepare and draw, without copying it back.
     pub draw_time: Duration,
 }
@@ -27,10 +32,10 @@ impl Renderer {
         world: &World,
         camera: &Camera,
         size: UVec2,
-        options: &Options,
+        options: &RenderOptions,
         progress: &Progress,
     ) -> Result<Screenshot, RenderError> {
-        let gpu = self.gpu.clone();
+        let gpu = self.gpu().clone();
         let max_side = gpu.max_side();
         if size.min_element() == 0 || size.max_element() > max_side {
             return Err(RenderError::BadSize { size, max_side });
@@ -39,31 +44,37 @@ impl Renderer {
         let mut pixels: Vec<[u8; 4]> = Vec::new();
         pixels.try_reserve_exact(whole.area()).map_err(|_| RenderError::OutOfMemory(size))?;
 
-        let options = Options { wait_for_art: true, ..*options };
+        let options = RenderOptions { wait_for_art: true, ..*options };
         let tile_size = size.min(MAX_TILE_SIZE);
         let tiles = GridRect::from_size((size + tile_size - 1) / tile_size);
-        let mut stats = Stats::default();
-        let mut draw_time = Duration::ZERO;
-        // It is asked for once, so it is worth a try even where earlier frames have kept failing.
-        self.retried = None;
-        let mark = gpu.errors.mark();
         progress.begin(tiles.area());
-        for tile in tiles.coords() {
-            progress.check()?;
-            let viewport = GridRect::from_corner(tile * tile_size, tile_size);
-            let start = Instant::now();
-            stats = self.render_tile(world, camera, size, viewport, &options);
-            gpu.wait_since(mark)?;
-            draw_time += start.elapsed();
+        progress.check()?;
+        let mark = gpu.errors.mark();
+        self.restart_after_error();
 
-            let shown = viewport.intersect(whole);
-            pixels.resize(shown.max.y as usize * size.x as usize, [0; 4]);
-            self.target.as_ref().ok_or(RenderError::NothingDrawn)?.read_rows(&gpu, shown.size(), |y, row| {
-                let first = whole.index_of(shown.min + uvec2(0, y));
-                pixels[first..first + row.len()].copy_from_slice(row);
-            })?;
-            progress.advance(1)?;
-        }
+        let mut draw_time = Duration::ZERO;
+        let mut start = Instant::now();
+        let draw_tiles = |frame: &mut PreparedFrame, target: &RenderTarget| -> Result<RenderStats, RenderError> {
+            let mut stats = RenderStats::default();
+            for tile in tiles.coords() {
+                let rect = GridRect::from_corner(tile * tile_size, tile_size).intersect(whole);
+                stats = frame.draw_tile(target, rect.min);
+                gpu.wait_since(mark)?;
+                draw_time += start.elapsed();
+
+                pixels.resize(rect.max.y as usize * size.x as usize, [0; 4]);
+                target.read_rows(&gpu, rect.size(), |y, row| {
+                    let first = whole.index_of(rect.min + uvec2(0, y));
+                    pixels[first..first + row.len()].copy_from_slice(row);
+                })?;
+                progress.advance(1)?;
+                start = Instant::now();
+            }
+            Ok(stats)
+        };
+        let drawn = self.with_frame(world, camera, size, tile_size, &options, draw_tiles);
+        gpu.errors.check_since(mark)?;
+        let stats = drawn.ok_or(RenderError::NothingDrawn)??;
         Ok(Screenshot { picture: Picture::new(size, pixels), stats, draw_time })
     }
 }

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
 use sward::edit::{AtlasCellChoice, BrushAction, Edit, Generate, Landform, Planting};
 use sward::progress::Progress;
-use sward::render::{Camera, Gpu, Options, Quality, Renderer};
+use sward::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use sward::starter::{Preset, StarterGround, StarterPlant};
 use sward::world::World;
 
@@ -17,7 +17,7 @@ const METRES_PER_FRAME: f32 = 5.0;
 
 pub fn run() {
     let gpu = Gpu::headless().unwrap();
-    let options = Options { wind_seconds: Some(1.0), ..Options::new(Quality::for_adapter(&gpu.adapter)) };
+    let options = RenderOptions { wind_seconds: Some(1.0), ..RenderOptions::new(Quality::for_adapter(&gpu.adapter)) };
     println!("{}, {} quality\n", gpu.adapter.name, options.quality.label());
     println!(
         "| World | View | Triangles, thousands | Preparing, ms | Finished frame, ms | Worst, ms |\n|---|---|--:|--:|--:|--:|"

@@ -8,7 +8,7 @@ use crate::app::document::{OutputFile, ScreenshotSettings};
 use crate::app::picker::FileUse;
 use crate::app::ui::fields;
 use crate::app::{EditorContext, files, viewport};
-use crate::render::{Options, Quality};
+use crate::render::{Quality, RenderOptions};
 use crate::world::limits::{self, Limit};
 
 const DEFAULT_SIZE: UVec2 = UVec2::new(1920, 1080);
@@ -17,7 +17,7 @@ pub struct ScreenshotDialog(ScreenshotSettings);
 
 impl ScreenshotDialog {
     pub fn open(cx: &mut EditorContext) {
-        let options = Options { quality: Quality::High, wind_seconds: None, ..viewport::render_options(cx) };
+        let options = RenderOptions { quality: Quality::High, wind_seconds: None, ..viewport::render_options(cx) };
         cx.dialogs.open(Self(ScreenshotSettings { camera: cx.viewport.camera(), options, size: DEFAULT_SIZE }));
     }
 }

@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use crate::app::preferences::ExportChoice;
 use crate::project::{Existing, Orphan, Project};
-use crate::render::{Camera, Options};
+use crate::render::{Camera, RenderOptions};
 use crate::world::{LayerId, World};
 
 pub enum Deferred {
@@ -47,7 +47,7 @@ pub enum OutputFile {
 #[derive(Clone, Copy)]
 pub struct ScreenshotSettings {
     pub camera: Camera,
-    pub options: Options,
+    pub options: RenderOptions,
     pub size: UVec2,
 }
 

@@ -19,7 +19,7 @@ use super::EditorContext;
 use super::document::ActivityId;
 use super::projection::Projection;
 use super::tools::{self, PointerPhase};
-use crate::render::{Camera, Gpu, Options, Quality};
+use crate::render::{Camera, Gpu, Quality, RenderOptions};
 use crate::world::{Terrain, World};
 
 /// In points.
@@ -141,9 +141,9 @@ pub fn paint(ui: &Ui, cx: &mut EditorContext) {
     }
 }
 
-pub fn render_options(cx: &EditorContext) -> Options {
+pub fn render_options(cx: &EditorContext) -> RenderOptions {
     let toggles = &cx.preferences.toggles;
-    Options {
+    RenderOptions {
         quality: cx.preferences.quality.unwrap_or(Quality::Low),
         lighting: toggles.lighting,
         wireframe: toggles.wireframe,

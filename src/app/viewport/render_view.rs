@@ -9,7 +9,7 @@ use glam::UVec2;
 
 use crate::app::document::Document;
 use crate::app::ui::widgets::grouped;
-use crate::render::{Camera, Gpu, Options, Renderer, Stats};
+use crate::render::{Camera, Gpu, RenderOptions, RenderStats, Renderer};
 use crate::world::World;
 
 /// How soon a frame that lacks some art is drawn again.
@@ -20,8 +20,8 @@ const WIND_PERIOD_SECONDS: f64 = 3600.0;
 /// What the texture shows. While nothing in it changes, nothing is drawn.
 struct DrawnFrame {
     world: Weak<World>,
-    settings: (Camera, UVec2, Options),
-    stats: Stats,
+    settings: (Camera, UVec2, RenderOptions),
+    stats: RenderStats,
     /// The time it took to prepare and submit.
     cpu_ms: f32,
 }
@@ -42,7 +42,7 @@ impl RenderView {
         self.renderer.gpu()
     }
 
-    pub fn paint(&mut self, painter: &Painter, rect: Rect, world: &Arc<World>, camera: Camera, options: Options) {
+    pub fn paint(&mut self, painter: &Painter, rect: Rect, world: &Arc<World>, camera: Camera, options: RenderOptions) {
         let pixels = rect.size() * painter.ctx().pixels_per_point();
         let size = glam::vec2(pixels.x, pixels.y).round().as_uvec2().min(UVec2::splat(self.gpu().max_side()));
         self.render(painter.ctx(), world, camera, size, options);
@@ -51,9 +51,16 @@ impl RenderView {
         }
     }
 
-    fn render(&mut self, egui: &egui::Context, world: &Arc<World>, camera: Camera, size: UVec2, options: Options) {
+    fn render(
+        &mut self,
+        egui: &egui::Context,
+        world: &Arc<World>,
+        camera: Camera,
+        size: UVec2,
+        options: RenderOptions,
+    ) {
         let settings = (camera, size, options);
-        let is_changing = |stats: Stats| stats.incomplete || stats.animated && options.wind_seconds.is_some();
+        let is_changing = |stats: RenderStats| stats.incomplete || stats.animated && options.wind_seconds.is_some();
         if let Some(frame) = &self.frame
             && frame.settings == settings
             && std::ptr::eq(frame.world.as_ptr(), Arc::as_ptr(world))
@@ -64,7 +71,7 @@ impl RenderView {
 
         let start = Instant::now();
         let wind_seconds = options.wind_seconds.map(|_| (egui.input(|input| input.time) % WIND_PERIOD_SECONDS) as f32);
-        let stats = self.renderer.render(world, &camera, size, &Options { wind_seconds, ..options });
+        let stats = self.renderer.render(world, &camera, size, &RenderOptions { wind_seconds, ..options });
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
         self.frame = Some(DrawnFrame { world: Arc::downgrade(world), settings, stats, cpu_ms });
         self.register_texture();

@@ -3,16 +3,16 @@
 use glam::UVec2;
 use rayon::prelude::*;
 
-use crate::render::changes::Area;
+use crate::render::changes::DirtyRegion;
 use crate::world::{CELL_M, GridRect, Plant, PlantAttributes, Plants};
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Extremes {
+pub struct PlantExtremes {
     pub scale: f32,
     pub offset_m: f32,
 }
 
-impl Extremes {
+impl PlantExtremes {
     fn of(plants: &[Plant]) -> Self {
         let attributes = || plants.iter().map(|plant| plant.attributes);
         // Codes are compared, since decoding every plant's would take most of the time.
@@ -30,35 +30,41 @@ impl Extremes {
 
 /// One layer's extremes, kept for each cell so that an edit costs only the cells that it changed.
 pub struct LayerExtremes {
-    by_cell: Vec<Extremes>,
-    pub overall: Extremes,
+    by_cell: Vec<PlantExtremes>,
+    pub overall: PlantExtremes,
 }
 
 impl LayerExtremes {
     pub fn new(plants: &Plants) -> Self {
         let all = plants.cells().rect();
-        let mut extremes = Self { by_cell: vec![Extremes::default(); all.area()], overall: Extremes::default() };
+        let mut extremes =
+            Self { by_cell: vec![PlantExtremes::default(); all.area()], overall: PlantExtremes::default() };
         extremes.measure(plants, all.coords().collect());
         extremes
     }
 
-    pub fn update(&mut self, plants: &Plants, changed: &Area) {
+    pub fn update(&mut self, plants: &Plants, changed: &DirtyRegion) {
         let size = plants.cells().size();
-        // The boxes end on the edges of cells, and this keeps their neighbours out.
+        let extent_m = size.as_vec2() * CELL_M;
+        // The rectangles end on the edges of cells, and this keeps their neighbours out.
         let inset_m = CELL_M / 2.0;
-        let rects = changed.boxes().iter().map(|&(min, max)| {
-            GridRect::covering(min + inset_m, max.min(size.as_vec2() * CELL_M) - inset_m, CELL_M, size)
-        });
+        let rects = changed
+            .rects()
+            .iter()
+            .map(|rect| GridRect::covering(rect.min + inset_m, rect.max.min(extent_m) - inset_m, CELL_M, size));
         self.measure(plants, rects.flat_map(GridRect::coords).collect());
     }
 
     fn measure(&mut self, plants: &Plants, cells: Vec<UVec2>) {
         const MIN_CELLS_PER_THREAD: usize = 16;
-        let measured: Vec<Extremes> =
-            cells.par_iter().with_min_len(MIN_CELLS_PER_THREAD).map(|&cell| Extremes::of(plants.cell(cell))).collect();
+        let measured: Vec<PlantExtremes> = cells
+            .par_iter()
+            .with_min_len(MIN_CELLS_PER_THREAD)
+            .map(|&cell| PlantExtremes::of(plants.cell(cell)))
+            .collect();
         for (cell, extremes) in cells.into_iter().zip(measured) {
             self.by_cell[plants.cells().rect().index_of(cell)] = extremes;
         }
-        self.overall = self.by_cell.iter().copied().fold(Extremes::default(), Extremes::max);
+        self.overall = self.by_cell.iter().copied().fold(PlantExtremes::default(), PlantExtremes::max);
     }
 }

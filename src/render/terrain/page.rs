@@ -1,208 +1,162 @@
 //! A page: the textures that shade one square of ground, finer than the triangles that draw it.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3, Vec4, uvec2, vec3};
+use glam::{UVec2, Vec3, Vec4, uvec2, vec3};
 use wgpu::BindingResource::TextureView;
+use wgpu::TextureUsages;
 
-use super::tree::{NODE_QUADS, Node};
-use super::wash::Wash;
-use crate::render::Quality;
-use crate::render::frame::Scene;
+use super::splat::SplatWeights;
+use super::texels::PageTexels;
+use super::tint::GroundTint;
+use crate::render::far_field::FarFieldLayer;
+use crate::render::frame::ExtractedFrame;
+use crate::render::gpu::{array_view, layer_view, texture_descriptor};
+use crate::render::height_quadtree::TerrainNode;
+use crate::render::layouts::slot;
+use crate::render::pipelines::ActivePass;
+use crate::render::quality::Quality;
+use crate::render::render_target::COLOUR_FORMAT;
+use crate::render::shader_types::PageUniform;
+use crate::render::shaders::Shader;
 use crate::world::random::{hash_at, smoothstep, unit, value_noise};
-use crate::world::{GridRect, GroundMix, Picture, Terrain, World, byte_of};
+use crate::world::{LayerId, Light, Picture, Terrain};
 
-/// Nodes at this level have one texel a sample; finer nodes use their ancestor's page.
-pub const PAGE_LEVEL: u32 = 2;
-/// Steps between texels along a side. There is one more texel, shared with the next page.
-pub const PAGE_TEXELS: u32 = NODE_QUADS << PAGE_LEVEL;
-/// How many texels away the ground is compared, to find hollows.
-const HOLLOW_REACH: u32 = 3;
-/// How many ground layers one page can show; the faintest of any more are left out.
-const PALETTE: usize = 16;
+/// Convexity compares the ground with that this many texels away, and is 1 where it stands out by a quarter of that.
+const CONVEXITY_RADIUS_TEXELS: u32 = 3;
+const CONVEXITY_GAIN: f32 = 4.0;
 
-/// The twin of `Page` in `shaders/page.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct GpuPage {
-    /// The map position of texture coordinate 0, texture coordinates per metre, and how many weight textures.
-    placement: Vec4,
-    /// The ground layer that each weight is for.
-    palette: [u32; PALETTE],
+/// All that pages depend on, but for the heights, masks and plants under them.
+#[derive(Default, PartialEq)]
+pub struct PageKey {
+    pub tint: GroundTint,
+    ground_colours: Vec<(LayerId, Vec3)>,
+    /// With no shadows to add, a page can hold the finished pixels, and the terrain's shader reads one texture.
+    is_prelit: bool,
+    /// For pages that are prelit, unless lighting is off.
+    light: Option<Light>,
 }
 
-pub struct Page {
+impl PageKey {
+    pub fn new(frame: &ExtractedFrame, far_field: Vec<FarFieldLayer>) -> Self {
+        let is_prelit = frame.options.quality == Quality::Low;
+        Self {
+            tint: GroundTint::new(frame.world, frame.options.overlay, far_field),
+            ground_colours: frame.world.ground.iter().map(|layer| (layer.id, layer.mean_colour())).collect(),
+            is_prelit,
+            light: (is_prelit && frame.options.lighting).then_some(frame.light),
+        }
+    }
+}
+
+/// Fills a prelit page's texture from its unlit layers, so that only the shaders know how to light the ground.
+pub struct PrelightJob {
+    unlit_page: wgpu::BindGroup,
+    pub target: wgpu::TextureView,
+}
+
+impl PrelightJob {
+    /// `pass` draws into [`Self::target`].
+    pub fn draw(&self, pass: &mut ActivePass) {
+        const ONE_TRIANGLE: std::ops::Range<u32> = 0..3;
+        pass.set_shader(Shader::TerrainPrelight);
+        pass.encoder.set_bind_group(slot::TERRAIN_PAGE, &self.unlit_page, &[]);
+        pass.encoder.draw(ONE_TRIANGLE, 0..1);
+    }
+}
+
+pub struct TerrainPage {
     pub bind_group: wgpu::BindGroup,
     pub has_holes: bool,
+    /// Taken by the frame that built the page.
+    pub prelight_job: Option<PrelightJob>,
 }
 
-/// Where a page's texels lie on the map.
-#[derive(Clone, Copy)]
-pub struct Texels {
-    pub first: Vec2,
-    pub step_m: f32,
-    first_sample: UVec2,
-    stride: u32,
-}
-
-impl Texels {
-    pub const SIZE: UVec2 = UVec2::splat(PAGE_TEXELS + 1);
-    const RECT: GridRect = GridRect { min: UVec2::ZERO, max: Self::SIZE };
-
-    pub fn of(node: Node, terrain: &Terrain) -> Self {
-        let stride = node.side() / PAGE_TEXELS;
-        Self {
-            first: node.map_box(terrain).0,
-            step_m: stride as f32 * terrain.spacing_m(),
-            first_sample: node.first_sample(),
-            stride,
-        }
-    }
-
-    pub fn map(self, texel: UVec2) -> Vec2 {
-        self.first + texel.as_vec2() * self.step_m
-    }
-
-    pub fn sample(self, texel: UVec2) -> UVec2 {
-        self.first_sample + texel * self.stride
-    }
-
-    pub fn samples(self) -> GridRect {
-        GridRect { min: self.first_sample, max: self.sample(Self::SIZE) }
-    }
-
-    pub fn map_box(self) -> (Vec2, Vec2) {
-        (self.first, self.map(Self::SIZE - 1))
-    }
-
-    /// From a value for each texel, 0 to 1 in each channel.
-    pub fn picture(value: impl Fn(UVec2) -> Vec4) -> Picture {
-        Picture::from_fn(Self::SIZE, |texel| value(texel).to_array().map(byte_of))
-    }
-}
-
-impl Page {
-    pub fn build(scene: &Scene, node: Node, wash: &Wash) -> Self {
-        let (gpu, world, texels) = (scene.gpu, scene.world, Texels::of(node, &scene.world.terrain));
-        let (relief, washed, (palette, weights)) =
-            (relief(&world.terrain, texels), wash.paint(world, texels), weights(world, texels));
-        let colours: Vec<Vec3> = palette.iter().map(|&layer| world.ground[layer].mean_colour()).collect();
+impl TerrainPage {
+    pub fn build(frame: &ExtractedFrame, node: TerrainNode, key: &PageKey) -> Self {
+        let gpu = frame.gpu;
+        let world = frame.world;
+        let texels = PageTexels::of(node, &world.terrain);
+        let splat = SplatWeights::new(world, texels);
         let has_holes = world.holes.touches(texels.samples());
-        // The ground's gamma-encoded colour without its textures' detail, and in alpha, 0 for a hole.
-        let bare = |texel: UVec2| {
-            let index = Texels::RECT.index_of(texel);
-            let colour = match weights.is_empty() {
-                true => untextured(texels.sample(texel), relief[index]),
-                false => colours
-                    .iter()
-                    .zip(&weights[index])
-                    .map(|(colour, &weight)| colour * f32::from(weight) / 255.0)
-                    .sum(),
-            };
-            colour.extend(f32::from(!has_holes || !world.is_hole(texels.sample(texel))))
-        };
-        let wash_at = |texel: UVec2| washed.as_ref().map_or(Vec4::ZERO, |washed| washed[Texels::RECT.index_of(texel)]);
 
-        let layers = if scene.options.quality == Quality::Low {
-            // With no shadows to add, the page can hold the finished pixels, and the shader reads one texture.
-            vec![[Texels::picture(|texel| {
-                let (bare, wash) = (bare(texel), wash_at(texel));
-                let albedo = bare.truncate() * (1.0 - wash.w) + wash.truncate();
-                displayed(albedo * albedo * light_on(scene, relief[Texels::RECT.index_of(texel)])).extend(bare.w)
-            })]]
-        } else {
-            vec![
-                [Texels::picture(bare)],
-                [Texels::picture(|texel| relief[Texels::RECT.index_of(texel)] * 0.5 + 0.5)],
-                [Texels::picture(wash_at)],
-            ]
-        };
-        let four_weights = |first: usize| {
-            [Picture::new(Texels::SIZE, weights.iter().map(|all| all.as_chunks().0[first / 4]).collect())]
-        };
-        let weight_layers: Vec<_> = (0..palette.len()).step_by(4).map(four_weights).collect();
-
-        let (corner, per_m) = (texels.first - texels.step_m / 2.0, 1.0 / (texels.step_m * Texels::SIZE.x as f32));
-        let palette = std::array::from_fn(|slot| palette.get(slot).map_or(0, |&layer| layer as u32));
-        let uniform = gpu
-            .uniform(GpuPage { placement: Vec4::new(corner.x, corner.y, per_m, weight_layers.len() as f32), palette });
-        let shading = gpu.texture_array(&layers);
-        let weights = if weight_layers.is_empty() { shading.clone() } else { gpu.texture_array(&weight_layers) };
-        Self {
-            bind_group: gpu.bind_group(
-                &scene.layouts.surface,
-                &[uniform.as_entire_binding(), TextureView(&shading), TextureView(&weights)],
-            ),
-            has_holes,
-        }
-    }
-}
-
-/// For each texel, the normal, and how far the ground stands out from its surroundings or sinks below them.
-fn relief(terrain: &Terrain, texels: Texels) -> Vec<Vec4> {
-    let first = texels.first_sample.as_ivec2() - (HOLLOW_REACH * texels.stride) as i32;
-    let heights = terrain.read_lattice(first, texels.stride, Texels::SIZE.x + 2 * HOLLOW_REACH);
-    let texel = |at: UVec2| {
-        let around = |reach: u32| {
-            [at - uvec2(reach, 0), at + uvec2(reach, 0), at - uvec2(0, reach), at + uvec2(0, reach)]
-                .map(|at| heights.get(at))
-        };
-        let [west, east, north, south] = around(1);
-        let bulge =
-            (heights.get(at) - around(HOLLOW_REACH).iter().sum::<f32>() / 4.0) / (HOLLOW_REACH as f32 * texels.step_m);
-        vec3(west - east, 2.0 * texels.step_m, north - south).normalize().extend((bulge * 4.0).clamp(-1.0, 1.0))
-    };
-    Texels::RECT.coords().map(|at| texel(at + HOLLOW_REACH)).collect()
-}
-
-/// The ground layers that show on the page, and each texel's weight for each. Empty if the world has none.
-fn weights(world: &World, texels: Texels) -> (Vec<usize>, Vec<[u8; PALETTE]>) {
-    if world.ground.is_empty() {
-        return Default::default();
-    }
-    let mix = GroundMix::new(world, texels.samples());
-    let mut palette = mix.layers();
-    if palette.len() > PALETTE {
-        let mut totals = vec![0.0_f32; world.ground.len()];
-        Texels::RECT.coords().for_each(|texel| {
-            mix.visit(|mask| mask.get(texels.sample(texel)), |layer, weight| totals[layer] += weight)
+        let normals = normals_and_convexity(&world.terrain, texels);
+        let normal_at = |texel: UVec2| normals[PageTexels::RECT.index_of(texel)];
+        let colour_layer = PageTexels::picture(|texel| {
+            let sample = texels.sample(texel);
+            let colour = splat.mean_colour(texel).unwrap_or_else(|| untextured_colour(sample, normal_at(texel)));
+            let is_solid = !has_holes || !world.is_hole(sample);
+            colour.extend(is_solid.into())
         });
-        palette.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
-        palette.truncate(PALETTE);
+        let normal_layer = PageTexels::picture(|texel| normal_at(texel) * 0.5 + 0.5);
+        let transparent = || Picture::new(PageTexels::SIZE, vec![[0; 4]; PageTexels::RECT.area()]);
+        let tint_layer = key.tint.picture(world, texels).unwrap_or_else(transparent);
+        // In the order of the `_LAYER` constants of the page's shader module.
+        let unlit = gpu.texture_array("terrain page", &[[colour_layer], [normal_layer], [tint_layer]]);
+
+        let splat_maps: Vec<[Picture; 1]> = splat.splat_maps().into_iter().map(|map| [map]).collect();
+        let splat_texture = (!splat_maps.is_empty()).then(|| gpu.texture_array("splat maps", &splat_maps));
+        let uniform = PageUniform {
+            uv_origin_m: texels.origin_m - texels.step_m / 2.0,
+            uv_per_m: 1.0 / (texels.step_m * PageTexels::SIZE.x as f32),
+            splat_map_count: splat_maps.len() as i32,
+            palette: splat.layers_by_channel(),
+        };
+        let uniform = gpu.uniform_buffer("terrain page", uniform);
+        let bind = |texture: &wgpu::TextureView| {
+            let splat_texture = splat_texture.as_ref().unwrap_or(texture);
+            let resources = [uniform.as_entire_binding(), TextureView(texture), TextureView(splat_texture)];
+            gpu.bind_group("terrain page", &frame.layouts.material, &resources)
+        };
+        if !key.is_prelit {
+            return Self { bind_group: bind(&unlit), has_holes, prelight_job: None };
+        }
+
+        let label = "prelit terrain page";
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let mut descriptor = texture_descriptor(label, PageTexels::SIZE, COLOUR_FORMAT, usage);
+        descriptor.size.depth_or_array_layers = gpu.array_layer_count(1);
+        let prelit = gpu.device.create_texture(&descriptor);
+        let job = PrelightJob { unlit_page: bind(&unlit), target: layer_view(label, &prelit, 0) };
+        Self { bind_group: bind(&array_view(label, &prelit)), has_holes, prelight_job: Some(job) }
     }
-    let slots: Vec<usize> =
-        (0..world.ground.len()).map(|layer| palette.iter().position(|&shown| shown == layer).unwrap_or(0)).collect();
-    let texel = |texel: UVec2| {
-        let mut weights = [0_u8; PALETTE];
-        mix.visit(
-            |mask| mask.get(texels.sample(texel)),
-            |layer, weight| weights[slots[layer]] = weights[slots[layer]].saturating_add(byte_of(weight)),
-        );
-        weights
+}
+
+/// For each texel, the normal, and the convexity: from -1 in a hollow to 1 on a ridge.
+fn normals_and_convexity(terrain: &Terrain, texels: PageTexels) -> Vec<Vec4> {
+    const RADIUS: u32 = CONVEXITY_RADIUS_TEXELS;
+    let first_sample = texels.first_sample.as_ivec2() - (RADIUS * texels.stride) as i32;
+    let heights = terrain.read_lattice(first_sample, texels.stride, PageTexels::SIZE.x + 2 * RADIUS);
+    let value_at = |at: UVec2| {
+        let neighbours = |distance: u32| {
+            [at - uvec2(distance, 0), at + uvec2(distance, 0), at - uvec2(0, distance), at + uvec2(0, distance)]
+                .map(|neighbour| heights.get(neighbour))
+        };
+        let [west, east, north, south] = neighbours(1);
+        let normal = vec3(west - east, 2.0 * texels.step_m, north - south).normalize();
+        let surroundings = neighbours(RADIUS);
+        let rise_m = heights.get(at) - surroundings.iter().sum::<f32>() / surroundings.len() as f32;
+        normal.extend((rise_m / (RADIUS as f32 * texels.step_m) * CONVEXITY_GAIN).clamp(-1.0, 1.0))
     };
-    (palette, Texels::RECT.coords().map(texel).collect())
+    PageTexels::RECT.coords().map(|texel| value_at(texel + RADIUS)).collect()
 }
 
 /// Ground with no layers: turf on the flat and rock on the steep, mottled so that the eye has something to hold.
-fn untextured(sample: UVec2, relief: Vec4) -> Vec3 {
+fn untextured_colour(sample: UVec2, normal_and_convexity: Vec4) -> Vec3 {
     const TURF: Vec3 = vec3(0.345, 0.39, 0.235);
     const SOIL: Vec3 = vec3(0.44, 0.405, 0.29);
     const ROCK: Vec3 = vec3(0.43, 0.41, 0.385);
-    let patches = value_noise(1, sample.as_vec2() / 23.0, u32::MAX) * 0.45 + 0.2 + relief.w * 0.5;
-    TURF.lerp(SOIL, patches.clamp(0.0, 1.0)).lerp(ROCK, smoothstep((0.84 - relief.y) / 0.14))
-        * (0.975 + 0.05 * unit(hash_at(0, sample)))
-}
+    const SOIL_PATCH_SAMPLES: f32 = 23.0;
+    const SOIL_PER_NOISE: f32 = 0.45;
+    const BASE_SOIL: f32 = 0.2;
+    const SOIL_PER_CONVEXITY: f32 = 0.5;
+    /// Rock starts where the normal's Y falls below the first, and takes over within the second.
+    const ROCK_START: f32 = 0.84;
+    const ROCK_BLEND: f32 = 0.14;
+    const DARKEST_GRAIN: f32 = 0.975;
+    const GRAIN: f32 = 0.05;
 
-/// The twin of `shade` in `shaders/common.wgsl`, for ground in full sun.
-fn light_on(Scene { light, options, .. }: &Scene, relief: Vec4) -> Vec3 {
-    let ambient = light.ambient * (0.7 + 0.3 * relief.y) * (1.0 + 0.5 * relief.w.min(0.0));
-    if options.lighting {
-        light.sun * relief.truncate().dot(light.towards_sun).max(0.0) + ambient
-    } else {
-        Vec3::splat(1.2)
-    }
-}
-
-/// The twin of `display` there.
-fn displayed(light: Vec3) -> Vec3 {
-    (light / (1.0 + light * light).sqrt()).sqrt()
+    let patches = value_noise(1, sample.as_vec2() / SOIL_PATCH_SAMPLES, u32::MAX);
+    let soil = patches * SOIL_PER_NOISE + BASE_SOIL + normal_and_convexity.w * SOIL_PER_CONVEXITY;
+    let rock = smoothstep((ROCK_START - normal_and_convexity.y) / ROCK_BLEND);
+    let grain = DARKEST_GRAIN + GRAIN * unit(hash_at(0, sample));
+    TURF.lerp(SOIL, soil.clamp(0.0, 1.0)).lerp(ROCK, rock) * grain
 }

@@ -47,7 +47,7 @@ impl Default for Sky {
 }
 
 /// Linear colours that follow from the sun's height.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Light {
     pub towards_sun: Vec3,
     pub sun: Vec3,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{Vec3, uvec2, vec3};
 use sward::progress::Progress;
-use sward::render::{Camera, Gpu, Options, Quality, RenderError, Renderer};
+use sward::render::{Camera, Gpu, Quality, RenderError, RenderOptions, Renderer};
 
 use super::{SIZE, Studio, one_spike};
 use crate::support::assert_mentions;
@@ -56,7 +56,7 @@ fn buffers_that_the_device_refuses_fail_a_screenshot_with_the_cause() {
     let gpu = Gpu::new(&adapter, device, queue).unwrap();
 
     let camera = Camera::looking_at(EYE, AT, 1.0);
-    let options = Options::new(Quality::Low);
+    let options = RenderOptions::new(Quality::Low);
     let result = Renderer::new(gpu.clone()).screenshot(&one_spike(65), &camera, SIZE, &options, &Progress::default());
     assert_mentions(&result.err().unwrap().to_string(), &["maximum buffer size"]);
     assert!(gpu.take_error().is_none(), "an error is returned or reported, never both");

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3, uvec2, vec2, vec3};
 use sward::edit::{AtlasCellChoice, BrushAction, Edit, Planting};
 use sward::import::{MeshOptions, read_mesh};
-use sward::render::{Camera, Gpu, Options, Overlay, Quality, Renderer, Stats};
+use sward::render::{Camera, Gpu, Overlay, Quality, RenderOptions, RenderStats, Renderer};
 use sward::world::random::{hash_at, unit};
 use sward::world::{BillboardStyle, LayerSettings, Picture, PlantArt, Terrain, World};
 
@@ -20,16 +20,16 @@ const SIZE: UVec2 = uvec2(320, 200);
 
 pub struct Studio {
     renderer: Renderer,
-    pub options: Options,
-    pub stats: Stats,
+    pub options: RenderOptions,
+    pub stats: RenderStats,
 }
 
 impl Studio {
     pub fn new(quality: Quality) -> Self {
         Self {
             renderer: Renderer::new(Gpu::headless().unwrap()),
-            options: Options::new(quality),
-            stats: Stats::default(),
+            options: RenderOptions::new(quality),
+            stats: RenderStats::default(),
         }
     }
 

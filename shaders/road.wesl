@@ -1,0 +1,34 @@
+// A road's textured strip, blended over the ground.
+
+import package::frame::{clip_position, frame, repeat_sampler};
+import package::lighting::{haze_at, lambert, linear_from_gamma, shade, tonemap_with_haze};
+import package::shadows::sun_visibility;
+
+@group(1) @binding(0) var road_texture: texture_2d_array<f32>;
+
+// Far ground is drawn coarsely, so the strip is lifted by about as much as that may be out.
+const MIN_LIFT_M = 0.03;
+const LIFT_PER_SKIRT = 0.25;
+const MAX_LIFT_PER_M = 0.004;
+
+struct VertexOutput {
+    @builtin(position) position: vec4f,
+    @location(0) relative: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+}
+
+@vertex
+fn vertex(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f) -> VertexOutput {
+    var relative = position - frame.eye;
+    relative.y += MIN_LIFT_M + length(relative) * min(frame.skirt_slope * LIFT_PER_SKIRT, MAX_LIFT_PER_M);
+    return VertexOutput(clip_position(relative), relative, normal, uv);
+}
+
+@fragment
+fn fragment(in: VertexOutput) -> @location(0) vec4f {
+    let texel = textureSample(road_texture, repeat_sampler, in.uv, 0);
+    let sun_share = lambert(in.normal) * sun_visibility(in.relative, in.normal);
+    let light = shade(linear_from_gamma(texel.rgb), in.normal, sun_share, 1.0);
+    return vec4f(tonemap_with_haze(light, haze_at(in.relative)), texel.a);
+}

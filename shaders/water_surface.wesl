@@ -1,0 +1,69 @@
+// Shades water: ripples, a planar reflection, and absorption with depth.
+
+import package::frame::{UP, clamp_sampler, clip_position, frame, noise, reflection_texture, uv_from_ndc};
+import package::lighting::{haze_at, shade, tonemap};
+import package::sky_colour::sky_colour;
+import package::variant::DETAILED;
+
+// The surface's slope along X and Z.
+fn ripple_slope(relative: vec3f) -> vec2f {
+    const SWELL_REPEATS_PER_M = vec2f(0.021, 0.043);
+    const CHOP_REPEATS_PER_M = vec2f(0.11, 0.07);
+    const DRIFT_PER_S = 0.012;
+    const CHOP_SPEED = 2.0;
+    const MAX_SLOPE = 0.5;
+    // Far ripples are smaller than a pixel, and their repeats would show.
+    const HALF_STRENGTH_M = 350.0;
+    let xz = relative.xz + frame.eye.xz;
+    let drift = frame.time_s * DRIFT_PER_S;
+    var slope = noise(xz * SWELL_REPEATS_PER_M + drift).rg - 0.5;
+    if DETAILED {
+        slope += noise(xz * CHOP_REPEATS_PER_M - drift * CHOP_SPEED).gr - 0.5;
+    }
+    return slope * (frame.water_ripples * MAX_SLOPE / (1.0 + length(relative) / HALF_STRENGTH_M));
+}
+
+// The sky, with the reflection pass's picture of the land over it.
+fn reflected_colour(relative: vec3f, bounced: vec3f, slope: vec2f) -> vec3f {
+    const DISTORTION_UV = vec2f(0.05, 0.16);
+    var colour = sky_colour(vec3f(bounced.x, abs(bounced.y), bounced.z));
+    if DETAILED && frame.water_reflects_land > 0.0 {
+        let clip = clip_position(relative);
+        let uv = uv_from_ndc(clip.xy / clip.w) + slope * DISTORTION_UV;
+        let land = textureSampleLevel(reflection_texture, clamp_sampler, uv, 0.0);
+        colour = colour * (1.0 - land.a) + land.rgb;
+    }
+    return colour;
+}
+
+// How much of the bottom is hidden. Light goes down through the water and comes back along the line of sight.
+fn absorption(view_direction: vec3f, depth_m: f32) -> f32 {
+    const EXTINCTION = 1.5;
+    const MIN_STEEPNESS = 0.25;
+    let path_per_depth = 1.0 + 1.0 / max(abs(view_direction.y), MIN_STEEPNESS);
+    return 1.0 - exp(-EXTINCTION * depth_m * path_per_depth / frame.water_clarity_m);
+}
+
+fn fresnel(view_direction: vec3f, normal: vec3f) -> f32 {
+    const HEAD_ON = 0.1;
+    const GRAZING_GAIN = 0.8;
+    const EXPONENT = 4.0;
+    return HEAD_ON + GRAZING_GAIN * pow(1.0 - min(abs(dot(view_direction, normal)), 1.0), EXPONENT);
+}
+
+// The tone-mapped colour and the opacity of the surface at a point, `depth_m` above the bottom.
+fn water_surface(relative: vec3f, depth_m: f32) -> vec4f {
+    const SHORE_FADE_M = 0.2;
+    let slope = ripple_slope(relative);
+    let normal = normalize(vec3f(slope.x, 1.0, slope.y));
+    let view_direction = normalize(relative);
+    let reflected = reflected_colour(relative, reflect(view_direction, normal), slope);
+    let reflectance = fresnel(view_direction, normal);
+    let absorbed = absorption(view_direction, depth_m);
+    let deep = tonemap(shade(frame.water_colour, UP, frame.towards_sun.y, 1.0));
+
+    let opacity = reflectance + (1.0 - reflectance) * absorbed;
+    let colour = (reflected * reflectance + deep * (1.0 - reflectance) * absorbed) / opacity;
+    let hazy = mix(colour, tonemap(frame.horizon_light), haze_at(relative));
+    return vec4f(hazy, opacity * saturate(depth_m / SHORE_FADE_M));
+}

@@ -1,0 +1,81 @@
+//! Fills the uniform that all of a pass's shaders share.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::frame::ExtractedFrame;
+use super::options::Overlay;
+use super::shader_types::{FrameUniform, MAX_CASCADES};
+use crate::world::linear_from_srgb;
+
+/// On a clear day haze takes all but 1/e of the light over this many diagonals of the terrain, or this distance.
+const VISIBILITY_PER_DIAGONAL: f32 = 7.0;
+const MIN_VISIBILITY_M: f32 = 14_000.0;
+const CONTOURS_OVER_RELIEF: f32 = 18.0;
+/// The grid has about this many lines over the terrain, or over this many times the camera's altitude.
+const GRID_LINES: f32 = 16.0;
+const GRID_SPAN_PER_ALTITUDE: f32 = 4.0;
+
+/// The uniform of the main pass. `skirt_slope` is how far the terrain's skirts hang, per metre from the eye.
+pub fn main_pass_uniform(frame: &ExtractedFrame, skirt_slope: f32) -> FrameUniform {
+    let ExtractedFrame { view, world, light, options, .. } = frame;
+    let terrain = &world.terrain;
+    let sky = &world.environment.sky;
+    let water = frame.water().cloned().unwrap_or_default();
+    let rotation = view.camera.rotation();
+
+    let mut shadow_clip_from_relative = [Mat4::ZERO; MAX_CASCADES];
+    let mut shadow_texel_m = Vec4::ZERO;
+    for (index, cascade) in frame.cascades.iter().enumerate() {
+        shadow_clip_from_relative[index] = cascade.frustum.clip_from_relative;
+        shadow_texel_m[index] = cascade.texel_m;
+    }
+    let is_hazy = view.camera.orthographic_at_m.is_none() && options.lighting;
+    let visibility_m = (terrain.extent_m().length() * VISIBILITY_PER_DIAGONAL).max(MIN_VISIBILITY_M);
+    let altitude_m = (frame.eye().y - terrain.range().min).abs();
+    let grid_span_m = terrain.extent_m().max_element().min(altitude_m * GRID_SPAN_PER_ALTITUDE);
+    let relief_m = terrain.range().span();
+
+    FrameUniform {
+        clip_from_relative: view.frustum.clip_from_relative,
+        shadow_clip_from_relative,
+        shadow_texel_m,
+        eye: frame.eye(),
+        time_s: options.wind_seconds.unwrap_or(0.0),
+        camera_right: rotation * Vec3::X,
+        tan_half_fov_x: view.tan_half_fov.x,
+        camera_up: rotation * Vec3::Y,
+        tan_half_fov_y: view.tan_half_fov.y,
+        camera_forward: view.camera.forward(),
+        skirt_slope,
+        towards_sun: light.towards_sun,
+        haze_per_m: if is_hazy { sky.haze / visibility_m } else { 0.0 },
+        sun_light: light.sun,
+        wind_strength: options.wind_seconds.is_some().into(),
+        ambient_light: light.ambient,
+        min_tint_strength: (options.overlay != Overlay::None).into(),
+        horizon_light: light.horizon,
+        min_impostor_fade: 0.0,
+        zenith_light: light.zenith,
+        sample_spacing_m: terrain.spacing_m(),
+        water_colour: water.colour.map(linear_from_srgb).into(),
+        water_level_m: water.level,
+        water_clarity_m: water.clarity,
+        water_ripples: water.ripples,
+        water_is_endless: water.endless.into(),
+        water_reflects_land: frame.has_reflection.into(),
+        wireframe_opacity: options.wireframe.into(),
+        contour_interval_m: if options.contours { round_interval_m(relief_m, CONTOURS_OVER_RELIEF) } else { 0.0 },
+        grid_interval_m: if options.grid { round_interval_m(grid_span_m, GRID_LINES) } else { 0.0 },
+        cloud_cover: sky.clouds,
+        terrain_extent_m: terrain.extent_m(),
+        tile_origin_px: Vec2::ZERO,
+    }
+}
+
+/// The largest round number of metres that gives at least `lines` lines over `span_m`.
+fn round_interval_m(span_m: f32, lines: f32) -> f32 {
+    const MIN_SPAN_M: f32 = 0.01;
+    const ROUND_STEPS: [f32; 2] = [5.0, 2.0];
+    let decade = 10_f32.powf((span_m.max(MIN_SPAN_M) / lines).log10().floor());
+    decade * ROUND_STEPS.into_iter().find(|step| step * decade * lines <= span_m).unwrap_or(1.0)
+}

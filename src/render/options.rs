@@ -1,0 +1,55 @@
+//! How to draw a frame, apart from the camera.
+
+use super::quality::Quality;
+use crate::world::LayerId;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RenderOptions {
+    pub quality: Quality,
+    pub lighting: bool,
+    pub wireframe: bool,
+    pub contours: bool,
+    pub grid: bool,
+    pub overlay: Overlay,
+    /// The wind's clock; `None` is still air.
+    pub wind_seconds: Option<f32>,
+    /// Whether to wait until all textures and impostors are baked, or draw without them meanwhile.
+    pub wait_for_art: bool,
+}
+
+impl RenderOptions {
+    pub fn new(quality: Quality) -> Self {
+        Self {
+            quality,
+            lighting: true,
+            wireframe: false,
+            contours: false,
+            grid: false,
+            overlay: Overlay::None,
+            wind_seconds: None,
+            wait_for_art: true,
+        }
+    }
+}
+
+/// A false colouring of the ground.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Overlay {
+    #[default]
+    None,
+    /// Green where the rules of a plant or ground layer allow it, and red where they do not.
+    Rules(LayerId),
+    /// From blue to red as the layer's density rises to `full`, in plants per square metre.
+    Density {
+        layer: LayerId,
+        full: f32,
+    },
+    /// From blue on the flat to red at 60°.
+    Slope,
+    /// From blue at the lowest ground to red at the highest.
+    Height,
+    Curvature,
+    Flow,
+    Deposit,
+    Lightmap,
+}

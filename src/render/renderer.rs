@@ -1,0 +1,126 @@
+//! Runs the stages of each frame, and recovers from the device's errors.
+
+use glam::UVec2;
+
+use super::camera::Camera;
+use super::changes::WorldChanges;
+use super::error::{ErrorMark, RenderError};
+use super::frame::ExtractedFrame;
+use super::gpu::Gpu;
+use super::options::RenderOptions;
+use super::pipelines::PipelineCache;
+use super::quality::Quality;
+use super::render_target::RenderTarget;
+use super::stages::{PreparedFrame, RenderStats, RenderWorld};
+use crate::world::{Picture, World};
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: PipelineCache,
+    render_world: RenderWorld,
+    target: Option<RenderTarget>,
+    /// Comparing tiles with it shows what to rebuild.
+    last_world: Option<World>,
+    /// The device's errors when all of this was made. After another, any cache may hold a broken resource.
+    created_at: ErrorMark,
+    /// The size and quality for which it was last made anew, until a whole frame is drawn without an error.
+    retried_for: Option<(UVec2, Quality)>,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Self {
+        let created_at = gpu.errors.mark();
+        let pipelines = PipelineCache::new(&gpu.device);
+        let render_world = RenderWorld::new(&gpu, &pipelines.layouts);
+        Self { gpu, pipelines, render_world, target: None, last_world: None, created_at, retried_for: None }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The last frame: opaque, with sRGB values in an `Rgba8Unorm` texture. It is never an invalid texture, which
+    /// would break the frame of whoever shows it.
+    pub fn output(&self) -> Option<&wgpu::TextureView> {
+        self.target.as_ref().map(RenderTarget::output)
+    }
+
+    /// Submits one frame of `size` pixels. Errors go to [`Gpu::take_error`], and the next frame starts afresh.
+    pub fn render(&mut self, world: &World, camera: &Camera, size: UVec2, options: &RenderOptions) -> RenderStats {
+        if self.gpu.lost_reason().is_some() {
+            return RenderStats::default();
+        }
+        let size = size.max(UVec2::ONE);
+        let request = Some((size, options.quality));
+        // A fault that comes back at once must not have everything baked again in every frame.
+        let is_new_request = |renderer: &Self| {
+            renderer.retried_for != request || renderer.last_world.as_ref().is_some_and(|last| !last.is_same(world))
+        };
+        if self.has_failed() && is_new_request(self) {
+            self.restart_after_error();
+            self.retried_for = request;
+        }
+
+        let draw = |frame: &mut PreparedFrame, target: &RenderTarget| frame.draw_tile(target, UVec2::ZERO);
+        let mut stats = self.with_frame(world, camera, size, size, options, draw).unwrap_or_default();
+        if self.has_failed() {
+            stats.incomplete |= self.retried_for != request;
+        } else if !stats.incomplete {
+            self.retried_for = None;
+        }
+        stats
+    }
+
+    /// Waits for the last frame and copies it back.
+    pub fn read_back(&self) -> Result<Picture, RenderError> {
+        self.gpu.errors.check_since(self.created_at)?;
+        let target = self.target.as_ref().ok_or(RenderError::NothingDrawn)?;
+        let mut pixels = Vec::new();
+        target.read_rows(&self.gpu, target.size(), |_, row| pixels.extend_from_slice(row))?;
+        Ok(Picture::new(target.size(), pixels))
+    }
+
+    /// Drops every cache, if the device has raised an error since they were made.
+    pub(super) fn restart_after_error(&mut self) {
+        if self.has_failed() {
+            *self = Self::new(self.gpu.clone());
+        }
+    }
+
+    /// Extracts and prepares a frame of `size` pixels, and hands it to `draw` with a target of `target_size`.
+    /// `None` if the device is lost or cannot make the target.
+    pub(super) fn with_frame<T>(
+        &mut self,
+        world: &World,
+        camera: &Camera,
+        size: UVec2,
+        target_size: UVec2,
+        options: &RenderOptions,
+        draw: impl FnOnce(&mut PreparedFrame, &RenderTarget) -> T,
+    ) -> Option<T> {
+        if self.gpu.lost_reason().is_some() {
+            return None;
+        }
+        self.resize_target(target_size, options.quality.settings().msaa_samples);
+        let target = self.target.as_ref()?;
+
+        let changes = WorldChanges::between(self.last_world.replace(world.clone()).as_ref(), world);
+        let view = camera.view(size.as_vec2());
+        let frame = ExtractedFrame::new(&self.gpu, &self.pipelines.layouts, world, changes, view, *options);
+        let mut prepared = self.render_world.prepare(&frame, &self.pipelines);
+        Some(draw(&mut prepared, target))
+    }
+
+    fn resize_target(&mut self, size: UVec2, msaa_samples: u32) {
+        self.target.take_if(|target| !target.matches(size, msaa_samples));
+        if self.target.is_none() {
+            let mark = self.gpu.errors.mark();
+            let target = RenderTarget::new(&self.gpu, "frame", size, msaa_samples);
+            self.target = (self.gpu.errors.mark() == mark).then_some(target);
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.gpu.errors.mark() != self.created_at
+    }
+}

@@ -1,0 +1,95 @@
+//! Records the draws of one frame's ground and water.
+
+use super::TerrainRenderer;
+use super::lod::{self, SelectedNode};
+use super::mesh::MeshSection;
+use super::page::PrelightJob;
+use super::texels::PAGE_LEVEL;
+use crate::render::frame::ExtractedFrame;
+use crate::render::layouts::slot;
+use crate::render::pass::PassId;
+use crate::render::pipelines::ActivePass;
+use crate::render::quality::Quality;
+use crate::render::shaders::Shader;
+
+pub struct TerrainDrawList<'a> {
+    renderer: &'a TerrainRenderer,
+    /// Nearest first.
+    nodes: Vec<SelectedNode>,
+    /// `None` if the ground has no textures, or they are not ready.
+    ground_material: Option<wgpu::BindGroup>,
+    water_level_m: Option<f32>,
+    /// To be drawn before any pass that reads the pages.
+    pub prelight_jobs: Vec<PrelightJob>,
+    /// How far skirts hang, per metre from the eye.
+    pub skirt_slope: f32,
+}
+
+impl<'a> TerrainDrawList<'a> {
+    pub(super) fn new(
+        renderer: &'a TerrainRenderer,
+        frame: &ExtractedFrame,
+        nodes: Vec<SelectedNode>,
+        ground_material: Option<wgpu::BindGroup>,
+        prelight_jobs: Vec<PrelightJob>,
+    ) -> Self {
+        let skirt_slope = lod::skirt_slope(frame, &nodes);
+        let water_level_m = frame.water().map(|water| water.level);
+        Self { renderer, nodes, ground_material, water_level_m, prelight_jobs, skirt_slope }
+    }
+
+    /// Returns how many triangles it drew.
+    pub fn draw(&self, pass: &mut ActivePass) -> u64 {
+        let pass_id = pass.id;
+        let fallback = &self.renderer.ground_textures.fallback;
+        let ground_material = self.ground_material.as_ref().filter(|_| pass_id == PassId::Main);
+        pass.encoder.set_bind_group(slot::GROUND_MATERIAL, ground_material.unwrap_or(fallback), &[]);
+        // Skirts cast no shadow. A software renderer gets them last, when nearly all of them fail the depth test;
+        // for a graphics card the second round of draws would cost more than it saves.
+        let rounds: &[MeshSection] = if pass_id.is_shadow() {
+            &[MeshSection::Surface]
+        } else if pass.variant.quality == Quality::Low {
+            &[MeshSection::Surface, MeshSection::Skirt]
+        } else {
+            &[MeshSection::Whole]
+        };
+
+        let mut triangles = 0;
+        for &section in rounds {
+            for SelectedNode { node, .. } in self.nodes_in(pass_id) {
+                let page = (!pass_id.is_shadow()).then(|| self.renderer.pages.get(&node.ancestor_at(PAGE_LEVEL)));
+                let holes = page.is_some_and(|page| page.has_holes);
+                pass.set_shader(Shader::Terrain { textured: ground_material.is_some(), holes });
+                pass.encoder.set_bind_group(slot::TERRAIN_PAGE, page.map_or(fallback, |page| &page.bind_group), &[]);
+                triangles += self.renderer.meshes.get(node).draw(&mut pass.encoder, section);
+            }
+        }
+        triangles
+    }
+
+    /// Water is the ground's own triangles, laid flat by `shader`; so each vertex knows how deep it is.
+    pub fn draw_water(&self, pass: &mut ActivePass, shader: Shader) {
+        for selected in self.submerged_nodes() {
+            pass.set_shader(shader);
+            self.renderer.meshes.get(&selected.node).draw(&mut pass.encoder, MeshSection::Surface);
+        }
+    }
+
+    pub fn sees_water(&self) -> bool {
+        self.submerged_nodes().next().is_some()
+    }
+
+    /// Whether all of the ground's textures are ready.
+    pub fn is_complete(&self) -> bool {
+        self.renderer.ground_textures.is_ready()
+    }
+
+    fn nodes_in(&self, pass: PassId) -> impl Iterator<Item = &SelectedNode> {
+        self.nodes.iter().filter(move |selected| selected.passes.contains(pass))
+    }
+
+    fn submerged_nodes(&self) -> impl Iterator<Item = &SelectedNode> {
+        let seen = self.nodes_in(PassId::Main);
+        seen.filter(|selected| self.water_level_m.is_some_and(|level_m| selected.heights.range.min < level_m))
+    }
+}

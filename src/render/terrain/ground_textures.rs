@@ -1,0 +1,117 @@
+//! The ground layers' textures, brought to one size in two arrays, in the background.
+
+use glam::{UVec2, Vec3};
+use rayon::prelude::*;
+use wgpu::BindingResource::TextureView;
+
+use crate::bake;
+use crate::render::frame::ExtractedFrame;
+use crate::render::gpu::Gpu;
+use crate::render::layouts::BindGroupLayouts;
+use crate::render::shader_types::{GroundLayerUniform, MAX_GROUND_LAYERS};
+use crate::task::Task;
+use crate::world::{ContentHash, GroundLayer, Picture};
+
+const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
+
+/// All that the arrays are made from.
+#[derive(Clone, PartialEq)]
+struct GroundTexturesKey {
+    /// Each layer's texture and normal map.
+    pictures: Vec<(ContentHash, Option<ContentHash>)>,
+    side: u32,
+}
+
+impl GroundTexturesKey {
+    fn new(frame: &ExtractedFrame) -> Self {
+        let layers = &frame.world.ground;
+        let hashes = |layer: &GroundLayer| (layer.texture.hash(), layer.normal_map.as_deref().map(Picture::hash));
+        let sides = layers.iter().map(|layer| layer.texture.size().max_element().next_power_of_two());
+        Self {
+            pictures: layers.iter().map(hashes).collect(),
+            side: sides.fold(1, u32::max).min(frame.quality.max_ground_texture_side),
+        }
+    }
+}
+
+pub struct GroundTextures {
+    uniform: wgpu::Buffer,
+    /// Fills the slot of the textures, or of a page, in a pass that reads neither.
+    pub fallback: wgpu::BindGroup,
+    ready: Option<(GroundTexturesKey, wgpu::BindGroup)>,
+    baking: Option<(GroundTexturesKey, Task<wgpu::BindGroup>)>,
+}
+
+impl GroundTextures {
+    pub fn new(gpu: &Gpu, layouts: &BindGroupLayouts) -> Self {
+        let uniform = gpu.uniform_buffer("ground layers", [GroundLayerUniform::default(); MAX_GROUND_LAYERS]);
+        let texture = gpu.texture_array("fallback ground texture", &[[Picture::placeholder()]]);
+        let resources = [uniform.as_entire_binding(), TextureView(&texture), TextureView(&texture)];
+        let fallback = gpu.bind_group("fallback ground material", &layouts.material, &resources);
+        Self { uniform, fallback, ready: None, baking: None }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.baking.is_none()
+    }
+
+    /// `None` if there are no ground layers, or their textures are not ready.
+    pub fn prepare(&mut self, frame: &ExtractedFrame) -> Option<wgpu::BindGroup> {
+        let layers = &frame.world.ground;
+        let key = GroundTexturesKey::new(frame);
+        self.ready.take_if(|(ready, _)| *ready != key);
+        self.baking.take_if(|(baking, _)| *baking != key);
+        if layers.is_empty() {
+            return None;
+        }
+        if self.ready.is_none() {
+            let (_, task) =
+                self.baking.get_or_insert_with(|| (key.clone(), start_baking(frame, &self.uniform, key.side)));
+            self.ready = Some((key, task.wait(frame.bake_timeout())?));
+            self.baking = None;
+        }
+
+        let uniforms: Vec<GroundLayerUniform> = layers.iter().map(layer_uniform).collect();
+        frame.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::cast_slice(&uniforms));
+        self.ready.as_ref().map(|(_, bind_group)| bind_group.clone())
+    }
+}
+
+fn layer_uniform(layer: &GroundLayer) -> GroundLayerUniform {
+    GroundLayerUniform {
+        repeats_per_m: layer.settings.tiling.recip(),
+        tint: Vec3::from(layer.settings.tint.map(f32::from)) / 255.0,
+        mean_colour: layer.texture.mean_colour(),
+        ..Default::default()
+    }
+}
+
+fn start_baking(frame: &ExtractedFrame, uniform: &wgpu::Buffer, side: u32) -> Task<wgpu::BindGroup> {
+    let gpu = frame.gpu.clone();
+    let layout = frame.layouts.material.clone();
+    let layers = frame.world.ground.clone();
+    let uniform = uniform.clone();
+    Task::spawn(move |_| {
+        let albedo_mips: Vec<_> = layers.par_iter().map(|layer| mip_levels_at(&layer.texture, side)).collect();
+        let albedo = gpu.texture_array("ground albedo", &albedo_mips);
+        drop(albedo_mips);
+
+        let normal_side = if layers.iter().any(|layer| layer.normal_map.is_some()) { side } else { 1 };
+        let normal_mips = |layer: &GroundLayer| match &layer.normal_map {
+            Some(normal_map) => mip_levels_at(normal_map, normal_side),
+            None => bake::mip_levels(&Picture::from_fn(UVec2::splat(normal_side), |_| FLAT_NORMAL), None),
+        };
+        let normals = gpu.texture_array("ground normals", &layers.par_iter().map(normal_mips).collect::<Vec<_>>());
+        let resources = [uniform.as_entire_binding(), TextureView(&albedo), TextureView(&normals)];
+        gpu.bind_group("ground material", &layout, &resources)
+    })
+}
+
+fn mip_levels_at(picture: &Picture, side: u32) -> Vec<Picture> {
+    let size = UVec2::splat(side);
+    if picture.size() == size {
+        bake::mip_levels(picture, None)
+    } else {
+        bake::mip_levels(&picture.resized(size), None)
+    }
+}
