@@ -2,6 +2,7 @@
 
 mod caches;
 mod errors;
+mod labels;
 mod screenshots;
 
 use std::sync::Arc;
