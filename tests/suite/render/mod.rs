@@ -2,6 +2,7 @@
 
 mod caches;
 mod errors;
+mod golden;
 mod labels;
 mod screenshots;
 
