@@ -38,7 +38,10 @@ impl FileUse {
             Self::OpenProject => FileQuery::open("Open", &[project::EXTENSION]),
             Self::ImportFreeworld => FileQuery::open("Import Freeworld3D World", &["xml"]),
             Self::SaveAs { .. } => FileQuery::save("Save As", &document.name(), &[project::EXTENSION]),
-            Self::Write(OutputFile::Biome(name)) => FileQuery::save("Save Biome", name, &[project::BIOME_EXTENSION]),
+            Self::Write(OutputFile::Biome(biome)) => {
+                let name = document.world().biome(*biome).map_or("biome", |biome| &biome.name);
+                FileQuery::save("Save Biome", name, &[project::BIOME_EXTENSION])
+            }
             Self::Write(OutputFile::DensityMap(layer)) => {
                 let name = document.world().layer(*layer).map_or("density", |layer| layer.name());
                 FileQuery::save("Export Density Map", name, &["png"])

@@ -9,8 +9,8 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::script::{OpContext, ScriptStep};
-use super::terminal::{print, warn, with_progress};
-use crate::edit::{self, History};
+use super::terminal::{print, warn_of, with_progress, with_progress_read_only};
+use crate::edit::{self, EditReport, History};
 use crate::import;
 use crate::progress::Progress;
 use crate::world::World;
@@ -47,8 +47,9 @@ impl EditArgs {
         for (step, number) in steps.into_iter().zip(1..) {
             let start = Instant::now();
             let op = step["op"].as_str().unwrap_or("with no op").to_owned();
-            let applied =
-                with_progress(&format!("{number}. {op}"), |progress| apply(folder, step, &mut history, progress));
+            let applied = with_progress_read_only(&format!("{number}. {op}"), |progress| {
+                apply(folder, step, &mut history, progress)
+            });
             let removals = applied
                 .with_context(|| format!("{} is unchanged: in {name}, edit {number} ({op})", self.project.display()))?;
             notes.extend(removals.iter().map(|sentence| format!("edit {number} ({op}): {sentence}")));
@@ -58,9 +59,7 @@ impl EditArgs {
         let start = Instant::now();
         with_progress("Saving", |progress| project.save(history.world(), progress))?;
         let save_seconds = start.elapsed().as_secs_f64();
-        for note in &notes {
-            warn(note);
-        }
+        warn_of(&notes);
         let words =
             format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), history.world().plant_count());
         print(self.json, &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": save_seconds}), &words)
@@ -72,14 +71,14 @@ fn apply(folder: &Path, step: Value, history: &mut History, progress: &Progress)
     let mut removals = Vec::new();
     match (OpContext { world: history.world(), folder, progress }).read(step)? {
         ScriptStep::Undo => {
-            ensure!(history.undo(), "there is nothing to undo; undo reaches back only to the script's start")
+            ensure!(history.undo().is_some(), "there is nothing to undo; undo reaches back only to the script's start")
         }
-        ScriptStep::Redo => ensure!(history.redo(), "there is nothing to redo"),
+        ScriptStep::Redo => ensure!(history.redo().is_some(), "there is nothing to redo"),
         ScriptStep::Edits(edits) => {
             let apply = |world: Arc<World>, edit: &edit::Edit| edit.apply(&world, progress).map(Arc::new);
             let world = edits.iter().try_fold(Arc::clone(history.world()), apply)?;
             removals = edit::removals(history.world(), &world);
-            history.commit(edits.first().map_or("Edit", edit::Edit::label), world);
+            history.commit(edits.first().map_or("Edit", edit::Edit::label), world, EditReport::default());
         }
     }
     Ok(removals)

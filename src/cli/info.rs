@@ -8,7 +8,7 @@ use clap::Args;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::terminal::{self, warn, with_progress_read_only};
+use super::terminal::{self, warn, warn_of, with_progress_read_only};
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
 use crate::world::{Layer, Object, PlantArt, Scene, World};
 
@@ -63,7 +63,7 @@ impl InfoArgs {
             }
             FileKind::Mesh => {
                 let imported = import::read_mesh(&self.file, &MeshOptions::default())?;
-                imported.warnings().for_each(|warning| warn(&warning));
+                warn_of(imported.warnings());
                 let mesh = &imported.mesh;
                 json!({
                     "kind": "mesh",
@@ -140,7 +140,7 @@ impl ObjectList<'_> {
         scene.objects.all().map(move |object: &Object| {
             let model = scene.model(object.model).map(|model| &model.name);
             let layer = scene.layer(object.layer).map(|layer| &layer.name);
-            json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose()})
+            json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose})
         })
     }
 }

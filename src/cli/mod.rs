@@ -16,10 +16,10 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand};
 
-use self::terminal::{print, warn, with_progress, with_progress_read_only};
+use self::terminal::{print, warn, warn_of, with_progress, with_progress_read_only};
 use crate::edit::BiomeKit;
 use crate::project::{Existing, Project, ProjectProblem};
-use crate::world::World;
+use crate::world::{World, by_name};
 
 /// A terrain and vegetation editor. With no command, it opens the editor.
 #[derive(Parser)]
@@ -137,7 +137,7 @@ impl SalvageArgs {
     fn run(self) -> anyhow::Result<()> {
         self.output.check()?;
         let salvage = with_progress("Salvaging", |progress| Project::salvage(&self.damaged, progress))?;
-        salvage.losses.iter().for_each(|loss| warn(loss));
+        warn_of(&salvage.losses);
         let world = Arc::new(salvage.world);
         self.output.save(&world)?;
         terminal::line(&format!(
@@ -161,9 +161,11 @@ struct SaveBiomeArgs {
 
 impl SaveBiomeArgs {
     fn run(self) -> anyhow::Result<()> {
-        let kit = BiomeKit::of(&open(&self.project)?.1, &self.biome)
-            .with_context(|| format!("in {}", self.project.display()))?;
+        let (_, world) = open(&self.project)?;
+        let biome = by_name(&world.biomes, &self.biome).with_context(|| format!("in {}", self.project.display()))?;
+        let kit = BiomeKit::of(&world, biome.id)?;
         self.output.save(kit.world())?;
+        warn_of(kit.omissions());
         terminal::line(&format!("Saved {} to {}", self.biome, self.output.file.display()))
     }
 }

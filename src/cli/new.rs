@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use glam::UVec2;
 
 use super::OutputArgs;
-use super::terminal::{self, warn, with_progress_read_only};
+use super::terminal::{self, warn_of, with_progress_read_only};
 use crate::import::{self, HeightmapOptions, RawLayout, Turn, parse_size};
 use crate::progress::Progress;
 use crate::starter::Preset;
@@ -82,7 +82,7 @@ impl NewArgs {
     fn world(&self, progress: &Progress) -> anyhow::Result<World> {
         if let Some(xml) = &self.freeworld {
             let imported = import::read_freeworld(xml, progress)?;
-            imported.warnings.iter().for_each(|warning| warn(warning));
+            warn_of(&imported.warnings);
             return Ok(imported.value);
         }
         if let Some(preset) = self.preset {

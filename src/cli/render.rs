@@ -9,10 +9,10 @@ use glam::{UVec2, Vec3};
 use serde_json::json;
 
 use super::terminal::print;
-use crate::edit::viewpoint_index;
+
 use crate::progress::Progress;
-use crate::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
-use crate::world::limits;
+use crate::render::{Camera, Gpu, RenderOptions, Quality, Renderer};
+use crate::world::{by_name, limits};
 use crate::{export, import};
 
 #[derive(Args)]
@@ -76,12 +76,7 @@ impl RenderArgs {
         let (_, world) = super::open(&self.project)?;
         let gpu = Gpu::headless()?;
 
-        let saved = self
-            .viewpoint
-            .as_ref()
-            .map(|name| viewpoint_index(&world, name))
-            .transpose()?
-            .map(|index| &world.environment.viewpoints[index]);
+        let saved = self.viewpoint.as_ref().map(|name| by_name(&world.environment.viewpoints, name)).transpose()?;
         let fov = self.fov.or(saved.map(|viewpoint| viewpoint.fov)).unwrap_or(Camera::DEFAULT_FOV_DEGREES).to_radians();
         let camera = match self.eye.zip(self.at).or(saved.map(|viewpoint| (viewpoint.eye, viewpoint.at))) {
             Some((eye, at)) => Camera::looking_at(eye, at, fov),

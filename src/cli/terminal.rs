@@ -73,3 +73,9 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     drop(writeln!(io::stderr(), "error: {error:#}"));
     ExitCode::FAILURE
 }
+
+pub fn warn_of(sentences: impl IntoIterator<Item = impl AsRef<str>>) {
+    for sentence in sentences {
+        warn(sentence.as_ref());
+    }
+}

@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::EditReport;
 use crate::world::World;
 
 #[derive(Debug)]
 struct UndoStep {
     label: &'static str,
+    /// Of doing the step, not of undoing it.
+    report: EditReport,
     /// The world on the far side of the step.
     world: Arc<World>,
     /// What that world holds beyond its neighbour.
@@ -37,27 +40,29 @@ impl History {
     }
 
     /// Makes `world` the present, as one step.
-    pub fn commit(&mut self, label: &'static str, world: Arc<World>) {
+    pub fn commit(&mut self, label: &'static str, world: Arc<World>, report: EditReport) {
         self.redo.clear();
-        let step = self.swap_in(label, world);
+        let step = self.swap_in(UndoStep { label, report, world, bytes: 0 });
         self.remember(step);
     }
 
-    /// Returns whether there was a step to undo.
-    pub fn undo(&mut self) -> bool {
-        let Some(step) = self.undo.pop_back() else { return false };
+    /// Returns what that did, or `None` if there was no step to undo.
+    pub fn undo(&mut self) -> Option<EditReport> {
+        let step = self.undo.pop_back()?;
         self.undo_bytes -= step.bytes;
-        let step = self.swap_in(step.label, step.world);
+        let report = step.report.reversed();
+        let step = self.swap_in(step);
         self.redo.push_front(step);
-        true
+        Some(report)
     }
 
-    /// Returns whether there was a step to redo.
-    pub fn redo(&mut self) -> bool {
-        let Some(step) = self.redo.pop_front() else { return false };
-        let step = self.swap_in(step.label, step.world);
+    /// Returns what that did, or `None` if there was no step to redo.
+    pub fn redo(&mut self) -> Option<EditReport> {
+        let step = self.redo.pop_front()?;
+        let report = step.report.clone();
+        let step = self.swap_in(step);
         self.remember(step);
-        true
+        Some(report)
     }
 
     /// The steps that led to the present, oldest first.
@@ -75,9 +80,9 @@ impl History {
         self.undo_bytes
     }
 
-    fn swap_in(&mut self, label: &'static str, world: Arc<World>) -> UndoStep {
-        let world = std::mem::replace(&mut self.world, world);
-        UndoStep { label, bytes: world.bytes_apart_from(&self.world), world }
+    fn swap_in(&mut self, step: UndoStep) -> UndoStep {
+        let world = std::mem::replace(&mut self.world, step.world);
+        UndoStep { bytes: world.bytes_apart_from(&self.world), world, ..step }
     }
 
     fn remember(&mut self, step: UndoStep) {

@@ -4,6 +4,7 @@ mod bands;
 mod brush;
 mod history;
 mod removals;
+mod report;
 mod scene;
 mod terrain;
 mod vegetation;
@@ -15,12 +16,16 @@ use glam::Vec2;
 pub use self::brush::*;
 pub use self::history::History;
 pub use self::removals::removals;
+pub use self::report::EditReport;
 pub use self::scene::*;
 pub use self::terrain::*;
 pub use self::vegetation::*;
 use crate::progress::{Cancelled, Progress};
-use crate::world::limits::{Invalid, require};
-use crate::world::{LayerSettings, Picture, PlantArt, PlantAttributes, World};
+use crate::world::limits::Invalid;
+use crate::world::{
+    Biome, BiomeId, ItemId, LayerId, LayerSettings, Named, Picture, PlantArt, PlantAttributes, World, by_id_mut,
+    index_of,
+};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum EditError {
@@ -30,7 +35,7 @@ pub enum EditError {
     Cancelled(#[from] Cancelled),
 }
 
-/// One step of work. Layers and biomes are given by name.
+/// One step of work. It names what it changes by id.
 #[derive(Debug, Clone)]
 pub enum Edit {
     /// An action along the path of a brush.
@@ -47,43 +52,43 @@ pub enum Edit {
         settings: Box<LayerSettings>,
     },
     SetLayer {
-        layer: String,
+        layer: LayerId,
         settings: Box<LayerSettings>,
     },
     /// Replaces a layer's texture or mesh, and keeps its plants.
     SetArt {
-        layer: String,
+        layer: LayerId,
         art: PlantArt,
     },
     SetMask {
-        layer: String,
+        layer: LayerId,
         mask: Option<Arc<Picture>>,
     },
     DuplicateLayer {
-        layer: String,
+        layer: LayerId,
         name: Option<String>,
     },
     DeleteLayer {
-        layer: String,
+        layer: LayerId,
     },
 
     /// One plant, exactly where it is asked for.
     Place {
-        layer: String,
+        layer: LayerId,
         at: Vec2,
-        cell: AtlasCellChoice,
+        atlas_cell: AtlasCellChoice,
     },
     /// Plants from a file; those without attributes get the layer's variation.
     AddPlants {
-        layer: String,
+        layer: LayerId,
         plants: Arc<Vec<(Vec2, Option<PlantAttributes>)>>,
     },
     /// Replants a layer so that white in `map` has `density`.
     SetDensityMap {
-        layer: String,
+        layer: LayerId,
         picture: Arc<Picture>,
         density: f32,
-        cell: AtlasCellChoice,
+        atlas_cell: AtlasCellChoice,
     },
     Transform {
         selection: Selection,
@@ -93,17 +98,14 @@ pub enum Edit {
         selection: Selection,
     },
 
-    /// Creates a biome, or replaces the members of the one with this name.
-    SetBiome {
+    AddBiome {
         name: String,
-        members: Vec<(String, f32)>,
+        members: Vec<(LayerId, f32)>,
     },
-    RenameBiome {
-        biome: String,
-        name: String,
-    },
+    /// Replaces the biome that has its id.
+    SetBiome(Biome),
     DeleteBiome {
-        biome: String,
+        biome: BiomeId,
     },
     AddBiomeKit(BiomeKit),
 
@@ -135,7 +137,7 @@ impl Edit {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Everywhere(BrushAction::Paint(_)) => "Fill",
-            Self::Everywhere(BrushAction::Erase { .. } | BrushAction::EraseBiome { .. }) => "Clear",
+            Self::Everywhere(BrushAction::Erase(_)) => "Clear",
             Self::Stroke { action, .. } | Self::Everywhere(action) => action.label(),
             Self::AddLayer { .. } => "New Layer",
             Self::SetLayer { .. } => "Layer Settings",
@@ -150,8 +152,7 @@ impl Edit {
             Self::Transform { transform, .. } if transform.duplicate => "Duplicate",
             Self::Transform { .. } => "Transform",
             Self::Delete { .. } => "Delete",
-            Self::SetBiome { .. } => "Biome",
-            Self::RenameBiome { .. } => "Rename Biome",
+            Self::AddBiome { .. } | Self::SetBiome(_) => "Biome",
             Self::DeleteBiome { .. } => "Delete Biome",
             Self::AddBiomeKit(_) => "Load Biome",
             Self::Terrain(edit) => edit.label(),
@@ -162,8 +163,22 @@ impl Edit {
 
     /// The world after this edit. `before` is never touched, so a failure or a cancel changes nothing.
     pub fn apply(&self, before: &World, progress: &Progress) -> Result<World, EditError> {
+        self.apply_with_report(before, progress).map(|(after, _)| after)
+    }
+
+    /// [`Self::apply`], with what the edit created and deleted.
+    pub fn apply_with_report(&self, before: &World, progress: &Progress) -> Result<(World, EditReport), EditError> {
         let mut after = before.clone();
-        let world = &mut after;
+        let mut report = EditReport::default();
+        self.change(&mut after, &mut report, progress)?;
+        progress.check()?;
+        after.check(Some(before))?;
+        after.derive();
+        Ok((after, report))
+    }
+
+    /// Limits, names and references are left to [`World::check`].
+    fn change(&self, world: &mut World, report: &mut EditReport, progress: &Progress) -> Result<(), EditError> {
         match self {
             Self::Stroke { action: BrushAction::Sculpt(sculpt), brush, path } if sculpt.tool.is_placed() => {
                 sculpt.place(world, brush, path)?
@@ -174,60 +189,58 @@ impl Edit {
                 stroke.finish(world, progress)?;
             }
             Self::Everywhere(action) => {
-                action.apply(world, &[BrushRegion::Everywhere], 0, brushes::stroke_seed(before), progress)?
+                let start = StrokeStart::of(world);
+                action.apply(world, &[BrushRegion::Everywhere], 0, start, progress)?;
+                action.finish(world, &[BrushRegion::Everywhere], start)?;
             }
 
-            Self::AddLayer { art, settings } => layers::add(world, art, settings)?,
-            Self::SetLayer { layer, settings } => layers::set(world, layer, settings)?,
-            Self::SetArt { layer, art } => layers::set_art(layers::named_mut(world, layer)?, art),
-            Self::SetMask { layer, mask } => layers::named_mut(world, layer)?.mask.clone_from(mask),
-            Self::DuplicateLayer { layer, name } => layers::duplicate(world, layer, name.as_deref())?,
-            Self::DeleteLayer { layer } => layers::delete(world, layer)?,
-
-            Self::Place { layer, at, cell } => variation::add_plants(world, layer, &[(*at, None)], *cell)?,
-            Self::AddPlants { layer, plants } => variation::add_plants(world, layer, plants, AtlasCellChoice::Random)?,
-            Self::SetDensityMap { layer, picture, density, cell } => {
-                scatter::replant_from_map(world, layer, picture, *density, *cell, progress)?;
+            Self::AddLayer { art, settings } => {
+                report.created.push(ItemId::Layer(world.add_layer(art.clone(), (**settings).clone()).id));
             }
-            Self::Transform { selection, transform } => selection.transform(world, transform)?,
-            Self::Delete { selection } => selection.delete(world)?,
+            Self::SetLayer { layer, settings } => {
+                by_id_mut(&mut world.layers, *layer)?.settings = Arc::new((**settings).clone());
+            }
+            Self::SetArt { layer, art } => layers::set_art(by_id_mut(&mut world.layers, *layer)?, art),
+            Self::SetMask { layer, mask } => by_id_mut(&mut world.layers, *layer)?.mask.clone_from(mask),
+            Self::DuplicateLayer { layer, name } => {
+                report.created.push(ItemId::Layer(layers::duplicate(world, *layer, name.as_deref())?));
+            }
+            Self::DeleteLayer { layer } => {
+                layers::delete(world, *layer)?;
+                report.deleted.push(ItemId::Layer(*layer));
+            }
 
-            Self::SetBiome { name, members } => biomes::set(world, name, members)?,
-            Self::RenameBiome { biome, name } => biomes::rename(world, biome, name)?,
-            Self::DeleteBiome { biome } => drop(world.biomes.remove(biomes::position(before, biome)?)),
-            Self::AddBiomeKit(kit) => kit.add_to(world)?,
+            Self::Place { layer, at, atlas_cell } => variation::add_plants(world, *layer, &[(*at, None)], *atlas_cell)?,
+            Self::AddPlants { layer, plants } => variation::add_plants(world, *layer, plants, AtlasCellChoice::Random)?,
+            Self::SetDensityMap { layer, picture, density, atlas_cell } => {
+                scatter::replant_from_map(world, *layer, picture, *density, *atlas_cell, progress)?;
+            }
+            Self::Transform { selection, transform } => selection.transform(world, transform, report)?,
+            Self::Delete { selection } => selection.delete(world, report)?,
 
-            Self::Terrain(edit) => edit.apply(world, progress)?,
-            Self::Ground(edit) => edit.apply(world, progress)?,
-            Self::Scene(edit) => edit.apply(world, progress)?,
+            Self::AddBiome { name, members } => {
+                report.created.push(ItemId::Biome(world.add_biome(name.clone(), members.clone())));
+            }
+            Self::SetBiome(biome) => by_id_mut(&mut world.biomes, biome.id)?.clone_from(biome),
+            Self::DeleteBiome { biome } => {
+                remove_by_id(&mut world.biomes, *biome)?;
+                report.deleted.push(ItemId::Biome(*biome));
+            }
+            Self::AddBiomeKit(kit) => kit.add_to(world, report),
+
+            Self::Terrain(edit) => {
+                let old = world.sculpted.clone();
+                edit.apply(world, progress)?;
+                report.moved_everything =
+                    matches!(edit, TerrainEdit::MoveEdges(_)) || !old.has_layout_of(&world.sculpted);
+            }
+            Self::Ground(edit) => edit.apply(world, report, progress)?,
+            Self::Scene(edit) => edit.apply(world, report, progress)?,
         }
-        progress.check()?;
-        after.check(Some(before))?;
-        after.derive();
-        Ok(after)
+        Ok(())
     }
 }
 
-/// Where `name` is among `names`, or an error that lists some of those there are.
-fn position_of<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Invalid> {
-    names.clone().position(|known| known == name).ok_or_else(|| {
-        let known: Vec<String> = names.take(20).map(|name| format!("{name:?}")).collect();
-        Invalid(match known.as_slice() {
-            [] => format!("there is no {kind} named {name:?}; add it first"),
-            _ => format!("there is no {kind} named {name:?}; choose from {}", known.join(", ")),
-        })
-    })
-}
-
-/// `own` is the place among `names` of the one that is to have the name.
-fn check_name_is_free<'a>(
-    kind: &str,
-    name: &str,
-    own: Option<usize>,
-    mut names: impl Iterator<Item = &'a str>,
-) -> Result<(), Invalid> {
-    let holder = names.position(|known| known == name);
-    require(holder.is_none() || holder == own, || {
-        format!("there is already a {kind} named {name:?}; choose another name")
-    })
+fn remove_by_id<T: Named>(items: &mut Vec<T>, id: T::Id) -> Result<T, Invalid> {
+    Ok(items.remove(index_of(items, id)?))
 }

@@ -109,7 +109,7 @@ impl<'a> InstancedMesh<'a> {
                     .objects
                     .around(min, max)
                     .filter(|object| object.model == model)
-                    .map(|object| object.pose());
+                    .map(|object| object.pose);
                 poses.filter(|pose| is_inside(pose.at)).map(|pose| InstanceTransform::of(pose, terrain)).collect()
             }
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::StarterPlant::{self, *};
 use crate::edit::BiomeKit;
-use crate::world::{Biome, Clumps, Interval, KeepAway, LayerSettings, Rules, Terrain, World};
+use crate::world::{Clumps, Interval, KeepAway, LayerSettings, Rules, Terrain, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -42,7 +42,7 @@ impl StarterBiome {
             let rules = rules_in(&world, plant);
             members.push((world.add_layer(plant.art(), LayerSettings { rules, ..plant.settings() }).id, density));
         }
-        world.biomes.push(Biome { name: self.label().into(), members });
+        world.add_biome(self.label().into(), members);
         BiomeKit::from_world(Arc::new(world)).expect("it has a biome")
     }
 }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::limits::{self, Invalid, MAX_GROUND_LAYERS, MAX_ID, MAX_LAYERS, MAX_OBJECTS, require};
-use super::{Assets, Biome, Grid, Layer, LayerId, Object, Road, World};
+use super::{Assets, Biome, Grid, Layer, LayerId, Named, Object, World};
 
 impl World {
     /// Checks all that this world does not share with `checked`, a world that has passed before.
@@ -38,25 +38,25 @@ impl World {
     }
 
     fn check_ids(&self) -> Result<(), Invalid> {
-        require(self.next_id <= MAX_ID, || format!("an id is at most {MAX_ID}"))?;
         let layers = self.layers.iter().map(|layer| layer.id.0);
         let ground = self.ground.iter().map(|layer| layer.id.0);
         let models = self.scene.library.iter().map(|model| model.id.0);
         let scene_layers = self.scene.layers.iter().map(|layer| layer.id.0);
-        let mut seen = HashSet::default();
-        for id in layers.chain(ground).chain(models).chain(scene_layers) {
-            require(id < self.next_id && seen.insert(id), || format!("the id {id} is given out twice"))?;
-        }
-        Ok(())
+        check_given_out_once(layers.chain(ground).chain(models).chain(scene_layers), self.next_id)?;
+
+        let biomes = self.biomes.iter().map(|biome| biome.id.0);
+        let roads = self.roads.iter().map(|road| road.id.0);
+        let viewpoints = self.environment.viewpoints.iter().map(|viewpoint| viewpoint.id.0);
+        check_given_out_once(biomes.chain(roads).chain(viewpoints), self.next_unseeded_id)
     }
 
     fn check_vegetation(&self) -> Result<(), Invalid> {
         let layer_ids: HashSet<LayerId> = self.layers.iter().map(|layer| layer.id).collect();
-        check_names("layer", self.layers.iter().map(Layer::name))?;
+        check_names(&self.layers)?;
         for layer in &self.layers {
             self.check_layer(layer, &layer_ids)?;
         }
-        check_names("biome", self.biomes.iter().map(|biome| biome.name.as_str()))?;
+        check_names(&self.biomes)?;
         for biome in &self.biomes {
             check_biome(biome, &layer_ids)?;
         }
@@ -78,12 +78,12 @@ impl World {
     }
 
     fn check_ground(&self) -> Result<(), Invalid> {
-        check_names("ground layer", self.ground.iter().map(|layer| layer.name()))?;
+        check_names(&self.ground)?;
         self.ground.iter().try_for_each(|layer| layer.settings.check())
     }
 
     fn check_roads(&self, checked: Option<&Self>) -> Result<(), Invalid> {
-        check_names("road", self.roads.iter().map(Road::name))?;
+        check_names(&self.roads)?;
         for (index, road) in self.roads.iter().enumerate() {
             self.check_is_ground(road.settings.ground)?;
             let old = checked.and_then(|checked| checked.roads.get(index));
@@ -96,15 +96,16 @@ impl World {
 
     fn check_scene(&self, checked: Option<&Self>) -> Result<(), Invalid> {
         let scene = &self.scene;
-        check_names("model", scene.library.iter().map(|model| model.name.as_str()))?;
-        check_names("scene layer", scene.layers.iter().map(|layer| layer.settings.name.as_str()))?;
+        check_names(&scene.library)?;
+        check_names(&scene.layers)?;
         for layer in &scene.layers {
             layer.settings.check()?;
         }
         if checked.is_some_and(|checked| std::sync::Arc::ptr_eq(&checked.scene.markers, &scene.markers)) {
             return Ok(());
         }
-        check_names("marker", scene.markers.iter().map(|marker| marker.name.as_str()))?;
+        check_given_out_once(scene.markers.iter().map(|marker| marker.id.0), self.next_unseeded_id)?;
+        check_names(&scene.markers)?;
         scene.markers.iter().try_for_each(|marker| marker.check())
     }
 
@@ -115,7 +116,7 @@ impl World {
             let is_known =
                 object.id.0 < self.next_id && models.contains(&object.model) && layers.contains(&object.layer);
             require(is_known, || format!("the object {} has no model or no scene layer", object.id.0))?;
-            object.pose().check()
+            object.pose.check()
         };
         let cells = self.scene.objects.cells();
         let none = Grid::new(cells.size());
@@ -131,7 +132,7 @@ impl World {
         if let Some(water) = &environment.water {
             water.check()?;
         }
-        check_names("viewpoint", environment.viewpoints.iter().map(|viewpoint| viewpoint.name.as_str()))?;
+        check_names(&environment.viewpoints)?;
         environment.viewpoints.iter().try_for_each(|viewpoint| viewpoint.check())
     }
 
@@ -140,6 +141,15 @@ impl World {
         let meshes = Assets::of(self).meshes;
         meshes.iter().filter(|(hash, _)| !old.meshes.contains_key(hash)).try_for_each(|(_, mesh)| mesh.check())
     }
+}
+
+fn check_given_out_once(ids: impl Iterator<Item = u64>, next_id: u64) -> Result<(), Invalid> {
+    require(next_id <= MAX_ID, || format!("an id is at most {MAX_ID}"))?;
+    let mut seen = HashSet::default();
+    for id in ids {
+        require(id < next_id && seen.insert(id), || format!("the id {id} is given out twice"))?;
+    }
+    Ok(())
 }
 
 fn check_biome(biome: &Biome, layer_ids: &HashSet<LayerId>) -> Result<(), Invalid> {
@@ -153,12 +163,12 @@ fn check_biome(biome: &Biome, layer_ids: &HashSet<LayerId>) -> Result<(), Invali
     Ok(())
 }
 
-/// Each name is fit for use, and is used once among things of its `kind`.
-fn check_names<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Invalid> {
+/// Each name is fit for use, and is used once among things of its kind.
+fn check_names<T: Named>(items: &[T]) -> Result<(), Invalid> {
     let mut seen = HashSet::default();
-    for name in names {
+    for name in items.iter().map(T::name) {
         limits::check_name(name)?;
-        require(seen.insert(name), || format!("there is already a {kind} named {name:?}; choose another name"))?;
+        require(seen.insert(name), || format!("there is already a {} named {name:?}; choose another name", T::KIND))?;
     }
     Ok(())
 }

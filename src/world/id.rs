@@ -18,3 +18,29 @@ pub struct SceneLayerId(pub u64);
 /// A placed mesh. Objects have no names, so scripts see this number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ObjectId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BiomeId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoadId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MarkerId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ViewpointId(pub u64);
+
+/// Anything in a world that has an id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ItemId {
+    Layer(LayerId),
+    Ground(LayerId),
+    Biome(BiomeId),
+    Model(ModelId),
+    SceneLayer(SceneLayerId),
+    Object(ObjectId),
+    Marker(MarkerId),
+    Road(RoadId),
+    Viewpoint(ViewpointId),
+}

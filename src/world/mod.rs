@@ -9,6 +9,7 @@ mod environment;
 mod id;
 pub mod limits;
 mod math;
+mod named;
 mod ray;
 mod roads;
 mod rules;
@@ -24,6 +25,7 @@ pub use self::assets::*;
 pub use self::environment::*;
 pub use self::id::*;
 pub use self::math::*;
+pub use self::named::*;
 pub use self::ray::Ray;
 pub use self::roads::*;
 pub use self::rules::*;
@@ -60,30 +62,32 @@ pub struct World {
     pub road_effects: RoadEffects,
     pub scene: Scene,
     pub environment: Environment,
-    /// The counter that ids, and with them layers' seeds, come from.
+    /// The next id for a layer, a model or an object. Layers' seeds come from theirs, and scripts see objects'.
     pub next_id: u64,
+    /// The next id for a biome, road, marker or viewpoint. They count apart, so that adding one changes neither.
+    pub next_unseeded_id: u64,
 }
 
 impl World {
     pub fn new(terrain: Terrain) -> Self {
         let [holes, flow, deposit] = [(); 3].map(|()| Mask::new(terrain.samples()));
         let (road_effects, scene) = (RoadEffects::none(&terrain), Scene::new(terrain.extent_m()));
-        let (ground, layers, biomes, roads, environment) = Default::default();
         Self {
             sculpted: terrain.clone(),
             terrain,
             holes,
             flow,
             deposit,
-            ground,
-            layers,
-            biomes,
-            roads,
+            ground: Vec::new(),
+            layers: Vec::new(),
+            biomes: Vec::new(),
+            roads: Vec::new(),
             road_effects,
             scene,
-            environment,
+            environment: Environment::default(),
             clump_origin: None,
             next_id: 1,
+            next_unseeded_id: 1,
         }
     }
 
@@ -95,6 +99,38 @@ impl World {
     pub fn fresh_id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id - 1
+    }
+
+    fn fresh_unseeded_id(&mut self) -> u64 {
+        self.next_unseeded_id += 1;
+        self.next_unseeded_id - 1
+    }
+
+    pub fn add_biome(&mut self, name: String, members: Vec<(LayerId, f32)>) -> BiomeId {
+        let id = BiomeId(self.fresh_unseeded_id());
+        self.biomes.push(Biome { id, name, members });
+        id
+    }
+
+    /// Appends `road` under a fresh id.
+    pub fn add_road(&mut self, road: Road) -> RoadId {
+        let id = RoadId(self.fresh_unseeded_id());
+        self.roads.push(Road { id, ..road });
+        id
+    }
+
+    /// Appends `marker` under a fresh id.
+    pub fn add_marker(&mut self, marker: Marker) -> MarkerId {
+        let id = MarkerId(self.fresh_unseeded_id());
+        Arc::make_mut(&mut self.scene.markers).push(Marker { id, ..marker });
+        id
+    }
+
+    /// Appends `viewpoint` under a fresh id.
+    pub fn add_viewpoint(&mut self, viewpoint: Viewpoint) -> ViewpointId {
+        let id = ViewpointId(self.fresh_unseeded_id());
+        self.environment.viewpoints.push(Viewpoint { id, ..viewpoint });
+        id
     }
 
     /// Appends an empty layer with a fresh id.
@@ -176,12 +212,16 @@ impl World {
         self.layers.iter().find(|layer| layer.name() == name)
     }
 
-    pub fn biome_named(&self, name: &str) -> Option<&Biome> {
-        self.biomes.iter().find(|biome| biome.name == name)
+    pub fn biome(&self, id: BiomeId) -> Option<&Biome> {
+        by_id(&self.biomes, id).ok()
+    }
+
+    pub fn road(&self, id: RoadId) -> Option<&Road> {
+        by_id(&self.roads, id).ok()
     }
 
     pub fn unused_layer_name(&self, wanted: &str) -> String {
-        unused_name(wanted, |name| self.layer_named(name).is_some())
+        unused_name_among(&self.layers, wanted)
     }
 
     pub fn plant_count(&self) -> u64 {
@@ -219,20 +259,4 @@ impl World {
         let bulk = heights(&self.sculpted, &other.sculpted) + derived + self.scene.bytes_apart_from(&other.scene);
         size_of::<Self>() + bulk + assets + masks.chain(layers).sum::<usize>()
     }
-}
-
-/// `wanted`, or `wanted 2`, `wanted 3` and so on if it is taken. It is cut as short as a name must be.
-pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let with_suffix = |suffix: &str| {
-        let stem: String = wanted.chars().take(limits::MAX_NAME_CHARS - suffix.len()).collect();
-        let was_cut = stem.len() < wanted.len();
-        format!("{}{suffix}", if was_cut { stem.trim_end() } else { &stem })
-    };
-    let mut name = with_suffix("");
-    let mut number = 1;
-    while is_taken(&name) {
-        number += 1;
-        name = with_suffix(&format!(" {number}"));
-    }
-    name
 }

@@ -124,7 +124,7 @@ impl Scene {
         let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
         let hit = |object: &Object| {
             // Not normalised, so distances along it are still those of the world.
-            let (mesh, to_mesh) = (&self.model(object.model)?.mesh, object.pose().transform(terrain).inverse());
+            let (mesh, to_mesh) = (&self.model(object.model)?.mesh, object.pose.transform(terrain).inverse());
             let local = Ray {
                 origin: to_mesh.transform_point3(ray.origin),
                 direction: to_mesh.transform_vector3(ray.direction),

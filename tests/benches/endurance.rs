@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use sward::edit::{BrushAction, History, SculptTool};
+use sward::edit::{BrushAction, EditReport, EraseTarget, History, SculptTool};
 use sward::progress::Progress;
 use sward::project::{Project, Recovery};
 use sward::world::random::{mix, unit};
@@ -23,7 +23,7 @@ pub fn run() {
 fn kill_while_saving() {
     let sandbox = Sandbox::new();
     let original = std::fs::read(
-        sandbox.save("world.sward", &apply(&meadow(hillside([300, 300].into(), 1.0)), [fill("Grass", 1.0)])),
+        sandbox.save("world.sward", &apply(&meadow(hillside([300, 300].into(), 1.0)), [fill(GRASS, 1.0)])),
     )
     .unwrap();
     let script = json!([{"op": "rescale_heights", "heights": [0, 9]}, {"op": "fill", "layer": "Grass", "density": 2}]);
@@ -55,16 +55,15 @@ fn soak() {
     const UNDO_BYTES: usize = 64 << 20;
     let (sandbox, progress) = (Sandbox::new(), Progress::default());
     let (mut project, world) =
-        Project::open(&sandbox.save("world.sward", &apply(&meadow(flat(513)), [fill("Grass", 1.0)])), &progress)
-            .unwrap();
+        Project::open(&sandbox.save("world.sward", &apply(&meadow(flat(513)), [fill(GRASS, 1.0)])), &progress).unwrap();
     let (mut history, recovery) =
         (History::new(world, UNDO_BYTES), Recovery::start(&sandbox.path("recovery")).unwrap());
     for number in 1..=STROKES {
         let at = [unit(mix(number)) * 512.0, unit(mix(number) >> 16) * 512.0];
         let actions =
-            [paint("Grass", 2.0), BrushAction::Erase { layer: None, all: true }, sculpt(SculptTool::Raise, 0.1)];
+            [paint(GRASS, 2.0), BrushAction::Erase(EraseTarget::VisibleLayers), sculpt(SculptTool::Raise, 0.1)];
         let edit = stroke(actions[number as usize % 3].clone(), 16.0, &[at, [at[0] + 20.0, at[1]]]);
-        history.commit("Stroke", Arc::new(edit.apply(history.world(), &progress).unwrap()));
+        history.commit("Stroke", Arc::new(edit.apply(history.world(), &progress).unwrap()), EditReport::default());
         recovery.record(history.world(), Some(&project), true);
         if number % 100 == 0 {
             project.save(history.world(), &progress).unwrap();

@@ -1,13 +1,13 @@
 //! The renderer alone, at 1920 × 1080 and the quality that the editor would choose for the adapter.
 
 use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
-use sward::edit::{AtlasCellChoice, BrushAction, Edit, Generate, Landform, Planting};
+use sward::edit::{Generate, Landform};
 use sward::progress::Progress;
 use sward::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use sward::starter::{Preset, StarterGround, StarterPlant};
 use sward::world::World;
 
-use crate::support::apply;
+use crate::support::{apply, fill};
 use crate::{median_and_worst, milliseconds};
 
 const SIZE: UVec2 = uvec2(1920, 1080);
@@ -60,7 +60,7 @@ pub fn run() {
 fn grassland() -> World {
     let land = Generate { wavelength: Some(1500.0), relief: Some(400.0), ..Generate::new(Landform::Fbm, 1) };
     let world = World::new(land.terrain(UVec2::splat(8193), 1.0, &Progress::default()).unwrap());
-    let fill = Edit::Everywhere(BrushAction::Paint(Planting::of_layer("Grass", 1.0, AtlasCellChoice::Random)));
     let grass = StarterPlant::Grass;
-    apply(&world, [StarterGround::Grass.add_with(StarterGround::Grass.settings()), grass.add_as("Grass"), fill])
+    let bare = apply(&world, [StarterGround::Grass.add_with(StarterGround::Grass.settings()), grass.add_as("Grass")]);
+    apply(&bare, [fill(bare.layers[0].id, 1.0)])
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, uvec2, vec2};
 use proptest::prelude::*;
-use sward::edit::{Brush, BrushAction, Edit, EditError, History, PathPoint, SculptTool, Stroke, TerrainEdit};
+use sward::edit::{
+    Brush, BrushAction, Edit, EditError, EditReport, History, PathPoint, SculptTool, Stroke, TerrainEdit,
+};
 use sward::progress::Progress;
 use sward::world::{Ray, Terrain, World};
 
@@ -27,7 +29,7 @@ fn the_same_gesture_gives_the_same_result_at_15_and_240_hertz() {
     let world = meadow(flat(129));
     let [slow, fast] = [15, 240].map(|hertz| {
         let edit = |action| Edit::Stroke { action, brush: Brush::round(9.0, 0.4), path: gesture_at(hertz) };
-        apply(&world, [edit(sculpt(SculptTool::Raise, 0.5)), edit(paint("Grass", 3.0))])
+        apply(&world, [edit(sculpt(SculptTool::Raise, 0.5)), edit(paint(GRASS, 3.0))])
     });
     assert!(heights(&slow).iter().zip(heights(&fast)).all(|(slow, fast)| (slow - fast).abs() < 1e-3));
     assert_near(slow.plant_count() as f64, fast.plant_count() as f64, 1);
@@ -39,12 +41,9 @@ fn the_same_gesture_gives_the_same_result_at_15_and_240_hertz() {
 
 #[test]
 fn a_stroke_fed_in_pieces_is_the_same_as_one_fed_whole() {
-    let world = apply(&meadow(hillside(uvec2(129, 129), 1.0)), [fill("Grass", 0.5)]);
-    let actions = [
-        paint("Grass", 3.0),
-        sculpt(SculptTool::Flatten, 0.5),
-        BrushAction::Thin { layer: "Grass".into(), strength: 0.5 },
-    ];
+    let world = apply(&meadow(hillside(uvec2(129, 129), 1.0)), [fill(GRASS, 0.5)]);
+    let actions =
+        [paint(GRASS, 3.0), sculpt(SculptTool::Flatten, 0.5), BrushAction::Thin { layer: GRASS, strength: 0.5 }];
     for action in actions {
         let (brush, path, progress) = (Brush::round(7.0, 0.3), gesture_at(20), Progress::default());
         let (mut pieces, mut stroke) = (world.clone(), Stroke::new(action.clone(), brush.clone()).unwrap());
@@ -67,11 +66,11 @@ fn the_brush_stays_round_on_a_long_narrow_map() {
 
 #[test]
 fn undo_keeps_only_the_touched_tiles_and_is_capped_by_bytes() {
-    let world = Arc::new(apply(&meadow(hillside(uvec2(1025, 1025), 1.0)), [fill("Grass", 0.2)]));
+    let world = Arc::new(apply(&meadow(hillside(uvec2(1025, 1025), 1.0)), [fill(GRASS, 0.2)]));
     let mut history = History::new(world, 1 << 20);
     for step in 1..=40 {
         let raised = apply(history.world(), [stroke(sculpt(SculptTool::Raise, 1.0), 8.0, &[[64.0, 64.0]])]);
-        history.commit("Raise", Arc::new(raised));
+        history.commit("Raise", Arc::new(raised), EditReport::default());
         assert!(history.bytes() <= (step * 75_000).min(1 << 20), "{} bytes after {step} steps", history.bytes());
     }
     assert!((10..20).contains(&history.undo_labels().len()));
@@ -79,7 +78,7 @@ fn undo_keeps_only_the_touched_tiles_and_is_capped_by_bytes() {
 
 #[test]
 fn replacing_the_terrain_carries_plants_in_proportion() {
-    let before = apply(&meadow(flat(101)), [stroke(paint("Grass", 1.0), 5.0, &[[80.0, 20.0]])]);
+    let before = apply(&meadow(flat(101)), [stroke(paint(GRASS, 1.0), 5.0, &[[80.0, 20.0]])]);
     let after = apply(&before, [Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(101, 51), 3.0)))]);
     assert_eq!(after.plant_count(), before.plant_count());
     assert!(places(&after, "Grass").iter().all(|xz| (xz / vec2(3.0, 1.5)).distance(vec2(80.0, 20.0)) < 5.01));
@@ -88,25 +87,25 @@ fn replacing_the_terrain_carries_plants_in_proportion() {
 #[test]
 fn edits_past_a_limit_are_refused_by_name() {
     let world = meadow(flat(8193));
-    assert_mentions(&refusal(&world, fill("Grass", 100.0)), &["million plants", "density"]);
+    assert_mentions(&refusal(&world, fill(GRASS, 100.0)), &["million plants", "density"]);
     assert_mentions(
-        &refusal(&world, stroke(paint("Grass", 200.0), 200.0, &[[0.0, 0.0], [8000.0, 8000.0]])),
+        &refusal(&world, stroke(paint(GRASS, 200.0), 200.0, &[[0.0, 0.0], [8000.0, 8000.0]])),
         &["million plants"],
     );
-    assert_mentions(&refusal(&world, fill("Grass", 1e6)), &["density", "250"]);
-    assert_mentions(&refusal(&world, stroke(paint("Grass", 1.0), f32::NAN, &[[1.0, 1.0]])), &["radius"]);
-    assert_mentions(&refusal(&world, stroke(paint("Grass", 1.0), 1.0, &[[f32::INFINITY, 1.0]])), &["path"]);
-    assert_mentions(&refusal(&world, stroke(paint("Grass", 1.0), 1.0, &[])), &["path"]);
+    assert_mentions(&refusal(&world, fill(GRASS, 1e6)), &["density", "250"]);
+    assert_mentions(&refusal(&world, stroke(paint(GRASS, 1.0), f32::NAN, &[[1.0, 1.0]])), &["radius"]);
+    assert_mentions(&refusal(&world, stroke(paint(GRASS, 1.0), 1.0, &[[f32::INFINITY, 1.0]])), &["path"]);
+    assert_mentions(&refusal(&world, stroke(paint(GRASS, 1.0), 1.0, &[])), &["path"]);
     assert_mentions(&refusal(&world, add_layer("Grass")), &["already a layer"]);
     assert_mentions(&refusal(&world, add_layer("bell\u{7}")), &["control character"]);
-    assert_near(apply(&world, [stroke(paint("Grass", 100.0), 4.0, &[[9.0, 9.0]])]).plant_count() as f64, 5027, 100);
+    assert_near(apply(&world, [stroke(paint(GRASS, 100.0), 4.0, &[[9.0, 9.0]])]).plant_count() as f64, 5027, 100);
 }
 
 #[test]
 fn a_cancelled_edit_gives_no_world() {
     let progress = Progress::default();
     progress.cancel();
-    assert!(matches!(fill("Grass", 1.0).apply(&meadow(flat(257)), &progress), Err(EditError::Cancelled(_))));
+    assert!(matches!(fill(GRASS, 1.0).apply(&meadow(flat(257)), &progress), Err(EditError::Cancelled(_))));
 }
 
 proptest! {

@@ -62,7 +62,7 @@ fn check_engine(
     for foot in shrubs.iter().map(|shrub| to_sward(shrub.translation.into())) {
         assert_near(foot.y, height(foot.xz() / extent), 0.002);
     }
-    let (point, floating) = (vec3(0.5, 3.0, -1.0), world.scene.objects.all().last().unwrap().pose());
+    let (point, floating) = (vec3(0.5, 3.0, -1.0), world.scene.objects.all().last().unwrap().pose);
     let placed = to_sward(transforms(sandbox, "Hut")[1].transform_point3(mesh_axes * point));
     assert!(placed.abs_diff_eq(floating.transform(&world.terrain).transform_point3(point), 0.002), "{placed}");
     let index: Value = serde_json::from_slice(&sandbox.read("out/world.json")).unwrap();
@@ -186,7 +186,7 @@ fn the_single_files_agree_with_the_world() {
 #[test]
 fn gltf_splits_into_files_that_hold_every_plant_and_a_terrain_without_cracks() {
     let sandbox = Sandbox::new();
-    let world = apply(&meadow(hillside(uvec2(600, 300), 1.0)), [fill("Grass", 0.4)]);
+    let world = apply(&meadow(hillside(uvec2(600, 300), 1.0)), [fill(GRASS, 0.4)]);
     sandbox.save("world.sward", &world);
     let files = sandbox.json("export world.sward out --target gltf --error 0.3 --split-mb 1")["files"].clone();
     let (mut plants, mut triangles, mut open_edges) = (0, 0, std::collections::HashSet::new());

@@ -9,7 +9,7 @@ use sward::edit::{AtlasCellChoice, Edit, SculptTool};
 use sward::export::{ExportProblem, Target, export, omissions};
 use sward::import::{read_freeworld, read_picture};
 use sward::progress::Progress;
-use sward::world::{Terrain, World};
+use sward::world::{LayerId, Terrain, World};
 
 use crate::support::everything::everything;
 use crate::support::exported::Exported;
@@ -25,7 +25,7 @@ fn exported(sandbox: &Sandbox, world: &World) -> Exported {
 fn every_plant_is_in_its_quad_and_on_the_ground_at_any_spacing() {
     for (spacing, density) in [(0.07, 90.0), (0.3, 4.0), (1.0, 0.5), (37.0, 0.0005), (150.0, 0.00002)] {
         let dig = stroke(sculpt(SculptTool::Lower, 30.0), 20.0 * spacing, &[[60.0 * spacing, 50.0 * spacing]]);
-        let world = apply(&meadow(hillside(uvec2(150, 231), spacing)), [fill("Grass", density), dig]);
+        let world = apply(&meadow(hillside(uvec2(150, 231), spacing)), [fill(GRASS, density), dig]);
         let sandbox = Sandbox::new();
         let export = exported(&sandbox, &world);
         let plants = export.plants("Grass");
@@ -43,7 +43,7 @@ fn an_export_is_the_same_at_any_thread_count() {
             let world = with_settings(&meadow(hillside(uvec2(400, 300), 1.0)), "Grass", |settings| {
                 settings.rules.spacing = 0.7
             });
-            exported(&sandbox, &apply(&world, [fill("Grass", 0.9)]));
+            exported(&sandbox, &apply(&world, [fill(GRASS, 0.9)]));
         });
         sandbox.tree("out")
     });
@@ -60,7 +60,7 @@ fn a_new_export_removes_its_own_stale_files_and_no_others() {
         "out/.sward-freeworld-files",
         [sandbox.read("out/.sward-freeworld-files"), b"../outside.txt\n".to_vec()].concat(),
     );
-    exported(&sandbox, &apply(&world, [Edit::DeleteLayer { layer: "Old".into() }]));
+    exported(&sandbox, &apply(&world, [Edit::DeleteLayer { layer: SECOND_LAYER }]));
     let names: Vec<_> = sandbox.tree("out/vegetation").into_keys().collect();
     assert_eq!(names, ["Grass.attr", "Grass.dat", "Grass.png", "mine.dat"].map(std::path::PathBuf::from));
     assert!(sandbox.path("outside.txt").exists());
@@ -71,7 +71,7 @@ fn a_cancelled_or_blocked_export_leaves_the_previous_one_whole() {
     let (sandbox, world, progress) = (Sandbox::new(), meadow(flat(33)), Progress::default());
     exported(&sandbox, &world);
     sandbox.write("out/vegetation/More.png/in the way", "");
-    let (before, changed) = (sandbox.tree("out"), apply(&world, [add_layer("More"), fill("Grass", 1.0)]));
+    let (before, changed) = (sandbox.tree("out"), apply(&world, [add_layer("More"), fill(GRASS, 1.0)]));
     assert_mentions(
         &export(&changed, Target::Freeworld, &sandbox.path("out"), &progress).unwrap_err().to_string(),
         &["More.png"],
@@ -90,7 +90,7 @@ fn awkward_names_and_every_attribute_survive_a_round_trip() {
     let (sandbox, names) = (Sandbox::new(), ["a&b <\"c\">", "../up", "NUL", "nul", "fougère 草"]);
     let world = apply(
         &World::new(hillside(uvec2(40, 70), 2.0)),
-        names.into_iter().flat_map(|name| [add_layer(name), fill(name, 0.05)]),
+        names.into_iter().zip(1..).flat_map(|(name, id)| [add_layer(name), fill(LayerId(id), 0.05)]),
     );
     exported(&sandbox, &world);
     let imported = read_freeworld(&sandbox.path("out/world.xml"), &Progress::default()).unwrap();
@@ -110,7 +110,7 @@ fn a_density_map_replants_what_it_was_made_from() {
     let sandbox = Sandbox::new();
     let world = apply(
         &meadow(hillside(uvec2(257, 129), 1.0)),
-        [stroke(paint("Grass", 3.0), 40.0, &[[190.0, 50.0]]), stroke(paint("Grass", 1.0), 30.0, &[[50.0, 90.0]])],
+        [stroke(paint(GRASS, 3.0), 40.0, &[[190.0, 50.0]]), stroke(paint(GRASS, 1.0), 30.0, &[[50.0, 90.0]])],
     );
     export(&world, Target::Density, &sandbox.path("out"), &Progress::default()).unwrap();
     let index: serde_json::Value = serde_json::from_slice(&sandbox.read("out/density.json")).unwrap();
@@ -119,7 +119,7 @@ fn a_density_map_replants_what_it_was_made_from() {
         index[0]["density"].as_f64().unwrap() as f32,
     );
     let again =
-        apply(&world, [Edit::SetDensityMap { layer: "Grass".into(), picture, density, cell: AtlasCellChoice::Random }]);
+        apply(&world, [Edit::SetDensityMap { layer: GRASS, picture, density, atlas_cell: AtlasCellChoice::Random }]);
     for is_east in [false, true] {
         let [before, after] = [&world, &again]
             .map(|world| places(world, "Grass").iter().filter(|xz| (xz.x > 120.0) == is_east).count() as f32);
@@ -131,7 +131,7 @@ fn a_density_map_replants_what_it_was_made_from() {
 fn high_land_keeps_its_relief_and_comes_back_at_its_altitude() {
     for (altitude, lift) in [(8000.0, -8000.0), (-8000.0, 8000.0), (100.0, 0.0)] {
         let terrain = Terrain::from_fn(uvec2(65, 65), 1.0, |at| altitude + 0.15 * (at.x + at.y) as f32).unwrap();
-        let world = apply(&meadow(terrain), [fill("Grass", 0.1)]);
+        let world = apply(&meadow(terrain), [fill(GRASS, 0.1)]);
         let sandbox = Sandbox::new();
         let export = exported(&sandbox, &world);
         assert_eq!(export.lift, lift);

@@ -1,10 +1,11 @@
 //! Any sequence of edits, undos, redos, saves and reopens gives the same world as a model that keeps deep copies.
-//! Every kind of edit belongs in [`edit_for`].
+//! Every kind of edit belongs in [`edits_for`], and a test fails until it is there.
 
-use std::mem::discriminant;
+use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use glam::{Vec2, uvec2, vec2};
+use glam::{Vec2, Vec3, uvec2, vec2};
 use proptest::prelude::*;
 use sward::edit::*;
 use sward::progress::Progress;
@@ -12,186 +13,261 @@ use sward::project::Project;
 use sward::world::*;
 
 use crate::support::sandbox::Sandbox;
+use crate::support::source::variants_of;
 use crate::support::*;
 
-const KINDS: u32 = 55;
+/// What varies an edit: two numbers from 0 to 1, and a place and a picture that follow from them.
+struct Inputs {
+    a: f32,
+    b: f32,
+    at: Vec2,
+    picture: Arc<Picture>,
+}
 
-/// An edit of one kind that suits `world`, varied by two numbers from 0 to 1. It may still be refused.
-fn edit_for(world: &World, kind: u32, [a, b]: [f32; 2]) -> Edit {
-    let chosen = world.layers.get((a * world.layers.len() as f32) as usize);
-    let (layer, at) = (chosen.map_or("none", |layer| layer.name()).to_owned(), vec2(a, b) * world.terrain.extent_m());
-    let biome = world.biomes.first().map_or("none", |biome| &biome.name).to_owned();
-    let along = |action: BrushAction| stroke(action, 4.0 + 20.0 * b, &[at.into(), (at + 15.0).into()]);
-    let picture = Arc::new(Picture::from_fn(uvec2(5, 4), |at| [(at.x as f32 * 60.0 * b) as u8, 255, 90, 255]));
-    let selection = Selection::of_plants(vec![(
-        layer.clone(),
-        PlantFilter::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]),
-    )]);
-    match kind {
-        0 => add_layer(&world.unused_layer_name("Layer")),
-        1 => along(paint(&layer, 0.4 + b)),
-        2 => fill(&layer, 0.06 + b * 0.1),
-        3 => along(BrushAction::Erase { layer: Some(layer), all: false }),
-        4 => Edit::Everywhere(BrushAction::Erase { layer: None, all: true }),
-        5 => along(BrushAction::Thin { layer, strength: b }),
-        6 => along(BrushAction::SetCell { layer, cell: AtlasCellChoice::Index(0) }),
-        7 => along(BrushAction::Resize { layer, factor: 1.2 + b }),
-        8 => along(BrushAction::Reapply { layer }),
-        9 => along(sculpt(SculptTool::Raise, b * 3.0)),
-        10 => along(sculpt(SculptTool::Smooth, b)),
-        11 => {
-            let mut settings =
-                chosen.map_or_else(LayerSettings::default, |layer| LayerSettings::clone(&layer.settings));
-            (settings.name, settings.width, settings.variation.tilt) =
-                (world.unused_layer_name("Renamed"), 0.1 + b, 30.0 * a);
-            Edit::SetLayer { layer, settings: Box::new(settings) }
-        }
-        12 => Edit::SetArt { layer, art: PlantArt::Billboard(picture) },
-        13 => Edit::SetArt { layer, art: PlantArt::Mesh(Arc::new(Mesh::placeholder())) },
-        14 => Edit::SetMask { layer, mask: (b > 0.3).then_some(picture) },
-        15 => Edit::DuplicateLayer { layer, name: None },
-        16 => Edit::DeleteLayer { layer },
-        17 => Edit::Place { layer, at, cell: AtlasCellChoice::Random },
-        18 => Edit::AddPlants { layer, plants: vec![(at, None), (at / 2.0, None)].into() },
-        19 => Edit::SetDensityMap { layer, picture, density: 0.1, cell: AtlasCellChoice::Random },
-        20 => Edit::Transform {
-            selection,
-            transform: Transform { shift: Vec2::X, duplicate: b < 0.4, ..Transform::default() },
-        },
-        21 => Edit::Delete { selection },
-        22 => Edit::SetBiome { name: "Mix".into(), members: vec![(layer, 0.05 + b)] },
-        23 if b < 0.3 => Edit::DeleteBiome { biome },
-        23 => Edit::RenameBiome { name: format!("{biome}+"), biome },
-        24 => BiomeKit::of(world, &biome).map_or(Edit::DeleteBiome { biome }, Edit::AddBiomeKit),
-        25 => Edit::Terrain(TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b))),
-        26 => along(sculpt(SculptTool::Hole, 1.0)),
-        27 => along(BrushAction::PaintGround { ground: "Top".into(), strength: b, erase: false }),
-        28 => Edit::Terrain(TerrainEdit::Generate(Generate::new(Landform::Ridged, (a * 99.0) as u32))),
-        29 => Edit::Terrain(TerrainEdit::Erode(Erode {
-            kind: Erosion::ALL[(a * 2.0) as usize * 2],
-            steps: 1,
-            ..Erode::default()
-        })),
-        30 => Edit::Terrain(TerrainEdit::Resample(uvec2(100 + (a * 50.0) as u32, 90))),
-        31 => Edit::Terrain(TerrainEdit::MoveEdges([(a * 20.0) as i32, -3, 0, 2])),
-        32 => Edit::Terrain(TerrainEdit::SetSpacing(0.5 + b)),
-        33 => Edit::Terrain(TerrainEdit::Rescale([-a, 50.0 * b])),
-        34 => Edit::Ground(add_ground(&format!("Ground {a}"), picture)),
-        35 => Edit::Ground(GroundEdit::Set {
-            ground: "Top".into(),
-            texture: picture.clone(),
-            normal_map: Some(picture),
-            settings: ground_settings("Top"),
-        }),
-        36 => Edit::Ground(GroundEdit::Move { ground: "Top".into(), to: 0 }),
-        37 => Edit::Ground(GroundEdit::Fill { ground: "Top".into() }),
-        38 => Edit::Ground(GroundEdit::Delete { ground: "Top".into() }),
-        39 => Edit::Transform {
-            selection: Selection {
-                objects: first_object(world),
-                markers: vec!["Start".into()],
-                ..Selection::default()
-            },
-            transform: Transform { shift: at, duplicate: b < 0.4, ..Transform::default() },
-        },
-        _ => Edit::Scene(scene_edit_for(world, kind - 40, at, picture)),
+impl Inputs {
+    fn stroke(&self, action: BrushAction) -> Edit {
+        stroke(action, 4.0 + 20.0 * self.b, &[self.at.into(), (self.at + 15.0).into()])
     }
+}
+
+/// One edit of each kind that suits `world`, always in the same order. Some may still be refused.
+fn edits_for(world: &World, [a, b]: [f32; 2]) -> Vec<Edit> {
+    let picture = Arc::new(Picture::from_fn(uvec2(5, 4), |at| [(at.x as f32 * 60.0 * b) as u8, 255, 90, 255]));
+    let inputs = Inputs { a, b, at: vec2(a, b) * world.terrain.extent_m(), picture };
+    let mut edits = vegetation_edits(world, &inputs);
+    edits.extend(terrain_edits(world, &inputs));
+    edits.extend(scene_edits(world, &inputs));
+    edits
+}
+
+fn vegetation_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { a, b, at, ref picture } = *inputs;
+    let chosen = world.layers.get((a * world.layers.len() as f32) as usize);
+    let layer = chosen.map_or(LayerId(0), |layer| layer.id);
+    let mut settings = chosen.map_or_else(LayerSettings::default, |layer| LayerSettings::clone(&layer.settings));
+    settings.name = world.unused_layer_name("Renamed");
+    settings.width = 0.1 + b;
+    settings.variation.tilt = 30.0 * a;
+    let biome = world.biomes.first().map(|biome| biome.id).unwrap_or_default();
+    let area = PlantFilter::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]);
+    let selection = Selection::of_plants(vec![(layer, area)]);
+    let transform = Transform { shift: Vec2::X, duplicate: b < 0.4, ..Transform::default() };
+    vec![
+        add_layer(&world.unused_layer_name("Layer")),
+        inputs.stroke(paint(layer, 0.4 + b)),
+        fill(layer, 0.06 + b * 0.1),
+        inputs.stroke(BrushAction::Erase(EraseTarget::Layer(layer))),
+        inputs.stroke(BrushAction::Erase(EraseTarget::Biome(biome))),
+        Edit::Everywhere(BrushAction::Erase(EraseTarget::VisibleLayers)),
+        inputs.stroke(BrushAction::Thin { layer, strength: b }),
+        inputs.stroke(BrushAction::SetCell { layer, atlas_cell: AtlasCellChoice::Index(0) }),
+        inputs.stroke(BrushAction::Resize { layer, factor: 1.2 + b }),
+        inputs.stroke(BrushAction::Reapply { layer }),
+        Edit::SetLayer { layer, settings: Box::new(settings) },
+        Edit::SetArt { layer, art: PlantArt::Billboard(picture.clone()) },
+        Edit::SetArt { layer, art: PlantArt::Mesh(Arc::new(Mesh::placeholder())) },
+        Edit::SetMask { layer, mask: (b > 0.3).then(|| picture.clone()) },
+        Edit::DuplicateLayer { layer, name: None },
+        Edit::DeleteLayer { layer },
+        Edit::Place { layer, at, atlas_cell: AtlasCellChoice::Random },
+        Edit::AddPlants { layer, plants: vec![(at, None), (at / 2.0, None)].into() },
+        Edit::SetDensityMap { layer, picture: picture.clone(), density: 0.1, atlas_cell: AtlasCellChoice::Random },
+        Edit::Transform { selection: selection.clone(), transform },
+        Edit::Delete { selection },
+        Edit::AddBiome { name: format!("Mix {a}"), members: vec![(layer, 0.05 + b)] },
+        Edit::SetBiome(Biome { id: biome, name: format!("Biome {b}"), members: vec![(layer, 0.05 + a)] }),
+        Edit::DeleteBiome { biome },
+        BiomeKit::of(world, biome).map_or(Edit::DeleteBiome { biome }, Edit::AddBiomeKit),
+    ]
+}
+
+fn terrain_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { a, b, ref picture, .. } = *inputs;
+    let ground = world.ground.last().map_or(LayerId(0), |layer| layer.id);
+    let erode = Erode { kind: Erosion::ALL[(a * 2.0) as usize * 2], steps: 1, ..Erode::default() };
+    let normal_map = Some(picture.clone());
+    vec![
+        inputs.stroke(sculpt(SculptTool::Raise, b * 3.0)),
+        inputs.stroke(sculpt(SculptTool::Smooth, b)),
+        inputs.stroke(sculpt(SculptTool::Hole, 1.0)),
+        inputs.stroke(BrushAction::PaintGround { ground, strength: b, erase: false }),
+        TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b)).into(),
+        TerrainEdit::Generate(Generate::new(Landform::Ridged, (a * 99.0) as u32)).into(),
+        TerrainEdit::Erode(erode).into(),
+        TerrainEdit::Resample(uvec2(100 + (a * 50.0) as u32, 90)).into(),
+        TerrainEdit::MoveEdges([(a * 20.0) as i32, -3, 0, 2]).into(),
+        TerrainEdit::SetSpacing(0.5 + b).into(),
+        TerrainEdit::Rescale([-a, 50.0 * b]).into(),
+        add_ground(&format!("Ground {a}"), picture.clone()),
+        GroundEdit::Set { ground, texture: picture.clone(), normal_map, settings: ground_settings("Set") }.into(),
+        GroundEdit::Move { ground, to: 0 }.into(),
+        GroundEdit::Fill { ground }.into(),
+        GroundEdit::Delete { ground }.into(),
+    ]
+}
+
+fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { b, at, ref picture, .. } = *inputs;
+    let scene = &world.scene;
+    let pose = Pose { at, ..Pose::default() };
+    let name = format!("Changed {at}");
+    let model = scene.library.first().map_or(ModelId(0), |model| model.id);
+    let [first_layer, last_layer] =
+        [scene.layers.first(), scene.layers.last()].map(|layer| layer.map_or(SceneLayerId(0), |layer| layer.id));
+    let object = scene.objects.all().next().map_or(ObjectId(0), |object| object.id);
+    let marker = scene.markers.first().cloned().unwrap_or_default();
+    let road = world.roads.first().map(|road| road.id).unwrap_or_default();
+    let viewpoint = world.environment.viewpoints.first().map(|viewpoint| viewpoint.id).unwrap_or_default();
+    let selection = Selection { objects: vec![object], markers: vec![marker.id], ..Selection::default() };
+    let transform = Transform { shift: at, duplicate: b < 0.4, ..Transform::default() };
+    let skybox = Some(std::array::from_fn(|_| picture.clone()));
+    let changes = [
+        SceneEdit::SetModel { model, name: name.clone(), mesh: Arc::new(Mesh::placeholder()) },
+        SceneEdit::DeleteModel { model },
+        SceneEdit::SetLayer { layer: last_layer, settings: scene_layer(&name) },
+        SceneEdit::DeleteLayer { layer: first_layer },
+        SceneEdit::PlaceObjects { model, layer: None, poses: vec![pose] },
+        SceneEdit::SetObject { id: object, pose },
+        SceneEdit::MoveToLayer { ids: vec![object], layer: last_layer },
+        SceneEdit::SetMarker(Marker { pose, ..marker }),
+        SceneEdit::SetRoad(Road { id: road, ..lane(world, &name, at, picture) }),
+        SceneEdit::DeleteRoad { road },
+        SceneEdit::SetViewpoint(Viewpoint { id: viewpoint, ..view(&name, at) }),
+        SceneEdit::DeleteViewpoint { viewpoint },
+        SceneEdit::SetSky { sky: Sky { sun: Some([at.x, 30.0]), ..Sky::default() }, skybox },
+        SceneEdit::SetLightmap(Some(16)),
+    ];
+    let mut edits = scene_additions(world, at, picture);
+    edits.extend(changes.map(Edit::Scene));
+    edits.push(Edit::Transform { selection: selection.clone(), transform });
+    edits.push(Edit::Delete { selection });
+    edits
+}
+
+fn scene_additions(world: &World, at: Vec2, picture: &Arc<Picture>) -> Vec<Edit> {
+    let name = format!("Added {at}");
+    let pose = Pose { at, ..Pose::default() };
+    vec![
+        SceneEdit::AddModel { name: name.clone(), mesh: Arc::new(Mesh::placeholder()) }.into(),
+        SceneEdit::AddLayer(scene_layer(&name)).into(),
+        SceneEdit::AddMarker(Marker { name: name.clone(), kind: "Spawn".into(), pose, ..Marker::default() }).into(),
+        SceneEdit::AddRoad(lane(world, &name, at, picture)).into(),
+        SceneEdit::AddViewpoint(view(&name, at)).into(),
+        SceneEdit::SetWater(Some(Water { level: at.x / 9.0, ..Water::default() })).into(),
+    ]
 }
 
 fn ground_settings(name: &str) -> Box<GroundSettings> {
     Box::new(GroundSettings { name: name.into(), ..GroundSettings::default() })
 }
 
-fn add_ground(name: &str, texture: Arc<Picture>) -> GroundEdit {
-    GroundEdit::Add { texture, normal_map: None, settings: ground_settings(name) }
+fn add_ground(name: &str, texture: Arc<Picture>) -> Edit {
+    GroundEdit::Add { texture, normal_map: None, settings: ground_settings(name) }.into()
 }
 
-fn first_object(world: &World) -> Vec<ObjectId> {
-    world.scene.objects.all().map(|object| object.id).take(1).collect()
+fn scene_layer(name: &str) -> SceneLayerSettings {
+    SceneLayerSettings { name: name.into(), ..SceneLayerSettings::default() }
 }
 
-/// The first seven make the things that the rest change.
-fn scene_edit_for(world: &World, kind: u32, at: Vec2, picture: Arc<Picture>) -> SceneEdit {
-    let (pose, fresh) =
-        (
-            Pose { at, ..Pose::default() },
-            |name: &str| if at == Vec2::ONE { name.to_owned() } else { format!("{name} {at}") },
-        );
-    match kind {
-        0 => SceneEdit::SetModel { model: None, name: fresh("Box"), mesh: Arc::new(Mesh::placeholder()) },
-        1 => SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses: vec![pose] },
-        2 => SceneEdit::SetLayer {
-            layer: None,
-            settings: SceneLayerSettings { name: fresh("Spare"), ..Default::default() },
-        },
-        3 => SceneEdit::SetMarker {
-            marker: None,
-            value: Marker { name: fresh("Start"), kind: "Spawn".into(), pose, ..Marker::default() },
-        },
-        4 => {
-            let (name, points, ground) =
-                (fresh("Lane"), vec![at, vec2(60.0, 9.0)], world.ground.last().map(|layer| layer.id));
-            SceneEdit::SetRoad {
-                road: None,
-                value: Road {
-                    settings: Arc::new(RoadSettings { name, points, ground, ..RoadSettings::default() }),
-                    texture: Some(picture),
-                },
-            }
-        }
-        5 => SceneEdit::SaveViewpoint(Viewpoint {
-            name: "View".into(),
-            eye: at.extend(1.0),
-            at: glam::Vec3::ZERO,
-            fov: 40.0,
-        }),
-        6 => SceneEdit::SetWater(Some(Water { level: at.x / 9.0, ..Water::default() })),
-        7 => SceneEdit::SetSky {
-            sky: Sky { sun: Some([at.x, 30.0]), ..Sky::default() },
-            skybox: Some(std::array::from_fn(|_| picture.clone())),
-        },
-        8 => SceneEdit::SetLightmap(Some(16)),
-        9 => SceneEdit::SetObject { id: first_object(world).pop().unwrap_or(ObjectId(0)), pose },
-        10 => SceneEdit::MoveToLayer { ids: first_object(world), layer: "Spare".into() },
-        11 => SceneEdit::DeleteModel { model: "Box".into() },
-        12 => SceneEdit::DeleteLayer { layer: "Objects".into() },
-        13 => SceneEdit::DeleteRoad { road: "Lane".into() },
-        14 => SceneEdit::DeleteViewpoint { viewpoint: "View".into() },
-        _ => unreachable!(),
-    }
+fn lane(world: &World, name: &str, from: Vec2, texture: &Arc<Picture>) -> Road {
+    let ground = world.ground.last().map(|layer| layer.id);
+    let points = vec![from, vec2(60.0, 9.0)];
+    Road::new(RoadSettings { name: name.into(), points, ground, ..RoadSettings::default() }, Some(texture.clone()))
+}
+
+fn view(name: &str, from: Vec2) -> Viewpoint {
+    Viewpoint::new(name, from.extend(1.0), Vec3::ZERO, 40.0)
 }
 
 fn first_world() -> World {
-    let world = apply(&meadow(hillside(uvec2(140, 131), 1.0)), [fill("Grass", 0.05)]);
+    let world = apply(&meadow(hillside(uvec2(140, 131), 1.0)), [fill(GRASS, 0.05)]);
     let world = with_settings(&world, "Grass", |settings| settings.variation.sink = 0.1);
     let picture = Arc::new(atlas());
-    let world = apply(&world, ["Base", "Top"].map(|name| Edit::Ground(add_ground(name, picture.clone()))));
-    let world = (0..7).fold(world, |world, kind| {
-        apply(&world, [Edit::Scene(scene_edit_for(&world, kind, Vec2::ONE, picture.clone()))])
-    });
-    apply(&world, [Edit::SetBiome { name: "First".into(), members: vec![("Grass".into(), 1.0)] }])
+    let world = apply(&world, ["Base", "Top"].map(|name| add_ground(name, picture.clone())));
+    let world = apply(&world, scene_additions(&world, Vec2::ONE, &picture));
+    let model = world.scene.library[0].id;
+    let rest = [
+        SceneEdit::PlaceObjects { model, layer: None, poses: vec![Pose::default()] }.into(),
+        SceneEdit::AddLayer(scene_layer("Spare")).into(),
+        Edit::AddBiome { name: "First".into(), members: vec![(GRASS, 1.0)] },
+    ];
+    apply(&world, rest)
+}
+
+fn variant_name(value: &impl Debug) -> String {
+    format!("{value:?}").chars().take_while(char::is_ascii_alphanumeric).collect()
+}
+
+#[test]
+fn every_variant_of_edit_has_a_case() {
+    let mut seen = BTreeSet::new();
+    for edit in edits_for(&first_world(), [0.4, 0.6]) {
+        seen.insert(("Edit", variant_name(&edit)));
+        seen.extend(match &edit {
+            Edit::Stroke { action, .. } | Edit::Everywhere(action) => Some(("BrushAction", variant_name(action))),
+            Edit::Terrain(edit) => Some(("TerrainEdit", variant_name(edit))),
+            Edit::Ground(edit) => Some(("GroundEdit", variant_name(edit))),
+            Edit::Scene(edit) => Some(("SceneEdit", variant_name(edit))),
+            _ => None,
+        });
+    }
+    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "SceneEdit"];
+    let declared = enums.into_iter().flat_map(|name| variants_of(name).into_iter().map(move |variant| (name, variant)));
+    assert_eq!(seen, declared.collect());
 }
 
 #[test]
 fn every_kind_of_edit_survives_edit_save_edit_save_reopen() {
-    let (sandbox, progress, mut kinds_seen) = (Sandbox::new(), Progress::default(), std::collections::HashSet::new());
-    for kind in 0..KINDS {
-        let (mut project, first) = Project::open(&sandbox.save("world.sward", &first_world()), &progress).unwrap();
-        let edit = edit_for(&first, kind, [0.4, 0.6]);
-        kinds_seen.insert(discriminant(&edit));
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
+    let unsaved = first_world();
+    for (kind, edit) in edits_for(&unsaved, [0.4, 0.6]).into_iter().enumerate() {
+        let (mut project, first) = Project::open(&sandbox.save("world.sward", &unsaved), &progress).unwrap();
         let once = Arc::new(apply(&first, [edit]));
         assert!(contents(&once) != contents(&first) && !once.is_same(&first), "edit {kind} changed nothing");
         project.save(&once, &progress).unwrap();
-        let twice = edit_for(&once, kind, [0.7, 0.2]).apply(&once, &progress).map_or(once, Arc::new);
+        let twice = edits_for(&once, [0.7, 0.2])[kind].apply(&once, &progress).map_or(once, Arc::new);
         project.save(&twice, &progress).unwrap();
         assert!(contents(&sandbox.open("world.sward")) == contents(&twice), "edit {kind} was not saved");
     }
-    assert!(kinds_seen.len() >= 19);
+}
+
+/// All but objects, which reports leave out when they go with their model or scene layer.
+fn named_items(world: &World) -> Vec<ItemId> {
+    let mut items: Vec<ItemId> = world.layers.iter().map(|layer| ItemId::Layer(layer.id)).collect();
+    items.extend(world.ground.iter().map(|layer| ItemId::Ground(layer.id)));
+    items.extend(world.biomes.iter().map(|biome| ItemId::Biome(biome.id)));
+    items.extend(world.roads.iter().map(|road| ItemId::Road(road.id)));
+    items.extend(world.scene.library.iter().map(|model| ItemId::Model(model.id)));
+    items.extend(world.scene.layers.iter().map(|layer| ItemId::SceneLayer(layer.id)));
+    items.extend(world.scene.markers.iter().map(|marker| ItemId::Marker(marker.id)));
+    items.extend(world.environment.viewpoints.iter().map(|viewpoint| ItemId::Viewpoint(viewpoint.id)));
+    items
+}
+
+#[test]
+fn every_edit_reports_what_it_created_and_deleted() {
+    let before = first_world();
+    let only_in = |one: &World, other: &World| -> Vec<ItemId> {
+        named_items(one).into_iter().filter(|item| !named_items(other).contains(item)).collect()
+    };
+    let named = |items: &[ItemId]| -> Vec<ItemId> {
+        items.iter().copied().filter(|item| !matches!(item, ItemId::Object(_))).collect()
+    };
+    for edit in edits_for(&before, [0.4, 0.3]) {
+        let (after, report) = edit.apply_with_report(&before, &Progress::default()).unwrap();
+        assert_eq!(named(&report.created), only_in(&after, &before), "{}", edit.label());
+        if !report.moved_everything {
+            assert_eq!(named(&report.deleted), only_in(&before, &after), "{}", edit.label());
+        }
+        let new_objects = after.scene.objects.count().saturating_sub(before.scene.objects.count());
+        assert_eq!(report.created.len() - named(&report.created).len(), new_objects, "{}", edit.label());
+    }
 }
 
 #[derive(Debug, Clone)]
 enum Step {
-    Edit(u32, [f32; 2]),
+    Edit(prop::sample::Index, [f32; 2]),
     Undo,
     Redo,
     Save,
@@ -200,7 +276,7 @@ enum Step {
 
 fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
-        8 => (0..KINDS, prop::array::uniform2(0.0..1_f32)).prop_map(|(kind, numbers)| Step::Edit(kind, numbers)),
+        8 => (any::<prop::sample::Index>(), prop::array::uniform2(0.0..1_f32)).prop_map(|(kind, numbers)| Step::Edit(kind, numbers)),
         3 => Just(Step::Undo),
         2 => Just(Step::Redo),
         3 => Just(Step::Save),
@@ -222,19 +298,20 @@ proptest! {
         for step in steps.into_iter().chain([Step::Reopen]) {
             match step {
                 Step::Edit(kind, numbers) => {
-                    let edit = edit_for(history.world(), kind, numbers);
-                    if let Ok(world) = edit.apply(history.world(), &progress) {
+                    let edits = edits_for(history.world(), numbers);
+                    let edit = kind.get(&edits);
+                    if let Ok((world, report)) = edit.apply_with_report(history.world(), &progress) {
                         present += 1;
                         timeline.splice(present.., [contents(&world)]);
-                        history.commit(edit.label(), Arc::new(world));
+                        history.commit(edit.label(), Arc::new(world), report);
                     }
                 }
                 Step::Undo => {
-                    prop_assert_eq!(history.undo(), present > 0);
+                    prop_assert_eq!(history.undo().is_some(), present > 0);
                     present = present.saturating_sub(1);
                 }
                 Step::Redo => {
-                    prop_assert_eq!(history.redo(), present + 1 < timeline.len());
+                    prop_assert_eq!(history.redo().is_some(), present + 1 < timeline.len());
                     present = (present + 1).min(timeline.len() - 1);
                 }
                 Step::Save => {

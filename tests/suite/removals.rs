@@ -80,3 +80,22 @@ fn a_locked_scene_layer_cannot_be_deleted() {
     sandbox.write("script.json", json!([{"op": "delete_scene_layer", "layer": "Village"}]).to_string());
     assert_mentions(&sandbox.refusal("edit world.sward script.json"), &["\"Village\" is locked"]);
 }
+
+#[test]
+fn saving_a_biome_names_the_masks_and_rules_that_stay_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &apply(&meadow(flat(9)), [add_layer("Trees")]));
+    let rules = json!({"keep_away": [{"layer": "Trees", "distance": 2}], "ground": {"layer": "Soil"}});
+    let ops = json!([
+        {"op": "add_ground", "name": "Soil", "texture": "atlas.png"},
+        {"op": "set_layer", "layer": "Grass", "mask": "atlas.png", "rules": rules},
+        {"op": "set_biome", "name": "Lawn", "layers": {"Grass": 1}},
+    ]);
+    sandbox.edit("world.sward", ops);
+    let world = sandbox.open("world.sward");
+    assert_eq!(
+        sward::edit::BiomeKit::of(&world, world.biomes[0].id).unwrap().omissions(),
+        ["the mask", "the ground rule", "the distance from \"Trees\""]
+            .map(|what| format!("The biome \"Lawn\" leaves out {what} of \"Grass\""))
+    );
+}

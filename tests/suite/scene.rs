@@ -18,29 +18,28 @@ fn scene(world: &World, edit: SceneEdit) -> World {
     apply(world, [Edit::Scene(edit)])
 }
 
-fn road(existing: bool, points: &[[f32; 2]]) -> SceneEdit {
-    let settings = RoadSettings {
-        name: "Road".into(),
-        points: points.iter().copied().map(Vec2::from).collect(),
-        max_slope: 5.0,
-        ..RoadSettings::default()
-    };
-    SceneEdit::SetRoad {
-        road: existing.then(|| "Road".into()),
-        value: Road { settings: Arc::new(settings), texture: None },
-    }
+fn road(points: &[[f32; 2]]) -> Road {
+    let points = points.iter().copied().map(Vec2::from).collect();
+    Road::new(RoadSettings { name: "Road".into(), points, max_slope: 5.0, ..RoadSettings::default() }, None)
+}
+
+fn add_road(points: &[[f32; 2]]) -> SceneEdit {
+    SceneEdit::AddRoad(road(points))
+}
+
+fn move_road(world: &World, points: &[[f32; 2]]) -> SceneEdit {
+    SceneEdit::SetRoad(Road { id: world.roads[0].id, ..road(points) })
 }
 
 fn with_boxes(world: &World, poses: Vec<Pose>) -> World {
-    let world =
-        scene(world, SceneEdit::SetModel { model: None, name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) });
-    scene(&world, SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses })
+    let world = scene(world, SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) });
+    scene(&world, SceneEdit::PlaceObjects { model: world.scene.library[0].id, layer: None, poses })
 }
 
 #[test]
 fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
-    let before = apply(&meadow(hillside(uvec2(300, 101), 1.0)), [fill("Grass", 0.5)]);
-    let paved = scene(&before, road(false, &[[20.0, 5.0], [20.0, 95.0]]));
+    let before = apply(&meadow(hillside(uvec2(300, 101), 1.0)), [fill(GRASS, 0.5)]);
+    let paved = scene(&before, add_road(&[[20.0, 5.0], [20.0, 95.0]]));
     let height = |x: f32, z: f32| paved.terrain.height_at(vec2(x, z));
     assert!((height(20.0, 80.0) - height(20.0, 20.0)) / 60.0 <= 5.1_f32.to_radians().tan());
     assert_near(height(18.5, 30.0), height(21.5, 30.0), 0.02);
@@ -50,18 +49,16 @@ fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
             .all(|xz| (xz.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&xz.y))
     );
 
-    let elsewhere = road(true, &[[200.0, 50.0], [280.0, 60.0]]);
-    assert!(
-        heights(&scene(&paved, elsewhere)) == heights(&scene(&before, road(false, &[[200.0, 50.0], [280.0, 60.0]])))
-    );
-    let restored = scene(&paved, SceneEdit::DeleteRoad { road: "Road".into() });
+    let elsewhere = move_road(&paved, &[[200.0, 50.0], [280.0, 60.0]]);
+    assert!(heights(&scene(&paved, elsewhere)) == heights(&scene(&before, add_road(&[[200.0, 50.0], [280.0, 60.0]]))));
+    let restored = scene(&paved, SceneEdit::DeleteRoad { road: paved.roads[0].id });
     assert!(contents(&restored.without_hidden_plants()) == contents(&before));
 }
 
 fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {
     let points = points.iter().copied().map(Vec2::from).collect();
-    let settings = Arc::new(RoadSettings { name: "Path".into(), points, width, ..RoadSettings::default() });
-    scene(world, SceneEdit::SetRoad { road: None, value: Road { settings, texture: None } })
+    let settings = RoadSettings { name: "Path".into(), points, width, ..RoadSettings::default() };
+    scene(world, SceneEdit::AddRoad(Road::new(settings, None)))
 }
 
 /// The distance from the spline of the world's first road to the nearest plant that is shown.
@@ -78,15 +75,15 @@ fn a_footpath_clears_its_own_width_and_keeps_plants_away_on_any_grid() {
     let winding = [[10.0, 13.6], [60.0, 13.6], [70.0, 25.0], [58.0, 31.0], [75.0, 44.0]];
     for spacing_m in [0.5, 8.0, 48.0] {
         let bare = meadow(Terrain::flat(UVec2::splat((96.0 / spacing_m) as u32 + 1), spacing_m).unwrap());
-        let paved_last = add_path(&apply(&bare, [fill("Grass", 2.0)]), 0.8, &winding);
+        let paved_last = add_path(&apply(&bare, [fill(GRASS, 2.0)]), 0.8, &winding);
         assert_near(nearest_plant_to_road(&paved_last), 0.9, 0.06);
 
         let paved_first = add_path(&bare, 0.8, &winding);
-        let filled = apply(&paved_first, [fill("Grass", 2.0)]);
+        let filled = apply(&paved_first, [fill(GRASS, 2.0)]);
         assert_eq!(filled.plant_count(), paved_last.without_hidden_plants().plant_count());
 
         let shy = with_settings(&paved_first, "Grass", |settings| settings.rules.road_distance = 1.5);
-        assert_near(nearest_plant_to_road(&apply(&shy, [fill("Grass", 2.0)])), 1.9, 0.06);
+        assert_near(nearest_plant_to_road(&apply(&shy, [fill(GRASS, 2.0)])), 1.9, 0.06);
     }
 }
 
@@ -95,7 +92,7 @@ fn plants_keep_their_distance_between_the_stations_of_a_very_long_span() {
     let bare = meadow(Terrain::flat(uvec2(65, 3), 4.0).unwrap());
     let paved = add_path(&bare, 1.0, &[[-40_000.0, 4.0], [40_000.0, 4.0]]);
     let shy = with_settings(&paved, "Grass", |settings| settings.rules.road_distance = 1.5);
-    let filled = places(&apply(&shy, [fill("Grass", 2.0)]), "Grass");
+    let filled = places(&apply(&shy, [fill(GRASS, 2.0)]), "Grass");
     assert_near(filled.iter().map(|xz| (xz.y - 4.0).abs()).fold(f32::MAX, f32::min), 2.0, 0.03);
 }
 
@@ -104,7 +101,7 @@ fn the_smallest_move_of_a_road_shows_as_a_changed_tile() {
     let before = add_path(&World::new(Terrain::flat(uvec2(9, 9), 5000.0).unwrap()), 1.0, &[[0.0, 9.0], [99.0, 9.0]]);
     let mut value = before.roads[0].clone();
     Arc::make_mut(&mut value.settings).clearance += 0.001;
-    let after = scene(&before, SceneEdit::SetRoad { road: Some("Path".into()), value });
+    let after = scene(&before, SceneEdit::SetRoad(value));
     assert!(!before.hides(vec2(50.0, 10.0005)) && after.hides(vec2(50.0, 10.0005)));
     assert_eq!(after.road_effects.cleared().tiles().changes(before.road_effects.cleared().tiles()), [UVec2::ZERO]);
 }
@@ -120,7 +117,7 @@ fn largest_move(before: &World, after: &World, shift: Vec2) -> f32 {
 fn cropping_and_extending_across_a_road_keep_the_surface_and_the_road() {
     let mountains = TerrainEdit::Generate(Generate { relief: Some(120.0), ..Generate::new(Landform::Mountains, 3) });
     let bare = apply(&World::new(flat(257)), [mountains.into()]);
-    let whole = scene(&bare, road(false, &[[-20.0, 128.0], [128.0, 100.0], [256.0, 128.0]]));
+    let whole = scene(&bare, add_road(&[[-20.0, 128.0], [128.0, 100.0], [256.0, 128.0]]));
     let moved_edges = |world: &World, edges: [i32; 4]| apply(world, [TerrainEdit::MoveEdges(edges).into()]);
     assert!(largest_move(&whole, &moved_edges(&whole, [40; 4]), Vec2::splat(40.0)) < 0.01);
 
@@ -136,7 +133,7 @@ fn cropping_and_extending_across_a_road_keep_the_surface_and_the_road() {
     let narrowed = |world: &World| {
         let mut value = world.roads[0].clone();
         Arc::make_mut(&mut value.settings).width = 2.0;
-        scene(world, SceneEdit::SetRoad { road: Some("Road".into()), value })
+        scene(world, SceneEdit::SetRoad(value))
     };
     assert!(largest_move(&narrowed(&whole), &narrowed(&twice), Vec2::splat(-64.0)) < 0.3);
     let rescaled = |world: &World, factor: f32| {
@@ -149,9 +146,9 @@ fn cropping_and_extending_across_a_road_keep_the_surface_and_the_road() {
     let elsewhere = [[10.0, 110.0], [120.0, 100.0]];
     let mut value = twice.roads[0].clone();
     Arc::make_mut(&mut value.settings).points = elsewhere.map(Vec2::from).into();
-    let moved = scene(&twice, SceneEdit::SetRoad { road: Some("Road".into()), value });
-    assert!(heights(&moved) == heights(&scene(&cropped_bare, road(false, &elsewhere))));
-    assert!(heights(&scene(&twice, SceneEdit::DeleteRoad { road: "Road".into() })) == heights(&cropped_bare));
+    let moved = scene(&twice, SceneEdit::SetRoad(value));
+    assert!(heights(&moved) == heights(&scene(&cropped_bare, add_road(&elsewhere))));
+    assert!(heights(&scene(&twice, SceneEdit::DeleteRoad { road: twice.roads[0].id })) == heights(&cropped_bare));
 }
 
 #[test]
@@ -163,12 +160,12 @@ fn grounded_objects_follow_sculpting_and_locked_ones_cannot_be_changed() {
     );
     let raised = apply(&world, [stroke(sculpt(SculptTool::Raise, 4.0), 8.0, &[at.into()])]);
     assert_eq!(
-        raised.scene.objects.all().map(|object| object.pose().position(&raised.terrain).y).collect::<Vec<_>>(),
+        raised.scene.objects.all().map(|object| object.pose.position(&raised.terrain).y).collect::<Vec<_>>(),
         [4.0, 0.0]
     );
 
     let settings = sward::world::SceneLayerSettings { locked: true, ..world.scene.layers[0].settings.clone() };
-    let locked = scene(&world, SceneEdit::SetLayer { layer: Some("Objects".into()), settings });
+    let locked = scene(&world, SceneEdit::SetLayer { layer: world.scene.layers[0].id, settings });
     let selection =
         Selection { objects: world.scene.objects.all().map(|object| object.id).collect(), ..Selection::default() };
     assert_mentions(&refusal(&locked, Edit::Delete { selection }), &["Objects", "locked"]);
@@ -189,13 +186,10 @@ fn the_lightmap_has_a_shadow_on_the_side_away_from_the_sun() {
 fn objects_roads_water_and_the_skybox_are_drawn() {
     let (bare, mut studio) = (World::new(flat(65)), Studio::new(Quality::Medium));
     let mut shoot = |world: &World, at: Vec3| studio.shoot(world, vec3(32.0, 9.0, 55.0), at);
-    let (middle, SceneEdit::SetRoad { mut value, .. }) =
-        (vec3(32.0, 0.0, 32.0), road(false, &[[32.0, 5.0], [32.0, 60.0]]))
-    else {
-        panic!()
-    };
+    let middle = vec3(32.0, 0.0, 32.0);
+    let mut value = road(&[[32.0, 5.0], [32.0, 60.0]]);
     value.texture = Some(Arc::new(plain(8, [255, 0, 0])));
-    assert!(share(&shoot(&scene(&bare, SceneEdit::SetRoad { road: None, value }), middle), is_red) > 0.04);
+    assert!(share(&shoot(&scene(&bare, SceneEdit::AddRoad(value)), middle), is_red) > 0.04);
     let plain_view = shoot(&bare, middle);
     let flooded = scene(&bare, SceneEdit::SetWater(Some(Water { level: 3.0, ..Water::default() })));
     assert!(differing(&plain_view, &shoot(&flooded, middle)) > 0.4);
@@ -230,7 +224,7 @@ fn a_world_with_every_feature_survives_export_and_import() {
     }
     assert_eq!((after.ground.len(), after.plant_count(), after.scene.objects.count()), (2, before.plant_count(), 2));
     let poses = |world: &World| {
-        world.scene.objects.all().map(|object| object.pose()).chain([world.scene.markers[0].pose]).collect::<Vec<_>>()
+        world.scene.objects.all().map(|object| object.pose).chain([world.scene.markers[0].pose]).collect::<Vec<_>>()
     };
     for (ours, theirs) in poses(&before).into_iter().zip(poses(&after)) {
         assert!(
@@ -269,7 +263,7 @@ fn a_missing_mesh_keeps_its_name_and_its_placements() {
         <SceneMesh CachedMeshId="4" Coords="Euler" Matrix="0,0,-2,0,0,2,0,0,2,0,0,0,7,5,9,1"/></SceneLayer></SceneLayers>
         <Vegetation><Layer name="Reeds" Type="MESH" Mesh="old/reed.x"/></Vegetation></Freeworld3D>"#);
     sandbox.run("new world.sward --freeworld old/world.xml");
-    let pose = sandbox.edit("world.sward", json!([])).scene.objects.all().next().unwrap().pose();
+    let pose = sandbox.edit("world.sward", json!([])).scene.objects.all().next().unwrap().pose;
     assert!(
         pose.rotation.abs_diff_eq(vec3(0.0, 90.0, 0.0), 0.01)
             && (pose.at, pose.y, pose.scale) == (vec2(7.0, 9.0), 5.0, Vec3::splat(2.0))

@@ -116,3 +116,14 @@ fn softness_does_not_fade_towards_an_open_end() {
     assert_eq!(world.ground[1].settings.rules.altitude, Some([Some(200.0), None].into()));
     assert_eq!([[16, 16], [2, 16]].map(|at| world.ground[1].cover.get(at.into())), [1.0, 0.0]);
 }
+
+#[test]
+fn the_weakest_thinning_takes_a_plant_at_every_stroke() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &apply(&meadow(flat(33)), [fill(GRASS, 0.5)]));
+    let before = places(&sandbox.open("world.sward"), "Grass");
+    let thin = json!({"op": "thin", "layer": "Grass", "strength": 0.0001, "path": [[16, 16]], "radius": 6});
+    let after = places(&repeat(&sandbox, 10, &thin), "Grass");
+    assert_eq!(after.len(), before.len() - 10);
+    assert!(before.iter().all(|xz| after.contains(xz) || xz.distance([16.0; 2].into()) < 6.0));
+}

@@ -127,7 +127,7 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
         let sum =
             |world: &World| places(world, "Grass").into_iter().sum::<Vec2>() / places(world, "Grass").len() as f32;
         assert!(after.plant_count() == before.plant_count() && sum(&after).distance(carried(sum(&before))) < 0.01);
-        assert!(after.scene.objects.all().any(|object| object.pose().at == carried(vec2(30.0, 30.0))));
+        assert!(after.scene.objects.all().any(|object| object.pose.at == carried(vec2(30.0, 30.0))));
         assert_eq!(
             (after.scene.markers[0].pose.at, after.roads[0].settings.points[1]),
             (carried(vec2(10.0, 50.0)), carried(vec2(45.0, 52.0)))
@@ -145,8 +145,8 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
 #[test]
 fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
     let world = everything(&Sandbox::new());
-    let layer = || "Grass".to_owned();
-    let ground = || world.ground[1].name().to_owned();
+    let layer = world.layer_named("Grass").unwrap().id;
+    let ground = world.ground[1].id;
     let terrain_edits = [
         TerrainEdit::Resample(uvec2(49, 33)),
         TerrainEdit::MoveEdges([-5, -5, -5, -5]),
@@ -160,17 +160,17 @@ fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
     let sculpts =
         [SculptTool::Raise, SculptTool::Terrace, SculptTool::Hole, SculptTool::Erode].map(|tool| sculpt(tool, 1.0));
     let actions = [
-        paint("Grass", 3.0),
-        BrushAction::Erase { layer: None, all: true },
-        BrushAction::Thin { layer: layer(), strength: 0.5 },
-        BrushAction::SetCell { layer: layer(), cell: AtlasCellChoice::Random },
-        BrushAction::Resize { layer: layer(), factor: 2.0 },
-        BrushAction::Reapply { layer: layer() },
-        BrushAction::PaintGround { ground: ground(), strength: 0.5, erase: false },
+        paint(layer, 3.0),
+        BrushAction::Erase(EraseTarget::VisibleLayers),
+        BrushAction::Thin { layer, strength: 0.5 },
+        BrushAction::SetCell { layer, atlas_cell: AtlasCellChoice::Random },
+        BrushAction::Resize { layer, factor: 2.0 },
+        BrushAction::Reapply { layer },
+        BrushAction::PaintGround { ground, strength: 0.5, erase: false },
     ];
     let edits = (terrain_edits.into_iter().chain(generated).chain(eroded).map(Edit::from))
         .chain(sculpts.into_iter().chain(actions).map(Edit::Everywhere))
-        .chain([GroundEdit::Fill { ground: ground() }.into()]);
+        .chain([GroundEdit::Fill { ground }.into()]);
     for edit in edits {
         let progress = Progress::default();
         edit.apply(&world, &progress).unwrap();
@@ -204,10 +204,10 @@ fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
         [add_ground("Grass", 8, [0, 255, 0], Rules::default()), add_ground("Rock", 8, [255, 0, 0], steep)],
     );
     let dab = |at: [f32; 2]| {
-        stroke(BrushAction::PaintGround { ground: "Rock".into(), strength: 1.0, erase: false }, 5.0, &[at])
+        stroke(BrushAction::PaintGround { ground: world.ground[1].id, strength: 1.0, erase: false }, 5.0, &[at])
     };
     assert_eq!(apply(&world, [dab([550.0, 50.0]), dab([50.0, 300.0])]).ground[1].cover.tiles().tiles().count(), 1);
-    let filled = apply(&world, [Edit::Ground(GroundEdit::Fill { ground: "Rock".into() })]);
+    let filled = apply(&world, [Edit::Ground(GroundEdit::Fill { ground: world.ground[1].id })]);
     assert_eq!([uvec2(490, 300), uvec2(510, 300)].map(|at| filled.ground[1].cover.get(at)), [0.0, 1.0]);
 }
 
@@ -229,7 +229,7 @@ fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
         world = apply(
             &world,
             [stroke(
-                BrushAction::PaintGround { ground: format!("Ground {index}"), strength: 1.0, erase: false },
+                BrushAction::PaintGround { ground: world.ground[index].id, strength: 1.0, erase: false },
                 radius,
                 &[[at, 32.0]],
             )],

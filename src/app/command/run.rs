@@ -11,8 +11,8 @@ use crate::app::preferences::ZOOMS;
 use crate::app::tools::{self, Gesture, Tab};
 use crate::app::viewport::CameraMode;
 use crate::app::{EditorContext, files};
-use crate::edit::{BrushAction, Edit, SceneEdit, viewpoint_index};
-use crate::world::{Viewpoint, limits, unused_name};
+use crate::edit::{BrushAction, Edit, SceneEdit};
+use crate::world::{Viewpoint, limits, unused_name_among};
 
 const BRUSH_STEP: f32 = 1.25;
 /// How far ahead of the camera a saved viewpoint's target is.
@@ -159,8 +159,8 @@ impl EditorContext<'_> {
     fn import_density_map(&mut self) {
         let Some(layer) = self.tools.layer(self.world) else { return };
         let density = tools::brush_density(layer);
-        let cell = self.tools.plants.cell(layer);
-        files::pick(self, FileUse::Picture(PictureSlot::DensityMap { layer: layer.id, density, cell }));
+        let atlas_cell = self.tools.plants.atlas_cell(layer);
+        files::pick(self, FileUse::Picture(PictureSlot::DensityMap { layer: layer.id, density, atlas_cell }));
     }
 
     fn export_density_map(&mut self) {
@@ -170,11 +170,9 @@ impl EditorContext<'_> {
 
     fn save_viewpoint(&mut self) {
         let camera = self.viewport.camera();
-        self.edit(SceneEdit::SaveViewpoint(Viewpoint {
-            name: unused_name("View", |name| viewpoint_index(self.world, name).is_ok()),
-            eye: camera.eye,
-            at: camera.eye + camera.forward() * VIEWPOINT_TARGET_M,
-            fov: limits::FIELD_OF_VIEW.clamp(camera.fov.to_degrees()),
-        }));
+        let name = unused_name_among(&self.world.environment.viewpoints, "View");
+        let at = camera.eye + camera.forward() * VIEWPOINT_TARGET_M;
+        let fov = limits::FIELD_OF_VIEW.clamp(camera.fov.to_degrees());
+        self.edit(SceneEdit::AddViewpoint(Viewpoint::new(name, camera.eye, at, fov)));
     }
 }

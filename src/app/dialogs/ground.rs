@@ -9,9 +9,9 @@ use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput};
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
-use crate::edit::{GroundEdit, ground_named};
+use crate::edit::GroundEdit;
 use crate::import::{self, PICTURE_EXTENSIONS};
-use crate::world::{GroundSettings, unused_name};
+use crate::world::{GroundSettings, unused_name_among};
 
 #[derive(Default)]
 pub struct GroundDialog(FileField);
@@ -27,7 +27,7 @@ impl Dialog for GroundDialog {
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
         let world = cx.world;
-        let unused = |wanted: &str| unused_name(wanted, |name| ground_named(world, name).is_ok());
+        let unused = |wanted: &str| unused_name_among(&world.ground, wanted);
         self.0.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
         if let Some(ground) = starters::grounds(ui, cx) {
             let settings = GroundSettings { name: unused(ground.label()), ..ground.settings() };

@@ -16,11 +16,11 @@ use crate::app::ui::{fields, theme, widgets};
 use crate::edit::Edit;
 use crate::import::{self, FileKind};
 use crate::starter::{StarterBiome, StarterPlant};
-use crate::world::{ContentHash, Layer, LayerSettings, Picture, PlantArt, limits};
+use crate::world::{ContentHash, Layer, LayerId, LayerSettings, Picture, PlantArt, limits};
 
 pub struct LayerDialog {
     /// The layer whose art is being replaced.
-    replacing: Option<String>,
+    replacing: Option<LayerId>,
     is_mesh: bool,
     name: String,
     texture_file: FileField,
@@ -45,11 +45,7 @@ impl LayerDialog {
     }
 
     pub fn replace_art(layer: &Layer) -> Self {
-        Self {
-            replacing: Some(layer.name().to_owned()),
-            is_mesh: matches!(layer.art, PlantArt::Mesh(_)),
-            ..Self::new_layer(None)
-        }
+        Self { replacing: Some(layer.id), is_mesh: matches!(layer.art, PlantArt::Mesh(_)), ..Self::new_layer(None) }
     }
 
     fn settings_for(&mut self, art: &PlantArt) -> &mut LayerSettings {
@@ -142,7 +138,7 @@ impl Dialog for LayerDialog {
         confirm(ui, "OK", art, |art| {
             let name =
                 if self.name.trim().is_empty() { suggested } else { cx.world.unused_layer_name(self.name.trim()) };
-            cx.edit(match self.replacing.clone() {
+            cx.edit(match self.replacing {
                 Some(layer) => Edit::SetArt { layer, art },
                 None => Edit::AddLayer {
                     settings: Box::new(LayerSettings { name, ..self.settings_for(&art).clone() }),

@@ -8,18 +8,18 @@ use eframe::egui::Ui;
 use super::mesh_form::MeshForm;
 use super::{Dialog, Outcome, beside_preview, confirm, starters};
 use crate::app::EditorContext;
-use crate::edit::{SceneEdit, model_index};
+use crate::edit::SceneEdit;
 use crate::starter::StarterPlant;
-use crate::world::{Mesh, PlantArt, unused_name};
+use crate::world::{Mesh, ModelId, PlantArt, unused_name_among};
 
 pub struct ModelDialog {
     /// The library mesh that is being replaced.
-    replacing: Option<String>,
+    replacing: Option<ModelId>,
     mesh: MeshForm,
 }
 
 impl ModelDialog {
-    pub fn new(replacing: Option<String>) -> Self {
+    pub fn new(replacing: Option<ModelId>) -> Self {
         Self { replacing, mesh: MeshForm::new(None) }
     }
 
@@ -28,9 +28,10 @@ impl ModelDialog {
     }
 
     fn put(&self, cx: &mut EditorContext, wanted: &str, mesh: Arc<Mesh>) {
-        let name =
-            self.replacing.clone().unwrap_or_else(|| unused_name(wanted, |name| model_index(cx.world, name).is_ok()));
-        cx.edit(SceneEdit::SetModel { model: self.replacing.clone(), name, mesh });
+        cx.edit(match self.replacing.and_then(|id| cx.world.scene.model(id)) {
+            Some(old) => SceneEdit::SetModel { model: old.id, name: old.name.clone(), mesh },
+            None => SceneEdit::AddModel { name: unused_name_among(&cx.world.scene.library, wanted), mesh },
+        });
     }
 }
 

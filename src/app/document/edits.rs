@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Activity, ActivityId, WorkGate};
-use crate::edit::{self, Brush, BrushAction, Edit, EditError, History, PathPoint, Stroke};
+use crate::edit::{self, Brush, BrushAction, Edit, EditError, EditReport, History, PathPoint, Stroke};
 use crate::progress::Progress;
 use crate::task::Task;
 use crate::world::World;
@@ -17,8 +17,10 @@ use crate::world::World;
 /// A frame waits this long for edits, so that quick ones show in the very frame that asked for them.
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
 
-/// What became of an edit, where the user should hear of it.
+/// What became of an edit, for the tools and for the user.
 pub enum EditEvent {
+    /// The world that is shown has changed, by an edit or by taking one back.
+    Changed(EditReport),
     Refused {
         label: &'static str,
         error: EditError,
@@ -47,6 +49,8 @@ struct Transaction {
     label: &'static str,
     world: Arc<World>,
     is_erasing: bool,
+    /// Of all its edits.
+    report: EditReport,
     stage: Stage,
 }
 
@@ -57,9 +61,22 @@ enum Stage {
     Reviewed(Vec<String>),
 }
 
+/// A transaction after one more piece of work.
+struct Advance {
+    transaction: Transaction,
+    /// Of that piece alone, if it was an edit.
+    report: Option<EditReport>,
+}
+
+impl From<Transaction> for Advance {
+    fn from(transaction: Transaction) -> Self {
+        Self { transaction, report: None }
+    }
+}
+
 struct RunningEdit {
     label: &'static str,
-    task: Task<Result<Transaction, EditError>>,
+    task: Task<Result<Advance, EditError>>,
 }
 
 pub struct EditQueue {
@@ -170,7 +187,7 @@ impl EditQueue {
             None => {
                 self.queue.clear();
                 self.running = None;
-                self.transaction = None;
+                self.drop_transaction();
             }
         }
     }
@@ -178,12 +195,18 @@ impl EditQueue {
     /// Ends the transaction that is running as if it had never begun. Later ones go on.
     pub(super) fn cancel(&mut self) {
         let Some(running) = self.running.take() else { return };
-        self.transaction = None;
+        self.drop_transaction();
         let end = self.queue.iter().position(|step| matches!(step, QueuedEdit::Commit));
         self.queue.drain(..end.unwrap_or(self.queue.len()));
         // An undo that was meant for it would now take an older step.
         self.queue.retain(|step| !matches!(step, QueuedEdit::Undo | QueuedEdit::Redo));
         self.events.push(EditEvent::Cancelled { label: running.label });
+    }
+
+    fn drop_transaction(&mut self) {
+        if let Some(transaction) = self.transaction.take() {
+            self.events.push(EditEvent::Changed(transaction.report.reversed()));
+        }
     }
 
     /// Works through the queue for a moment, and says what has happened since it was last polled.
@@ -202,7 +225,10 @@ impl EditQueue {
         let Some(RunningEdit { label, task }) = &self.running else { return true };
         match task.wait(deadline.saturating_duration_since(Instant::now())) {
             None => return false,
-            Some(Ok(transaction)) => self.transaction = Some(transaction),
+            Some(Ok(Advance { transaction, report })) => {
+                self.transaction = Some(transaction);
+                self.events.extend(report.map(EditEvent::Changed));
+            }
             // What the transaction had done before the refusal stays.
             Some(Err(error)) => self.events.push(EditEvent::Refused { label, error }),
         }
@@ -212,29 +238,41 @@ impl EditQueue {
 
     fn start(&mut self, step: QueuedEdit) {
         match step {
-            QueuedEdit::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world())),
-            QueuedEdit::Adjust(edit) => self.run_edit(edit, Arc::clone(self.world())),
+            QueuedEdit::Preview(edit) => self.run_edit(edit, Arc::clone(self.history.world()), EditReport::default()),
+            QueuedEdit::Adjust(edit) => {
+                let so_far = self.transaction.as_ref().map(|open| open.report.clone()).unwrap_or_default();
+                self.run_edit(edit, Arc::clone(self.world()), so_far);
+            }
             QueuedEdit::BeginStroke { stroke, is_erasing } => {
                 let label = stroke.label();
                 let world = Arc::clone(self.history.world());
-                self.transaction = Some(Transaction { label, world, is_erasing, stage: Stage::Drawing(stroke) });
+                self.transaction = Some(Transaction {
+                    label,
+                    world,
+                    is_erasing,
+                    report: EditReport::default(),
+                    stage: Stage::Drawing(stroke),
+                });
             }
             QueuedEdit::ExtendStroke(path) => self.run_stroke(Some(path)),
             QueuedEdit::Commit => self.run_commit(),
-            QueuedEdit::Undo => _ = self.history.undo(),
-            QueuedEdit::Redo => _ = self.history.redo(),
+            QueuedEdit::Undo => self.events.extend(self.history.undo().map(EditEvent::Changed)),
+            QueuedEdit::Redo => self.events.extend(self.history.redo().map(EditEvent::Changed)),
         }
     }
 
-    fn run_edit(&mut self, edit: Edit, before: Arc<World>) {
+    fn run_edit(&mut self, edit: Edit, before: Arc<World>, mut so_far: EditReport) {
         let label = edit.label();
         let is_erasing = match &edit {
             Edit::Stroke { action, .. } | Edit::Everywhere(action) => is_erasing(action),
             edit => matches!(edit, Edit::Delete { .. }),
         };
         self.spawn(label, move |progress| {
-            let world = Arc::new(edit.apply(&before, progress)?);
-            Ok(Transaction { label, world, is_erasing, stage: Stage::Open })
+            let (world, report) = edit.apply_with_report(&before, progress)?;
+            so_far.append(&report);
+            let transaction =
+                Transaction { label, world: Arc::new(world), is_erasing, report: so_far, stage: Stage::Open };
+            Ok(Advance { transaction, report: Some(report) })
         });
     }
 
@@ -243,13 +281,14 @@ impl EditQueue {
         let Some(open) = &mut self.transaction else { return };
         let Stage::Drawing(mut stroke) = std::mem::replace(&mut open.stage, Stage::Open) else { return };
         let Transaction { label, is_erasing, .. } = *open;
+        let report = open.report.clone();
         let mut world = World::clone(&open.world);
         self.spawn(label, move |progress| {
             let stage = match path {
                 Some(path) => stroke.extend(&mut world, &path, progress).map(|()| Stage::Drawing(stroke))?,
                 None => stroke.finish(&mut world, progress).map(|()| Stage::Open)?,
             };
-            Ok(Transaction { label, world: Arc::new(world), is_erasing, stage })
+            Ok(Transaction { label, world: Arc::new(world), is_erasing, report, stage }.into())
         });
     }
 
@@ -259,18 +298,19 @@ impl EditQueue {
         let Transaction { label, is_erasing, .. } = *open;
         let before = Arc::clone(self.history.world());
         let world = Arc::clone(&open.world);
+        let report = open.report.clone();
         match &mut open.stage {
             Stage::Drawing(_) => self.run_stroke(None),
             Stage::Open if world.is_same(&before) => self.transaction = None,
             Stage::Open => self.spawn(label, move |_| {
                 let stage = Stage::Reviewed(edit::removals(&before, &world));
-                Ok(Transaction { label, world, is_erasing, stage })
+                Ok(Transaction { label, world, is_erasing, report, stage }.into())
             }),
             Stage::Reviewed(sentences) => {
                 if !sentences.is_empty() {
                     self.events.push(EditEvent::Removed { sentences: std::mem::take(sentences), is_erasing });
                 }
-                self.history.commit(label, world);
+                self.history.commit(label, world, report);
                 self.transaction = None;
             }
         }
@@ -282,7 +322,7 @@ impl EditQueue {
     fn spawn(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&Progress) -> Result<Transaction, EditError> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Advance, EditError> + Send + 'static,
     ) {
         let gate = self.gate.clone();
         let task = Task::spawn_in(&self.pool, move |progress| {
@@ -295,5 +335,5 @@ impl EditQueue {
 
 /// Whether removing plants is what `action` is for.
 pub fn is_erasing(action: &BrushAction) -> bool {
-    matches!(action, BrushAction::Erase { .. } | BrushAction::EraseBiome { .. } | BrushAction::Thin { .. })
+    matches!(action, BrushAction::Erase(_) | BrushAction::Thin { .. })
 }

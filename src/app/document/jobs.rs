@@ -9,7 +9,7 @@ use crate::edit::{AtlasCellChoice, BrushShape, Edit};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Project, ProjectError};
 use crate::task::Task;
-use crate::world::{LayerId, Picture, PlantPosition, World};
+use crate::world::{LayerId, Picture, PlantPosition, RoadId, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JobKind {
@@ -120,11 +120,11 @@ pub struct BlockedExport {
 
 /// Where in the world a picture goes.
 pub enum PictureSlot {
-    DensityMap { layer: LayerId, density: f32, cell: AtlasCellChoice },
+    DensityMap { layer: LayerId, density: f32, atlas_cell: AtlasCellChoice },
     Mask(LayerId),
     GroundTexture(LayerId),
     GroundNormalMap(LayerId),
-    RoadStrip(String),
+    RoadStrip(RoadId),
 }
 
 pub struct FinishedJob {

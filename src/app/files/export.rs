@@ -35,9 +35,10 @@ pub(super) fn write(cx: &mut EditorContext, file: OutputFile, path: PathBuf) {
     let world = Arc::clone(cx.world);
     let saved = format!("Saved {}", path.display());
     match file {
-        OutputFile::Biome(name) => cx.start_job(JobKind::SaveBiome, move |progress| {
-            Project::create(&path, BiomeKit::of(&world, &name)?.world(), Existing::Replace, progress)?;
-            Ok(JobOutput::Written { summary: saved, warnings: Vec::new() })
+        OutputFile::Biome(biome) => cx.start_job(JobKind::SaveBiome, move |progress| {
+            let kit = BiomeKit::of(&world, biome)?;
+            Project::create(&path, kit.world(), Existing::Replace, progress)?;
+            Ok(JobOutput::Written { summary: saved, warnings: kit.omissions().to_vec() })
         }),
         OutputFile::DensityMap(layer) => cx.start_job(JobKind::ExportDensityMap, move |progress| {
             let layer = world.layer(layer).context("the layer was removed before its density map was made")?;

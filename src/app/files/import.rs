@@ -20,7 +20,7 @@ pub(super) fn load_plants(cx: &mut EditorContext, path: PathBuf) {
     let Some(layer) = cx.tools.layer(cx.world) else {
         return cx.messages.error("select or create a vegetation layer first, for the plants to go into");
     };
-    let layer = layer.name().to_owned();
+    let layer = layer.id;
     let terrain = cx.world.terrain.clone();
     cx.start_job(JobKind::LoadPlants, move |_| {
         let plants = import::read_plants(&path)?.on(&terrain);
@@ -32,7 +32,7 @@ pub(super) fn load_biome(cx: &mut EditorContext, path: PathBuf) {
     cx.start_job(JobKind::LoadBiome, move |progress| {
         let (_, world) = Project::open(&path, progress)?;
         let kit = BiomeKit::from_world(world).with_context(|| format!("cannot load {}", path.display()))?;
-        Ok(JobOutput::edit(Edit::AddBiomeKit(kit)))
+        Ok(JobOutput::Edit { warnings: kit.omissions().to_vec(), edit: Edit::AddBiomeKit(kit) })
     });
 }
 
@@ -58,23 +58,22 @@ pub(super) fn classify_picture(cx: &mut EditorContext, path: PathBuf) {
 /// The edit that puts `picture` in `slot` and changes nothing else, or `None` if the slot is gone.
 pub fn picture_edit(world: &World, slot: PictureSlot, picture: Arc<Picture>) -> Option<Edit> {
     Some(match slot {
-        PictureSlot::DensityMap { layer, density, cell } => {
-            Edit::SetDensityMap { layer: world.layer(layer)?.name().to_owned(), picture, density, cell }
+        PictureSlot::DensityMap { layer, density, atlas_cell } => {
+            Edit::SetDensityMap { layer, picture, density, atlas_cell }
         }
-        PictureSlot::Mask(layer) => Edit::SetMask { layer: world.layer(layer)?.name().to_owned(), mask: Some(picture) },
+        PictureSlot::Mask(layer) => Edit::SetMask { layer, mask: Some(picture) },
         PictureSlot::GroundTexture(layer) => set_ground_pictures(world.ground_layer(layer)?, picture, None),
         PictureSlot::GroundNormalMap(layer) => {
             let layer = world.ground_layer(layer)?;
             set_ground_pictures(layer, Arc::clone(&layer.texture), Some(picture))
         }
-        PictureSlot::RoadStrip(name) => {
-            let road = world.roads.iter().find(|road| road.name() == name)?;
-            SceneEdit::SetRoad { road: Some(name), value: Road { texture: Some(picture), ..road.clone() } }.into()
+        PictureSlot::RoadStrip(road) => {
+            SceneEdit::SetRoad(Road { texture: Some(picture), ..world.road(road)?.clone() }).into()
         }
     })
 }
 
 pub fn set_ground_pictures(layer: &GroundLayer, texture: Arc<Picture>, normal_map: Option<Arc<Picture>>) -> Edit {
     let settings = Box::new(layer.settings.as_ref().clone());
-    GroundEdit::Set { ground: layer.name().to_owned(), texture, normal_map, settings }.into()
+    GroundEdit::Set { ground: layer.id, texture, normal_map, settings }.into()
 }

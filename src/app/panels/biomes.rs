@@ -9,7 +9,7 @@ use crate::app::tools::brush_density;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
 use crate::edit::Edit;
-use crate::world::{Biome, limits, unused_name};
+use crate::world::{Biome, limits, unused_name_among};
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
@@ -22,22 +22,22 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     );
     if new {
         let visible = world.layers.iter().filter(|layer| layer.settings.visible);
-        let members = visible.map(|layer| (layer.name().to_owned(), brush_density(layer))).collect();
-        cx.edit(Edit::SetBiome { name: unused_name("Biome", |name| world.biome_named(name).is_some()), members });
+        let members = visible.map(|layer| (layer.id, brush_density(layer))).collect();
+        cx.edit(Edit::AddBiome { name: unused_name_among(&world.biomes, "Biome"), members });
     } else if load {
         cx.run(Command::LoadBiome);
     }
     if world.biomes.is_empty() {
         return widgets::note(ui, "A biome paints or fills several layers in one stroke, each at its own density.");
     }
-    let biomes = world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
+    let biomes = world.biomes.iter().map(|biome| (Some(biome.id), biome.name.as_str()));
     fields::list(
         ui,
         "Active Biome",
         &mut cx.tools.plants.biome,
         &[(None, "None")].into_iter().chain(biomes).collect::<Vec<_>>(),
     );
-    if let Some(biome) = cx.tools.plants.biome.as_ref().and_then(|name| world.biome_named(name)) {
+    if let Some(biome) = cx.tools.plants.biome.and_then(|id| world.biome(id)) {
         members(ui, cx, biome);
     }
 }
@@ -45,7 +45,9 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
     let (_, renamed) =
         fields::row(ui, "Name", |ui| fields::committed_text(ui, ui.available_width(), "Biome Name", &biome.name));
-    renamed.into_iter().for_each(|name| cx.edit(Edit::RenameBiome { biome: biome.name.clone(), name }));
+    if let Some(name) = renamed {
+        cx.edit(Edit::SetBiome(Biome { name, ..biome.clone() }));
+    }
 
     let (mut members, mut is_changed) = (Vec::new(), false);
     for layer in &cx.world.layers {
@@ -62,10 +64,10 @@ fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
             },
         );
         is_changed |= density != before;
-        members.extend(density.map(|density| (name.to_owned(), density)));
+        members.extend(density.map(|density| (layer.id, density)));
     }
     if is_changed {
-        cx.adjust(Edit::SetBiome { name: biome.name.clone(), members });
+        cx.adjust(Edit::SetBiome(Biome { members, ..biome.clone() }));
     }
     let [save, delete] = buttons::row(
         ui,
@@ -75,8 +77,8 @@ fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
         ],
     );
     if save {
-        files::pick(cx, FileUse::Write(OutputFile::Biome(biome.name.clone())));
+        files::pick(cx, FileUse::Write(OutputFile::Biome(biome.id)));
     } else if delete {
-        cx.edit(Edit::DeleteBiome { biome: biome.name.clone() });
+        cx.edit(Edit::DeleteBiome { biome: biome.id });
     }
 }

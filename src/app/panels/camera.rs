@@ -7,7 +7,7 @@ use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 
 use crate::app::{Command, EditorContext};
-use crate::edit::{Edit, SceneEdit, viewpoint_index};
+use crate::edit::SceneEdit;
 use crate::render::{Overlay, Quality};
 use crate::world::Viewpoint;
 use crate::world::limits::{self, Limit};
@@ -61,17 +61,13 @@ fn viewpoints(ui: &mut Ui, cx: &mut EditorContext) {
         if widgets::icon_button(ui, Icon::Camera, &format!("Go to {name}")).clicked() {
             cx.viewport.controller.go_to(viewpoint);
         }
-        let delete = || Edit::Scene(SceneEdit::DeleteViewpoint { viewpoint: name.clone() });
         let renamed = fields::committed_text(ui, ui.available_width() - 32.0, &format!("Name of {name}"), name).1;
-        if let Some(name) =
-            renamed.filter(|new| viewpoint_index(world, new).is_err() && limits::check_name(new).is_ok())
-        {
-            cx.adjust(SceneEdit::SaveViewpoint(Viewpoint { name, ..viewpoint.clone() }));
-            cx.adjust(delete());
+        if let Some(name) = renamed {
+            cx.edit(SceneEdit::SetViewpoint(Viewpoint { name, ..viewpoint.clone() }));
         }
         let is_deleted = widgets::icon_button(ui, Icon::Bin, &format!("Delete {name}")).clicked();
         if is_deleted {
-            cx.edit(delete());
+            cx.edit(SceneEdit::DeleteViewpoint { viewpoint: viewpoint.id });
         }
         is_deleted
     });

@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         rules::of_land(ui, cx.world, &mut settings.rules);
         fields::toggle(ui, "Show Allowed", &mut cx.tools.ground.shows_rules);
         if index > 0 && button("Fill by Rules", "Make the layer cover just what its rules allow").clicked(ui) {
-            cx.edit(GroundEdit::Fill { ground: layer.name().to_owned() });
+            cx.edit(GroundEdit::Fill { ground: layer.id });
         }
     });
     if settings != *layer.settings {
@@ -64,18 +64,19 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn order_buttons(ui: &mut Ui, cx: &mut EditorContext, index: usize) {
-    let ground = || cx.world.ground[index].name().to_owned();
-    let moved = |to: Option<usize>| {
-        to.filter(|&to| to < cx.world.ground.len()).map(|to| GroundEdit::Move { ground: ground(), to })
-    };
+    let ground = cx.world.ground[index].id;
+    let moved =
+        |to: Option<usize>| to.filter(|&to| to < cx.world.ground.len()).map(|to| GroundEdit::Move { ground, to });
     let buttons = [
-        (Icon::Bin, "Delete Ground Layer", Some(GroundEdit::Delete { ground: ground() })),
+        (Icon::Bin, "Delete Ground Layer", Some(GroundEdit::Delete { ground })),
         (Icon::Down, "Move Down", moved(index.checked_sub(1))),
         (Icon::Up, "Move Up", moved(Some(index + 1))),
     ];
     for (icon, name, edit) in buttons {
         let is_clicked = ui.add_enabled_ui(edit.is_some(), |ui| widgets::icon_button(ui, icon, name).clicked()).inner;
-        edit.filter(|_| is_clicked).into_iter().for_each(|edit| cx.edit(edit));
+        if is_clicked && let Some(edit) = edit {
+            cx.edit(edit);
+        }
     }
 }
 

@@ -29,10 +29,10 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
         let Some(layer) = cx.tools.layer(cx.world) else { return };
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if widgets::icon_button(ui, Icon::Bin, "Delete Layer").clicked() {
-                cx.edit(Edit::DeleteLayer { layer: layer.name().to_owned() });
+                cx.edit(Edit::DeleteLayer { layer: layer.id });
             }
             if widgets::icon_button(ui, Icon::Duplicate, "Duplicate Layer").clicked() {
-                cx.edit(Edit::DuplicateLayer { layer: layer.name().to_owned(), name: None });
+                cx.edit(Edit::DuplicateLayer { layer: layer.id, name: None });
             }
             if widgets::icon_button(ui, Icon::Pencil, "Rename Layer").clicked() {
                 cx.tools.renaming = Some(layer.id);
@@ -53,7 +53,7 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         cx.tools.renaming = item.response.double_clicked().then_some(layer.id);
     }
     item.colour = item.colour.gamma_multiply(if is_visible { 1.0 } else { 0.5 });
-    let set = |settings: LayerSettings| Edit::SetLayer { layer: name.to_owned(), settings: Box::new(settings) };
+    let set = |settings: LayerSettings| Edit::SetLayer { layer: layer.id, settings: Box::new(settings) };
     let (icon, verb) = if is_visible { (Icon::Eye, "Hide") } else { (Icon::EyeShut, "Show") };
     if widgets::icon_button(&mut item.split_off(ui, 32.0), icon, &format!("{verb} {name}")).clicked() {
         cx.edit(set(LayerSettings { visible: !is_visible, ..LayerSettings::clone(&layer.settings) }));
@@ -62,9 +62,9 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     if cx.tools.renaming == Some(layer.id) {
         let width = item.room.width();
         let (field, renamed) = fields::committed_text(&mut item.split_off(ui, width), width - 4.0, "Layer Name", name);
-        renamed
-            .into_iter()
-            .for_each(|name| cx.edit(set(LayerSettings { name, ..LayerSettings::clone(&layer.settings) })));
+        if let Some(name) = renamed {
+            cx.edit(set(LayerSettings { name, ..LayerSettings::clone(&layer.settings) }));
+        }
         if field.lost_focus() {
             cx.tools.renaming = None;
         } else if !field.has_focus() {

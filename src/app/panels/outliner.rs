@@ -11,13 +11,13 @@ use crate::app::EditorContext;
 use crate::app::tools::SceneItem;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
-use crate::edit::{Edit, SceneEdit, scene_layer_index};
-use crate::world::{Cutout, PlantArt, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name};
+use crate::edit::{Edit, SceneEdit};
+use crate::world::{Cutout, PlantArt, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name_among};
 
 const USUAL_DRAW_DISTANCE_M: f32 = 500.0;
 
 fn set(layer: &SceneLayer, settings: SceneLayerSettings) -> Edit {
-    Edit::Scene(SceneEdit::SetLayer { layer: Some(layer.settings.name.clone()), settings })
+    Edit::Scene(SceneEdit::SetLayer { layer: layer.id, settings })
 }
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
@@ -46,17 +46,14 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext, layer: Option<&SceneLayer>) {
         ],
     );
     if new {
-        let name = unused_name("Objects", |name| scene_layer_index(cx.world, name).is_ok());
-        cx.edit(SceneEdit::SetLayer {
-            layer: None,
-            settings: SceneLayerSettings { name, ..SceneLayerSettings::default() },
-        });
+        let name = unused_name_among(&cx.world.scene.layers, "Objects");
+        cx.edit(SceneEdit::AddLayer(SceneLayerSettings { name, ..SceneLayerSettings::default() }));
     }
     let Some(layer) = layer else { return };
     if delete {
-        cx.edit(SceneEdit::DeleteLayer { layer: layer.settings.name.clone() });
+        cx.edit(SceneEdit::DeleteLayer { layer: layer.id });
     } else if gather {
-        cx.edit(SceneEdit::MoveToLayer { ids, layer: layer.settings.name.clone() });
+        cx.edit(SceneEdit::MoveToLayer { ids, layer: layer.id });
     }
 }
 
@@ -94,7 +91,7 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
     let (scene, objects) = (&cx.world.scene, listed_objects(ui, cx));
     lists::list(ui, Height::Fixed, scene.markers.len() + objects.len(), None, WHEN_EMPTY, |ui, index| {
         if let Some(marker) = scene.markers.get(index) {
-            let item = (SceneItem::Marker(marker.name.clone()), marker.pose.at);
+            let item = (SceneItem::Marker(marker.id), marker.pose.at);
             return item_row(ui, cx, item, &marker.name, &marker.kind, None);
         }
         let (cell, place) = objects[index - scene.markers.len()];
@@ -102,8 +99,7 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
         let Some(model) = scene.model(object.model) else { return };
         let picture = cx.thumbnails.get(ui.ctx(), &PlantArt::Mesh(Arc::clone(&model.mesh)), Cutout::default());
         let remark = if model.missing_file.is_some() { "mesh missing" } else { "" };
-        let (item, name) =
-            ((SceneItem::Object(object.id), object.pose().at), format!("{} #{}", model.name, object.id.0));
+        let (item, name) = ((SceneItem::Object(object.id), object.pose.at), format!("{} #{}", model.name, object.id.0));
         ui.add_enabled_ui(scene.is_editable(object), |ui| item_row(ui, cx, item, &name, remark, picture));
     });
 }

@@ -9,7 +9,7 @@ use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
-use crate::edit::{BrushAction, Edit};
+use crate::edit::{BrushAction, Edit, EraseTarget};
 use crate::world::Layer;
 use crate::world::limits::{self, Limit};
 
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
         brush::show(ui, cx);
     }
     if matches!(tool, Single | SetCell | Paint) {
-        ui.add_enabled_ui(cx.tools.plants.painted_biome().is_none(), |ui| cell_fields(ui, cx, layer));
+        ui.add_enabled_ui(cx.tools.plants.painted_biome().is_none(), |ui| atlas_cell_fields(ui, cx, layer));
     }
     if tool == Select {
         selection::options(ui, cx);
@@ -74,11 +74,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
 
 /// The buttons act on what the tool does: the selected layer, or each layer of the biome.
 fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
-    let (world, biome) = (cx.world, cx.tools.plants.painted_biome());
-    let members = biome.and_then(|name| world.biome_named(name)).map(|biome| &biome.members);
+    let (world, biome) = (cx.world, cx.tools.plants.painted_biome().and_then(|id| cx.world.biome(id)));
+    let members = biome.map(|biome| &biome.members);
     let layers =
         members.map_or(vec![layer], |members| members.iter().filter_map(|member| world.layer(member.0)).collect());
-    let what = biome.map_or(layer.name().to_owned(), |name| format!("every layer of {name}"));
+    let what = biome.map_or(layer.name().to_owned(), |biome| format!("every layer of {}", biome.name));
     let [fill, reapply, clear] = buttons::row(
         ui,
         [
@@ -90,9 +90,9 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     if fill {
         cx.run(Command::Fill);
     }
-    for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.name().to_owned()) {
+    for layer in layers.into_iter().filter(|_| reapply || clear).map(|layer| layer.id) {
         cx.adjust(Edit::Everywhere(if clear {
-            BrushAction::Erase { layer: Some(layer), all: false }
+            BrushAction::Erase(EraseTarget::Layer(layer))
         } else {
             BrushAction::Reapply { layer }
         }));
@@ -102,7 +102,7 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
 fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     let settings = &mut cx.tools.plants;
     ui.add_enabled_ui(!cx.world.biomes.is_empty(), |ui| {
-        let biomes = cx.world.biomes.iter().map(|biome| (Some(biome.name.clone()), biome.name.as_str()));
+        let biomes = cx.world.biomes.iter().map(|biome| (Some(biome.id), biome.name.as_str()));
         fields::list(
             ui,
             "Paint With",
@@ -124,31 +124,31 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_densi
     }
 }
 
-fn cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+fn atlas_cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     let (settings, count) = (&mut cx.tools.plants, layer.atlas_cell_count());
     if count == 1 {
         return;
     }
-    settings.cell_index = settings.cell_index.min(count - 1);
+    settings.atlas_cell_index = settings.atlas_cell_index.min(count - 1);
     let field = fields::number(
         ui,
         "Texture Cell Index",
-        &mut settings.cell_index,
+        &mut settings.atlas_cell_index,
         Limit { min: 0.0, max: (count - 1) as f32, ..limits::ATLAS_CELL_COUNT },
     );
-    settings.random_cell &= !field.changed();
-    fields::toggle(ui, "Random Cell", &mut settings.random_cell);
+    settings.random_atlas_cell &= !field.changed();
+    fields::toggle(ui, "Random Cell", &mut settings.random_atlas_cell);
 
     let atlas = cx.thumbnails.get(ui.ctx(), &layer.art, layer.settings.cutout());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         let width = fields::share(ui, count.min(CELLS_PER_ROW) as usize);
-        for cell in 0..count {
-            let is_used = settings.random_cell || settings.cell_index == cell;
+        for atlas_cell in 0..count {
+            let is_used = settings.random_atlas_cell || settings.atlas_cell_index == atlas_cell;
             let (response, _) =
-                widgets::flat_button(ui, vec2(width, width.min(52.0)), &format!("Cell {cell}"), Some(is_used));
+                widgets::flat_button(ui, vec2(width, width.min(52.0)), &format!("Cell {atlas_cell}"), Some(is_used));
             widgets::chequer(ui, response.rect.shrink(3.0));
-            atlas.iter().for_each(|atlas| widgets::picture(ui, response.rect.shrink(4.0), atlas, cell, count));
+            atlas.iter().for_each(|atlas| widgets::picture(ui, response.rect.shrink(4.0), atlas, atlas_cell, count));
             if is_used {
                 ui.painter().rect_stroke(
                     response.rect,
@@ -157,8 +157,8 @@ fn cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
                     egui::StrokeKind::Inside,
                 );
             }
-            if response.on_hover_text(format!("Cell {cell}")).clicked() {
-                (settings.cell_index, settings.random_cell) = (cell, false);
+            if response.on_hover_text(format!("Cell {atlas_cell}")).clicked() {
+                (settings.atlas_cell_index, settings.random_atlas_cell) = (atlas_cell, false);
             }
         }
     });

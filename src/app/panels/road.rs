@@ -9,7 +9,7 @@ use crate::app::document::PictureSlot;
 use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
-use crate::edit::{Edit, SceneEdit};
+use crate::edit::SceneEdit;
 use crate::starter::StarterRoad;
 use crate::world::{Road, limits};
 
@@ -38,7 +38,7 @@ impl RoadSurfaceChoice {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
-    let names = world.roads.iter().map(|road| (Some(road.name().to_owned()), road.name()));
+    let names = world.roads.iter().map(|road| (Some(road.id), road.name()));
     fields::list(
         ui,
         "Editing",
@@ -72,19 +72,17 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         &[(None, "As it is")].into_iter().chain(grounds).collect::<Vec<_>>(),
     );
 
-    let name = Some(before.name().to_owned());
-    let set = |value: Road| Edit::Scene(SceneEdit::SetRoad { road: name, value });
     let mut strip = RoadSurfaceChoice::of(before);
     match fields::choice(ui, "Strip", &mut strip, &STRIPS).then_some(strip) {
-        Some(RoadSurfaceChoice::None) => cx.edit(set(Road { texture: None, ..road })),
-        Some(RoadSurfaceChoice::Starter(starter)) => cx.edit(set(Road { texture: Some(starter.texture()), ..road })),
-        Some(RoadSurfaceChoice::File) => {
-            files::pick(cx, FileUse::Picture(PictureSlot::RoadStrip(before.name().to_owned())))
+        Some(RoadSurfaceChoice::None) => cx.edit(SceneEdit::SetRoad(Road { texture: None, ..road })),
+        Some(RoadSurfaceChoice::Starter(starter)) => {
+            cx.edit(SceneEdit::SetRoad(Road { texture: Some(starter.texture()), ..road }))
         }
-        None if road != *before => cx.adjust(set(road)),
+        Some(RoadSurfaceChoice::File) => files::pick(cx, FileUse::Picture(PictureSlot::RoadStrip(before.id))),
+        None if road != *before => cx.adjust(SceneEdit::SetRoad(road)),
         None => {}
     }
     if button("Delete Road", "The ground and the plants come back").clicked(ui) {
-        cx.edit(SceneEdit::DeleteRoad { road: before.name().to_owned() });
+        cx.edit(SceneEdit::DeleteRoad { road: before.id });
     }
 }

@@ -109,6 +109,6 @@ fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     if choose {
         files::pick(cx, FileUse::Picture(PictureSlot::Mask(layer.id)));
     } else if remove {
-        cx.edit(Edit::SetMask { layer: layer.name().to_owned(), mask: None });
+        cx.edit(Edit::SetMask { layer: layer.id, mask: None });
     }
 }

@@ -56,7 +56,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
             button("Remove", "Remove the mesh and its objects").enabled_if(selected.is_some()),
         ],
     );
-    match selected.map(|model| model.name.clone()) {
+    match selected.map(|model| model.id) {
         _ if add => cx.run(Command::NewModel),
         Some(model) if replace => cx.dialogs.open(ModelDialog::new(Some(model))),
         Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),

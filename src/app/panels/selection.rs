@@ -42,21 +42,21 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     if cx.tools.selection.is_empty() {
         return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
     }
-    match cx.tools.selection.only_item().cloned() {
+    match cx.tools.selection.only_item().copied() {
         Some(SceneItem::Object(id)) => {
             let Some(object) = world.scene.objects.get(id) else { return };
             fields::row(ui, "Object", |ui| {
                 ui.label(format!("{} #{}", world.scene.model(object.model).map_or("", |model| &model.name), id.0))
             });
-            let mut pose = object.pose();
+            let mut pose = object.pose;
             pose_fields(ui, &mut pose, &world.terrain);
-            if pose != object.pose() {
+            if pose != object.pose {
                 cx.adjust(SceneEdit::SetObject { id, pose });
                 cx.tools.selection.set_items([(SceneItem::Object(id), pose.at)]);
             }
         }
-        Some(SceneItem::Marker(name)) => {
-            if let Some(marker) = world.scene.marker(&name) {
+        Some(SceneItem::Marker(id)) => {
+            if let Some(marker) = world.scene.marker(id) {
                 marker_fields(ui, cx, marker);
             }
         }
@@ -115,7 +115,7 @@ fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
         is_removed
     });
     if marker != *before {
-        cx.tools.selection.set_items([(SceneItem::Marker(before.name.clone()), marker.pose.at)]);
-        cx.adjust(SceneEdit::SetMarker { marker: Some(before.name.clone()), value: marker });
+        cx.tools.selection.set_items([(SceneItem::Marker(before.id), marker.pose.at)]);
+        cx.adjust(SceneEdit::SetMarker(marker));
     }
 }

@@ -25,6 +25,6 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     });
     section(ui, "Biomes", false, |ui| biomes::show(ui, cx));
     if settings != *layer.settings {
-        cx.adjust(Edit::SetLayer { layer: layer.name().to_owned(), settings: Box::new(settings) });
+        cx.adjust(Edit::SetLayer { layer: layer.id, settings: Box::new(settings) });
     }
 }

@@ -130,7 +130,7 @@ impl GizmoDrag {
         let Some(transform) = self.transform_at(event.position, projection, snap) else { return };
         if transform != self.transform && cx.tools.selection.fits(&transform, &cx.world.terrain) {
             self.transform = transform;
-            cx.document.edits.preview(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform });
+            cx.document.edits.preview(Edit::Transform { selection: cx.tools.selection.for_edit(), transform });
         }
     }
 

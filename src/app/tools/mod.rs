@@ -26,9 +26,9 @@ pub use selection::{SceneItem, SelectionSet};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
 
 use self::placeable::Placeable;
-use crate::edit::{Brush, BrushAction};
+use crate::edit::{Brush, BrushAction, EditReport};
 use crate::render::Overlay;
-use crate::world::{GroundLayer, Layer, LayerId, Rules, World, limits};
+use crate::world::{GroundLayer, ItemId, Layer, LayerId, Rules, World, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tab {
@@ -115,32 +115,50 @@ impl ToolState {
         had_selection || had_road || was_picking
     }
 
-    /// Keeps up with a change to the world: what is new is selected, and what is gone is not.
-    pub fn follow(&mut self, before: &World, world: &World) {
-        if let Some(new) = world.layers.iter().find(|layer| before.layer(layer.id).is_none()) {
-            self.go_to(Tab::Vegetation);
-            (self.layer, self.plants.biome) = (Some(new.id), None);
-        }
-        if let Some(new) = world.biomes.iter().rfind(|biome| before.biome_named(&biome.name).is_none()) {
-            self.plants.biome = Some(new.name.clone());
-        }
-        // Undo frees ids, and the next thing that is made takes them.
-        self.renaming.take_if(|id| world.layer(*id).is_none());
-        if self.layer(world).is_none() {
-            self.layer = world.layers.last().map(|layer| layer.id);
-        }
-        self.plants.biome.take_if(|name| world.biome_named(name).is_none());
-        if let Some(new) = world.ground.iter().rfind(|layer| before.ground_layer(layer.id).is_none()) {
-            self.ground.layer = Some(new.id);
-        }
-        self.ground.layer = self.ground_layer(world).or(world.ground.last()).map(|layer| layer.id);
-        self.scene.follow(before, world);
+    /// Selects what an edit created, and lets go of what is gone.
+    pub fn on_edit(&mut self, report: &EditReport, world: &World) {
+        self.choose_created(report);
+        self.forget_deleted(world);
         match self.tab {
-            _ if !before.terrain.has_layout_of(&world.terrain) => self.selection.clear(),
-            Tab::Scene => self.selection.follow_scene(before, world),
+            _ if report.moved_everything => self.selection.clear(),
+            Tab::Scene => self.selection.on_edit(report, &world.scene),
             Tab::Vegetation if self.plants.tool == PlantTool::Select => {}
             _ => self.selection.clear(),
         }
+    }
+
+    fn choose_created(&mut self, report: &EditReport) {
+        let mut is_first_layer = true;
+        for &item in &report.created {
+            match item {
+                ItemId::Layer(id) if is_first_layer => {
+                    is_first_layer = false;
+                    self.go_to(Tab::Vegetation);
+                    self.layer = Some(id);
+                    self.plants.biome = None;
+                }
+                ItemId::Biome(id) => self.plants.biome = Some(id),
+                ItemId::Ground(id) => self.ground.layer = Some(id),
+                ItemId::Model(id) => {
+                    self.scene.model = Some(id);
+                    self.scene.tool = SceneTool::Place;
+                }
+                ItemId::SceneLayer(id) => self.scene.layer = Some(id),
+                ItemId::Road(id) => self.scene.road = Some(id),
+                ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Viewpoint(_) => {}
+            }
+        }
+    }
+
+    /// Undo frees ids and the next thing that is made takes them, so none may be kept.
+    fn forget_deleted(&mut self, world: &World) {
+        self.layer = self.layer(world).or(world.layers.last()).map(|layer| layer.id);
+        self.ground.layer = self.ground_layer(world).or(world.ground.last()).map(|layer| layer.id);
+        self.renaming.take_if(|id| world.layer(*id).is_none());
+        self.plants.biome.take_if(|id| world.biome(*id).is_none());
+        self.scene.model.take_if(|id| world.scene.model(*id).is_none());
+        self.scene.layer.take_if(|id| world.scene.layer(*id).is_none());
+        self.scene.road.take_if(|id| world.road(*id).is_none());
     }
 
     pub fn tool(&self, world: &World, modifiers: Modifiers) -> Option<Tool> {

@@ -31,7 +31,7 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
         let polygon: Vec<Vec2> = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect();
         let is_inside =
             |pose: Pose| on_screen(pose).is_some_and(|point| polygon_contains(&polygon, Vec2::new(point.x, point.y)));
-        let objects = scene.objects.all().filter(|object| is_inside(object.pose()) && scene.is_editable(object));
+        let objects = scene.objects.all().filter(|object| is_inside(object.pose) && scene.is_editable(object));
         objects
             .map(of_object)
             .chain(scene.markers.iter().filter(|marker| is_inside(marker.pose)).map(of_marker))
@@ -126,7 +126,7 @@ fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: 
 }
 
 pub fn transform_selection(cx: &mut EditorContext, transform: Transform) {
-    cx.edit(Edit::Transform { selection: cx.tools.selection.for_edit(cx.world), transform });
+    cx.edit(Edit::Transform { selection: cx.tools.selection.for_edit(), transform });
     if cx.tools.selection.fits(&transform, &cx.world.terrain) {
         cx.tools.selection.follow(&transform);
     }
@@ -139,7 +139,7 @@ pub fn duplicate_selection(cx: &mut EditorContext) {
     let (scene, selected) = (&cx.world.scene, &cx.tools.selection);
     let objects = scene.objects.all().filter(|object| selected.has(&SceneItem::Object(object.id)));
     let object_widths =
-        objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose().scale.x));
+        objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose.scale.x));
     let step_m =
         widths.chain(object_widths.take(1)).fold(if selected.layers().next().is_some() { 0.25 } else { 2.0 }, f32::max);
     let choices = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|aside| Transform {
@@ -154,6 +154,6 @@ pub fn duplicate_selection(cx: &mut EditorContext) {
 }
 
 pub fn delete_selection(cx: &mut EditorContext) {
-    cx.edit(Edit::Delete { selection: cx.tools.selection.for_edit(cx.world) });
+    cx.edit(Edit::Delete { selection: cx.tools.selection.for_edit() });
     cx.tools.selection.clear();
 }

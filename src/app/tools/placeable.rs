@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use crate::edit::{AtlasCellChoice, Edit, SceneEdit};
-use crate::world::{Marker, Pose};
+use crate::world::{LayerId, Marker, ModelId, Pose, SceneLayerId};
 
 pub enum Placeable {
-    Plant { layer: String, cell: AtlasCellChoice },
-    Object { model: String, layer: Option<String>, rotation: Vec3 },
+    Plant { layer: LayerId, atlas_cell: AtlasCellChoice },
+    Object { model: ModelId, layer: Option<SceneLayerId>, rotation: Vec3 },
     Marker { name: String, kind: String },
 }
 
@@ -15,12 +15,12 @@ impl Placeable {
     pub fn edit_at(self, at: Vec2) -> Edit {
         let pose = Pose { at, ..Pose::default() };
         match self {
-            Self::Plant { layer, cell } => Edit::Place { layer, at, cell },
+            Self::Plant { layer, atlas_cell } => Edit::Place { layer, at, atlas_cell },
             Self::Object { model, layer, rotation } => {
                 SceneEdit::PlaceObjects { model, layer, poses: vec![Pose { rotation, ..pose }] }.into()
             }
             Self::Marker { name, kind } => {
-                SceneEdit::SetMarker { marker: None, value: Marker { name, kind, pose, ..Marker::default() } }.into()
+                SceneEdit::AddMarker(Marker { name, kind, pose, ..Marker::default() }).into()
             }
         }
     }

@@ -4,8 +4,8 @@ use eframe::egui::Modifiers;
 
 use super::{Placeable, Tool};
 use crate::app::ui::widgets;
-use crate::edit::{AtlasCellChoice, Brush, BrushAction, Planting};
-use crate::world::{Layer, PlantArt, limits};
+use crate::edit::{AtlasCellChoice, Brush, BrushAction, EraseTarget, Planting};
+use crate::world::{BiomeId, Layer, PlantArt, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlantTool {
@@ -30,10 +30,10 @@ pub struct PlantToolSettings {
     pub tool: PlantTool,
     pub brush: Brush,
     /// Painted in place of the selected layer.
-    pub biome: Option<String>,
+    pub biome: Option<BiomeId>,
     pub biome_factor: f32,
-    pub cell_index: u32,
-    pub random_cell: bool,
+    pub atlas_cell_index: u32,
+    pub random_atlas_cell: bool,
     pub all_layers: bool,
     pub thinning: f32,
     pub resize_factor: f32,
@@ -47,9 +47,8 @@ impl PlantToolSettings {
             brush: Brush::round(radius_m, Brush::DEFAULT_HARDNESS),
             biome: None,
             biome_factor: 1.0,
-
-            cell_index: 0,
-            random_cell: false,
+            atlas_cell_index: 0,
+            random_atlas_cell: false,
             all_layers: false,
             thinning: 0.3,
             resize_factor: 1.25,
@@ -57,23 +56,23 @@ impl PlantToolSettings {
         }
     }
 
-    pub fn cell(&self, layer: &Layer) -> AtlasCellChoice {
-        if self.random_cell {
+    pub fn atlas_cell(&self, layer: &Layer) -> AtlasCellChoice {
+        if self.random_atlas_cell {
             AtlasCellChoice::Random
         } else {
-            AtlasCellChoice::Index(self.cell_index.min(layer.atlas_cell_count() - 1))
+            AtlasCellChoice::Index(self.atlas_cell_index.min(layer.atlas_cell_count() - 1))
         }
     }
 
     /// Only Paint works with a biome; the other tools work with the selected layer.
-    pub fn painted_biome(&self) -> Option<&str> {
-        self.biome.as_deref().filter(|_| self.tool == PlantTool::Paint)
+    pub fn painted_biome(&self) -> Option<BiomeId> {
+        self.biome.filter(|_| self.tool == PlantTool::Paint)
     }
 
     pub fn planting(&self, layer: &Layer) -> Planting {
         match self.painted_biome() {
             Some(biome) => Planting::of_biome(biome, self.biome_factor),
-            None => Planting::of_layer(layer.name(), brush_density(layer), self.cell(layer)),
+            None => Planting::of_layer(layer.id, brush_density(layer), self.atlas_cell(layer)),
         }
     }
 
@@ -81,26 +80,27 @@ impl PlantToolSettings {
     pub fn tool(&self, selected: &Layer, modifiers: Modifiers, lasso: bool) -> Result<Tool, &'static str> {
         if let Some(biome) = self.painted_biome() {
             let action = if modifiers.command {
-                BrushAction::EraseBiome { biome: biome.to_owned() }
+                BrushAction::Erase(EraseTarget::Biome(biome))
             } else {
                 BrushAction::Paint(self.planting(selected))
             };
             return Ok(Tool::Brush(action, self.brush.clone()));
         }
-        let layer = selected.name().to_owned();
-        let cell = self.cell(selected);
+        let layer = selected.id;
+        let atlas_cell = self.atlas_cell(selected);
         let all = self.all_layers && matches!(self.tool, PlantTool::Erase | PlantTool::Select);
         if !selected.settings.visible && !all {
             return Err("This layer is hidden. Show it to work on it");
         }
         let tool = if self.tool == PlantTool::Paint && modifiers.command { PlantTool::Erase } else { self.tool };
         let action = match tool {
-            PlantTool::Single => return Ok(Tool::Place(Placeable::Plant { layer, cell })),
+            PlantTool::Single => return Ok(Tool::Place(Placeable::Plant { layer, atlas_cell })),
             PlantTool::Select => return Ok(Tool::Select { lasso }),
             PlantTool::Paint => BrushAction::Paint(self.planting(selected)),
-            PlantTool::Erase => BrushAction::Erase { layer: (!all).then_some(layer), all },
+            PlantTool::Erase if all => BrushAction::Erase(EraseTarget::VisibleLayers),
+            PlantTool::Erase => BrushAction::Erase(EraseTarget::Layer(layer)),
             PlantTool::Thin => BrushAction::Thin { layer, strength: self.thinning },
-            PlantTool::SetCell => BrushAction::SetCell { layer, cell },
+            PlantTool::SetCell => BrushAction::SetCell { layer, atlas_cell },
             PlantTool::Resize => {
                 let factor = if modifiers.command { self.resize_factor.recip() } else { self.resize_factor };
                 BrushAction::Resize { layer, factor: limits::PLANT_SCALE.clamp(factor) }

@@ -8,17 +8,17 @@ use glam::{Vec2, Vec3Swizzles};
 use super::PointerEvent;
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::edit::{Edit, SceneEdit};
+use crate::edit::SceneEdit;
 use crate::starter::StarterRoad;
-use crate::world::{Road, RoadSettings, World, unused_name};
+use crate::world::{Road, RoadSettings, World, unused_name_among};
 
 /// In points.
 const REACH: f32 = 10.0;
 
 /// A road's point, being dragged.
 pub struct RoadPointDrag {
-    /// The road's name, if it was there before the gesture.
-    existing: Option<String>,
+    /// Whether the gesture made the road.
+    is_new: bool,
     road: Road,
     point: usize,
     pressed_at: Pos2,
@@ -35,20 +35,15 @@ impl RoadPointDrag {
                 .is_some_and(|position| position.distance(event.position) < REACH)
         };
         if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, xz).is_some()) {
-            cx.tools.scene.road = Some(other.name().to_owned());
+            cx.tools.scene.road = Some(other.id);
             return None;
         }
-        let (existing, mut road) =
-            (selected.map(|road| road.name().to_owned()), selected.cloned().unwrap_or_else(|| new_road(world)));
+        let (is_new, mut road) = (selected.is_none(), selected.cloned().unwrap_or_else(|| new_road(world)));
         let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, xz));
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
             points.remove(held?);
-            cx.edit(if points.is_empty() {
-                SceneEdit::DeleteRoad { road: existing? }
-            } else {
-                SceneEdit::SetRoad { road: existing, value: road }
-            });
+            cx.edit(if points.is_empty() { SceneEdit::DeleteRoad { road: road.id } } else { SceneEdit::SetRoad(road) });
             return None;
         }
         let point = held.unwrap_or_else(|| {
@@ -58,7 +53,7 @@ impl RoadPointDrag {
             points.insert(place, xz);
             place
         });
-        let drag = Self { existing, road, point, pressed_at: event.position };
+        let drag = Self { is_new, road, point, pressed_at: event.position };
         drag.preview(cx);
         Some(drag)
     }
@@ -75,18 +70,14 @@ impl RoadPointDrag {
     }
 
     fn preview(&self, cx: &mut EditorContext) {
-        cx.document
-            .edits
-            .preview(Edit::Scene(SceneEdit::SetRoad { road: self.existing.clone(), value: self.road.clone() }));
+        let road = self.road.clone();
+        cx.document.edits.preview(if self.is_new { SceneEdit::AddRoad(road) } else { SceneEdit::SetRoad(road) });
     }
 }
 
 fn new_road(world: &World) -> Road {
-    let name = unused_name("Road", |name| world.roads.iter().any(|road| road.name() == name));
-    Road {
-        settings: Arc::new(RoadSettings { name, ..RoadSettings::default() }),
-        texture: Some(StarterRoad::Track.texture()),
-    }
+    let name = unused_name_among(&world.roads, "Road");
+    Road::new(RoadSettings { name, ..RoadSettings::default() }, Some(StarterRoad::Track.texture()))
 }
 
 /// The point that starts the stretch of road on which `map` lies.

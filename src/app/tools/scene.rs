@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Placeable, Tool};
 use crate::world::random::mix;
-use crate::world::{Model, ModelId, Road, SceneLayerId, World, unused_name};
+use crate::world::{Model, ModelId, Road, RoadId, SceneLayerId, World, unused_name_among};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SceneTool {
@@ -22,13 +22,13 @@ pub struct SceneToolSettings {
     pub random_turn: bool,
     pub marker_type: String,
     /// With none, the next click starts a road.
-    pub road: Option<String>,
+    pub road: Option<RoadId>,
 }
 
 impl SceneToolSettings {
     pub fn new(world: &World) -> Self {
         let (model, road) =
-            (world.scene.library.first().map(|model| model.id), world.roads.first().map(|road| road.name().to_owned()));
+            (world.scene.library.first().map(|model| model.id), world.roads.first().map(|road| road.id));
         Self { tool: SceneTool::Select, model, layer: None, random_turn: false, marker_type: "Spawn".into(), road }
     }
 
@@ -37,17 +37,7 @@ impl SceneToolSettings {
     }
 
     pub fn road<'a>(&self, world: &'a World) -> Option<&'a Road> {
-        world.roads.iter().find(|road| Some(road.name()) == self.road.as_deref())
-    }
-
-    pub fn follow(&mut self, before: &World, world: &World) {
-        if let Some(new) = world.scene.library.iter().rfind(|model| before.scene.model(model.id).is_none()) {
-            (self.model, self.tool) = (Some(new.id), SceneTool::Place);
-        }
-        let new_layer = world.scene.layers.iter().rfind(|layer| before.scene.layer(layer.id).is_none());
-        self.layer = new_layer.map(|layer| layer.id).or(self.layer).filter(|&id| world.scene.layer(id).is_some());
-        let new_road = world.roads.iter().rfind(|road| before.roads.iter().all(|old| old.name() != road.name()));
-        self.road = new_road.or(self.road(world)).map(|road| road.name().to_owned());
+        world.road(self.road?)
     }
 
     pub fn tool(&self, world: &World, lasso: bool) -> Option<Tool> {
@@ -55,14 +45,13 @@ impl SceneToolSettings {
             SceneTool::Select => Tool::Select { lasso },
             SceneTool::Road => Tool::Road,
             SceneTool::Place => {
-                let model = self.model(world)?.name.clone();
-                let layer = self.layer.and_then(|id| world.scene.layer(id)).map(|layer| layer.name.clone());
+                let model = self.model(world)?.id;
                 let rotation = Vec3::Y * if self.random_turn { (mix(world.next_id) % 360) as f32 - 180.0 } else { 0.0 };
-                Tool::Place(Placeable::Object { model, layer, rotation })
+                Tool::Place(Placeable::Object { model, layer: self.layer, rotation })
             }
             SceneTool::Marker => {
                 let kind = self.marker_type.trim().to_owned();
-                let name = unused_name(&kind, |name| world.scene.marker(name).is_some());
+                let name = unused_name_among(&world.scene.markers, &kind);
                 Tool::Place(Placeable::Marker { name, kind })
             }
         })

@@ -7,13 +7,13 @@ use foldhash::HashSet;
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
-use crate::edit::{PlantFilter, Selection, Transform};
-use crate::world::{LayerId, Marker, Object, ObjectId, PlantPosition, Terrain, World};
+use crate::edit::{EditReport, PlantFilter, Selection, Transform};
+use crate::world::{ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Scene, Terrain};
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SceneItem {
     Object(ObjectId),
-    Marker(String),
+    Marker(MarkerId),
 }
 
 #[derive(Default)]
@@ -88,19 +88,25 @@ impl SelectionSet {
         self.measure();
     }
 
-    /// Objects and markers that are new become the selection, and those that are gone leave it.
-    pub fn follow_scene(&mut self, before: &World, world: &World) {
-        let (old, scene) = (&before.scene, &world.scene);
-        let objects = scene
-            .objects
-            .all()
-            .take(if world.next_id > before.next_id { usize::MAX } else { 0 })
-            .filter(|object| object.id.0 >= before.next_id);
-        let old_names: HashSet<&String> = old.markers.iter().map(|marker| &marker.name).collect();
-        let markers = scene.markers.iter().filter(|marker| !old_names.contains(&marker.name));
-        let new: Vec<_> = objects.map(of_object).chain(markers.map(of_marker)).collect();
-        if !new.is_empty() || scene.objects.count() < old.objects.count() {
-            self.set_items(new);
+    /// Objects and markers that an edit created become the selection. Deleting any clears it.
+    pub fn on_edit(&mut self, report: &EditReport, scene: &Scene) {
+        let mut object_ids = HashSet::default();
+        let mut created = Vec::new();
+        for &item in &report.created {
+            match item {
+                ItemId::Object(id) => _ = object_ids.insert(id),
+                ItemId::Marker(id) => created.extend(scene.marker(id).map(of_marker)),
+                _ => {}
+            }
+        }
+        if !object_ids.is_empty() {
+            created.extend(scene.objects.all().filter(|object| object_ids.contains(&object.id)).map(of_object));
+        }
+        let may_be_selected = |item: &ItemId| {
+            matches!(item, ItemId::Object(_) | ItemId::Marker(_) | ItemId::Model(_) | ItemId::SceneLayer(_))
+        };
+        if !created.is_empty() || report.deleted.iter().any(may_be_selected) {
+            self.set_items(created);
         }
     }
 
@@ -130,29 +136,22 @@ impl SelectionSet {
             })
     }
 
-    pub fn for_edit(&self, world: &World) -> Selection {
-        let group = |(&id, positions): (&LayerId, &Vec<PlantPosition>)| {
-            Some((world.layer(id)?.name().to_owned(), PlantFilter::Positions(positions.clone())))
-        };
-        let markers = self
-            .items
-            .keys()
-            .filter_map(|item| if let SceneItem::Marker(name) = item { Some(name.clone()) } else { None });
-        Selection {
-            plants: self.plants.iter().filter_map(group).collect(),
-            objects: self.object_ids(),
-            markers: markers.collect(),
-        }
+    pub fn for_edit(&self) -> Selection {
+        let plants = self.plants.iter().map(|(&layer, positions)| (layer, PlantFilter::Positions(positions.clone())));
+        let markers =
+            self.items.keys().filter_map(|item| if let SceneItem::Marker(id) = item { Some(*id) } else { None });
+        Selection { plants: plants.collect(), objects: self.object_ids(), markers: markers.collect() }
     }
 
     /// Keeps hold of them as they are transformed.
     pub fn follow(&mut self, transform: &Transform) {
         let pivot = self.pivot().unwrap_or_default();
-        self.plants
-            .values_mut()
-            .flatten()
-            .for_each(|position| *position = PlantPosition::nearest(transform.moved(position.exact_xz(), pivot)));
-        self.items.values_mut().for_each(|at| *at = transform.moved(at.as_dvec2(), pivot).as_vec2());
+        for position in self.plants.values_mut().flatten() {
+            *position = PlantPosition::nearest(transform.moved(position.exact_xz(), pivot));
+        }
+        for at in self.items.values_mut() {
+            *at = transform.moved(at.as_dvec2(), pivot).as_vec2();
+        }
         self.measure();
     }
 
@@ -162,9 +161,9 @@ impl SelectionSet {
 }
 
 pub(super) fn of_object(object: &Object) -> (SceneItem, Vec2) {
-    (SceneItem::Object(object.id), object.pose().at)
+    (SceneItem::Object(object.id), object.pose.at)
 }
 
 pub(super) fn of_marker(marker: &Marker) -> (SceneItem, Vec2) {
-    (SceneItem::Marker(marker.name.clone()), marker.pose.at)
+    (SceneItem::Marker(marker.id), marker.pose.at)
 }

@@ -100,11 +100,7 @@ impl GroundToolSettings {
     }
 
     pub fn tool(&self, layer: &GroundLayer, modifiers: Modifiers) -> Tool {
-        let action = BrushAction::PaintGround {
-            ground: layer.name().to_owned(),
-            strength: self.strength,
-            erase: modifiers.command,
-        };
+        let action = BrushAction::PaintGround { ground: layer.id, strength: self.strength, erase: modifiers.command };
         Tool::Brush(action, self.brush.clone())
     }
 }

@@ -239,12 +239,7 @@ mod tests {
             let (context, terrain, input) =
                 (egui::Context::default(), Terrain::default(), ViewportInput { sticks, ..ViewportInput::default() });
             let mut controller = CameraController::default();
-            controller.go_to(&Viewpoint {
-                name: "Start".into(),
-                eye: vec3(50.0, 10.0, 50.0),
-                at: vec3(50.0, 10.0, 0.0),
-                fov: 60.0,
-            });
+            controller.go_to(&Viewpoint::new("Start", vec3(50.0, 10.0, 50.0), vec3(50.0, 10.0, 0.0), 60.0));
             for time in [0.0, 0.25] {
                 let frame = egui::RawInput { time: Some(time), ..Default::default() };
                 context

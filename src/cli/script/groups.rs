@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::OpContext;
 use super::keys::{OpKey, group};
-use crate::cli::terminal::warn;
+use crate::cli::terminal::{warn, warn_of};
 use crate::edit::{Brush, BrushAction, BrushShape, Edit, PathPoint};
 use crate::import::{self, MeshCorrection, MeshOptions, UpAxis};
 use crate::world::{Mesh, PlantArt};
@@ -63,15 +63,16 @@ impl MeshFile {
         };
         let substitutes = mesh_textures.into_iter().flatten().map(|(name, file)| (name, entry.path(&file))).collect();
         let imported = import::read_mesh(&entry.path(&mesh), &MeshOptions { substitutes, ..MeshOptions::default() })?;
-        imported
-            .warnings()
-            .for_each(|warning| warn(&format!("{mesh}: {warning}. mesh_textures can name a file for it")));
-        let placement = MeshCorrection {
+        warn_of(imported.warnings().map(|warning| format!("{mesh}: {warning}")));
+        if !imported.missing_textures.is_empty() {
+            warn(&format!("{mesh}: mesh_textures can name a file for each missing texture"));
+        }
+        let correction = MeshCorrection {
             scale: mesh_scale.unwrap_or(1.0),
             up: up_axis.unwrap_or_default(),
             pivot_to_base: pivot_to_base.unwrap_or_default(),
         };
-        Ok(Some(Arc::new(placement.apply(&imported.mesh)?)))
+        Ok(Some(Arc::new(correction.apply(&imported.mesh)?)))
     }
 }
 

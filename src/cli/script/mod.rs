@@ -15,10 +15,10 @@ pub use schema::schema;
 use serde_json::Value;
 
 use self::keys::{JsonObject, Nullable, OpKey};
-use crate::edit::{Edit, ground_named, layer_named};
+use crate::edit::Edit;
 use crate::import;
 use crate::progress::Progress;
-use crate::world::{Picture, World};
+use crate::world::{BiomeId, LayerId, Picture, World, by_name};
 
 /// What an entry asks for.
 pub enum ScriptStep {
@@ -64,6 +64,18 @@ impl OpContext<'_> {
         (op.with_context(|| format!("unknown op; the ops are {}", op_names().join(", ")))?.read)(&mut object, self)
     }
 
+    fn layer(&self, name: &str) -> anyhow::Result<LayerId> {
+        Ok(by_name(&self.world.layers, name)?.id)
+    }
+
+    fn ground(&self, name: &str) -> anyhow::Result<LayerId> {
+        Ok(by_name(&self.world.ground, name)?.id)
+    }
+
+    fn biome(&self, name: &str) -> anyhow::Result<BiomeId> {
+        Ok(by_name(&self.world.biomes, name)?.id)
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         import::resolve(self.folder, name)
     }
@@ -88,11 +100,11 @@ impl OpContext<'_> {
     fn name_layers_by_id(&self, settings: &mut Value) -> anyhow::Result<()> {
         let rules = settings.pointer_mut("/rules/keep_away").and_then(Value::as_array_mut);
         for layer in rules.into_iter().flatten().filter_map(|rule| rule.get_mut("layer")) {
-            *layer = layer_named(self.world, name_in(layer)?)?.id.0.into();
+            *layer = self.layer(name_in(layer)?)?.0.into();
         }
         for pointer in ["/rules/ground/layer", "/ground"] {
             if let Some(layer) = settings.pointer_mut(pointer).filter(|layer| !layer.is_null()) {
-                *layer = ground_named(self.world, name_in(layer)?)?.id.0.into();
+                *layer = self.ground(name_in(layer)?)?.0.into();
             }
         }
         Ok(())

@@ -11,57 +11,54 @@ use serde::{Deserialize, Serialize};
 use super::OpContext;
 use super::groups::MeshFile;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
-use crate::edit::{
-    Edit, SceneEdit, Selection, Transform, marker_index, model_index, polygon_contains, road_index, scene_layer_index,
-};
+use crate::edit::{Edit, SceneEdit, Selection, Transform, polygon_contains};
 use crate::starter::{StarterPlant, StarterRoad};
 use crate::world::{
-    Marker, Mesh, ObjectId, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerSettings, Sky, Skybox,
-    Viewpoint, Water, World,
+    Marker, Mesh, ObjectId, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId, SceneLayerSettings, Sky,
+    Skybox, Viewpoint, Water, World, by_name,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
 
 ops! { |entry|
-    "add_model" { name: String, keys: ModelKeys } =>
-        SceneEdit::SetModel { model: None, name, mesh: keys.mesh(entry, None)? },
+    "add_model" { name: String, keys: ModelKeys } => SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)? },
     "set_model" { model: String, name: Option<String>, keys: ModelKeys } => {
-        let mesh = keys.mesh(entry, Some(&entry.world.scene.library[model_index(entry.world, &model)?].mesh))?;
-        SceneEdit::SetModel { name: name.unwrap_or_else(|| model.clone()), model: Some(model), mesh }
+        let old = by_name(&entry.world.scene.library, &model)?;
+        SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh: keys.mesh(entry, Some(&old.mesh))? }
     },
-    "delete_model" { model: String } => SceneEdit::DeleteModel { model },
+    "delete_model" { model: String } =>
+        SceneEdit::DeleteModel { model: by_name(&entry.world.scene.library, &model)?.id },
 
-    "add_scene_layer" { settings: RemainingKeys<SceneLayerSettings> } => SceneEdit::SetLayer { layer: None, settings: settings.0 },
+    "add_scene_layer" { settings: RemainingKeys<SceneLayerSettings> } => SceneEdit::AddLayer(settings.0),
     "set_scene_layer" { layer: String, settings: FieldChanges<SceneLayerSettings> } => {
-        let old = &entry.world.scene.layers[scene_layer_index(entry.world, &layer)?].settings;
-        SceneEdit::SetLayer { layer: Some(layer), settings: settings.to(old)? }
+        let old = by_name(&entry.world.scene.layers, &layer)?;
+        SceneEdit::SetLayer { layer: old.id, settings: settings.to(&old.settings)? }
     },
-    "delete_scene_layer" { layer: String } => SceneEdit::DeleteLayer { layer },
+    "delete_scene_layer" { layer: String } => SceneEdit::DeleteLayer { layer: scene_layer(entry, &layer)? },
 
-    "place_objects" { model: String, layer: Option<String>, poses: Vec<Pose> } =>
-        SceneEdit::PlaceObjects { model, layer, poses },
+    "place_objects" { model: String, layer: Option<String>, poses: Vec<Pose> } => SceneEdit::PlaceObjects {
+        model: by_name(&entry.world.scene.library, &model)?.id,
+        layer: layer.map(|layer| scene_layer(entry, &layer)).transpose()?,
+        poses,
+    },
     "set_object" { id: ObjectId, changes: FieldChanges<PoseKeys> } => {
-        let pose = entry.world.scene.objects.get(id).map(|object| object.pose()).unwrap_or_default();
+        let pose = entry.world.scene.objects.get(id).map(|object| object.pose).unwrap_or_default();
         SceneEdit::SetObject { id, pose: changes.to(&PoseKeys { pose })?.pose }
     },
     "transform_objects" { select: SceneSelectionKeys, transform: RemainingKeys<Transform> } =>
-        Edit::Transform { selection: select.among(entry.world), transform: transform.0 },
+        Edit::Transform { selection: select.among(entry.world)?, transform: transform.0 },
     "move_objects_to_layer" { select: SceneSelectionKeys, layer: String } =>
-        SceneEdit::MoveToLayer { ids: select.among(entry.world).objects, layer },
-    "delete_objects" { select: SceneSelectionKeys } => Edit::Delete { selection: select.among(entry.world) },
+        SceneEdit::MoveToLayer { ids: select.among(entry.world)?.objects, layer: scene_layer(entry, &layer)? },
+    "delete_objects" { select: SceneSelectionKeys } => Edit::Delete { selection: select.among(entry.world)? },
 
-    "add_marker" { keys: MarkerKeys } => SceneEdit::SetMarker { marker: None, value: keys.over(Marker::default())? },
-    "set_marker" { marker: String, keys: MarkerKeys } => {
-        let old = entry.world.scene.markers[marker_index(entry.world, &marker)?].clone();
-        SceneEdit::SetMarker { marker: Some(marker), value: keys.over(old)? }
-    },
+    "add_marker" { keys: MarkerKeys } => SceneEdit::AddMarker(keys.over(Marker::default())?),
+    "set_marker" { marker: String, keys: MarkerKeys } =>
+        SceneEdit::SetMarker(keys.over(by_name(&entry.world.scene.markers, &marker)?.clone())?),
 
-    "add_road" { keys: RoadKeys } => SceneEdit::SetRoad { road: None, value: keys.over(entry, Road::default())? },
-    "set_road" { road: String, keys: RoadKeys } => {
-        let old = entry.world.roads[road_index(entry.world, &road)?].clone();
-        SceneEdit::SetRoad { road: Some(road), value: keys.over(entry, old)? }
-    },
-    "delete_road" { road: String } => SceneEdit::DeleteRoad { road },
+    "add_road" { keys: RoadKeys } => SceneEdit::AddRoad(keys.over(entry, Road::default())?),
+    "set_road" { road: String, keys: RoadKeys } =>
+        SceneEdit::SetRoad(keys.over(entry, by_name(&entry.world.roads, &road)?.clone())?),
+    "delete_road" { road: String } => SceneEdit::DeleteRoad { road: by_name(&entry.world.roads, &road)?.id },
 
     "set_water" { water: FieldChanges<Water> } =>
         SceneEdit::SetWater(Some(water.to(&entry.world.environment.water.clone().unwrap_or_default())?)),
@@ -73,8 +70,17 @@ ops! { |entry|
     },
     "bake_lightmap" { size: Option<u32> } => SceneEdit::SetLightmap(Some(size.unwrap_or(DEFAULT_LIGHTMAP_SIZE))),
     "remove_lightmap" {} => SceneEdit::SetLightmap(None),
-    "save_viewpoint" { viewpoint: RemainingKeys<Viewpoint> } => SceneEdit::SaveViewpoint(viewpoint.0),
-    "delete_viewpoint" { viewpoint: String } => SceneEdit::DeleteViewpoint { viewpoint },
+    "save_viewpoint" { viewpoint: RemainingKeys<Viewpoint> } =>
+        match by_name(&entry.world.environment.viewpoints, &viewpoint.0.name) {
+            Ok(old) => SceneEdit::SetViewpoint(Viewpoint { id: old.id, ..viewpoint.0 }),
+            Err(_) => SceneEdit::AddViewpoint(viewpoint.0),
+        },
+    "delete_viewpoint" { viewpoint: String } =>
+        SceneEdit::DeleteViewpoint { viewpoint: by_name(&entry.world.environment.viewpoints, &viewpoint)?.id },
+}
+
+fn scene_layer(entry: &OpContext, name: &str) -> anyhow::Result<SceneLayerId> {
+    Ok(by_name(&entry.world.scene.layers, name)?.id)
 }
 
 group! {
@@ -108,7 +114,7 @@ impl MarkerKeys {
             old.properties.remove(&key);
             old.properties.extend(value.map(|value| (key, value)));
         }
-        self.rest.to(&old)
+        Ok(Marker { id: old.id, ..self.rest.to(&old)? })
     }
 }
 
@@ -120,7 +126,7 @@ impl RoadKeys {
     fn over(mut self, entry: &OpContext, old: Road) -> anyhow::Result<Road> {
         let texture = entry.changed_picture(self.texture, self.starter.map(StarterRoad::texture).or(old.texture))?;
         entry.name_layers_by_id(&mut self.settings.0)?;
-        Ok(Road { settings: Arc::new(self.settings.to(&old.settings)?), texture })
+        Ok(Road { id: old.id, settings: Arc::new(self.settings.to(&old.settings)?), texture })
     }
 }
 
@@ -146,9 +152,10 @@ struct SceneSelectionKeys {
 }
 
 impl SceneSelectionKeys {
-    fn among(mut self, World { scene, .. }: &World) -> Selection {
-        let enclosed = scene.objects.all().filter(|object| polygon_contains(&self.area, object.pose().at));
+    fn among(mut self, World { scene, .. }: &World) -> anyhow::Result<Selection> {
+        let enclosed = scene.objects.all().filter(|object| polygon_contains(&self.area, object.pose.at));
         self.ids.extend(enclosed.filter(|object| scene.is_editable(object)).map(|object| object.id));
-        Selection { plants: Vec::new(), objects: self.ids, markers: self.markers }
+        let markers = self.markers.iter().map(|name| by_name(&scene.markers, name).map(|marker| marker.id));
+        Ok(Selection { plants: Vec::new(), objects: self.ids, markers: markers.collect::<Result<_, _>>()? })
     }
 }

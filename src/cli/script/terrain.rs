@@ -6,10 +6,10 @@ use glam::UVec2;
 use super::OpContext;
 use super::groups::Reach;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
-use crate::edit::{BrushAction, Erode, Generate, GroundEdit, Sculpt, TerrainEdit, ground_named};
+use crate::edit::{BrushAction, Erode, Generate, GroundEdit, Sculpt, TerrainEdit};
 use crate::import::{self, HeightmapOptions, RawLayout};
 use crate::starter::StarterGround;
-use crate::world::GroundSettings;
+use crate::world::{GroundSettings, by_name};
 
 ops! { |entry|
     "sculpt" { reach: Reach, sculpt: RemainingKeys<Sculpt> } => reach.apply(entry, BrushAction::Sculpt(sculpt.0))?,
@@ -25,12 +25,12 @@ ops! { |entry|
     "rescale_heights" { heights: [f32; 2] } => TerrainEdit::Rescale(heights),
 
     "add_ground" { name: String, starter: Option<StarterGround>, keys: GroundKeys } => keys.add(entry, name, starter)?,
-    "set_ground" { ground: String, keys: GroundKeys } => keys.set(entry, ground)?,
-    "move_ground" { ground: String, to: usize } => GroundEdit::Move { ground, to },
+    "set_ground" { ground: String, keys: GroundKeys } => keys.set(entry, &ground)?,
+    "move_ground" { ground: String, to: usize } => GroundEdit::Move { ground: entry.ground(&ground)?, to },
     "paint_ground" { reach: Reach, ground: String, strength: f32, erase: Option<bool> } =>
-        reach.apply(entry, BrushAction::PaintGround { ground, strength, erase: erase == Some(true) })?,
-    "fill_ground" { ground: String } => GroundEdit::Fill { ground },
-    "delete_ground" { ground: String } => GroundEdit::Delete { ground },
+        reach.apply(entry, BrushAction::PaintGround { ground: entry.ground(&ground)?, strength, erase: erase == Some(true) })?,
+    "fill_ground" { ground: String } => GroundEdit::Fill { ground: entry.ground(&ground)? },
+    "delete_ground" { ground: String } => GroundEdit::Delete { ground: entry.ground(&ground)? },
 }
 
 fn import_heightmap(
@@ -72,11 +72,11 @@ impl GroundKeys {
         Ok(GroundEdit::Add { texture, normal_map: entry.changed_picture(self.normal_map, normal_map)?, settings })
     }
 
-    fn set(mut self, entry: &OpContext, ground: String) -> anyhow::Result<GroundEdit> {
-        let layer = ground_named(entry.world, &ground)?;
+    fn set(mut self, entry: &OpContext, ground: &str) -> anyhow::Result<GroundEdit> {
+        let layer = by_name(&entry.world.ground, ground)?;
         entry.name_layers_by_id(&mut self.settings.0)?;
         Ok(GroundEdit::Set {
-            ground,
+            ground: layer.id,
             texture: entry.optional_picture(self.texture)?.unwrap_or_else(|| layer.texture.clone()),
             normal_map: entry.changed_picture(self.normal_map, layer.normal_map.clone())?,
             settings: Box::new(self.settings.to(&layer.settings)?),

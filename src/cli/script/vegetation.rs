@@ -10,43 +10,54 @@ use serde::Deserialize;
 use super::groups::{ArtFile, Reach};
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
 use super::{OpContext, ScriptStep};
-use crate::cli::terminal::warn;
+use crate::cli::terminal::warn_of;
 use crate::edit::{
-    AtlasCellChoice, BiomeKit, BrushAction, Edit, PlantFilter, Planting, Selection, Transform, layer_named,
+    AtlasCellChoice, BiomeKit, BrushAction, Edit, EraseTarget, PlantFilter, PlantSource, Planting, RuleOverrides,
+    Selection, Transform,
 };
 use crate::import;
 use crate::project::Project;
 use crate::starter::{StarterBiome, StarterPlant};
-use crate::world::{LayerSettings, World};
+use crate::world::{Biome, LayerId, LayerSettings, by_id, by_name};
 
 ops! { |entry|
     "add_layer" { name: String, starter: Option<StarterPlant>, keys: LayerKeys } => keys.add(entry, name, starter)?,
-    "set_layer" { layer: String, keys: LayerKeys } => keys.set(entry, layer)?,
-    "duplicate_layer" { layer: String, name: Option<String> } => Edit::DuplicateLayer { layer, name },
-    "delete_layer" { layer: String } => Edit::DeleteLayer { layer },
+    "set_layer" { layer: String, keys: LayerKeys } => keys.set(entry, entry.layer(&layer)?)?,
+    "duplicate_layer" { layer: String, name: Option<String> } =>
+        Edit::DuplicateLayer { layer: entry.layer(&layer)?, name },
+    "delete_layer" { layer: String } => Edit::DeleteLayer { layer: entry.layer(&layer)? },
 
-    "paint" { reach: Reach, planting: RemainingKeys<Planting> } => reach.apply(entry, BrushAction::Paint(planting.0))?,
-    "fill" { planting: RemainingKeys<Planting> } => Edit::Everywhere(BrushAction::Paint(planting.0)),
-    "erase" { reach: Reach, target: EraseTarget } => reach.apply(entry, target.action()?)?,
-    "clear" { target: EraseTarget } => Edit::Everywhere(target.action()?),
-    "thin" { reach: Reach, layer: String, strength: f32 } => reach.apply(entry, BrushAction::Thin { layer, strength })?,
-    "set_cell" { reach: Reach, layer: String, cell: AtlasCellChoice } => reach.apply(entry, BrushAction::SetCell { layer, cell })?,
-    "resize" { reach: Reach, layer: String, factor: f32 } => reach.apply(entry, BrushAction::Resize { layer, factor })?,
-    "reapply" { reach: Reach, layer: String } => reach.apply(entry, BrushAction::Reapply { layer })?,
+    "paint" { reach: Reach, keys: PlantingKeys } => reach.apply(entry, keys.action(entry)?)?,
+    "fill" { keys: PlantingKeys } => Edit::Everywhere(keys.action(entry)?),
+    "erase" { reach: Reach, keys: EraseKeys } => reach.apply(entry, keys.action(entry)?)?,
+    "clear" { keys: EraseKeys } => Edit::Everywhere(keys.action(entry)?),
+    "thin" { reach: Reach, layer: String, strength: f32 } =>
+        reach.apply(entry, BrushAction::Thin { layer: entry.layer(&layer)?, strength })?,
+    "set_cell" { reach: Reach, layer: String, cell: AtlasCellChoice } =>
+        reach.apply(entry, BrushAction::SetCell { layer: entry.layer(&layer)?, atlas_cell: cell })?,
+    "resize" { reach: Reach, layer: String, factor: f32 } =>
+        reach.apply(entry, BrushAction::Resize { layer: entry.layer(&layer)?, factor })?,
+    "reapply" { reach: Reach, layer: String } =>
+        reach.apply(entry, BrushAction::Reapply { layer: entry.layer(&layer)? })?,
 
     "place" { layer: String, at: [f32; 2], cell: Option<AtlasCellChoice> } =>
-        Edit::Place { layer, at: at.into(), cell: cell.unwrap_or_default() },
-    "load_plants" { layer: String, file: String } => load_plants(entry, layer, &file)?,
+        Edit::Place { layer: entry.layer(&layer)?, at: at.into(), atlas_cell: cell.unwrap_or_default() },
+    "load_plants" { layer: String, file: String } => load_plants(entry, entry.layer(&layer)?, &file)?,
     "density_map" { layer: String, picture: String, density: f32, cell: Option<AtlasCellChoice> } =>
-        Edit::SetDensityMap { layer, picture: entry.picture(&picture)?, density, cell: cell.unwrap_or_default() },
+        Edit::SetDensityMap {
+            layer: entry.layer(&layer)?,
+            picture: entry.picture(&picture)?,
+            density,
+            atlas_cell: cell.unwrap_or_default(),
+        },
     "transform_plants" { select: PlantSelectionKeys, transform: RemainingKeys<Transform> } =>
-        Edit::Transform { selection: select.among(entry.world)?, transform: transform.0 },
-    "delete_plants" { select: PlantSelectionKeys } => Edit::Delete { selection: select.among(entry.world)? },
+        Edit::Transform { selection: select.among(entry)?, transform: transform.0 },
+    "delete_plants" { select: PlantSelectionKeys } => Edit::Delete { selection: select.among(entry)? },
 
-    "set_biome" { name: String, layers: BTreeMap<String, f32> } =>
-        Edit::SetBiome { name, members: layers.into_iter().collect() },
-    "rename_biome" { biome: String, name: String } => Edit::RenameBiome { biome, name },
-    "delete_biome" { biome: String } => Edit::DeleteBiome { biome },
+    "set_biome" { name: String, layers: BTreeMap<String, f32> } => set_biome(entry, name, &layers)?,
+    "rename_biome" { biome: String, name: String } =>
+        Edit::SetBiome(Biome { name, ..by_name(&entry.world.biomes, &biome)?.clone() }),
+    "delete_biome" { biome: String } => Edit::DeleteBiome { biome: entry.biome(&biome)? },
     "load_biome" { file: Option<String>, starter: Option<StarterBiome> } => load_biome(entry, file, starter)?,
 
     "undo" {} => ScriptStep::Undo,
@@ -54,16 +65,45 @@ ops! { |entry|
 }
 
 group! {
-    EraseTarget { layer: Option<String>, biome: Option<String>, all: Option<bool> }
+    /// `density` is plants per square metre of a layer, or a factor on a biome's own densities.
+    PlantingKeys {
+        layer: Option<String>,
+        biome: Option<String>,
+        density: Option<f32>,
+        cell: Option<AtlasCellChoice>,
+        overrides: RemainingKeys<RuleOverrides>,
+    }
 }
 
-impl EraseTarget {
-    fn action(self) -> anyhow::Result<BrushAction> {
-        match (self.layer, self.biome, self.all == Some(true)) {
-            (layer, None, all) => Ok(BrushAction::Erase { layer, all }),
-            (None, Some(biome), false) => Ok(BrushAction::EraseBiome { biome }),
+impl PlantingKeys {
+    fn action(self, entry: &OpContext) -> anyhow::Result<BrushAction> {
+        let source = match (self.layer, self.biome) {
+            (Some(layer), None) => PlantSource::Layer {
+                layer: entry.layer(&layer)?,
+                density: self.density.context("density is missing; give plants per square metre")?,
+                atlas_cell: self.cell.unwrap_or_default(),
+            },
+            (None, Some(biome)) => {
+                PlantSource::Biome { biome: entry.biome(&biome)?, factor: self.density.unwrap_or(1.0) }
+            }
+            _ => bail!("give either a layer or a biome"),
+        };
+        Ok(BrushAction::Paint(Planting { source, overrides: self.overrides.0 }))
+    }
+}
+
+group! {
+    EraseKeys { layer: Option<String>, biome: Option<String>, all: Option<bool> }
+}
+
+impl EraseKeys {
+    fn action(self, entry: &OpContext) -> anyhow::Result<BrushAction> {
+        Ok(BrushAction::Erase(match (self.layer, self.biome, self.all == Some(true)) {
+            (Some(layer), None, false) => EraseTarget::Layer(entry.layer(&layer)?),
+            (None, Some(biome), false) => EraseTarget::Biome(entry.biome(&biome)?),
+            (None, None, true) => EraseTarget::VisibleLayers,
             _ => bail!("give one of a layer, a biome and \"all\": true"),
-        }
+        }))
     }
 }
 
@@ -79,38 +119,53 @@ impl LayerKeys {
             _ => bail!("give one of texture, for billboards; mesh; and starter"),
         };
         entry.name_layers_by_id(&mut self.settings.0)?;
-        Ok(ScriptStep::Edits(vec![
-            Edit::AddLayer { art, settings: Box::new(self.settings.to(&settings)?) },
-            Edit::SetMask { layer: name, mask: entry.changed_picture(self.mask, None)? },
-        ]))
+        let add = Edit::AddLayer { art, settings: Box::new(self.settings.to(&settings)?) };
+        let Some(mask) = entry.changed_picture(self.mask, None)? else { return Ok(add.into()) };
+        let (_, report) = add.apply_with_report(entry.world, entry.progress)?;
+        let layer = report.created_layer().context("no layer was added")?;
+        Ok(ScriptStep::Edits(vec![add, Edit::SetMask { layer, mask: Some(mask) }]))
     }
 
-    fn set(mut self, entry: &OpContext, layer: String) -> anyhow::Result<ScriptStep> {
-        let mask = entry.changed_picture(self.mask, layer_named(entry.world, &layer)?.mask.clone())?;
+    fn set(mut self, entry: &OpContext, layer: LayerId) -> anyhow::Result<ScriptStep> {
+        let mask = entry.changed_picture(self.mask, by_id(&entry.world.layers, layer)?.mask.clone())?;
         // New art changes some settings, and the entry's own keys go over those.
-        let set_art = self.art.read(entry)?.map(|art| Edit::SetArt { layer: layer.clone(), art });
+        let set_art = self.art.read(entry)?.map(|art| Edit::SetArt { layer, art });
         let with_art =
             set_art.as_ref().map_or_else(|| Ok(entry.world.clone()), |edit| edit.apply(entry.world, entry.progress))?;
         entry.name_layers_by_id(&mut self.settings.0)?;
-        let settings = Box::new(self.settings.to(&layer_named(&with_art, &layer)?.settings)?);
-        let rest = [Edit::SetMask { layer: layer.clone(), mask }, Edit::SetLayer { layer, settings }];
+        let settings = Box::new(self.settings.to(&by_id(&with_art.layers, layer)?.settings)?);
+        let rest = [Edit::SetMask { layer, mask }, Edit::SetLayer { layer, settings }];
         Ok(ScriptStep::Edits(set_art.into_iter().chain(rest).collect()))
     }
 }
 
-fn load_plants(entry: &OpContext, layer: String, file: &str) -> anyhow::Result<Edit> {
+fn load_plants(entry: &OpContext, layer: LayerId, file: &str) -> anyhow::Result<Edit> {
     let plants = import::read_plants(&entry.path(file))?.on(&entry.world.terrain);
-    plants.warnings.iter().for_each(|warning| warn(warning));
+    warn_of(&plants.warnings);
     Ok(Edit::AddPlants { layer, plants: plants.value.into() })
 }
 
+/// Creates a biome, or replaces the members of the one with this name.
+fn set_biome(entry: &OpContext, name: String, densities: &BTreeMap<String, f32>) -> anyhow::Result<Edit> {
+    let mut members = Vec::new();
+    for (layer, &density) in densities {
+        members.push((entry.layer(layer)?, density));
+    }
+    Ok(match entry.biome(&name) {
+        Ok(id) => Edit::SetBiome(Biome { id, name, members }),
+        Err(_) => Edit::AddBiome { name, members },
+    })
+}
+
 fn load_biome(entry: &OpContext, file: Option<String>, starter: Option<StarterBiome>) -> anyhow::Result<Edit> {
-    Ok(Edit::AddBiomeKit(match (file.map(|file| entry.path(&file)), starter) {
+    let kit = match (file.map(|file| entry.path(&file)), starter) {
         (Some(path), None) => BiomeKit::from_world(Project::open(&path, entry.progress)?.1)
             .with_context(|| format!("cannot load {}", path.display()))?,
         (None, Some(starter)) => starter.kit(),
         _ => bail!("give either a file or a starter"),
-    }))
+    };
+    warn_of(kit.omissions());
+    Ok(Edit::AddBiomeKit(kit))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -124,13 +179,17 @@ struct PlantSelectionKeys {
 }
 
 impl PlantSelectionKeys {
-    fn among(self, world: &World) -> anyhow::Result<Selection> {
+    fn among(self, entry: &OpContext) -> anyhow::Result<Selection> {
         Ok(Selection::of_plants(match self {
-            Self { layer: Some(layer), area: None, at: Some(points) } => vec![(layer, PlantFilter::Near(points))],
-            Self { layer: Some(layer), area: Some(polygon), at: None } => vec![(layer, PlantFilter::Area(polygon))],
+            Self { layer: Some(layer), area: None, at: Some(points) } => {
+                vec![(entry.layer(&layer)?, PlantFilter::Near(points))]
+            }
+            Self { layer: Some(layer), area: Some(polygon), at: None } => {
+                vec![(entry.layer(&layer)?, PlantFilter::Area(polygon))]
+            }
             Self { layer: None, area: Some(polygon), at: None } => {
-                let visible = world.layers.iter().filter(|layer| layer.settings.visible);
-                visible.map(|layer| (layer.name().to_owned(), PlantFilter::Area(polygon.clone()))).collect()
+                let visible = entry.world.layers.iter().filter(|layer| layer.settings.visible);
+                visible.map(|layer| (layer.id, PlantFilter::Area(polygon.clone()))).collect()
             }
             _ => bail!("select takes an area, with or without a layer, or a layer and the points it is at"),
         }))

@@ -2,54 +2,65 @@
 
 use glam::Vec2;
 
-use crate::edit::{AtlasCellChoice, BrushRegion, EditError, Planting, Sculpt, brushes, ground, layers};
+use crate::edit::{AtlasCellChoice, BrushRegion, EditError, EraseTarget, Planting, Sculpt, brushes, ground};
 use crate::memory;
 use crate::progress::Progress;
-use crate::world::{Plant, World};
+use crate::world::limits::Invalid;
+use crate::world::random::mix;
+use crate::world::{LayerId, Plant, World, by_id};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum BrushAction {
     Paint(Planting),
-    /// Erases from one layer, or with `all` from every visible one.
-    Erase {
-        layer: Option<String>,
-        all: bool,
-    },
-    /// Erases from the visible layers of a biome.
-    EraseBiome {
-        biome: String,
-    },
+    Erase(EraseTarget),
     /// Removes `strength`, a share, of the plants.
     Thin {
-        layer: String,
+        layer: LayerId,
         strength: f32,
     },
     SetCell {
-        layer: String,
-        cell: AtlasCellChoice,
+        layer: LayerId,
+        atlas_cell: AtlasCellChoice,
     },
     Resize {
-        layer: String,
+        layer: LayerId,
         factor: f32,
     },
     /// Gives plants the layer's current variation, and removes those that its rules now forbid.
     Reapply {
-        layer: String,
+        layer: LayerId,
     },
     Sculpt(Sculpt),
     /// Each dab goes `strength` of the way to full cover, or with `erase`, to none.
     PaintGround {
-        ground: String,
+        ground: LayerId,
         strength: f32,
         erase: bool,
     },
+}
+
+/// What a stroke remembers of the world in which it began.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::edit) struct StrokeStart {
+    plant_count: u64,
+}
+
+impl StrokeStart {
+    pub fn of(world: &World) -> Self {
+        Self { plant_count: world.plant_count() }
+    }
+
+    /// Picks the plants that a partial effect takes. It changes with the plants, so thinning twice removes twice.
+    fn seed(self) -> u64 {
+        mix(!self.plant_count)
+    }
 }
 
 impl BrushAction {
     pub fn label(&self) -> &'static str {
         match self {
             Self::Paint(_) => "Paint",
-            Self::Erase { .. } | Self::EraseBiome { .. } => "Erase",
+            Self::Erase(_) => "Erase",
             Self::Thin { .. } => "Thin",
             Self::SetCell { .. } => "Set Cell",
             Self::Resize { .. } => "Resize",
@@ -65,12 +76,12 @@ impl BrushAction {
     }
 
     /// The layer whose cells it copies with changes.
-    fn rewritten_layer(&self) -> Option<&str> {
+    fn rewritten_layer(&self) -> Option<LayerId> {
         match self {
             Self::Thin { layer, .. }
             | Self::SetCell { layer, .. }
             | Self::Resize { layer, .. }
-            | Self::Reapply { layer } => Some(layer),
+            | Self::Reapply { layer } => Some(*layer),
             _ => None,
         }
     }
@@ -83,22 +94,22 @@ impl BrushAction {
     }
 
     /// Applies `dabs[first_new..]`; the dabs before those are the stroke so far.
-    /// `seed` picks the plants that a partial effect takes; it is the same throughout a stroke.
     pub(in crate::edit) fn apply(
         &self,
         world: &mut World,
         dabs: &[BrushRegion],
         first_new: usize,
-        seed: u64,
+        start: StrokeStart,
         progress: &Progress,
     ) -> Result<(), EditError> {
         if let Self::Paint(planting) = self {
             planting.check_room(world, &dabs[first_new..], progress)?;
         }
         if let (Some(layer), [BrushRegion::Everywhere]) = (self.rewritten_layer(), dabs) {
-            let plants = layers::layer_named(world, layer)?.plants.count();
+            let plants = by_id(&world.layers, layer)?.plants.count();
             memory::check_fits("changing every plant", plants * size_of::<Plant>() as u64)?;
         }
+        let seed = start.seed();
         // A lone dab reports its own progress; several count as one unit each.
         let lone = dabs.len() - first_new == 1;
         let silent = progress.silent();
@@ -108,20 +119,36 @@ impl BrushAction {
             let own_progress = if lone { progress } else { &silent };
             match self {
                 Self::Paint(planting) => planting.scatter(world, dab, own_progress)?,
-                Self::Erase { layer, all } => brushes::erase(world, layer.as_deref(), *all, dab, seed, own_progress)?,
-                Self::EraseBiome { biome } => brushes::erase_biome(world, biome, dab, seed, own_progress)?,
-                Self::Thin { layer, strength } => brushes::thin(world, layer, *strength, dab, seed, own_progress)?,
-                Self::SetCell { layer, cell } => brushes::set_cell(world, layer, *cell, dab, own_progress)?,
-                Self::Resize { layer, factor } => brushes::resize(world, layer, *factor, dab, earlier, own_progress)?,
-                Self::Reapply { layer } => brushes::reapply(world, layer, dab, own_progress)?,
+                Self::Erase(target) => brushes::erase(world, *target, dab, seed, own_progress)?,
+                Self::Thin { layer, strength } => brushes::thin(world, *layer, *strength, dab, seed, own_progress)?,
+                Self::SetCell { layer, atlas_cell } => {
+                    brushes::set_atlas_cell(world, *layer, *atlas_cell, dab, own_progress)?
+                }
+                Self::Resize { layer, factor } => brushes::resize(world, *layer, *factor, dab, earlier, own_progress)?,
+                Self::Reapply { layer } => brushes::reapply(world, *layer, dab, own_progress)?,
                 Self::Sculpt(sculpt) => sculpt.dab(world, dab, own_progress)?,
                 Self::PaintGround { ground, strength, erase } => {
-                    ground::paint(world, ground, *strength, *erase, dab, own_progress)?
+                    ground::paint(world, *ground, *strength, *erase, dab, own_progress)?
                 }
             }
             progress.advance(usize::from(!lone))?;
         }
         world.derive();
         Ok(())
+    }
+
+    /// Ends a stroke. A Thin that has taken nothing takes one plant, since the same stroke again would choose as it did.
+    pub(in crate::edit) fn finish(
+        &self,
+        world: &mut World,
+        dabs: &[BrushRegion],
+        start: StrokeStart,
+    ) -> Result<(), Invalid> {
+        match *self {
+            Self::Thin { layer, strength } if strength > 0.0 && world.plant_count() == start.plant_count => {
+                brushes::thin_by_one(world, layer, dabs, start.seed())
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 
 pub use self::action::BrushAction;
+pub(in crate::edit) use self::action::StrokeStart;
 pub use self::stroke::{PathPoint, Stroke};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::random::smoothstep;

@@ -3,13 +3,16 @@
 use glam::{DVec4, Vec2, Vec4Swizzles};
 use serde::Deserialize;
 
-use crate::edit::{Brush, BrushAction, BrushRegion, EditError, brushes};
+use crate::edit::{Brush, BrushAction, BrushRegion, EditError, StrokeStart};
 use crate::progress::Progress;
 use crate::world::World;
 use crate::world::limits::{self, Invalid, require};
 
 /// Seconds between dabs while the pointer rests.
 const REST_SECONDS: f64 = 0.1;
+const DABS_PER_RADIUS: f64 = 4.0;
+/// A path that ends this near its last dab needs no other.
+const SAME_PLACE_M: f64 = 1e-4;
 const MAX_DABS: usize = 1_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, schemars::JsonSchema)]
@@ -59,7 +62,7 @@ pub struct Stroke {
     action: BrushAction,
     brush: Brush,
     dabs: Vec<BrushRegion>,
-    seed: u64,
+    start: StrokeStart,
     /// The last point of the path, as x, z, pressure and seconds.
     last: Option<DVec4>,
     metres_since_dab: f64,
@@ -69,7 +72,15 @@ pub struct Stroke {
 impl Stroke {
     pub fn new(action: BrushAction, brush: Brush) -> Result<Self, Invalid> {
         brush.check()?;
-        Ok(Self { action, brush, dabs: Vec::new(), seed: 0, last: None, metres_since_dab: 0.0, seconds_since_dab: 0.0 })
+        Ok(Self {
+            action,
+            brush,
+            dabs: Vec::new(),
+            start: StrokeStart::default(),
+            last: None,
+            metres_since_dab: 0.0,
+            seconds_since_dab: 0.0,
+        })
     }
 
     pub fn label(&self) -> &'static str {
@@ -83,30 +94,30 @@ impl Stroke {
             match self.last.replace(point.to_vector()) {
                 Some(from) => self.walk(from, point.to_vector())?,
                 None => {
-                    self.seed = brushes::stroke_seed(world);
+                    self.start = StrokeStart::of(world);
                     self.action.anchor(world, point.xz);
                     self.dab(point.to_vector());
                 }
             }
         }
-        self.action.apply(world, &self.dabs, first_new, self.seed, progress)
+        self.action.apply(world, &self.dabs, first_new, self.start, progress)
     }
 
     /// Carries the effect to the very end of the path, where one more dab cannot show as a bump.
     pub fn finish(mut self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
         let last = self.last.ok_or_else(|| Invalid("path needs at least one point".into()))?;
-        if self.action.accumulates() || self.metres_since_dab < 1e-4 {
-            return Ok(());
+        if !self.action.accumulates() && self.metres_since_dab >= SAME_PLACE_M {
+            let first_new = self.dabs.len();
+            self.dab(last);
+            self.action.apply(world, &self.dabs, first_new, self.start, progress)?;
         }
-        let first_new = self.dabs.len();
-        self.dab(last);
-        self.action.apply(world, &self.dabs, first_new, self.seed, progress)
+        Ok(self.action.finish(world, &self.dabs, self.start)?)
     }
 
     /// Places a dab after every quarter radius, or after the rest time if that comes first.
     fn walk(&mut self, from: DVec4, to: DVec4) -> Result<(), Invalid> {
         const ROUNDING: f64 = 1e-4;
-        let step_m = f64::from(self.brush.radius_m) / 4.0;
+        let step_m = f64::from(self.brush.radius_m) / DABS_PER_RADIUS;
         let metres = from.xy().distance(to.xy());
         let seconds = if self.action.accumulates() { (to.w - from.w).max(0.0) } else { 0.0 };
         let expected = self.dabs.len() as f64 + metres / step_m + seconds / REST_SECONDS;

@@ -8,14 +8,18 @@ use glam::{DVec2, UVec2, Vec2};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::edit::{layers, scene};
+use super::objects;
+use crate::edit::EditReport;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    ExactAttributes, GridRect, Marker, Object, ObjectId, PlantPosition, Plants, Pose, World, unused_name,
+    ExactAttributes, GridRect, ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Plants, Pose, World,
+    index_of, unused_name_among,
 };
 
 /// How far from a point a script's `at` looks for a plant.
 const REACH_M: f32 = 1.0;
+/// A plant that is moved no further than this past the edge of the terrain stays on it.
+const EDGE_TOLERANCE_M: f64 = 1e-3;
 
 /// Some of one layer's plants.
 #[derive(Debug, Clone, PartialEq)]
@@ -51,10 +55,9 @@ impl PlantFilter {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Selection {
-    /// By the name of their layer.
-    pub plants: Vec<(String, PlantFilter)>,
+    pub plants: Vec<(LayerId, PlantFilter)>,
     pub objects: Vec<ObjectId>,
-    pub markers: Vec<String>,
+    pub markers: Vec<MarkerId>,
 }
 
 /// Scaling and turning are about the middle of the selection, and apply to each plant as well.
@@ -125,96 +128,128 @@ impl Transform {
         })?;
         Ok(plant)
     }
-}
 
-impl Selection {
-    pub fn of_plants(plants: Vec<(String, PlantFilter)>) -> Self {
-        Self { plants, ..Self::default() }
-    }
-
-    fn marker_indices(&self, world: &World) -> Result<BTreeSet<usize>, Invalid> {
-        self.markers.iter().map(|name| scene::marker_index(world, name)).collect()
-    }
-
-    fn resolve(&self, world: &World) -> Result<Vec<(usize, HashSet<PlantPosition>)>, Invalid> {
-        let resolve = |(layer, which): &(String, PlantFilter)| {
-            let index = layers::position(world, layer)?;
-            Ok((index, which.resolve(&world.layers[index].plants)?))
-        };
-        self.plants.iter().map(resolve).collect()
-    }
-
-    pub(in crate::edit) fn delete(&self, world: &mut World) -> Result<(), Invalid> {
-        for (index, positions) in self.resolve(world)? {
-            remove(&mut world.layers[index].plants, &positions);
+    fn put_objects(
+        &self,
+        world: &mut World,
+        mut objects: Vec<Object>,
+        pivot: DVec2,
+        report: &mut EditReport,
+    ) -> Result<(), Invalid> {
+        for object in &mut objects {
+            object.pose = self.posed(object.pose, pivot)?;
+            if self.duplicate {
+                object.id = ObjectId(world.fresh_id());
+                report.created.push(ItemId::Object(object.id));
+            }
         }
-        scene::take_objects(world, &self.objects)?;
-        for index in self.marker_indices(world)?.into_iter().rev() {
-            Arc::make_mut(&mut world.scene.markers).remove(index);
+        world.scene.objects.insert(objects);
+        Ok(())
+    }
+
+    fn move_marker(
+        &self,
+        world: &mut World,
+        index: usize,
+        pivot: DVec2,
+        report: &mut EditReport,
+    ) -> Result<(), Invalid> {
+        let original = &world.scene.markers[index];
+        let pose = self.posed(original.pose, pivot)?;
+        if self.duplicate {
+            let name = unused_name_among(&world.scene.markers, &original.name);
+            let copy = Marker { name, pose, ..original.clone() };
+            report.created.push(ItemId::Marker(world.add_marker(copy)));
+        } else {
+            Arc::make_mut(&mut world.scene.markers)[index].pose = pose;
         }
         Ok(())
     }
 
-    pub(in crate::edit) fn transform(&self, world: &mut World, transform: &Transform) -> Result<(), Invalid> {
-        transform.check()?;
-        let groups = self.resolve(world)?;
-        if transform.duplicate {
-            limits::check_plant_count(
-                world.plant_count() + groups.iter().map(|group| group.1.len() as u64).sum::<u64>(),
-            )?;
+    fn move_plants(
+        &self,
+        plants: &mut Plants,
+        positions: &HashSet<PlantPosition>,
+        pivot: DVec2,
+        extent_m: DVec2,
+    ) -> Result<(), Invalid> {
+        let in_cells = plants.cells().tiles_in(cells_of(positions)).flat_map(|(at, _)| plants.exact_in_cell(at));
+        let mut moved = Vec::new();
+        for (position, attributes) in in_cells.filter(|(position, _)| positions.contains(position)) {
+            let xz = self.moved(position.exact_xz(), pivot);
+            let is_on_terrain = xz.distance(xz.clamp(DVec2::ZERO, extent_m)) < EDGE_TOLERANCE_M;
+            require(is_on_terrain, || "that would move plants off the terrain".into())?;
+            moved.push((PlantPosition::nearest(xz.min(extent_m)), self.changed(attributes)?));
         }
-        let (markers, mut remaining) = (self.marker_indices(world)?, world.clone());
-        let objects = scene::take_objects(&mut remaining, &self.objects)?;
-        let poses =
-            objects.iter().map(Object::pose).chain(markers.iter().map(|&index| world.scene.markers[index].pose));
-        let points = groups
-            .iter()
-            .flat_map(|(_, positions)| positions)
-            .map(|position| position.exact_xz())
-            .chain(poses.map(|pose| pose.at.as_dvec2()));
-        let pivot = Transform::pivot(points).unwrap_or_default();
+        if !self.duplicate {
+            remove(plants, positions);
+        }
+        plants.insert_exact(&moved);
+        Ok(())
+    }
+}
 
+impl Selection {
+    pub fn of_plants(plants: Vec<(LayerId, PlantFilter)>) -> Self {
+        Self { plants, ..Self::default() }
+    }
+
+    fn marker_indices(&self, world: &World) -> Result<BTreeSet<usize>, Invalid> {
+        self.markers.iter().map(|&id| index_of(&world.scene.markers, id)).collect()
+    }
+
+    fn resolve(&self, world: &World) -> Result<Vec<(usize, HashSet<PlantPosition>)>, Invalid> {
+        let resolve = |(layer, filter): &(LayerId, PlantFilter)| {
+            let index = index_of(&world.layers, *layer)?;
+            Ok((index, filter.resolve(&world.layers[index].plants)?))
+        };
+        self.plants.iter().map(resolve).collect()
+    }
+
+    pub(in crate::edit) fn delete(&self, world: &mut World, report: &mut EditReport) -> Result<(), Invalid> {
+        for (index, positions) in self.resolve(world)? {
+            remove(&mut world.layers[index].plants, &positions);
+        }
+        let removed = objects::take(world, &self.objects)?;
+        report.deleted.extend(removed.iter().map(|object| ItemId::Object(object.id)));
+        for index in self.marker_indices(world)?.into_iter().rev() {
+            let marker = Arc::make_mut(&mut world.scene.markers).remove(index);
+            report.deleted.push(ItemId::Marker(marker.id));
+        }
+        Ok(())
+    }
+
+    pub(in crate::edit) fn transform(
+        &self,
+        world: &mut World,
+        transform: &Transform,
+        report: &mut EditReport,
+    ) -> Result<(), Invalid> {
+        transform.check()?;
+        let plants = self.resolve(world)?;
+        let markers = self.marker_indices(world)?;
+        let mut remaining = world.clone();
+        let objects = objects::take(&mut remaining, &self.objects)?;
         if transform.duplicate {
-            scene::check_object_room(world, objects.len())?;
+            let copies: usize = plants.iter().map(|(_, positions)| positions.len()).sum();
+            limits::check_plant_count(world.plant_count() + copies as u64)?;
+            objects::check_room(world, objects.len())?;
         } else {
             world.scene.objects = remaining.scene.objects;
         }
-        let moved = objects.into_iter().map(|object| {
-            let id = if transform.duplicate { ObjectId(world.fresh_id()) } else { object.id };
-            Ok(Object::new(id, object.model, object.layer, transform.posed(object.pose(), pivot)?))
-        });
-        let moved = moved.collect::<Result<Vec<_>, Invalid>>()?;
-        world.scene.objects.insert(moved);
-        for index in markers {
-            let mut marker = Marker {
-                pose: transform.posed(world.scene.markers[index].pose, pivot)?,
-                ..world.scene.markers[index].clone()
-            };
-            if transform.duplicate {
-                marker.name = unused_name(&marker.name, |name| world.scene.marker(name).is_some());
-                marker.check()?;
-                Arc::make_mut(&mut world.scene.markers).push(marker);
-            } else {
-                Arc::make_mut(&mut world.scene.markers)[index] = marker;
-            }
-        }
 
-        let extent = world.terrain.extent_m().as_dvec2();
-        for (index, positions) in groups {
-            let plants = &mut world.layers[index].plants;
-            let in_cells = plants.cells().tiles_in(cells_of(&positions)).flat_map(|(at, _)| plants.exact_in_cell(at));
-            let chosen = in_cells.filter(|(position, _)| positions.contains(position));
-            let moved = chosen.map(|(position, attributes)| {
-                let xz = transform.moved(position.exact_xz(), pivot);
-                let on_terrain = xz.distance(xz.clamp(DVec2::ZERO, extent)) < 1e-3;
-                require(on_terrain, || "that would move plants off the terrain".into())?;
-                Ok((PlantPosition::nearest(xz.min(extent)), transform.changed(attributes)?))
-            });
-            let moved = moved.collect::<Result<Vec<_>, Invalid>>()?;
-            if !transform.duplicate {
-                remove(plants, &positions);
-            }
-            plants.insert_exact(&moved);
+        let plant_points = plants.iter().flat_map(|(_, positions)| positions).map(|position| position.exact_xz());
+        let object_points = objects.iter().map(|object| object.pose.at.as_dvec2());
+        let marker_points = markers.iter().map(|&index| world.scene.markers[index].pose.at.as_dvec2());
+        let pivot = Transform::pivot(plant_points.chain(object_points).chain(marker_points)).unwrap_or_default();
+
+        transform.put_objects(world, objects, pivot, report)?;
+        for index in markers {
+            transform.move_marker(world, index, pivot, report)?;
+        }
+        let extent_m = world.terrain.extent_m().as_dvec2();
+        for (index, positions) in plants {
+            transform.move_plants(&mut world.layers[index].plants, &positions, pivot, extent_m)?;
         }
         Ok(())
     }

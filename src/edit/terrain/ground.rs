@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::edit::{BrushRegion, EditError, bands, position_of};
+use crate::edit::{BrushRegion, EditError, EditReport, bands, remove_by_id};
 use crate::memory;
 use crate::progress::Progress;
-use crate::world::limits::{self, Invalid, MAX_GROUND_LAYERS, require};
-use crate::world::{GroundLayer, GroundSettings, Mask, Picture, Suitability, World};
+use crate::world::limits::{self, Invalid, require};
+use crate::world::{
+    GroundLayer, GroundSettings, ItemId, LayerId, Mask, Picture, Suitability, World, by_id_mut, index_of,
+};
 
 #[derive(Debug, Clone)]
 pub enum GroundEdit {
@@ -18,38 +20,30 @@ pub enum GroundEdit {
         settings: Box<GroundSettings>,
     },
     Set {
-        ground: String,
+        ground: LayerId,
         texture: Arc<Picture>,
         normal_map: Option<Arc<Picture>>,
         settings: Box<GroundSettings>,
     },
     /// To this place in the order, from 0 at the bottom.
     Move {
-        ground: String,
+        ground: LayerId,
         to: usize,
     },
     /// Makes the layer cover just what its rules allow.
     Fill {
-        ground: String,
+        ground: LayerId,
     },
     Delete {
-        ground: String,
+        ground: LayerId,
     },
-}
-
-pub fn ground_named<'a>(world: &'a World, name: &str) -> Result<&'a GroundLayer, Invalid> {
-    position(world, name).map(|index| &world.ground[index])
-}
-
-fn position(world: &World, name: &str) -> Result<usize, Invalid> {
-    position_of("ground layer", name, world.ground.iter().map(GroundLayer::name))
 }
 
 impl GroundEdit {
     /// A change of settings alone.
     pub fn set(layer: &GroundLayer, settings: GroundSettings) -> Self {
         Self::Set {
-            ground: layer.name().to_owned(),
+            ground: layer.id,
             texture: Arc::clone(&layer.texture),
             normal_map: layer.normal_map.clone(),
             settings: Box::new(settings),
@@ -66,62 +60,61 @@ impl GroundEdit {
         }
     }
 
-    pub(in crate::edit) fn apply(&self, world: &mut World, progress: &Progress) -> Result<(), EditError> {
-        let check = |world: &World, own: Option<usize>, settings: &GroundSettings| {
-            settings.check()?;
-            crate::edit::check_name_is_free(
-                "ground layer",
-                &settings.name,
-                own,
-                world.ground.iter().map(GroundLayer::name),
-            )
-        };
+    pub(in crate::edit) fn apply(
+        &self,
+        world: &mut World,
+        report: &mut EditReport,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
         match self {
             Self::Add { texture, normal_map, settings } => {
-                require(world.ground.len() < MAX_GROUND_LAYERS, || {
-                    format!("a world holds at most {MAX_GROUND_LAYERS} ground layers")
-                })?;
-                check(world, None, settings)?;
-                world.add_ground(Arc::clone(texture), (**settings).clone()).normal_map.clone_from(normal_map);
+                let layer = world.add_ground(Arc::clone(texture), (**settings).clone());
+                layer.normal_map.clone_from(normal_map);
+                report.created.push(ItemId::Ground(layer.id));
             }
             Self::Set { ground, texture, normal_map, settings } => {
-                let index = position(world, ground)?;
-                check(world, Some(index), settings)?;
-                let layer = &mut world.ground[index];
-                (layer.texture, layer.normal_map, layer.settings) =
-                    (Arc::clone(texture), normal_map.clone(), Arc::new((**settings).clone()));
+                let layer = by_id_mut(&mut world.ground, *ground)?;
+                layer.texture = Arc::clone(texture);
+                layer.normal_map.clone_from(normal_map);
+                layer.settings = Arc::new((**settings).clone());
             }
             Self::Move { ground, to } => {
                 require(*to < world.ground.len(), || {
                     format!("to must be below {}, the number of ground layers", world.ground.len())
                 })?;
-                let layer = world.ground.remove(position(world, ground)?);
+                let layer = remove_by_id(&mut world.ground, *ground)?;
                 world.ground.insert(*to, layer);
             }
-            Self::Fill { ground } => {
-                let (index, spacing_m) = (position(world, ground)?, world.terrain.spacing_m());
-                require(index > 0, || {
-                    "the first ground layer already lies under everything; fill the layers above it".into()
-                })?;
-                memory::check_grid_fits("filling the ground", world.terrain.samples(), size_of::<u16>() as u64)?;
-                let suitability =
-                    Suitability::of_land(world, &world.ground[index].settings.rules, None, world.ground[index].id);
-                // A sample is a corner of six triangles; two places inside them even out their slopes.
-                let share = |xz: glam::Vec2| {
-                    (suitability.at(xz - 0.3 * spacing_m) + suitability.at(xz + 0.3 * spacing_m)) / 2.0
-                };
-                world.ground[index].cover =
-                    bands::mask_from_fn(world.terrain.samples(), progress, |at| share(at.as_vec2() * spacing_m))?;
+            Self::Fill { ground } => fill(world, *ground, progress)?,
+            Self::Delete { ground } => {
+                delete(world, *ground)?;
+                report.deleted.push(ItemId::Ground(*ground));
             }
-            Self::Delete { ground } => delete(world, position(world, ground)?),
         }
         Ok(())
     }
 }
 
+fn fill(world: &mut World, id: LayerId, progress: &Progress) -> Result<(), EditError> {
+    /// A sample is a corner of six triangles. Two places inside them, this many spacings away, even out their slopes.
+    const PROBE_OFFSET: f32 = 0.3;
+    let index = index_of(&world.ground, id)?;
+    require(index > 0, || "the first ground layer already lies under everything; fill the layers above it".into())?;
+    memory::check_grid_fits("filling the ground", world.terrain.samples(), size_of::<u16>() as u64)?;
+    let spacing_m = world.terrain.spacing_m();
+    let offset_m = PROBE_OFFSET * spacing_m;
+    let suitability = Suitability::of_land(world, &world.ground[index].settings.rules, None, id);
+    let share = |sample: UVec2| {
+        let xz = sample.as_vec2() * spacing_m;
+        (suitability.at(xz - offset_m) + suitability.at(xz + offset_m)) / 2.0
+    };
+    world.ground[index].cover = bands::mask_from_fn(world.terrain.samples(), progress, share)?;
+    Ok(())
+}
+
 /// Removes the layer, and every rule and road's reference to it.
-fn delete(world: &mut World, index: usize) {
-    let id = world.ground.remove(index).id;
+fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
+    remove_by_id(&mut world.ground, id)?;
     for layer in
         world.layers.iter_mut().filter(|layer| layer.settings.rules.ground.is_some_and(|rule| rule.layer == id))
     {
@@ -130,19 +123,20 @@ fn delete(world: &mut World, index: usize) {
     for road in world.roads.iter_mut().filter(|road| road.settings.ground == Some(id)) {
         Arc::make_mut(&mut road.settings).ground = None;
     }
+    Ok(())
 }
 
 /// Painting adds to the layer and wears through those above it, so that it shows. Erasing only takes from it.
 pub(in crate::edit) fn paint(
     world: &mut World,
-    ground: &str,
+    ground: LayerId,
     strength: f32,
     erase: bool,
     region: &BrushRegion,
     progress: &Progress,
 ) -> Result<(), EditError> {
     limits::SHARE.named("strength").check(strength)?;
-    let index = position(world, ground)?;
+    let index = index_of(&world.ground, ground)?;
     let before = world.clone();
     let rect = region.samples(&before.terrain);
     let painted = &before.ground[index];

@@ -13,7 +13,7 @@ use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2, Vec3Swizzles};
 pub use self::erosion::{Erode, Erosion};
 use self::extrapolation::EdgeExtrapolator;
 pub use self::generate::{Generate, Landform};
-pub use self::ground::{GroundEdit, ground_named};
+pub use self::ground::GroundEdit;
 pub use self::sculpt::{Sculpt, SculptTool};
 use crate::edit::{EditError, bands};
 use crate::memory;
@@ -184,7 +184,7 @@ fn carry(
     }
     let moved = |pose: Pose| stays(pose.at).then(|| Pose { at: forth(pose.at), ..pose });
     let objects = std::mem::replace(&mut world.scene.objects, Objects::new(extent));
-    world.scene.objects.insert(objects.all().filter_map(|object| Some(object.with_pose(moved(object.pose())?))));
+    world.scene.objects.insert(objects.all().filter_map(|object| Some(object.with_pose(moved(object.pose)?))));
     Arc::make_mut(&mut world.scene.markers)
         .retain_mut(|marker| moved(marker.pose).map(|pose| marker.pose = pose).is_some());
     for road in &mut world.roads {
@@ -226,8 +226,8 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
     let lifted = |pose: Pose| {
         if pose.grounded { pose } else { Pose { y: limits::COORDINATE.clamp(pose.y + rise(pose.at)), ..pose } }
     };
-    let floating = world.scene.objects.take(|object| !object.pose().grounded);
-    world.scene.objects.insert(floating.into_iter().map(|object| object.with_pose(lifted(object.pose()))));
+    let floating = world.scene.objects.take(|object| !object.pose.grounded);
+    world.scene.objects.insert(floating.into_iter().map(|object| object.with_pose(lifted(object.pose))));
     Arc::make_mut(&mut world.scene.markers).iter_mut().for_each(|marker| marker.pose = lifted(marker.pose));
     for viewpoint in &mut world.environment.viewpoints {
         let lift = rise(viewpoint.eye.xz());

@@ -1,17 +1,42 @@
 //! The brushes that remove or alter plants that are already there.
 
 use foldhash::HashSet;
+use glam::UVec2;
 
 use crate::edit::vegetation::variation::PlantRandomiser;
-use crate::edit::{AtlasCellChoice, BrushRegion, EditError, bands, biomes, layers};
+use crate::edit::{AtlasCellChoice, BrushRegion, EditError, bands};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::{hash_at, mix, unit};
-use crate::world::{ExactAttributes, PlantAttributes, PlantPosition, Plants, PointIndex, Suitability, Terrain, World};
+use crate::world::{
+    BiomeId, ExactAttributes, GridRect, LayerId, PlantAttributes, PlantPosition, Plants, PointIndex, Suitability,
+    Terrain, World, by_id, by_id_mut, index_of,
+};
 
-/// A seed for one stroke. It changes with the plants, so thinning twice removes twice.
-pub(in crate::edit) fn stroke_seed(world: &World) -> u64 {
-    mix(!world.plant_count())
+/// Thin's last resort takes only a plant that the brush covers at least this much.
+const WELL_COVERED: f32 = 0.5;
+
+/// What Erase removes plants from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum EraseTarget {
+    Layer(LayerId),
+    /// Its visible layers.
+    Biome(BiomeId),
+    VisibleLayers,
+}
+
+impl EraseTarget {
+    fn layers(self, world: &World) -> Result<Vec<LayerId>, Invalid> {
+        let visible = world.layers.iter().filter(|layer| layer.settings.visible).map(|layer| layer.id);
+        Ok(match self {
+            Self::Layer(id) => vec![id],
+            Self::Biome(biome) => {
+                let members = &by_id(&world.biomes, biome)?.members;
+                visible.filter(|&id| members.iter().any(|&(member, _)| member == id)).collect()
+            }
+            Self::VisibleLayers => visible.collect(),
+        })
+    }
 }
 
 /// Passes the plants that `region` takes through `change`. Under a soft edge it takes some, chosen by `seed`.
@@ -35,65 +60,63 @@ fn revise(
 
 pub(in crate::edit) fn erase(
     world: &mut World,
-    layer: Option<&str>,
-    all: bool,
+    target: EraseTarget,
     dab: &BrushRegion,
     seed: u64,
     progress: &Progress,
 ) -> Result<(), EditError> {
-    let only = match (layer, all) {
-        (Some(name), false) => Some(layers::position(world, name)?),
-        (None, true) => None,
-        _ => return Err(Invalid("give one of a layer, a biome and \"all\": true".into()).into()),
-    };
-    for (index, layer) in world.layers.iter_mut().enumerate() {
-        if only.map_or(layer.settings.visible, |only| only == index) {
-            revise(&mut layer.plants, &world.terrain, (dab, 1.0, seed), progress, |_, _| None)?;
-        }
-    }
-    Ok(())
-}
-
-pub(in crate::edit) fn erase_biome(
-    world: &mut World,
-    biome: &str,
-    dab: &BrushRegion,
-    seed: u64,
-    progress: &Progress,
-) -> Result<(), EditError> {
-    let members = &world.biomes[biomes::position(world, biome)?].members;
-    for layer in &mut world.layers {
-        if layer.settings.visible && members.iter().any(|&(member, _)| member == layer.id) {
-            revise(&mut layer.plants, &world.terrain, (dab, 1.0, seed), progress, |_, _| None)?;
-        }
+    for id in target.layers(world)? {
+        let plants = &mut by_id_mut(&mut world.layers, id)?.plants;
+        revise(plants, &world.terrain, (dab, 1.0, seed), progress, |_, _| None)?;
     }
     Ok(())
 }
 
 pub(in crate::edit) fn thin(
     world: &mut World,
-    layer: &str,
+    layer: LayerId,
     share: f32,
     dab: &BrushRegion,
     seed: u64,
     progress: &Progress,
 ) -> Result<(), EditError> {
     limits::SHARE.named("strength").check(share)?;
-    let index = layers::position(world, layer)?;
+    let index = index_of(&world.layers, layer)?;
     revise(&mut world.layers[index].plants, &world.terrain, (dab, share, seed), progress, |_, _| None)?;
     Ok(())
 }
 
-pub(in crate::edit) fn set_cell(
+/// Removes the plant that a stroke of Thin came nearest to taking.
+pub(in crate::edit) fn thin_by_one(
     world: &mut World,
-    layer: &str,
-    cell: AtlasCellChoice,
+    layer: LayerId,
+    dabs: &[BrushRegion],
+    seed: u64,
+) -> Result<(), Invalid> {
+    let plants = &mut by_id_mut(&mut world.layers, layer)?.plants;
+    let covered = dabs.iter().flat_map(|dab| {
+        let (min, max) = dab.bounds(&world.terrain);
+        let positions = plants.in_box(min, max).map(|(position, _)| position);
+        positions.filter(|position| dab.coverage(position.xz()) >= WELL_COVERED)
+    });
+    let chance = |position: &PlantPosition| unit(hash_at(seed, position.0));
+    if let Some(weakest) = covered.min_by(|a, b| chance(a).total_cmp(&chance(b))) {
+        let cell = GridRect::from_corner(weakest.cell(), UVec2::ONE);
+        plants.revise(cell, |position, attributes| (position != weakest).then_some(attributes));
+    }
+    Ok(())
+}
+
+pub(in crate::edit) fn set_atlas_cell(
+    world: &mut World,
+    layer: LayerId,
+    choice: AtlasCellChoice,
     dab: &BrushRegion,
     progress: &Progress,
 ) -> Result<(), EditError> {
-    let index = layers::position(world, layer)?;
+    let index = index_of(&world.layers, layer)?;
     let (layer, terrain) = (&mut world.layers[index], &world.terrain);
-    let (randomiser, seed) = (PlantRandomiser::new(layer, cell)?, mix(!layer.seed()));
+    let (randomiser, seed) = (PlantRandomiser::new(layer, choice)?, mix(!layer.seed()));
     revise(&mut layer.plants, terrain, (dab, 1.0, seed), progress, |position, attributes| {
         Some(attributes.with_atlas_cell(randomiser.attributes(terrain, position).atlas_cell()))
     })?;
@@ -103,14 +126,14 @@ pub(in crate::edit) fn set_cell(
 /// Scales by `factor` where the stroke's coverage is full, however many dabs pass over a plant.
 pub(in crate::edit) fn resize(
     world: &mut World,
-    layer: &str,
+    layer: LayerId,
     factor: f32,
     dab: &BrushRegion,
     earlier: &[BrushRegion],
     progress: &Progress,
 ) -> Result<(), EditError> {
     limits::PLANT_SCALE.named("factor").check(factor)?;
-    let index = layers::position(world, layer)?;
+    let index = index_of(&world.layers, layer)?;
     let terrain = &world.terrain;
     let octaves = factor.log2();
     let positions = dab.positions(terrain);
@@ -135,11 +158,11 @@ pub(in crate::edit) fn resize(
 
 pub(in crate::edit) fn reapply(
     world: &mut World,
-    layer: &str,
+    layer: LayerId,
     dab: &BrushRegion,
     progress: &Progress,
 ) -> Result<(), EditError> {
-    let index = layers::position(world, layer)?;
+    let index = index_of(&world.layers, layer)?;
     let (layer, terrain) = (&world.layers[index], &world.terrain);
     let (min, max) = dab.bounds(terrain);
     let suitability = Suitability::in_box(world, layer, &layer.settings.rules, min, max);

@@ -7,6 +7,6 @@ pub(super) mod scatter;
 pub(super) mod variation;
 
 pub use biomes::BiomeKit;
-pub use layers::layer_named;
-pub use scatter::Planting;
+pub use brushes::EraseTarget;
+pub use scatter::{PlantSource, Planting, RuleOverrides};
 pub use variation::AtlasCellChoice;

@@ -1,4 +1,4 @@
-//! Gives each new plant its yaw, scale, cell, tint and tilt, hashed from its layer and its spot.
+//! Gives each new plant its yaw, scale, atlas cell, tint and tilt, hashed from its layer and its position.
 
 use std::f32::consts::TAU;
 
@@ -6,10 +6,9 @@ use glam::Vec2;
 use multiversion::multiversion;
 use serde::Deserialize;
 
-use crate::edit::layers;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::random::{hash_at, mix, unit};
-use crate::world::{Layer, PlantAttributes, PlantPosition, Terrain, World};
+use crate::world::{Layer, LayerId, PlantAttributes, PlantPosition, Terrain, World, by_id_mut};
 
 /// Which column of the atlas new plants show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -55,14 +54,14 @@ pub(in crate::edit) struct PlantRandomiser {
     /// The first code of each range, and how many codes it has.
     yaw: (u8, u32),
     scale: (u8, u32),
-    cells: [u8; ATLAS_CELL_TABLE],
+    atlas_cells: [u8; ATLAS_CELL_TABLE],
     tilt_radians: f32,
     lean: f32,
     offset_mm: i16,
 }
 
 impl PlantRandomiser {
-    pub fn new(layer: &Layer, cell: AtlasCellChoice) -> Result<Self, Invalid> {
+    pub fn new(layer: &Layer, choice: AtlasCellChoice) -> Result<Self, Invalid> {
         let variation = &layer.settings.variation;
         let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * 256.0).clamp(1.0, 256.0) as u32;
         let [low, high] = variation.scale.map(PlantAttributes::scale_code);
@@ -72,7 +71,7 @@ impl PlantRandomiser {
             seed: layer.seed(),
             yaw: (PlantAttributes::yaw_code(variation.yaw[0]), yaw_codes),
             scale: (low as u8, (high - low) as u32 + 1),
-            cells: atlas_cell_table(layer, cell)?,
+            atlas_cells: atlas_cell_table(layer, choice)?,
             tilt_radians: variation.tilt.to_radians(),
             lean: variation.lean,
             offset_mm: (-variation.sink * 1000.0).round() as i16,
@@ -114,7 +113,7 @@ impl PlantRandomiser {
             yaw: pick(self.yaw, bits << 8),
             scale: pick(self.scale, bits >> 8),
             // A sink is always in millimetres, which is unit 0.
-            atlas_cell_and_lift_unit: self.cells[(bits >> 32) as usize % ATLAS_CELL_TABLE],
+            atlas_cell_and_lift_unit: self.atlas_cells[(bits >> 32) as usize % ATLAS_CELL_TABLE],
             tint: (bits >> 24) as u8,
             tilt: [0; 2],
             lift: self.offset_mm,
@@ -165,9 +164,9 @@ fn atlas_cell_table(layer: &Layer, choice: AtlasCellChoice) -> Result<[u8; ATLAS
 /// Adds plants at the given points, whatever the layer's rules say.
 pub(in crate::edit) fn add_plants(
     world: &mut World,
-    layer: &str,
+    layer: LayerId,
     plants: &[(Vec2, Option<PlantAttributes>)],
-    cell: AtlasCellChoice,
+    choice: AtlasCellChoice,
 ) -> Result<(), Invalid> {
     limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
     let terrain = world.terrain.clone();
@@ -175,8 +174,8 @@ pub(in crate::edit) fn add_plants(
         let Vec2 { x, y: z } = terrain.extent_m();
         return Err(Invalid(format!("the plant at {outside} is off the terrain, which is {x} by {z} m")));
     }
-    let layer = layers::named_mut(world, layer)?;
-    let randomiser = PlantRandomiser::new(layer, cell)?;
+    let layer = by_id_mut(&mut world.layers, layer)?;
+    let randomiser = PlantRandomiser::new(layer, choice)?;
     layer.plants.insert(plants.iter().map(|&(xz, attributes)| {
         let position = PlantPosition::nearest(xz.as_dvec2());
         (position, attributes.unwrap_or_else(|| randomiser.attributes(&terrain, position)))

@@ -117,7 +117,7 @@ impl Engine {
         (self.convert)(land.settle(placement), land.world.terrain.extent_m())
     }
 
-    fn marker(&self, land: &EngineTerrain, Marker { name, kind, pose, properties }: &Marker) -> Value {
+    fn marker(&self, land: &EngineTerrain, Marker { name, kind, pose, properties, .. }: &Marker) -> Value {
         let InstanceTransform { position, rotation, .. } =
             self.place(land, InstanceTransform::of(*pose, &land.world.terrain));
         json!({"name": name, "type": kind, "position": position, "rotation": rotation, "properties": properties})

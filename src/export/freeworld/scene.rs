@@ -56,7 +56,7 @@ fn scene_layers(world: &World, lift_m: f32) -> XmlElement {
             let element = XmlElement::new("SceneMesh")
                 .maybe("Name", model_names.get(&object.model))
                 .with("CachedMeshId", object.model.0);
-            posed(element, object.pose(), &terrain, lift_m)
+            posed(element, object.pose, &terrain, lift_m)
         };
         XmlElement::new("SceneLayer")
             .with("Name", &settings.name)
@@ -103,7 +103,7 @@ pub fn environment(world: &World, lift_m: f32) -> XmlElement {
         .with("Haze", sky.haze)
         .with("Clouds", sky.clouds);
     let lifted = |point: Vec3| (point + Vec3::Y * lift_m).to_array();
-    let viewpoint = |Viewpoint { name, eye, at, fov }: &Viewpoint| {
+    let viewpoint = |Viewpoint { name, eye, at, fov, .. }: &Viewpoint| {
         XmlElement::new("Viewpoint")
             .with("Name", name)
             .list("Eye", lifted(*eye))

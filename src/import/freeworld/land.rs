@@ -10,7 +10,9 @@ use super::{Element, FreeworldReader};
 use crate::import::kind::Format;
 use crate::import::{RawEncoding, RawLayout, read_bytes, read_picture, read_raster, read_text, text};
 use crate::world::limits::{self, MAX_GROUND_LAYERS};
-use crate::world::{GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, ScalarField, World, unused_name};
+use crate::world::{
+    GroundSettings, Lightmap, Mask, Picture, Road, RoadSettings, ScalarField, World, unused_name_among,
+};
 
 /// One entry of `roads.json`.
 #[derive(Deserialize)]
@@ -34,7 +36,9 @@ impl FreeworldReader<'_> {
         let Some(roads) = root.child("Roads") else { return Ok(()) };
         if let Some(file) = roads.file("Splines") {
             let read = self.roads(file, world);
-            world.roads = self.tolerate(read, "the roads are left out").unwrap_or_default();
+            for road in self.tolerate(read, "the roads are left out").unwrap_or_default() {
+                world.add_road(road);
+            }
         } else if let Some(path) = roads.file("Filename").and_then(|file| self.find_data(file).ok())
             && read_bytes(&path, text::MAX_TEXT_BYTES).is_ok_and(|bytes| text::decode_lossy(&bytes).trim() != "0")
         {
@@ -111,12 +115,9 @@ impl FreeworldReader<'_> {
         let mut roads: Vec<Road> = Vec::new();
         for RoadEntry { mut settings, ground, texture } in entries {
             settings.ground = ground.and_then(|index| world.ground.get(index)).map(|layer| layer.id);
-            settings.name = unused_name(&settings.name, |name| roads.iter().any(|road| road.name() == name));
+            settings.name = unused_name_among(&roads, &settings.name);
             settings.check()?;
-            roads.push(Road {
-                settings: Arc::new(settings),
-                texture: texture.map(|file| self.picture(&file)).transpose()?,
-            });
+            roads.push(Road::new(settings, texture.map(|file| self.picture(&file)).transpose()?));
         }
         Ok(roads)
     }

@@ -12,8 +12,8 @@ use super::{Element, FreeworldReader};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::{
-    Marker, Mesh, Model, ModelId, Object, ObjectId, SceneLayer, SceneLayerId, SceneLayerSettings, Sky, Terrain,
-    Viewpoint, Water, World,
+    Marker, MarkerId, Mesh, Model, ModelId, Object, ObjectId, SceneLayer, SceneLayerId, SceneLayerSettings, Sky,
+    Terrain, Viewpoint, Water, World,
 };
 
 impl FreeworldReader<'_> {
@@ -25,7 +25,7 @@ impl FreeworldReader<'_> {
             let marker = self.marker(element, &name, &world.terrain).with_context(|| format!("entity {name:?}"));
             if let Some(marker) = self.tolerate(marker, "it is left out") {
                 names.insert(name);
-                Arc::make_mut(&mut world.scene.markers).push(marker);
+                world.add_marker(marker);
             }
         }
         self.environment(root, world)
@@ -49,12 +49,12 @@ impl FreeworldReader<'_> {
         let mut left_out: BTreeMap<usize, (usize, anyhow::Error)> = BTreeMap::new();
         for object in placed.all {
             match usable_pose(object.transform, &world.terrain, self.lift_m) {
-                Ok(pose) => objects.push(Object::new(
-                    ObjectId(world.fresh_id()),
-                    models[object.mesh],
-                    layers[object.scene_layer],
+                Ok(pose) => objects.push(Object {
+                    id: ObjectId(world.fresh_id()),
+                    model: models[object.mesh],
+                    layer: layers[object.scene_layer],
                     pose,
-                )),
+                }),
                 Err(error) => left_out.entry(object.mesh).or_insert((0, error)).0 += 1,
             }
         }
@@ -86,6 +86,7 @@ impl FreeworldReader<'_> {
             (property.name("Name", "key", |_| false), property.text("Value").unwrap_or("").to_owned())
         };
         let marker = Marker {
+            id: MarkerId::default(),
             name: name.to_owned(),
             kind: element.name("Type", "Entity", |_| false),
             pose: usable_pose(ObjectTransform::of(element), terrain, self.lift_m)?,
@@ -95,26 +96,29 @@ impl FreeworldReader<'_> {
     }
 
     fn environment(&mut self, root: Element, world: &mut World) -> anyhow::Result<()> {
-        let environment = &mut world.environment;
         for element in root.descendants(&["Environment", "Lighting"]) {
-            environment.sky = sky(element)?;
+            world.environment.sky = sky(element)?;
         }
         for element in root.descendants(&["Environment", "Viewpoint"]) {
-            let name = element
-                .name("Name", "View", |name| environment.viewpoints.iter().any(|viewpoint| viewpoint.name == name));
+            let name = element.name("Name", "View", |name| {
+                world.environment.viewpoints.iter().any(|viewpoint| viewpoint.name == name)
+            });
             let point = |name: &str| element.vector(name).map(|point| Vec3::from(point) - Vec3::Y * self.lift_m);
             let fov = element.amount("Fov", limits::FIELD_OF_VIEW, Viewpoint::usual_fov())?;
-            let viewpoint = point("Eye").zip(point("At")).map(|(eye, at)| Viewpoint { name, eye, at, fov });
-            environment.viewpoints.extend(viewpoint.filter(|viewpoint| viewpoint.check().is_ok()));
+            let viewpoint = point("Eye").zip(point("At")).map(|(eye, at)| Viewpoint::new(name, eye, at, fov));
+            if let Some(viewpoint) = viewpoint.filter(|viewpoint| viewpoint.check().is_ok()) {
+                world.add_viewpoint(viewpoint);
+            }
         }
         if let Some(element) = root.child("Skymesh") {
             let faces = SKYBOX_XML_NAMES
                 .iter()
                 .map(|face| self.picture(element.file(face).unwrap_or(face)))
                 .collect::<anyhow::Result<Vec<_>>>();
-            environment.skybox = self.tolerate(faces, "the sky is Sward's own").and_then(|faces| faces.try_into().ok());
+            world.environment.skybox =
+                self.tolerate(faces, "the sky is Sward's own").and_then(|faces| faces.try_into().ok());
         }
-        environment.water = root.child("Water").map(|element| water(element, self.lift_m)).transpose()?;
+        world.environment.water = root.child("Water").map(|element| water(element, self.lift_m)).transpose()?;
         Ok(())
     }
 }

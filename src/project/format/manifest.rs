@@ -11,7 +11,7 @@ use super::{Slot, Slots, VERSION, rows};
 use crate::world::limits::Invalid;
 use crate::world::{
     Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Mask, Material, Mesh, Model, ModelId,
-    Picture, PlantArt, Plants, Road, Scene, Submesh, Terrain, World,
+    Picture, PlantArt, Plants, Road, RoadId, Scene, Submesh, Terrain, World,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +21,7 @@ pub struct Manifest {
     samples: [u32; 2],
     spacing: f32,
     next_id: u64,
+    next_unseeded_id: u64,
     clump_origin: Option<[f32; 2]>,
     /// Each picture's size.
     pictures: BTreeMap<Slot, [u32; 2]>,
@@ -80,6 +81,7 @@ struct GroundRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RoadRecord {
+    id: u64,
     texture: Option<Slot>,
     settings: settings::RoadSettings,
 }
@@ -151,8 +153,12 @@ impl ManifestWriter<'_> {
         }
     }
 
-    fn road(&self, Road { settings, texture }: &Road) -> RoadRecord {
-        RoadRecord { texture: self.optional_picture(texture.as_ref()), settings: Record::store(settings.as_ref()) }
+    fn road(&self, Road { id, settings, texture }: &Road) -> RoadRecord {
+        RoadRecord {
+            id: id.0,
+            texture: self.optional_picture(texture.as_ref()),
+            settings: Record::store(settings.as_ref()),
+        }
     }
 
     fn model(&self, Model { id, name, mesh, missing_file }: &Model) -> ModelRecord {
@@ -221,7 +227,11 @@ impl AssetLoader {
     }
 
     fn road(&self, record: RoadRecord) -> Road {
-        Road { settings: load_shared(record.settings), texture: self.optional_picture(record.texture) }
+        Road {
+            id: RoadId(record.id),
+            settings: load_shared(record.settings),
+            texture: self.optional_picture(record.texture),
+        }
     }
 
     fn model(&self, ModelRecord { id, name, mesh, missing_file }: ModelRecord) -> Model {
@@ -255,6 +265,7 @@ impl Manifest {
             samples: world.sculpted.samples().into(),
             spacing: world.sculpted.spacing_m(),
             next_id: world.next_id,
+            next_unseeded_id: world.next_unseeded_id,
             clump_origin: world.clump_origin.map(Into::into),
             pictures: assets.pictures.values().map(picture_entry).collect(),
             meshes: assets.meshes.values().map(mesh_entry).collect(),
@@ -292,6 +303,7 @@ impl Manifest {
         let terrain = Terrain::flat(self.samples.into(), self.spacing)?;
         let mut world = World::new(terrain.clone());
         world.next_id = self.next_id;
+        world.next_unseeded_id = self.next_unseeded_id;
         world.clump_origin = self.clump_origin.map(Into::into);
         world.layers = self.layers.into_iter().map(|record| loader.layer(record, &terrain)).collect();
         world.biomes = self.biomes.load();

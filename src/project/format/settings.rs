@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::world::{self, LayerId, SceneLayerId};
+use crate::world::{self, BiomeId, LayerId, MarkerId, SceneLayerId, ViewpointId};
 
 /// The file's form of a run-time `Value`.
 pub trait Record<Value> {
@@ -87,7 +87,7 @@ record!(Rules {
 record!(KeepAway { layer: u64, distance: f32 });
 record!(Clumps { size: f32, cover: f32 });
 record!(GroundRule { layer: u64, avoid: bool });
-record!(Biome { name: String, members: Vec<(u64, f32)> });
+record!(Biome { id: u64, name: String, members: Vec<(u64, f32)> });
 record!(GroundSettings { name: String, tiling: [f32; 2], tint: Colour, rules: Rules });
 
 record!(RoadSettings {
@@ -105,7 +105,7 @@ record!(RoadSettings {
 
 record!(SceneLayer { id: u64, settings: SceneLayerSettings });
 record!(SceneLayerSettings { name: String, visible: bool, locked: bool, draw_distance: Option<f32> });
-record!(Marker { name: String, kind: String, pose: Pose, properties: BTreeMap<String, String> });
+record!(Marker { id: u64, name: String, kind: String, pose: Pose, properties: BTreeMap<String, String> });
 record!(Pose { at: [f32; 2], y: f32, grounded: bool, rotation: [f32; 3], scale: [f32; 3] });
 
 record!(Sky {
@@ -119,7 +119,7 @@ record!(Sky {
 });
 
 record!(Water { level: f32, colour: Colour, clarity: f32, ripples: f32, reflections: bool, endless: bool });
-record!(Viewpoint { name: String, eye: [f32; 3], at: [f32; 3], fov: f32 });
+record!(Viewpoint { id: u64, name: String, eye: [f32; 3], at: [f32; 3], fov: f32 });
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -188,7 +188,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(LayerId, SceneLayerId);
+ids!(BiomeId, LayerId, MarkerId, SceneLayerId, ViewpointId);
 
 impl<Value, R: Record<Value>> Record<Option<Value>> for Option<R> {
     fn store(value: &Option<Value>) -> Self {

@@ -73,6 +73,7 @@ impl Migration {
         migration.give_assets_slots(manifest, "pictures", &PICTURE_PATHS, RowKey::Picture);
         migration.give_assets_slots(manifest, "meshes", &MESH_PATHS, RowKey::Mesh);
         migration.give_layers_slots(manifest);
+        give_ids(manifest);
         rename_fields(manifest);
         mend_values(manifest);
         migration
@@ -123,6 +124,20 @@ impl Migration {
                 layer["slot"] = slot.into();
             }
         }
+    }
+}
+
+/// To the things that format 1 knew only by name.
+fn give_ids(manifest: &mut Value) {
+    let mut next_id = 1_u64;
+    for path in ["biomes/*", "roads/*", "markers/*", "viewpoints/*"] {
+        for item in select(manifest, path).into_iter().filter_map(Value::as_object_mut) {
+            item.insert("id".into(), next_id.into());
+            next_id += 1;
+        }
+    }
+    if let Some(fields) = manifest.as_object_mut() {
+        fields.insert("next_unseeded_id".into(), next_id.into());
     }
 }
 

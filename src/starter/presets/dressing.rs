@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Preset, PresetBuilder};
 use crate::edit::{AtlasCellChoice, BrushAction, Edit, EditError, GroundEdit, Planting};
 use crate::starter::{StarterBiome, StarterGround as Ground, StarterPlant as Plant, biomes};
-use crate::world::{Clumps, GroundRule, GroundSettings, Interval, LayerSettings, Rules, limits};
+use crate::world::{Clumps, GroundRule, GroundSettings, Interval, LayerSettings, Rules, by_id_mut, limits};
 
 /// Larger maps are planted more thinly, so that a preset stays within tens of millions of plants.
 const FULLY_PLANTED_M2: f32 = 4096.0 * 4096.0;
@@ -16,8 +16,9 @@ const ANY_HEIGHT: f32 = limits::HEIGHT.max;
 impl PresetBuilder<'_> {
     /// Adds a ground layer, and fills it by its rules unless it is the first.
     fn lay(&mut self, ground: Ground, name: &str, tint: [u8; 3], rules: Rules) -> Result<(), EditError> {
-        self.apply(ground.add_with(GroundSettings { name: name.into(), tint, rules, ..ground.settings() }))?;
-        if self.world.ground.len() > 1 { self.apply(GroundEdit::Fill { ground: name.into() }) } else { Ok(()) }
+        let ground =
+            self.add_layer(ground.add_with(GroundSettings { name: name.into(), tint, rules, ..ground.settings() }))?;
+        if self.world.ground.len() > 1 { self.apply(GroundEdit::Fill { ground }) } else { Ok(()) }
     }
 
     /// Adds a layer and fills it. `on` names a ground layer, and whether to avoid it.
@@ -36,20 +37,16 @@ impl PresetBuilder<'_> {
         adjust(&mut settings);
         let thinning = (FULLY_PLANTED_M2 / self.world.terrain.extent_m().element_product()).min(1.0);
         let (density, sight_m2) = (density * thinning, std::f32::consts::PI * settings.render_distance.powi(2));
-        self.apply(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })?;
+        let layer = self.add_layer(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })?;
         if density * sight_m2 >= FEWEST_IN_SIGHT && density >= limits::DENSITY.min {
             self.apply(Edit::Everywhere(BrushAction::Paint(Planting::of_layer(
-                plant.label(),
+                layer,
                 density,
                 AtlasCellChoice::Random,
             ))))?;
         }
         // The ground rule placed them; a user's brush should not be held to it.
-        self.world
-            .layers
-            .last_mut()
-            .into_iter()
-            .for_each(|layer| Arc::make_mut(&mut layer.settings).rules.ground = None);
+        Arc::make_mut(&mut by_id_mut(&mut self.world.layers, layer)?.settings).rules.ground = None;
         Ok(())
     }
 

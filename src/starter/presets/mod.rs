@@ -2,14 +2,12 @@
 
 mod dressing;
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2, Vec3, vec2};
 
 use super::{StarterPlant as Plant, StarterRoad};
 use crate::edit::{Edit, EditError, Erode, Erosion, Generate, Landform, SceneEdit, TerrainEdit};
 use crate::progress::Progress;
-use crate::world::{GridRect, Road, RoadSettings, Terrain, Viewpoint, Water, World};
+use crate::world::{GridRect, LayerId, Road, RoadSettings, Terrain, Viewpoint, Water, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Preset {
@@ -59,7 +57,7 @@ fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
     let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
     let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
     let eye = terrain.point_at(shore + outwards * 108.0) + Vec3::Y * 24.0;
-    Viewpoint { name: "Lakeside".into(), eye, at: eye + Vec3::new(-72.0, -2.0, -68.0), fov: Viewpoint::usual_fov() }
+    Viewpoint::new("Lakeside", eye, eye + Vec3::new(-72.0, -2.0, -68.0), Viewpoint::usual_fov())
 }
 
 struct PresetBuilder<'a> {
@@ -70,6 +68,13 @@ struct PresetBuilder<'a> {
 impl PresetBuilder<'_> {
     fn apply(&mut self, edit: impl Into<Edit>) -> Result<(), EditError> {
         edit.into().apply(&self.world, self.progress).map(|world| self.world = world)
+    }
+
+    /// Applies an edit that adds a vegetation or ground layer.
+    fn add_layer(&mut self, edit: impl Into<Edit>) -> Result<LayerId, EditError> {
+        let report;
+        (self.world, report) = edit.into().apply_with_report(&self.world, self.progress)?;
+        Ok(report.created_layer().expect("the edit adds a layer"))
     }
 
     /// The height that this share of the terrain lies below.
@@ -142,17 +147,9 @@ impl PresetBuilder<'_> {
         let points: Vec<Vec2> = (0..=20).map(point).collect();
         let viewpoint = lakeside(terrain, level);
 
-        let settings = Arc::new(RoadSettings {
-            name: "Valley Road".into(),
-            points,
-            width: 5.0,
-            clearance: 0.0,
-            ..RoadSettings::default()
-        });
-        self.apply(SceneEdit::SetRoad {
-            road: None,
-            value: Road { settings, texture: Some(StarterRoad::Track.texture()) },
-        })?;
-        self.apply(SceneEdit::SaveViewpoint(viewpoint))
+        let settings =
+            RoadSettings { name: "Valley Road".into(), points, width: 5.0, clearance: 0.0, ..RoadSettings::default() };
+        self.apply(SceneEdit::AddRoad(Road::new(settings, Some(StarterRoad::Track.texture()))))?;
+        self.apply(SceneEdit::AddViewpoint(viewpoint))
     }
 }

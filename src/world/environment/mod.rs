@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::lightmap::Lightmap;
 use crate::world::limits::{self, Invalid};
 use crate::world::random::smoothstep;
-use crate::world::{Picture, linear_from_srgb};
+use crate::world::{Picture, ViewpointId, linear_from_srgb};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -134,6 +134,8 @@ impl Water {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Viewpoint {
+    #[serde(skip)]
+    pub id: ViewpointId,
     pub name: String,
     #[schemars(with = "[f32; 3]")]
     pub eye: Vec3,
@@ -146,6 +148,11 @@ pub struct Viewpoint {
 }
 
 impl Viewpoint {
+    /// A viewpoint that is yet to be added to a world.
+    pub fn new(name: impl Into<String>, eye: Vec3, at: Vec3, fov: f32) -> Self {
+        Self { id: ViewpointId::default(), name: name.into(), eye, at, fov }
+    }
+
     pub const fn usual_fov() -> f32 {
         60.0
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::effects::{RoadCentreline, RoadEffects};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::polyline::distance_to_segment;
-use crate::world::{LayerId, Picture, PointIndex, Terrain, Vertex};
+use crate::world::{LayerId, Picture, PointIndex, RoadId, Terrain, Vertex};
 
 const MAX_POINTS: usize = 10_000;
 const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
@@ -239,12 +239,18 @@ impl RoadSettings {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Road {
+    pub id: RoadId,
     pub settings: Arc<RoadSettings>,
     /// Laid along the road as a strip, once across and repeating along it.
     pub texture: Option<Arc<Picture>>,
 }
 
 impl Road {
+    /// A road that is yet to be added to a world.
+    pub fn new(settings: RoadSettings, texture: Option<Arc<Picture>>) -> Self {
+        Self { id: RoadId::default(), settings: Arc::new(settings), texture }
+    }
+
     pub fn name(&self) -> &str {
         &self.settings.name
     }

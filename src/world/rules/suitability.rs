@@ -84,7 +84,7 @@ impl<'a> Suitability<'a> {
             .filter(|&(line, distance_m)| line.may_be_near(min, max, distance_m))
             .collect();
         let objects = world.scene.objects.around(min - rules.object_distance, max + rules.object_distance);
-        let objects = index(rules.object_distance, &mut objects.map(|object| object.pose().at));
+        let objects = index(rules.object_distance, &mut objects.map(|object| object.pose.at));
 
         let neighbours: Vec<PointIndex> = plants.chain(objects).collect();
         let may_be_hidden = world.hides_any(min, max);

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::objects::{OBJECT_CELL_M, Object, Objects};
 pub use self::pose::Pose;
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{Mesh, ModelId, SceneLayerId};
+use crate::world::{MarkerId, Mesh, ModelId, SceneLayerId};
 
 /// A mesh in the library.
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +64,8 @@ pub struct SceneLayer {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Marker {
+    #[serde(skip)]
+    pub id: MarkerId,
     pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
@@ -106,8 +108,8 @@ impl Scene {
         self.layers.iter().find(|layer| layer.id == id).map(|layer| &layer.settings)
     }
 
-    pub fn marker(&self, name: &str) -> Option<&Marker> {
-        self.markers.iter().find(|marker| marker.name == name)
+    pub fn marker(&self, id: MarkerId) -> Option<&Marker> {
+        self.markers.iter().find(|marker| marker.id == id)
     }
 
     /// Whether an object is visible and not locked.

@@ -21,14 +21,6 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn new(id: ObjectId, model: ModelId, layer: SceneLayerId, pose: Pose) -> Self {
-        Self { id, model, layer, pose }
-    }
-
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
     pub fn with_pose(self, pose: Pose) -> Self {
         Self { pose, ..self }
     }

@@ -14,11 +14,12 @@ pub use plant::{Plant, PlantAttributes, PlantPosition};
 pub use plants::{CELL_M, Plants};
 pub use remainder::{ExactAttributes, Remainder};
 
-use crate::world::LayerId;
+use crate::world::{BiomeId, LayerId};
 
 /// A named mix of layers that is painted or filled as one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Biome {
+    pub id: BiomeId,
     pub name: String,
     /// Each layer with its density, in plants per square metre.
     pub members: Vec<(LayerId, f32)>,

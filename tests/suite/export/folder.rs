@@ -41,7 +41,7 @@ fn names_in(sandbox: &Sandbox, folder: &str) -> Vec<String> {
 }
 
 fn planted() -> World {
-    apply(&meadow(flat(200)), [fill("Grass", 0.1)])
+    apply(&meadow(flat(200)), [fill(GRASS, 0.1)])
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_file_that_the_user_has_edited_is_neither_replaced_nor_removed() {
         bytes[40] ^= 1;
         sandbox.write(name, bytes);
     }
-    let world = apply(&world, [Edit::DeleteLayer { layer: "Old".into() }]);
+    let world = apply(&world, [Edit::DeleteLayer { layer: SECOND_LAYER }]);
     assert_eq!(refused(&sandbox, &world, Target::Freeworld), ["terrain/heightmap.raw"]);
     try_export(&sandbox, &world, forced(Target::Freeworld)).unwrap();
     assert_eq!(names_in(&sandbox, "out/vegetation"), ["Grass.attr", "Grass.dat", "Grass.png", "Old.png"]);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sward::edit::{BiomeKit, Edit};
 use sward::progress::Progress;
 use sward::project::{Existing, Project, ProjectProblem};
-use sward::world::{Interval, World, limits};
+use sward::world::{Interval, LayerId, World, limits};
 
 use super::planted;
 use crate::support::everything::everything;
@@ -79,9 +79,9 @@ proptest! {
 #[test]
 fn a_biome_with_the_longest_names_loads_twice() {
     let name = "草".repeat(limits::MAX_NAME_CHARS);
-    let set_biome = Edit::SetBiome { name: name.clone(), members: vec![(name.clone(), 1.0)] };
+    let set_biome = Edit::AddBiome { name: name.clone(), members: vec![(LayerId(1), 1.0)] };
     let world = apply(&World::new(flat(33)), [add_layer(&name), set_biome]);
-    let kit = BiomeKit::of(&world, &name).unwrap();
+    let kit = BiomeKit::of(&world, world.biomes[0].id).unwrap();
     let sandbox = Sandbox::new();
     sandbox.save("world.sward", &apply(&world, [Edit::AddBiomeKit(kit)]));
     assert_eq!(sandbox.open("world.sward").biomes[1].name, "草".repeat(limits::MAX_NAME_CHARS - 2) + " 2");

@@ -58,7 +58,7 @@ fn the_first_format_opens_whole() {
     );
     assert!(grass.art == sward::world::PlantArt::Billboard(Arc::new(atlas())) && grass.mask.is_some());
     assert_eq!((clay.name(), clay.settings.tiling.y, clay.normal_map.is_some()), ("Clay & <grit>", 7.0, true));
-    let floating = scene.objects.all().last().unwrap().pose();
+    let floating = scene.objects.all().last().unwrap().pose;
     assert_eq!((floating.y, floating.grounded, floating.rotation.z, floating.scale.z), (30.0, false, 30.0, 3.0));
     assert_eq!(
         (

@@ -14,9 +14,9 @@ use sward::world::World;
 use crate::support::*;
 
 fn planted() -> World {
-    apply(&meadow(hillside(uvec2(300, 260), 1.0)), [fill("Grass", 1.0)])
+    apply(&meadow(hillside(uvec2(300, 260), 1.0)), [fill(GRASS, 1.0)])
 }
 
 fn with_dab(world: &World, x: f32) -> Arc<World> {
-    Arc::new(apply(world, [stroke(paint("Grass", 3.0), 5.0, &[[x, 20.0]])]))
+    Arc::new(apply(world, [stroke(paint(GRASS, 3.0), 5.0, &[[x, 20.0]])]))
 }

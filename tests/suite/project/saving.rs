@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
-use sward::edit::{BrushAction, Edit};
+use sward::edit::{BrushAction, Edit, EraseTarget};
 use sward::progress::Progress;
 use sward::project::{Existing, Project, ProjectProblem};
 use sward::scratch::ScratchFolder;
@@ -29,13 +29,13 @@ fn a_second_writer_is_refused_and_the_first_is_kept() {
 fn a_save_rewrites_only_what_changed_and_gives_back_freed_space() {
     let (sandbox, progress) = (Sandbox::new(), Progress::default());
     let (mut project, world) =
-        Project::open(&sandbox.save("world.sward", &apply(&planted(), [fill("Grass", 3.0)])), &progress).unwrap();
+        Project::open(&sandbox.save("world.sward", &apply(&planted(), [fill(GRASS, 3.0)])), &progress).unwrap();
     let before = sandbox.read("world.sward");
-    project.save(&Arc::new(apply(&world, [stroke(paint("Grass", 4.0), 3.0, &[[20.0, 20.0]])])), &progress).unwrap();
+    project.save(&Arc::new(apply(&world, [stroke(paint(GRASS, 4.0), 3.0, &[[20.0, 20.0]])])), &progress).unwrap();
     let changed = sandbox.read("world.sward").iter().zip(&before).filter(|(new, old)| new != old).count();
     assert!(changed < before.len() / 8, "{changed} of {} bytes changed", before.len());
     project
-        .save(&Arc::new(apply(&world, [Edit::Everywhere(BrushAction::Erase { layer: None, all: true })])), &progress)
+        .save(&Arc::new(apply(&world, [Edit::Everywhere(BrushAction::Erase(EraseTarget::VisibleLayers))])), &progress)
         .unwrap();
     assert!(sandbox.read("world.sward").len() < before.len() / 3);
 }

@@ -7,7 +7,7 @@ use sward::edit::{AtlasCellChoice, Edit, SceneEdit, SculptTool};
 use sward::render::{Overlay, Quality};
 use sward::world::{Mesh, PlantAttributes, Pose, Road, RoadSettings, Terrain, Water, World};
 
-use super::{Studio, differing, is_green, one_spike, red_meadow, share};
+use super::{SPIKE, Studio, differing, is_green, one_spike, red_meadow, share};
 use crate::support::*;
 
 impl Studio {
@@ -31,7 +31,7 @@ fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
         &before,
         [
             stroke(sculpt(SculptTool::Raise, 4.0), 12.0, &[[128.0, 128.0]]),
-            stroke(paint("Grass", 0.4), 9.0, &[[112.0, 140.0]]),
+            stroke(paint(GRASS, 0.4), 9.0, &[[112.0, 140.0]]),
         ],
     );
     let second = studio.shoot(&after, eye, at);
@@ -46,7 +46,7 @@ fn kept_shadows_follow_the_camera_the_sun_and_edits() {
     let mut evening = world.clone();
     evening.environment.sky.hour = 17.0;
     let planted =
-        apply(&evening, [Edit::Place { layer: "Spike".into(), at: vec2(30.0, 33.0), cell: AtlasCellChoice::Random }]);
+        apply(&evening, [Edit::Place { layer: SPIKE, at: vec2(30.0, 33.0), atlas_cell: AtlasCellChoice::Random }]);
     let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
     for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
         assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
@@ -75,7 +75,7 @@ fn thinning_does_not_depend_on_the_frame_before() {
 
 #[test]
 fn shadows_are_drawn_again_after_a_jump_within_one_cascade() {
-    let forest = apply(&one_spike(513), [fill("Spike", 0.01)]);
+    let forest = apply(&one_spike(513), [fill(SPIKE, 0.01)]);
     let mut studio = Studio::new(Quality::Medium);
     for x in [200.0, 215.0, 230.0] {
         studio.assert_same_as_fresh(&forest, vec3(x, 15.0, 400.0), vec3(x, 0.0, 300.0));
@@ -103,14 +103,15 @@ fn the_rules_overlay_follows_far_roads_and_objects() {
     let with_road = |x: f32| {
         let settings = RoadSettings { points: vec![vec2(x, 10.0), vec2(x, 500.0)], ..RoadSettings::default() };
         let mut world = bare.clone();
-        world.roads.push(Road { settings: Arc::new(settings), texture: None });
+        world.add_road(Road::new(settings, None));
         world.derive();
         world
     };
-    let model = SceneEdit::SetModel { model: None, name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) };
+    let model = SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) };
     let poses = vec![Pose { at: vec2(300.0, 300.0), ..Pose::default() }];
-    let place = SceneEdit::PlaceObjects { model: "Box".into(), layer: None, poses };
-    let with_object = apply(&bare, [model.into(), place.into()]);
+    let with_model = apply(&bare, [model.into()]);
+    let place = SceneEdit::PlaceObjects { model: with_model.scene.library[0].id, layer: None, poses };
+    let with_object = apply(&with_model, [place.into()]);
 
     let mut studio = Studio::new(Quality::Low);
     studio.options.overlay = Overlay::Rules(bare.layers[0].id);

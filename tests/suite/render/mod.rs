@@ -13,7 +13,7 @@ use sward::edit::{AtlasCellChoice, BrushAction, Edit, Planting};
 use sward::import::{MeshOptions, read_mesh};
 use sward::render::{Camera, Gpu, Overlay, Quality, RenderOptions, RenderStats, Renderer};
 use sward::world::random::{hash_at, unit};
-use sward::world::{BillboardStyle, LayerSettings, Picture, PlantArt, Terrain, World};
+use sward::world::{BillboardStyle, LayerId, LayerSettings, Picture, PlantArt, Terrain, World};
 
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -62,16 +62,19 @@ pub fn is_green([r, g, b]: [f32; 3]) -> bool {
 fn red_meadow(terrain: Terrain, density: f32) -> World {
     apply(
         &meadow(terrain),
-        [Edit::Everywhere(BrushAction::Paint(Planting::of_layer("Grass", density, AtlasCellChoice::Index(0))))],
+        [Edit::Everywhere(BrushAction::Paint(Planting::of_layer(GRASS, density, AtlasCellChoice::Index(0))))],
     )
 }
+
+/// The layer of [`one_spike`].
+const SPIKE: LayerId = LayerId(1);
 
 fn one_spike(side: u32) -> World {
     let art =
         PlantArt::Mesh(Arc::new(read_mesh(&Sandbox::new().path("spike.obj"), &MeshOptions::default()).unwrap().mesh));
     let mut settings = LayerSettings::for_art("Spike", &art);
     settings.variation.scale = [1.0, 1.0];
-    let place = Edit::Place { layer: "Spike".into(), at: vec2(32.0, 32.0), cell: AtlasCellChoice::Random };
+    let place = Edit::Place { layer: SPIKE, at: vec2(32.0, 32.0), atlas_cell: AtlasCellChoice::Random };
     apply(&World::new(flat(side)), [Edit::AddLayer { art, settings: Box::new(settings) }, place])
 }
 

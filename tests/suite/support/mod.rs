@@ -3,6 +3,7 @@
 pub mod everything;
 pub mod exported;
 pub mod sandbox;
+pub mod source;
 pub mod user;
 
 use std::sync::Arc;
@@ -11,7 +12,13 @@ use glam::{UVec2, Vec2, uvec2};
 use proptest::test_runner::{Config, RngSeed};
 use sward::edit::{AtlasCellChoice, Brush, BrushAction, Edit, PathPoint, Planting, Sculpt, SculptTool};
 use sward::progress::Progress;
-use sward::world::{ExactAttributes, LayerSettings, Picture, PlantArt, PlantAttributes, PlantPosition, Terrain, World};
+use sward::world::{
+    ExactAttributes, LayerId, LayerSettings, Picture, PlantArt, PlantAttributes, PlantPosition, Terrain, World,
+};
+
+/// The layer of a [`meadow`], and the next one that is added to it. Ids are given out in order.
+pub const GRASS: LayerId = LayerId(1);
+pub const SECOND_LAYER: LayerId = LayerId(2);
 
 pub const CELL_COLOURS: [[u8; 4]; 4] = [[255, 0, 0, 255], [255, 0, 255, 255], [0, 0, 255, 255], [255, 255, 0, 255]];
 
@@ -55,9 +62,10 @@ pub fn add_layer(name: &str) -> Edit {
 }
 
 pub fn with_settings(world: &World, layer: &str, change: impl FnOnce(&mut LayerSettings)) -> World {
-    let mut settings = LayerSettings::clone(&world.layer_named(layer).unwrap().settings);
+    let layer = world.layer_named(layer).unwrap();
+    let mut settings = LayerSettings::clone(&layer.settings);
     change(&mut settings);
-    apply(world, [Edit::SetLayer { layer: layer.into(), settings: Box::new(settings) }])
+    apply(world, [Edit::SetLayer { layer: layer.id, settings: Box::new(settings) }])
 }
 
 /// With a hard round brush.
@@ -69,11 +77,11 @@ pub fn stroke(action: BrushAction, radius_m: f32, path: &[[f32; 2]]) -> Edit {
     }
 }
 
-pub fn paint(layer: &str, density: f32) -> BrushAction {
+pub fn paint(layer: LayerId, density: f32) -> BrushAction {
     BrushAction::Paint(Planting::of_layer(layer, density, AtlasCellChoice::Random))
 }
 
-pub fn fill(layer: &str, density: f32) -> Edit {
+pub fn fill(layer: LayerId, density: f32) -> Edit {
     Edit::Everywhere(paint(layer, density))
 }
 
@@ -96,7 +104,7 @@ pub fn heights(world: &World) -> Vec<f32> {
 /// Everything in a world as plain values that share nothing with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Contents {
-    layout: (UVec2, f32, u64),
+    layout: (UVec2, f32, [u64; 2]),
     heights: [Vec<f32>; 2],
     masks: Vec<Vec<f32>>,
     plants: Vec<Vec<(PlantPosition, ExactAttributes)>>,
@@ -113,7 +121,7 @@ pub fn contents(world: &World) -> Contents {
         .iter()
         .map(|layer| (layer.id, layer.texture.hash(), hash(&layer.normal_map), &layer.settings))
         .collect();
-    let roads: Vec<_> = world.roads.iter().map(|road| (&road.settings, hash(&road.texture))).collect();
+    let roads: Vec<_> = world.roads.iter().map(|road| (road.id, &road.settings, hash(&road.texture))).collect();
     let (scene, around) = (&world.scene, &world.environment);
     let library: Vec<_> =
         scene.library.iter().map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file)).collect();
@@ -127,7 +135,7 @@ pub fn contents(world: &World) -> Contents {
         &around.viewpoints,
     );
     Contents {
-        layout: (world.terrain.samples(), world.terrain.spacing_m(), world.next_id),
+        layout: (world.terrain.samples(), world.terrain.spacing_m(), [world.next_id, world.next_unseeded_id]),
         heights: [heights(world), world.sculpted.read(world.sculpted.rect())],
         masks: world.masks().map(|(_, mask)| world.terrain.rect().coords().map(|at| mask.get(at)).collect()).collect(),
         plants: world

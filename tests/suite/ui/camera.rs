@@ -86,7 +86,7 @@ fn the_camera_can_be_typed_and_the_view_switches_change_the_frame() {
 
 #[test]
 fn an_idle_editor_asks_for_no_frames() {
-    let mut user = User::alone_with(&apply(&meadow(flat(65)), [fill("Grass", 1.0)]));
+    let mut user = User::alone_with(&apply(&meadow(flat(65)), [fill(GRASS, 1.0)]));
     user.wait_until("quiet", |user| !user.harness.ctx.has_requested_repaint());
     assert_eq!(user.harness.run(), 1);
 }

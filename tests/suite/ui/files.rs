@@ -104,7 +104,7 @@ fn untitled_work_outlives_a_lost_graphics_device() {
 #[test]
 fn a_damaged_project_is_salvaged_as_a_new_world_and_a_bad_file_changes_nothing() {
     let sandbox = Sandbox::new();
-    let whole = std::fs::read(sandbox.save("whole.sward", &apply(&meadow(flat(257)), [fill("Grass", 1.0)]))).unwrap();
+    let whole = std::fs::read(sandbox.save("whole.sward", &apply(&meadow(flat(257)), [fill(GRASS, 1.0)]))).unwrap();
     let mut user = User::start(&sandbox, Some(sandbox.write("cut.sward", &whole[..whole.len() * 3 / 4])));
     user.click("Salvage");
     let salvaged = user.world();

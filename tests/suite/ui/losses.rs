@@ -14,7 +14,7 @@ use crate::support::*;
 const MIDDLE: [f32; 2] = [32.0, 32.0];
 
 fn two_filled_layers() -> World {
-    apply(&meadow(flat(65)), [add_layer("Trees"), fill("Grass", 1.0), fill("Trees", 1.0)])
+    apply(&meadow(flat(65)), [add_layer("Trees"), fill(GRASS, 1.0), fill(SECOND_LAYER, 1.0)])
 }
 
 fn count(user: &User, layer: &str) -> u64 {
@@ -23,7 +23,7 @@ fn count(user: &User, layer: &str) -> u64 {
 
 #[test]
 fn erasing_with_a_biome_spares_the_layers_outside_it() {
-    let biome = Edit::SetBiome { name: "Lawn".into(), members: vec![("Trees".into(), 1.0)] };
+    let biome = Edit::AddBiome { name: "Lawn".into(), members: vec![(SECOND_LAYER, 1.0)] };
     let mut user = User::alone_with(&apply(&two_filled_layers(), [biome]));
     let grass = count(&user, "Grass");
     user.point_and_click("Paint With");

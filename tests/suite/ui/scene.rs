@@ -11,7 +11,7 @@ use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
 fn poses(user: &User) -> Vec<Pose> {
-    user.world().scene.objects.all().map(|object| object.pose()).collect()
+    user.world().scene.objects.all().map(|object| object.pose).collect()
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_user_with_no_art_starts_from_a_preset_and_paints_from_the_library() {
     user.drag(&[[64.0, 64.0]]);
     assert!(user.world().layer_named("Flowers").unwrap().plants.count() > 10);
     user.clicks(&["New", "Forest"]);
-    assert!(user.world().biome_named("Forest").is_some());
+    assert!(user.world().biomes.iter().any(|biome| biome.name == "Forest"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::support::*;
 const MIDDLE: [f32; 2] = [32.0, 32.0];
 
 fn on_lawn() -> User {
-    let mut user = User::alone_with(&apply(&meadow(flat(65)), [fill("Grass", 1.0)]));
+    let mut user = User::alone_with(&apply(&meadow(flat(65)), [fill(GRASS, 1.0)]));
     user.enter("Radius", 10);
     user.enter("Hardness", 1);
     user
@@ -230,7 +230,7 @@ fn a_biome_is_made_painted_saved_and_loaded() {
 
 #[test]
 fn plants_are_selected_by_click_box_and_lasso_and_then_changed() {
-    let place = |at: [f32; 2]| Edit::Place { layer: "Grass".into(), at: at.into(), cell: AtlasCellChoice::Random };
+    let place = |at: [f32; 2]| Edit::Place { layer: GRASS, at: at.into(), atlas_cell: AtlasCellChoice::Random };
     let world = apply(&meadow(flat(33)), [[8.0, 20.0], [16.0, 20.0], [24.0, 20.0], [16.0, 8.0]].map(place));
     let mut user =
         User::alone_with(&with_settings(&world, "Grass", |settings| (settings.width, settings.height) = (1.5, 1.5)));

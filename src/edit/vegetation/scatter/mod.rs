@@ -18,26 +18,34 @@ use serde::Deserialize;
 use self::chunk::Scatter;
 use self::pattern::Pattern;
 use crate::edit::vegetation::variation::PlantRandomiser;
-use crate::edit::{AtlasCellChoice, BrushRegion, EditError, biomes, layers};
+use crate::edit::{AtlasCellChoice, BrushRegion, EditError};
 use crate::memory;
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
-use crate::world::{DensityMap, GridRect, Interval, Picture, Plants, Rules, World};
+use crate::world::{BiomeId, DensityMap, GridRect, Interval, LayerId, Picture, Plants, Rules, World, by_id, index_of};
 
 /// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
 const SPARE_POINTS_FACTOR: f32 = 4.0;
 
-/// What to plant: one layer at a density, or a biome. The fields are the script's keys.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+/// What Paint and Fill plant.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Planting {
-    pub layer: Option<String>,
-    pub biome: Option<String>,
-    /// Plants per square metre of a layer; for a biome, a factor on each member's own density.
-    pub density: Option<f32>,
-    /// For a layer; a biome's cells are random.
-    pub cell: AtlasCellChoice,
-    /// These three hold for this edit only, over the layer's own rules.
+    pub source: PlantSource,
+    pub overrides: RuleOverrides,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum PlantSource {
+    /// `density` is in plants per square metre.
+    Layer { layer: LayerId, density: f32, atlas_cell: AtlasCellChoice },
+    /// Each member at `factor` times its own density, with random atlas cells.
+    Biome { biome: BiomeId, factor: f32 },
+}
+
+/// Rules that hold for one edit, over the layer's own. The fields are the keys of scripts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleOverrides {
     pub slope: Option<Interval>,
     pub altitude: Option<Interval>,
     pub spacing: Option<f32>,
@@ -48,19 +56,19 @@ struct LayerPlan {
     index: usize,
     /// What was asked for, or less if spacing leaves no room for that.
     density: f32,
-    cell: AtlasCellChoice,
+    atlas_cell: AtlasCellChoice,
     rules: Rules,
     /// Says where and how densely to plant, in place of the soft rules.
     density_map: Option<DensityMap>,
 }
 
 impl Planting {
-    pub fn of_layer(layer: &str, density: f32, cell: AtlasCellChoice) -> Self {
-        Self { layer: Some(layer.to_owned()), density: Some(density), cell, ..Self::default() }
+    pub fn of_layer(layer: LayerId, density: f32, atlas_cell: AtlasCellChoice) -> Self {
+        Self { source: PlantSource::Layer { layer, density, atlas_cell }, overrides: RuleOverrides::default() }
     }
 
-    pub fn of_biome(biome: &str, factor: f32) -> Self {
-        Self { biome: Some(biome.to_owned()), density: Some(factor), ..Self::default() }
+    pub fn of_biome(biome: BiomeId, factor: f32) -> Self {
+        Self { source: PlantSource::Biome { biome, factor }, overrides: RuleOverrides::default() }
     }
 
     pub(in crate::edit) fn scatter(
@@ -83,29 +91,31 @@ impl Planting {
     }
 
     fn plans(&self, world: &World) -> Result<Vec<LayerPlan>, Invalid> {
-        match (&self.layer, &self.biome, self.density) {
-            (Some(layer), None, Some(density)) => {
-                Ok(vec![self.plan(world, layers::position(world, layer)?, density, self.cell)?])
+        match self.source {
+            PlantSource::Layer { layer, density, atlas_cell } => {
+                Ok(vec![self.overrides.plan(world, layer, density, atlas_cell)?])
             }
-            (Some(_), None, None) => Err(Invalid("density is missing; give plants per square metre".into())),
-            (None, Some(biome), factor) => {
-                let members = world.biomes[biomes::position(world, biome)?].members.iter();
-                let members = members.filter_map(|&(id, density)| {
-                    Some((world.layers.iter().position(|layer| layer.id == id)?, density * factor.unwrap_or(1.0)))
-                });
-                let mut members: Vec<(usize, f32)> = members.collect();
+            PlantSource::Biome { biome, factor } => {
+                let members = by_id(&world.biomes, biome)?.members.iter();
+                let mut members: Vec<(LayerId, f32)> = members.map(|&(id, density)| (id, density * factor)).collect();
                 // Sparse layers go first, so that grass can keep away from the trees of the same stroke.
                 members.sort_by(|a, b| a.1.total_cmp(&b.1));
-                members
-                    .into_iter()
-                    .map(|(index, density)| self.plan(world, index, density, AtlasCellChoice::Random))
-                    .collect()
+                let plan = |(layer, density)| self.overrides.plan(world, layer, density, AtlasCellChoice::Random);
+                members.into_iter().map(plan).collect()
             }
-            _ => Err(Invalid("give either a layer or a biome".into())),
         }
     }
+}
 
-    fn plan(&self, world: &World, index: usize, density: f32, cell: AtlasCellChoice) -> Result<LayerPlan, Invalid> {
+impl RuleOverrides {
+    fn plan(
+        self,
+        world: &World,
+        layer: LayerId,
+        density: f32,
+        atlas_cell: AtlasCellChoice,
+    ) -> Result<LayerPlan, Invalid> {
+        let index = index_of(&world.layers, layer)?;
         let own = &world.layers[index].settings.rules;
         let rules = Rules {
             slope: self.slope.or(own.slope),
@@ -117,7 +127,7 @@ impl Planting {
         limits::DENSITY.check(density)?;
         // Past about this density, spacing leaves no room for more.
         let density = density.min(1.0 / rules.spacing.powi(2));
-        Ok(LayerPlan { index, density, cell, rules, density_map: None })
+        Ok(LayerPlan { index, density, atlas_cell, rules, density_map: None })
     }
 }
 
@@ -127,7 +137,7 @@ impl LayerPlan {
         let is_spaced = self.rules.spacing > 0.0;
         let points_per_m2 = if is_spaced { self.density * SPARE_POINTS_FACTOR } else { self.density };
         let pattern = Pattern::for_density(layer.seed(), points_per_m2);
-        let randomiser = PlantRandomiser::new(layer, self.cell)?;
+        let randomiser = PlantRandomiser::new(layer, self.atlas_cell)?;
         let standing = layer.plants.clone();
         // The estimate lets a close case through, so the plants are also counted as they are made.
         let plant_count = AtomicU64::new(world.plant_count());
@@ -174,14 +184,14 @@ impl LayerPlan {
 /// Replaces a layer's plants with ones whose density follows the brightness of `picture`.
 pub(in crate::edit) fn replant_from_map(
     world: &mut World,
-    name: &str,
+    layer: LayerId,
     picture: &Arc<Picture>,
     density: f32,
-    cell: AtlasCellChoice,
+    atlas_cell: AtlasCellChoice,
     progress: &Progress,
 ) -> Result<(), EditError> {
-    let index = layers::position(world, name)?;
-    let mut plan = Planting::default().plan(world, index, density, cell)?;
+    let mut plan = RuleOverrides::default().plan(world, layer, density, atlas_cell)?;
+    let index = plan.index;
     world.layers[index].plants = Plants::new(world.terrain.extent_m());
     let mask = world.layers[index].mask.take();
     memory::check_grid_fits("the density map", picture.size(), size_of::<f32>() as u64)?;

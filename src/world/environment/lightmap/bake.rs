@@ -199,7 +199,7 @@ fn cover_with_meshes(world: &World, cover: &OcclusionMaps, progress: &Progress) 
             world.scene.objects.all().filter(|object| object.model == model.id && is_shown(object.layer)),
         );
         objects.collect::<Vec<_>>().into_par_iter().try_for_each(|object| {
-            cover.add(&cloud, object.pose().transform(&world.terrain));
+            cover.add(&cloud, object.pose.transform(&world.terrain));
             progress.advance(1)
         })?;
     }

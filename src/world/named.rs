@@ -1,0 +1,91 @@
+//! Finding things by id or by name, and naming new ones.
+
+use super::limits::{self, Invalid};
+use super::{
+    Biome, BiomeId, GroundLayer, Layer, LayerId, Marker, MarkerId, Model, ModelId, Road, RoadId, SceneLayer,
+    SceneLayerId, Viewpoint, ViewpointId,
+};
+
+/// How many names an error offers to choose from.
+const NAMES_OFFERED: usize = 20;
+
+/// Something with an id, and with a name that no other of its kind has.
+pub trait Named {
+    type Id: Copy + PartialEq;
+    /// What users call it.
+    const KIND: &str;
+
+    fn id(&self) -> Self::Id;
+
+    fn name(&self) -> &str;
+}
+
+macro_rules! impl_named {
+    ($($type:ty: $id:ty, $kind:literal, $($name_path:ident).+;)+) => {$(
+        impl Named for $type {
+            type Id = $id;
+            const KIND: &str = $kind;
+
+            fn id(&self) -> $id {
+                self.id
+            }
+
+            fn name(&self) -> &str {
+                &self.$($name_path).+
+            }
+        }
+    )+};
+}
+
+impl_named! {
+    Layer: LayerId, "layer", settings.name;
+    GroundLayer: LayerId, "ground layer", settings.name;
+    Biome: BiomeId, "biome", name;
+    Model: ModelId, "model", name;
+    SceneLayer: SceneLayerId, "scene layer", settings.name;
+    Marker: MarkerId, "marker", name;
+    Road: RoadId, "road", settings.name;
+    Viewpoint: ViewpointId, "viewpoint", name;
+}
+
+pub fn index_of<T: Named>(items: &[T], id: T::Id) -> Result<usize, Invalid> {
+    items.iter().position(|item| item.id() == id).ok_or_else(|| Invalid(format!("the {} has been deleted", T::KIND)))
+}
+
+pub fn by_id<T: Named>(items: &[T], id: T::Id) -> Result<&T, Invalid> {
+    Ok(&items[index_of(items, id)?])
+}
+
+pub fn by_id_mut<T: Named>(items: &mut [T], id: T::Id) -> Result<&mut T, Invalid> {
+    Ok(&mut items[index_of(items, id)?])
+}
+
+/// The item with this name, or an error that lists some of those there are.
+pub fn by_name<'a, T: Named>(items: &'a [T], name: &str) -> Result<&'a T, Invalid> {
+    items.iter().find(|item| item.name() == name).ok_or_else(|| {
+        let known: Vec<String> = items.iter().take(NAMES_OFFERED).map(|item| format!("{:?}", item.name())).collect();
+        let remedy = if known.is_empty() { "add it first".into() } else { format!("choose from {}", known.join(", ")) };
+        Invalid(format!("there is no {} named {name:?}; {remedy}", T::KIND))
+    })
+}
+
+/// [`unused_name`], for one more of `items`.
+pub fn unused_name_among<T: Named>(items: &[T], wanted: &str) -> String {
+    unused_name(wanted, |name| items.iter().any(|item| item.name() == name))
+}
+
+/// `wanted`, or `wanted 2`, `wanted 3` and so on if it is taken. It is cut as short as a name must be.
+pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let with_suffix = |suffix: &str| {
+        let stem: String = wanted.chars().take(limits::MAX_NAME_CHARS - suffix.len()).collect();
+        let was_cut = stem.len() < wanted.len();
+        format!("{}{suffix}", if was_cut { stem.trim_end() } else { &stem })
+    };
+    let mut name = with_suffix("");
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = with_suffix(&format!(" {number}"));
+    }
+    name
+}
