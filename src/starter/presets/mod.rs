@@ -9,7 +9,7 @@ use crate::edit::{Edit, EditError, Erode, Erosion, Generate, Landform, SceneEdit
 use crate::progress::Progress;
 use crate::world::{GridRect, LayerId, Road, RoadSettings, Terrain, Viewpoint, Water, World};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Preset {
     Valley,
     Hills,
@@ -24,6 +24,18 @@ impl Preset {
     pub const DEFAULT_SAMPLES: UVec2 = UVec2::splat(1025);
     pub const DEFAULT_SPACING_M: f32 = 2.0;
     pub const DEFAULT_SEED: u32 = 1;
+
+    /// As the command line has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Valley => "valley",
+            Self::Hills => "hills",
+            Self::Mountains => "mountains",
+            Self::Island => "island",
+            Self::Canyon => "canyon",
+            Self::Dunes => "dunes",
+        }
+    }
 
     pub fn landform(self) -> Landform {
         [Landform::Valley, Landform::Hills, Landform::Mountains, Landform::Island, Landform::Canyon, Landform::Dunes]
