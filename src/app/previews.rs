@@ -119,7 +119,8 @@ pub fn landform_map(generate: Generate, extent_m: Vec2, longer_side: u32, progre
 }
 
 fn coloured_relief(terrain: &Terrain, water_level: Option<f32>, longer_side: u32, colours: [Vec3; 4]) -> Picture {
-    let (extent, range) = (terrain.extent_m(), terrain.range());
+    let extent = terrain.extent_m();
+    let range = terrain.range();
     let pixel_m = extent.max_element() / longer_side as f32;
     let reach_m = pixel_m.max(terrain.spacing_m()) / 2.0;
     // Gentle ground is steepened, so that its shape shows.

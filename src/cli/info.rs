@@ -156,7 +156,7 @@ fn describe_world(kind: &str, whole: &World) -> Value {
     let world = whole.without_hidden_plants();
     let layer = |layer: &Layer| {
         let art = if matches!(layer.art, PlantArt::Mesh(_)) { "mesh" } else { "billboard" };
-        json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_cell()})
+        json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_atlas_cell()})
     };
     let range = world.terrain.range();
     json!({

@@ -74,8 +74,9 @@ impl NewArgs {
         self.output.check()?;
         let world = Arc::new(with_progress_read_only("Creating", |progress| self.world(progress))?);
         self.output.save(&world)?;
-        let (file, UVec2 { x, y }, spacing) =
-            (self.output.file.display(), world.terrain.samples(), world.terrain.spacing_m());
+        let file = self.output.file.display();
+        let UVec2 { x, y } = world.terrain.samples();
+        let spacing = world.terrain.spacing_m();
         terminal::line(&format!("Created {file}: {x} x {y} samples, {spacing} m apart"))
     }
 
@@ -86,8 +87,8 @@ impl NewArgs {
             return Ok(imported.value);
         }
         if let Some(preset) = self.preset {
-            let (samples, spacing_m) =
-                (self.size.unwrap_or(Preset::DEFAULT_SAMPLES), self.spacing.unwrap_or(Preset::DEFAULT_SPACING_M));
+            let samples = self.size.unwrap_or(Preset::DEFAULT_SAMPLES);
+            let spacing_m = self.spacing.unwrap_or(Preset::DEFAULT_SPACING_M);
             let world = preset.world(samples, spacing_m, self.seed.unwrap_or(Preset::DEFAULT_SEED), progress);
             return world.with_context(|| format!("cannot create {}", self.output.file.display()));
         }
@@ -96,7 +97,9 @@ impl NewArgs {
             return Ok(World::new(flat.with_context(|| format!("cannot create {}", self.output.file.display()))?));
         };
         let HeightmapFlags { heights, raw, crop, flip_x, flip_z, rotate, smooth_steps } = self.heightmap_flags;
-        let (spacing, resample, rotate) = (self.spacing, self.size, rotate.unwrap_or_default());
+        let spacing = self.spacing;
+        let resample = self.size;
+        let rotate = rotate.unwrap_or_default();
         let options = HeightmapOptions { heights, spacing, crop, flip_x, flip_z, rotate, resample, smooth_steps };
         let terrain = options.terrain(&import::read_raster(heightmap, raw)?, progress);
         Ok(World::new(terrain.with_context(|| format!("cannot make a terrain from {}", heightmap.display()))?))

@@ -83,7 +83,7 @@ pub enum Edit {
         layer: LayerId,
         plants: Arc<Vec<(Vec2, Option<PlantAttributes>)>>,
     },
-    /// Replants a layer so that white in `map` has `density`.
+    /// Replants a layer so that white in `xz` has `density`.
     SetDensityMap {
         layer: LayerId,
         picture: Arc<Picture>,

@@ -76,13 +76,14 @@ impl Band<'_> {
             self.layer.plants.cells_around(vec2(0.0, z(self.rows.start) - 1.0), vec2(1e9, z(self.rows.end) + 1.0));
         self.layer.plants.cells().tiles_in(around).filter_map(|(at, cell)| {
             let row = |local: u16| self.terrain.quad_at(Plant { local: [0, local], ..cell[0] }.position(at).xz()).y;
-            let (first, last) = (row(0), row(u16::MAX));
+            let first = row(0);
+            let last = row(u16::MAX);
             let whole = self.rows.contains(&first) && self.rows.contains(&last);
             (first < self.rows.end && last >= self.rows.start).then_some((at, cell.as_slice(), whole))
         })
     }
 
-    /// The number within the band of the quad that holds `map`.
+    /// The number within the band of the quad that holds `xz`.
     #[inline]
     fn quad_number(&self, xz: Vec2) -> Option<usize> {
         let quad = self.terrain.quad_at(xz);

@@ -86,7 +86,8 @@ pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Re
     progress.begin(world.layers.len());
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
     let write = |(layer, stem): (&Layer, String)| {
-        let ((file, peak), name) = (density_map(world, layer)?, format!("density/{stem}.png"));
+        let (file, peak) = density_map(world, layer)?;
+        let name = format!("density/{stem}.png");
         staging.write(&name, &file)?;
         progress.advance(1)?;
         Ok(serde_json::json!({"layer": layer.name(), "picture": name, "density": peak}))

@@ -17,11 +17,11 @@ fn mesh(mesh: &Mesh) -> u64 {
     mesh.bytes() as u64 + pictures(mesh.textures().into_iter().map(AsRef::as_ref), CUT_OUT_SHARE)
 }
 
-/// The art of plants and objects. `per_cell` says whether each cell of an atlas is a file with all of the atlas.
-fn art(world: &World, per_cell: bool) -> u64 {
+/// The art of plants and objects. `per_atlas_cell` says whether each cell of an atlas is a file with all of the atlas.
+fn art(world: &World, per_atlas_cell: bool) -> u64 {
     let layers = world.layers.iter().map(|layer| match &layer.art {
         PlantArt::Billboard(atlas) => {
-            pictures([&**atlas], CUT_OUT_SHARE) * if per_cell { layer.atlas_cell_count().into() } else { 1 }
+            pictures([&**atlas], CUT_OUT_SHARE) * if per_atlas_cell { layer.atlas_cell_count().into() } else { 1 }
         }
         PlantArt::Mesh(shape) => mesh(shape),
     });

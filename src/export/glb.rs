@@ -95,7 +95,8 @@ impl Glb {
                 .map(u32::to_le_bytes)
                 .map_err(|_| io::Error::other("one tile is over glTF's limit of 4 GiB"))
         };
-        let (mut file, text_bytes) = (File::create(&self.path)?, text.len() as u64);
+        let mut file = File::create(&self.path)?;
+        let text_bytes = text.len() as u64;
         let total = length(28 + text_bytes + self.bytes)?;
         file.write_all(
             &[b"glTF", &length(2)?[..], &total, &length(text_bytes)?, b"JSON", &text, &length(self.bytes)?, b"BIN\0"]
@@ -147,7 +148,8 @@ impl Glb {
         }
         let mut described = json!({"pbrMetallicRoughness": surface, "doubleSided": true});
         if material.cut_out {
-            (described["alphaMode"], described["alphaCutoff"]) = ("MASK".into(), alpha_cutoff.into());
+            described["alphaMode"] = "MASK".into();
+            described["alphaCutoff"] = alpha_cutoff.into();
         }
         Ok(self.push("materials", described))
     }

@@ -29,7 +29,8 @@ pub fn write(
     if !staging.holds("world_2.glb") {
         staging.check_ahead(&["world.glb"])?;
     }
-    let (chunks, kinds) = (instances::chunks(world), InstancedMesh::all(world));
+    let chunks = instances::chunks(world);
+    let kinds = InstancedMesh::all(world);
     progress.begin(chunks.len());
     let material = Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::colour_map(world))), cut_out: false };
     let prepare = |&chunk: &GridRect| {
@@ -41,7 +42,9 @@ pub fn write(
         )
     };
 
-    let (mut glb, mut meshes, mut number) = (Glb::new(&staging.create("world.glb")?), HashMap::new(), 1);
+    let mut glb = Glb::new(&staging.create("world.glb")?);
+    let mut meshes = HashMap::new();
+    let mut number = 1;
     add_fixtures(&mut glb, world, options.error_m)?;
     for group in chunks.chunks(2 * rayon::current_num_threads()) {
         for (chunk, submesh, batches) in group.par_iter().map(prepare).collect::<Vec<_>>() {
@@ -97,7 +100,9 @@ fn add_fixtures(glb: &mut Glb, world: &World, error_m: f32) -> io::Result<()> {
         .filter(|(road, course)| road.texture.is_some() && course.stations.len() > 1)
     {
         let mut vertices = road.strip(&course.stations, &world.terrain, ROAD_STRIPS_ACROSS);
-        vertices.iter_mut().for_each(|vertex| vertex.position.y += ROAD_LIFT_M + error_m);
+        for vertex in vertices.iter_mut() {
+            vertex.position.y += ROAD_LIFT_M + error_m;
+        }
         let material = Material { colour: Vec3::ONE, texture: road.texture.clone(), cut_out: true };
         add_submesh(
             glb,
@@ -114,7 +119,8 @@ fn add_fixtures(glb: &mut Glb, world: &World, error_m: f32) -> io::Result<()> {
         add_submesh(glb, "Water", Submesh { vertices: corners.into(), indices: vec![0, 1, 2, 0, 2, 3], material })?;
         if let Some(material) = glb.last_mut("materials") {
             let surface = &mut material["pbrMetallicRoughness"];
-            (surface["roughnessFactor"], surface["baseColorFactor"][3]) = (0.08.into(), 0.85.into());
+            surface["roughnessFactor"] = 0.08.into();
+            surface["baseColorFactor"][3] = 0.85.into();
             material["alphaMode"] = "BLEND".into();
         }
     }

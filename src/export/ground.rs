@@ -38,7 +38,8 @@ pub fn colour_map_size(world: &World) -> UVec2 {
 /// The ground's unlit colour.
 pub fn colour_map(world: &World) -> Picture {
     let size = colour_map_size(world);
-    let (pixel_m, mix) = (world.terrain.extent_m() / size.as_vec2(), mix(world));
+    let pixel_m = world.terrain.extent_m() / size.as_vec2();
+    let mix = mix(world);
     // Each texture is shrunk to the map's own detail, so that its repeats do not alias.
     let shrunk = |layer: &GroundLayer| {
         layer
@@ -47,7 +48,8 @@ pub fn colour_map(world: &World) -> Picture {
     };
     let textures: Vec<Picture> = world.ground.par_iter().map(shrunk).collect();
     let pixel = |at: UVec2| {
-        let (map, mut colour) = ((at.as_vec2() + 0.5) * pixel_m, Vec3::ZERO);
+        let map = (at.as_vec2() + 0.5) * pixel_m;
+        let mut colour = Vec3::ZERO;
         let colour_of = |index: usize| {
             world.ground.get(index).map_or(BARE_GROUND, |layer| {
                 tinted(layer, textures[index].pixel_at((map / layer.settings.tiling).fract()))

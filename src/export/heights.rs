@@ -45,7 +45,8 @@ pub fn write_exr(path: &Path, values: &ScalarField) -> io::Result<()> {
 
 /// A GeoTIFF whose pixels are the spacing apart, with the first sample at the origin.
 fn write_tiff(path: &Path, heights: &ScalarField, spacing_m: f32) -> tiff::TiffResult<()> {
-    let (mut encoder, spacing_m) = (TiffEncoder::new(BufWriter::new(File::create(path)?))?, f64::from(spacing_m));
+    let mut encoder = TiffEncoder::new(BufWriter::new(File::create(path)?))?;
+    let spacing_m = f64::from(spacing_m);
     let mut image = encoder.new_image::<Gray32Float>(heights.size.x, heights.size.y)?;
     image.encoder().write_tag(Tag::ModelPixelScaleTag, &[spacing_m, spacing_m, 0.0][..])?;
     image.encoder().write_tag(Tag::ModelTiepointTag, &[0.5, 0.5, 0.0, 0.0, 0.0, 0.0_f64][..])?;

@@ -53,20 +53,23 @@ impl<'a> InstancedMesh<'a> {
     pub fn all(world: &'a World) -> Vec<Self> {
         let mut kinds = Vec::new();
         for layer in &world.layers {
-            let (settings, cells) = (&layer.settings, layer.atlas_cell_count());
+            let settings = &layer.settings;
+            let atlas_cells = layer.atlas_cell_count();
             let meshes: Vec<Arc<Mesh>> = match &layer.art {
                 PlantArt::Mesh(mesh) => vec![Arc::clone(mesh)],
                 PlantArt::Billboard(atlas) => {
                     let atlas = Arc::new(atlas.cut_out(settings.cutout()));
-                    (0..cells).map(|cell| Arc::new(crossed_quads(&atlas, cell, cells))).collect()
+                    (0..atlas_cells)
+                        .map(|atlas_cell| Arc::new(crossed_quads(&atlas, atlas_cell, atlas_cells)))
+                        .collect()
                 }
             };
-            kinds.extend(meshes.into_iter().zip(0..).map(|(mesh, cell)| Self {
-                name: if cells == 1 { settings.name.clone() } else { format!("{} {cell}", settings.name) },
+            kinds.extend(meshes.into_iter().zip(0..).map(|(mesh, atlas_cell)| Self {
+                name: if atlas_cells == 1 { settings.name.clone() } else { format!("{} {atlas_cell}", settings.name) },
                 mesh,
                 alpha_cutoff: settings.alpha_threshold,
                 draw_distance: Some(settings.render_distance),
-                source: InstanceSource::Plants(layer, cell),
+                source: InstanceSource::Plants(layer, atlas_cell),
                 world,
             }));
         }
@@ -84,15 +87,15 @@ impl<'a> InstancedMesh<'a> {
     /// Those that stand on these quads. Objects beyond the terrain's edge count as on the nearest.
     pub fn placements(&self, quads: GridRect) -> Vec<InstanceTransform> {
         let terrain = &self.world.terrain;
-        let (min, max) =
-            (quads.min.as_vec2() * terrain.spacing_m() - 0.01, quads.max.as_vec2() * terrain.spacing_m() + 0.01);
+        let min = quads.min.as_vec2() * terrain.spacing_m() - 0.01;
+        let max = quads.max.as_vec2() * terrain.spacing_m() + 0.01;
         let is_inside =
             |xz: Vec2| terrain.quad_at(xz).cmpge(quads.min).all() && terrain.quad_at(xz).cmplt(quads.max).all();
         match self.source {
-            InstanceSource::Plants(layer, cell) => {
+            InstanceSource::Plants(layer, atlas_cell) => {
                 let plants = layer.plants.in_cells(layer.plants.cells_around(min, max));
                 let plants = plants.filter(|&(position, attributes)| {
-                    layer.shown_atlas_cell(attributes) == cell && is_inside(position.xz())
+                    layer.shown_atlas_cell(attributes) == atlas_cell && is_inside(position.xz())
                 });
                 let place = |(position, attributes): (PlantPosition, PlantAttributes)| InstanceTransform {
                     position: terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m(),
@@ -132,10 +135,10 @@ pub fn count(world: &World) -> u64 {
 }
 
 /// Two upright squares of side 1. Their normals point up, so that they are lit as the ground is.
-fn crossed_quads(atlas: &Arc<Picture>, cell: u32, cells: u32) -> Mesh {
+fn crossed_quads(atlas: &Arc<Picture>, atlas_cell: u32, atlas_cells: u32) -> Mesh {
     let corner = |across: Vec3, at: Vec2| Vertex {
         normal: Vec3::Y,
-        uv: vec2((cell as f32 + at.x) / cells as f32, 1.0 - at.y),
+        uv: vec2((atlas_cell as f32 + at.x) / atlas_cells as f32, 1.0 - at.y),
         ..Vertex::at(across * (at.x - 0.5) + vec3(0.0, at.y, 0.0))
     };
     let vertices = [Vec3::X, Vec3::Z]

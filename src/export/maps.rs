@@ -12,7 +12,8 @@ use crate::world::{Picture, World};
 
 /// The ground's colour, its normals and its slope, and the lightmap if there is one.
 pub(super) fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
-    let (terrain, size) = (&world.terrain, world.terrain.samples());
+    let terrain = &world.terrain;
+    let size = world.terrain.samples();
     let normal = |at: UVec2| terrain.smooth_normal(at.as_vec2() * terrain.spacing_m(), terrain.spacing_m());
     progress.begin(3);
     staging.write_png("colour.png", &ground::colour_map(world))?;

@@ -9,7 +9,8 @@ pub fn file_stems<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::new();
     let unique = |name: &str| {
         let stem = portable(name);
-        let (mut candidate, mut number) = (stem.clone(), 1);
+        let mut candidate = stem.clone();
+        let mut number = 1;
         while !taken.insert(fold_case(&candidate)) {
             number += 1;
             candidate = format!("{stem}_{number}");

@@ -42,7 +42,8 @@ pub fn write_obj(
     staging.check_ahead(&["terrain.mtl", "terrain.obj", "terrain.png"])?;
     staging.write_png("terrain.png", &ground::colour_map(world))?;
     staging.write("terrain.mtl", b"newmtl ground\nKd 1 1 1\nKs 0 0 0\nmap_Kd terrain.png\n")?;
-    let (mut file, chunks) = (BufWriter::new(File::create(staging.create("terrain.obj")?)?), instances::chunks(world));
+    let mut file = BufWriter::new(File::create(staging.create("terrain.obj")?)?);
+    let chunks = instances::chunks(world);
     writeln!(file, "mtllib terrain.mtl\no Terrain\nusemtl ground")?;
     progress.begin(chunks.len());
     write_in_order(&mut file, &chunks, progress, |&chunk, text| {
@@ -80,9 +81,11 @@ pub fn write_csv(world: &World, staging: &Staging, progress: &Progress) -> Resul
         writeln!(file, "x,y,z,yaw,tilt_x,tilt_z,scale,cell")?;
         write_in_order(&mut file, &cells_of(layer), progress, |&cell, text| {
             layer.plants.in_cells(cell).try_for_each(|(position, plant)| {
-                let (foot, tilt) = (world.terrain.point_at(position.xz()), plant.tilt_radians().map(f32::to_degrees));
-                let (y, yaw, cell) =
-                    (foot.y + plant.offset_m(), plant.yaw_radians().to_degrees(), layer.shown_atlas_cell(plant));
+                let foot = world.terrain.point_at(position.xz());
+                let tilt = plant.tilt_radians().map(f32::to_degrees);
+                let y = foot.y + plant.offset_m();
+                let yaw = plant.yaw_radians().to_degrees();
+                let cell = layer.shown_atlas_cell(plant);
                 writeln!(text, "{},{y},{},{yaw},{},{},{},{cell}", foot.x, foot.z, tilt.x, tilt.y, plant.scale_factor())
             })
         })?;

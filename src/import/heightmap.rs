@@ -131,8 +131,10 @@ impl HeightmapOptions {
     }
 
     fn arranged(&self, raster: &Raster) -> Result<ScalarField, Invalid> {
-        let (kept, whole) = (self.kept(raster)?, GridRect::from_size(raster.size));
-        let (size, last) = (kept.size(), kept.size() - 1);
+        let kept = self.kept(raster)?;
+        let whole = GridRect::from_size(raster.size);
+        let size = kept.size();
+        let last = kept.size() - 1;
         let field = ScalarField::from_fn(if self.rotate.swaps_axes() { uvec2(size.y, size.x) } else { size }, |at| {
             let at = match self.rotate {
                 Turn::None => at,

@@ -70,7 +70,8 @@ pub(super) enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> anyhow::Result<Self> {
-        let (length, mut head) = (file_length(path)?, Vec::new());
+        let length = file_length(path)?;
+        let mut head = Vec::new();
         File::open(path)?.take(4096).read_to_end(&mut head)?;
         let extension = lower_extension(path);
         match Self::from_signature(&head, length, &extension)? {

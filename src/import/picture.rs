@@ -78,7 +78,9 @@ fn to_picture(image: DynamicImage) -> Picture {
     let mut pixels = image.into_rgba8().as_chunks::<4>().0.to_vec();
     // Many programs save 32-bit files with an unused alpha channel of zeros.
     if pixels.iter().all(|pixel| pixel[3] == 0) {
-        pixels.iter_mut().for_each(|pixel| pixel[3] = 255);
+        for pixel in pixels.iter_mut() {
+            pixel[3] = 255;
+        }
     }
     Picture::new(size, pixels)
 }

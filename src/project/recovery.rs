@@ -60,7 +60,8 @@ impl Recovery {
         let folder = tempfile::Builder::new().prefix("world-").tempdir_in(root)?.keep();
         let lock = File::create(folder.join(LOCK))?;
         lock.lock()?;
-        let (progress, failure) = (Arc::default(), Arc::default());
+        let progress = Arc::default();
+        let failure = Arc::default();
         let writer = RecoveryWriter {
             folder: folder.clone(),
             copy: None,
@@ -102,7 +103,9 @@ impl Recovery {
     }
 
     fn send(&self, message: WriterMessage) {
-        self.messages.iter().zip([message]).for_each(|(messages, message)| drop(messages.send(message)));
+        if let Some(messages) = &self.messages {
+            drop(messages.send(message));
+        }
     }
 
     fn finish(&mut self) {
@@ -128,7 +131,9 @@ struct RecoveryWriter {
 
 impl RecoveryWriter {
     fn run(mut self, inbox: &Receiver<WriterMessage>) {
-        let (mut pending, mut orphans, mut due) = (None, Vec::new(), Instant::now());
+        let mut pending = None;
+        let mut orphans = Vec::new();
+        let mut due = Instant::now();
         loop {
             // Only the newest snapshot matters. A failed one stays pending, and is tried again.
             let wait = if pending.is_some() { due.saturating_duration_since(Instant::now()) } else { Duration::MAX };
@@ -148,7 +153,9 @@ impl RecoveryWriter {
                 pending = None;
             }
             if failure.is_none() || self.progress.check().is_err() {
-                orphans.drain(..).for_each(Orphan::discard);
+                for orphan in orphans.drain(..) {
+                    orphan.discard();
+                }
             }
             *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = failure.map(|error| error.to_string());
             if closing {

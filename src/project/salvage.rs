@@ -69,27 +69,27 @@ impl PageReader {
         for number in 1..=self.page_count {
             progress.advance(1)?;
             let page = self.page(number);
-            let Some(cells) = listed_cells(&page) else {
+            let Some(entries) = listed_entries(&page) else {
                 other_pages.push(number);
                 continue;
             };
-            for cell in cells {
-                let blob = self.blob(&cell);
+            for entry in entries {
+                let blob = self.blob(&entry);
                 if blob.is_intact() || !rows.contains_key(&blob.key) {
                     rows.insert(blob.key, blob);
                 }
             }
         }
 
-        // A leaf whose list of cells is damaged may still hold them, so every place in it is tried.
+        // A leaf whose list of entries is damaged may still hold them, so every place in it is tried.
         for number in other_pages {
             progress.check()?;
             if self.overflow_pages.contains(&number) {
                 continue;
             }
             let page = self.page(number);
-            for cell in (0..PAGE_BYTES).filter_map(|start| BtreeEntry::parse(&page[start..])) {
-                let blob = self.blob(&cell);
+            for entry in (0..PAGE_BYTES).filter_map(|start| BtreeEntry::parse(&page[start..])) {
+                let blob = self.blob(&entry);
                 if blob.is_intact() {
                     rows.entry(blob.key).or_insert(blob);
                 }
@@ -108,18 +108,18 @@ impl PageReader {
         page
     }
 
-    fn blob(&mut self, cell: &BtreeEntry) -> Blob {
-        let mut data = cell.local_data.to_vec();
-        let mut next = cell.first_overflow_page;
+    fn blob(&mut self, entry: &BtreeEntry) -> Blob {
+        let mut data = entry.local_data.to_vec();
+        let mut next = entry.first_overflow_page;
         let mut followed = HashSet::new();
-        while data.len() < cell.data_bytes && (1..=self.page_count).contains(&next) && followed.insert(next) {
+        while data.len() < entry.data_bytes && (1..=self.page_count).contains(&next) && followed.insert(next) {
             let page = self.page(next);
             let (link, content) = page.split_at(LINK_BYTES);
             next = big_endian(link) as u32;
             data.extend_from_slice(content);
         }
-        data.truncate(cell.data_bytes);
-        let blob = Blob { key: cell.key, checksum: cell.checksum, data };
+        data.truncate(entry.data_bytes);
+        let blob = Blob { key: entry.key, checksum: entry.checksum, data };
         if blob.is_intact() {
             self.overflow_pages.extend(followed);
         }
@@ -127,8 +127,8 @@ impl PageReader {
     }
 }
 
-/// The cells of a leaf of the table, or `None` if the page is not a sound one.
-fn listed_cells(page: &[u8]) -> Option<Vec<BtreeEntry<'_>>> {
+/// The entries of a leaf of the table, or `None` if the page is not a sound one.
+fn listed_entries(page: &[u8]) -> Option<Vec<BtreeEntry<'_>>> {
     let count = big_endian(&page[3..5]) as usize;
     let content_start = big_endian(&page[5..7]) as usize;
     let pointers = page.get(LEAF_HEADER_BYTES..)?.get(..2 * count).filter(|_| page[0] == TABLE_LEAF)?;

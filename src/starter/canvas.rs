@@ -1,4 +1,4 @@
-//! A small paint program: seeded dice, seamless noise, and tapered strokes that leave a relief.
+//! A small paint program: seeded randomness, seamless noise, and tapered strokes that leave a relief.
 
 use std::f32::consts::TAU;
 
@@ -42,26 +42,26 @@ pub fn rgb(hex: u32) -> Vec3 {
     vec3(r, g, b) / 255.0
 }
 
-/// Seamless over the unit square, around 0. The first octave has `cells` features along each side.
-pub fn fractal(seed: u64, uv: Vec2, cells: u32, octaves: u32, roughness: f32) -> f32 {
+/// Seamless over the unit square, around 0. The first octave has `frequency` features along each side.
+pub fn fractal(seed: u64, uv: Vec2, frequency: u32, octaves: u32, roughness: f32) -> f32 {
     let octave = |number: u32| {
         (value_noise(
             seed << 8 | u64::from(number),
-            (uv + 1.37 * (number + 1) as f32) * (cells << number) as f32,
-            cells << number,
+            (uv + 1.37 * (number + 1) as f32) * (frequency << number) as f32,
+            frequency << number,
         ) - 0.5)
             * roughness.powi(number as i32)
     };
     (0..octaves).map(octave).sum()
 }
 
-/// Seamless cells: the distance to the nearest border between two, and a number from 0 to 1 for the cell.
-pub fn cells(seed: u64, uv: Vec2, count: UVec2) -> (f32, f32) {
+/// Seamless Voronoi regions: the distance to the nearest border between two, and a number from 0 to 1 for the region.
+pub fn voronoi(seed: u64, uv: Vec2, count: UVec2) -> (f32, f32) {
     let at = (uv + 1.0) * count.as_vec2();
     let mut nearest = [(f32::MAX, 0.0); 2];
-    for cell in GridRect::from_corner(at.as_uvec2(), UVec2::ONE).grown(1).coords() {
-        let bits = hash_at(seed, cell % count);
-        let candidate = (at.distance(cell.as_vec2() + vec2(unit(bits), unit(bits >> 16))), unit(bits >> 32));
+    for region in GridRect::from_corner(at.as_uvec2(), UVec2::ONE).grown(1).coords() {
+        let bits = hash_at(seed, region % count);
+        let candidate = (at.distance(region.as_vec2() + vec2(unit(bits), unit(bits >> 16))), unit(bits >> 32));
         nearest = if candidate.0 < nearest[0].0 {
             [candidate, nearest[0]]
         } else {
@@ -187,23 +187,24 @@ impl Canvas {
     ) {
         let pieces = (curve.from.distance(curve.to) / 14.0).ceil();
         for start in (0..pieces as u32).map(|piece| piece as f32 / pieces) {
-            let (a, b) = (curve.at(start), curve.at(start + 1.0 / pieces));
-            let ((heading, length), margin) = ((b - a).normalize_and_length(), half_width + 1.5);
+            let a = curve.at(start);
+            let b = curve.at(start + 1.0 / pieces);
+            let (heading, length) = (b - a).normalize_and_length();
+            let margin = half_width + 1.5;
             let corner = (a.min(b) - margin).floor().as_ivec2();
             for pixel in GridRect::from_size(((a - b).abs() + 2.0 * margin).ceil().as_uvec2())
                 .coords()
                 .map(|step| corner + step.as_ivec2())
             {
                 let offset = pixel.as_vec2() + 0.5 - a;
-                let (along, across) = (offset.dot(heading), offset.perp_dot(heading));
+                let along = offset.dot(heading);
+                let across = offset.perp_dot(heading);
                 let t = start + along / length / pieces;
                 // Pieces overlap a little, so that a bend opens no gap between them.
                 if (-0.8..length + 0.8).contains(&along) && (0.0..=1.0).contains(&t) && across.abs() < margin {
                     let reach = half_width * profile(t);
-                    let (cover, side) = (
-                        (reach - across.abs() + 0.5).min(reach * 2.0).min(1.0),
-                        (across / reach.max(0.5)).clamp(-1.0, 1.0),
-                    );
+                    let cover = (reach - across.abs() + 0.5).min(reach * 2.0).min(1.0);
+                    let side = (across / reach.max(0.5)).clamp(-1.0, 1.0);
                     if let Some(index) = self.index_of(pixel).filter(|_| cover > 0.0) {
                         touch(
                             &mut self.colours[index],
@@ -219,10 +220,9 @@ impl Canvas {
     /// Multiplies each pixel's alpha.
     pub fn fade(&mut self, opacity: impl Fn(Vec2) -> f32) {
         let size = self.size();
-        self.colours
-            .iter_mut()
-            .zip(self.rect.coords())
-            .for_each(|(colour, at)| *colour *= opacity(at.as_vec2() / size));
+        for (colour, at) in self.colours.iter_mut().zip(self.rect.coords()) {
+            *colour *= opacity(at.as_vec2() / size);
+        }
     }
 
     pub fn picture(&self) -> Picture {
@@ -255,7 +255,9 @@ impl Canvas {
 }
 
 /// Pictures of one size, side by side.
-pub fn side_by_side(cells: &[Picture]) -> Picture {
-    let size = cells[0].size();
-    Picture::from_fn(size.with_x(size.x * cells.len() as u32), |at| cells[(at.x / size.x) as usize].pixel(at % size))
+pub fn side_by_side(frequency: &[Picture]) -> Picture {
+    let size = frequency[0].size();
+    Picture::from_fn(size.with_x(size.x * frequency.len() as u32), |at| {
+        frequency[(at.x / size.x) as usize].pixel(at % size)
+    })
 }

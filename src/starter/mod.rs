@@ -43,8 +43,8 @@ impl StarterPlant {
     /// Made on first use.
     pub fn art(self) -> PlantArt {
         static MADE: [OnceLock<PlantArt>; StarterPlant::ALL.len()] = [const { OnceLock::new() }; _];
-        let (billboard, mesh) =
-            (|picture: Picture| PlantArt::Billboard(Arc::new(picture)), |mesh: Mesh| PlantArt::Mesh(Arc::new(mesh)));
+        let billboard = |picture: Picture| PlantArt::Billboard(Arc::new(picture));
+        let mesh = |mesh: Mesh| PlantArt::Mesh(Arc::new(mesh));
         let make = || match self {
             Self::Grass => billboard(foliage::grass_atlas()),
             Self::Flowers => billboard(foliage::flower_atlas()),
@@ -72,8 +72,11 @@ impl StarterPlant {
             Self::Boulder => ([0.45, 1.7], 18.0, 0.8, 0.3, [195, 190, 180], 2000.0),
         };
         let variation = &mut settings.variation;
-        (variation.scale, variation.tilt, variation.lean, variation.sink, variation.tint[1]) =
-            (scale, tilt, lean, sink, dry_tint);
+        variation.scale = scale;
+        variation.tilt = tilt;
+        variation.lean = lean;
+        variation.sink = sink;
+        variation.tint[1] = dry_tint;
         match self {
             Self::Grass => LayerSettings {
                 width: 0.85,

@@ -19,7 +19,8 @@ pub fn empty_submesh(texture: Arc<Picture>, cut_out: bool) -> Submesh {
 
 /// Adds a sheet of `size` corners, each with its texture coordinates. Normals follow from the neighbours.
 fn sheet(submesh: &mut Submesh, size: UVec2, corner: impl Fn(UVec2) -> (Vec3, Vec2)) {
-    let (first, rect) = (submesh.vertices.len() as u32, GridRect::from_size(size));
+    let first = submesh.vertices.len() as u32;
+    let rect = GridRect::from_size(size);
     submesh.vertices.extend(rect.coords().map(|at| {
         let along = |axis: UVec2| corner((at + axis).min(size - 1)).0 - corner(at.saturating_sub(axis)).0;
         Vertex {
@@ -41,7 +42,8 @@ pub fn tube(submesh: &mut Submesh, spine: &[(Vec3, f32)], sides: u32) {
     let overall = (spine[spine.len() - 1].0 - spine[0].0).normalize();
     let (across, other) = overall.any_orthonormal_pair();
     sheet(submesh, UVec2::new(sides + 1, spine.len() as u32), |at| {
-        let ((centre, radius), u) = (spine[at.y as usize], at.x as f32 / sides as f32);
+        let (centre, radius) = spine[at.y as usize];
+        let u = at.x as f32 / sides as f32;
         let round = Vec2::from_angle(u * TAU);
         (
             centre + (across * round.x + other * round.y) * radius,
@@ -79,9 +81,12 @@ pub fn stone(seed: u64, half_size: Vec3) -> Mesh {
     };
     let mut submesh = empty_submesh(Arc::clone(&GRANITE), false);
     for face in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
-        let (across, up, shift) = (face.zxy(), face.cross(face.zxy()), rng.within(Vec2::ONE));
+        let across = face.zxy();
+        let up = face.cross(face.zxy());
+        let shift = rng.within(Vec2::ONE);
         let on_cube = |at: Vec2| face + across * (at.x * 2.0 - 1.0) + up * (at.y * 2.0 - 1.0);
-        let (first, share) = (submesh.vertices.len(), |at: UVec2| at.as_vec2() / (CORNERS - 1) as f32);
+        let first = submesh.vertices.len();
+        let share = |at: UVec2| at.as_vec2() / (CORNERS - 1) as f32;
         sheet(&mut submesh, UVec2::splat(CORNERS), |at| {
             (surface(on_cube(share(at))), shift + share(at) * half_size.x.sqrt() * 0.75)
         });

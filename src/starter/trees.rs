@@ -25,10 +25,13 @@ fn arch(from: Vec3, out: Vec3, length: f32, rise: f32, droop: f32, pieces: u32) 
 }
 
 pub fn fern() -> Mesh {
-    let (mut fronds, mut rng) = (empty_submesh(Arc::new(foliage::fern_frond()), true), Rng(1));
+    let mut fronds = empty_submesh(Arc::new(foliage::fern_frond()), true);
+    let mut rng = Rng(1);
     for frond in 0..13 {
         // The young fronds in the middle stand steeper.
-        let (out, age, length) = (outwards(frond), 1.0 - frond as f32 / 13.0, rng.between(0.85, 1.2));
+        let out = outwards(frond);
+        let age = 1.0 - frond as f32 / 13.0;
+        let length = rng.between(0.85, 1.2);
         let spine = arch(out * 0.03, out, length, 3.2 - 1.9 * age, 3.6 - 1.1 * age, 5);
         card(
             &mut fronds,
@@ -44,12 +47,14 @@ pub fn conifer() -> Mesh {
     const HEIGHT: f32 = 15.0;
     const BOUGHS: u32 = 190;
     let mut trunk = empty_submesh(Arc::new(grounds::bark(512, uvec2(22, 24), [0x2c_221a, 0x86_6c54]).picture()), false);
-    let (mut needles, mut rng) = (empty_submesh(Arc::new(foliage::fir_spray()), true), Rng(2));
+    let mut needles = empty_submesh(Arc::new(foliage::fir_spray()), true);
+    let mut rng = Rng(2);
     let rings = [(-0.6, 0.42), (0.15, 0.31), (0.8, 0.25), (3.0, 0.21), (7.0, 0.14), (11.0, 0.07), (HEIGHT - 0.6, 0.01)];
     tube(&mut trunk, &rings.map(|(height, radius)| (Vec3::Y * height, radius)), 9);
 
     for bough in 0..BOUGHS {
-        let (up, out) = ((bough as f32 / BOUGHS as f32).powf(0.88), outwards(bough));
+        let up = (bough as f32 / BOUGHS as f32).powf(0.88);
+        let out = outwards(bough);
         let length = (0.45 + 3.1 * (1.0 - up).powf(0.85) * (0.72 + up * 2.5).min(1.0)) * rng.between(0.72, 1.12);
         let spine = arch(
             Vec3::Y * (2.3 + (HEIGHT - 3.0) * up),
@@ -92,23 +97,21 @@ impl BranchingPlant {
         );
 
         for spray in 0..[7, 4, 0, 0][forks_left as usize] {
-            let (start, away) = (
-                if spray < 2 { end } else { from.lerp(end, self.rng.between(0.3, 1.0)) },
-                (heading * 0.6 + self.rng.in_cube() * vec3(1.0, 0.6, 1.0)).normalize(),
-            );
-            let (size, across) = (
-                self.spray_m * self.rng.between(0.75, 1.15),
-                away.cross(Vec3::Y + self.rng.in_cube() * 0.9).normalize_or(Vec3::X),
-            );
+            let start = if spray < 2 { end } else { from.lerp(end, self.rng.between(0.3, 1.0)) };
+            let away = (heading * 0.6 + self.rng.in_cube() * vec3(1.0, 0.6, 1.0)).normalize();
+            let size = self.spray_m * self.rng.between(0.75, 1.15);
+            let across = away.cross(Vec3::Y + self.rng.in_cube() * 0.9).normalize_or(Vec3::X);
             card(&mut self.leaves, &[start, start + away * size], across * size / 2.0, Vec3::ZERO);
         }
-        let (phase, aside) = (self.rng.between(0.0, 6.0), heading.any_orthonormal_vector());
+        let phase = self.rng.between(0.0, 6.0);
+        let aside = heading.any_orthonormal_vector();
         for fork in 0..[0, 3, 4, 6][forks_left as usize] {
             // The first limb carries on; the others leave lower down, and at wider angles.
             let spread = if fork == 0 { 0.15 } else { self.rng.between(0.8, 1.7) };
             let limb = (heading + Quat::from_axis_angle(heading, phase + fork as f32 * GOLDEN_ANGLE) * aside * spread)
                 .normalize();
-            let (start, share) = (end.lerp(middle, (fork as f32 * 0.2).min(1.0)), self.rng.between(0.58, 0.76));
+            let start = end.lerp(middle, (fork as f32 * 0.2).min(1.0));
+            let share = self.rng.between(0.58, 0.76);
             self.grow(start, limb, length * share, radius * if fork == 0 { 0.62 } else { 0.42 }, forks_left - 1);
         }
     }

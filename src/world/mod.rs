@@ -71,7 +71,8 @@ pub struct World {
 impl World {
     pub fn new(terrain: Terrain) -> Self {
         let [holes, flow, deposit] = [(); 3].map(|()| Mask::new(terrain.samples()));
-        let (road_effects, scene) = (RoadEffects::none(&terrain), Scene::new(terrain.extent_m()));
+        let road_effects = RoadEffects::none(&terrain);
+        let scene = Scene::new(terrain.extent_m());
         Self {
             sculpted: terrain.clone(),
             terrain,
@@ -135,13 +136,15 @@ impl World {
 
     /// Appends an empty layer with a fresh id.
     pub fn add_layer(&mut self, art: PlantArt, settings: LayerSettings) -> &mut Layer {
-        let (id, plants) = (LayerId(self.fresh_id()), Plants::new(self.terrain.extent_m()));
+        let id = LayerId(self.fresh_id());
+        let plants = Plants::new(self.terrain.extent_m());
         self.layers.push_mut(Layer { id, art, missing_file: None, settings: Arc::new(settings), mask: None, plants })
     }
 
     /// Appends a ground layer that covers nothing, unless it is the first.
     pub fn add_ground(&mut self, texture: Arc<Picture>, settings: GroundSettings) -> &mut GroundLayer {
-        let (id, cover) = (LayerId(self.fresh_id()), Mask::new(self.terrain.samples()));
+        let id = LayerId(self.fresh_id());
+        let cover = Mask::new(self.terrain.samples());
         self.ground.push_mut(GroundLayer { id, texture, normal_map: None, settings: Arc::new(settings), cover })
     }
 
@@ -170,7 +173,7 @@ impl World {
         self.holes.get(quad) > 0.5
     }
 
-    /// Where `map` lies in the noise that makes clumps, in metres.
+    /// Where `xz` lies in the noise that makes clumps, in metres.
     #[inline]
     pub fn clump_place(&self, xz: Vec2) -> Vec2 {
         /// The noise is turned, so that its grid does not show along the map's axes.
@@ -178,7 +181,7 @@ impl World {
         NOISE_X_AXIS.rotate(xz) + self.clump_origin.unwrap_or(Vec2::new(self.terrain.extent_m().y, 0.0))
     }
 
-    /// Whether a hole or a road hides the plants at `map`.
+    /// Whether a hole or a road hides the plants at `xz`.
     #[inline]
     pub fn hides(&self, xz: Vec2) -> bool {
         self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz)
@@ -192,7 +195,8 @@ impl World {
 
     /// The world as a game gets it: without the plants that are hidden.
     pub fn without_hidden_plants(&self) -> Self {
-        let (mut shown, tile_m) = (self.clone(), TILE as f32 * self.terrain.spacing_m());
+        let mut shown = self.clone();
+        let tile_m = TILE as f32 * self.terrain.spacing_m();
         for (at, _) in self.holes.tiles().tiles().chain(self.road_effects.cleared().tiles().tiles()) {
             for layer in &mut shown.layers {
                 let cells = layer

@@ -35,8 +35,10 @@ impl Ray {
     pub fn enters(self, bounds: Aabb) -> Option<f32> {
         // A tiny component stands in for zero, which would give NaN on a face of the box.
         let direction = Vec3::select(self.direction.cmpeq(Vec3::ZERO), Vec3::splat(1e-20), self.direction);
-        let (a, b) = ((bounds.min - self.origin) / direction, (bounds.max - self.origin) / direction);
-        let (near, far) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        let a = (bounds.min - self.origin) / direction;
+        let b = (bounds.max - self.origin) / direction;
+        let near = a.min(b).max_element().max(0.0);
+        let far = a.max(b).min_element();
         (near <= far).then_some(near)
     }
 }
@@ -54,7 +56,8 @@ impl Terrain {
             return None;
         }
         let slack = self.spacing_m() * 1e-3;
-        let (min, max) = (corner.as_vec2() * self.spacing_m(), (corner + side).as_vec2() * self.spacing_m());
+        let min = corner.as_vec2() * self.spacing_m();
+        let max = (corner + side).as_vec2() * self.spacing_m();
         let (low, high) = if side == TILE {
             let range = self.range_in(GridRect::from_corner(corner, UVec2::splat(side + 1)));
             (range.min, range.max)
@@ -97,8 +100,8 @@ impl Layer {
 
     /// The first plant that `ray` meets before the ground, and how far along the ray it is.
     pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(PlantPosition, f32)> {
-        let (shape, ground) =
-            (self.plant_bounds(), terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin)));
+        let shape = self.plant_bounds();
+        let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
         // Narrower than the plant's box, whose corners are mostly air.
         let half = Vec3::new(1.0, 0.0, 1.0) * shape.size().xz().max_element() * 0.35;
         let shape = Aabb { min: Vec3::Y * shape.min.y - half, max: Vec3::Y * shape.max.y + half };
@@ -110,8 +113,8 @@ impl Layer {
         let hits = cells
             .flat_map(|(at, cell)| cell.iter().map(move |plant| (plant.position(at), plant.attributes)))
             .filter_map(|(position, attributes)| {
-                let (foot, scale) =
-                    (terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m(), attributes.scale_factor());
+                let foot = terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m();
+                let scale = attributes.scale_factor();
                 Some((position, ray.enters(Aabb { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
             });
         hits.filter(|hit| hit.1 < ground).min_by(|a, b| a.1.total_cmp(&b.1))
@@ -124,7 +127,8 @@ impl Scene {
         let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
         let hit = |object: &Object| {
             // Not normalised, so distances along it are still those of the world.
-            let (mesh, to_mesh) = (&self.model(object.model)?.mesh, object.pose.transform(terrain).inverse());
+            let mesh = &self.model(object.model)?.mesh;
+            let to_mesh = object.pose.transform(terrain).inverse();
             let local = Ray {
                 origin: to_mesh.transform_point3(ray.origin),
                 direction: to_mesh.transform_vector3(ray.direction),

@@ -20,13 +20,15 @@ pub fn run() {
 
 /// Calls `act` before each frame. The editor's own work is timed with the adapter idle.
 fn time_frames(user: &mut User, name: &str, frames: usize, mut act: impl FnMut(&mut User, usize)) {
-    let (mut work, mut whole) = (Vec::new(), Vec::new());
+    let mut work = Vec::new();
+    let mut whole = Vec::new();
     for frame in 0..frames {
         act(user, frame);
         work.push(milliseconds(|| user.harness.step()));
         whole.push(work[frame] + milliseconds(|| drop(user.harness.render())));
     }
-    let ((work, worst), (whole, _)) = (median_and_worst(work), median_and_worst(whole));
+    let (work, worst) = median_and_worst(work);
+    let (whole, _) = median_and_worst(whole);
     println!("| {}M | {name} | {work:.1} | {worst:.1} | {whole:.0} |", user.world().plant_count() / 1_000_000);
 }
 
@@ -39,7 +41,8 @@ fn time_drag(user: &mut User, name: &str, button: PointerButton) {
 }
 
 fn time_world(side: u32) {
-    let (sandbox, middle) = (Sandbox::new(), side / 2);
+    let sandbox = Sandbox::new();
+    let middle = side / 2;
     write_art(&sandbox);
     sandbox.run(&format!("new world.sward --size {side}"));
     let ground = sandbox
@@ -84,7 +87,8 @@ fn time_world(side: u32) {
     time_drag(user, "paint while saving", PointerButton::Primary);
 
     user.click("Select");
-    let (first, last): (Pos2, Pos2) = (pos2(10.0, 60.0), pos2(620.0, 680.0));
+    let first: Pos2 = pos2(10.0, 60.0);
+    let last: Pos2 = pos2(620.0, 680.0);
     user.hold(PointerButton::Primary, Modifiers::NONE, &[first, last]);
     let release =
         Event::PointerButton { pos: last, button: PointerButton::Primary, pressed: false, modifiers: Modifiers::NONE };

@@ -30,9 +30,12 @@ fn kill_while_saving() {
     sandbox.write("script.json", script.to_string());
     let before = contents(&sandbox.open("world.sward"));
     let save_seconds = sandbox.json("edit world.sward script.json")["save_seconds"].as_f64().unwrap();
-    let (after, journal) = (contents(&sandbox.open("world.sward")), sandbox.path("world.sward-journal"));
+    let after = contents(&sandbox.open("world.sward"));
+    let journal = sandbox.path("world.sward-journal");
 
-    let (mut kills, mut rolled_back, mut attempt) = (0, 0, 0);
+    let mut kills = 0;
+    let mut rolled_back = 0;
+    let mut attempt = 0;
     while kills < KILLS {
         attempt += 1;
         drop(std::fs::remove_file(&journal));
@@ -44,20 +47,23 @@ fn kill_while_saving() {
         }
         std::thread::sleep(Duration::from_secs_f64(save_seconds * f64::from(unit(mix(attempt)))));
         child.kill().unwrap();
-        let (has_finished, found) = (child.wait().unwrap().success(), contents(&sandbox.open("world.sward")));
+        let has_finished = child.wait().unwrap().success();
+        let found = contents(&sandbox.open("world.sward"));
         assert!(found == after || found == before && !has_finished, "attempt {attempt} lost work");
-        (kills, rolled_back) = (kills + u64::from(!has_finished), rolled_back + u64::from(found == before));
+        kills += u64::from(!has_finished);
+        rolled_back += u64::from(found == before);
     }
     println!("{kills} kills while saving: {rolled_back} left the old world whole, and {} the new", kills - rolled_back);
 }
 
 fn soak() {
     const UNDO_BYTES: usize = 64 << 20;
-    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
     let (mut project, world) =
         Project::open(&sandbox.save("world.sward", &apply(&meadow(flat(513)), [fill(GRASS, 1.0)])), &progress).unwrap();
-    let (mut history, recovery) =
-        (History::new(world, UNDO_BYTES), Recovery::start(&sandbox.path("recovery")).unwrap());
+    let mut history = History::new(world, UNDO_BYTES);
+    let recovery = Recovery::start(&sandbox.path("recovery")).unwrap();
     for number in 1..=STROKES {
         let at = [unit(mix(number)) * 512.0, unit(mix(number) >> 16) * 512.0];
         let actions =

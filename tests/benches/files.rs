@@ -8,7 +8,8 @@ use crate::support::hillside;
 
 /// Each with its name. A mesh has 18 times fewer corners a side than a raster, which keeps it within 16-bit indices.
 pub fn all(side: u32) -> Vec<(&'static str, Vec<u8>)> {
-    let (land, mesh) = (hillside(UVec2::splat(side), 1.0), Sheet::new(side / 18));
+    let land = hillside(UVec2::splat(side), 1.0);
+    let mesh = Sheet::new(side / 18);
     let heights = land.read(land.rect());
     let rows: Vec<String> = heights.chunks(side as usize).map(|row| joined(row, " ")).collect();
     vec![
@@ -71,7 +72,9 @@ impl Sheet {
 
     fn fbx(&self) -> String {
         let corners = joined(self.faces.iter().flat_map(|&[a, b, c]| [a.into(), b.into(), !i32::from(c)]), ",");
-        let (points, numbers, indices) = (self.numbers(","), 3 * self.points.len(), 3 * self.faces.len());
+        let points = self.numbers(",");
+        let numbers = 3 * self.points.len();
+        let indices = 3 * self.faces.len();
         format!(
             "; FBX 7.4.0 project file\nObjects: {{\nGeometry: 1, \"Geometry::\", \"Mesh\" {{\n\
              Vertices: *{numbers} {{ a: {points} }}\nPolygonVertexIndex: *{indices} {{ a: {corners} }}\n}}\n\
@@ -80,7 +83,8 @@ impl Sheet {
     }
 
     fn collada(&self) -> String {
-        let (points, corners) = (self.numbers(" "), joined(self.faces.as_flattened(), " "));
+        let points = self.numbers(" ");
+        let corners = joined(self.faces.as_flattened(), " ");
         format!(
             r##"<COLLADA><geometry id="g"><mesh><source id="p"><float_array>{points}</float_array><accessor stride="3"/></source>
 <triangles><input semantic="POSITION" source="#p"/><p>{corners}</p></triangles></mesh></geometry>

@@ -26,9 +26,10 @@ pub fn run() {
     let progress = Progress::default();
     let valley = Preset::Valley.world(Preset::DEFAULT_SAMPLES, Preset::DEFAULT_SPACING_M, 1, &progress).unwrap();
     for (name, world) in [("Grassland", grassland()), ("Valley", valley)] {
-        let (name, mut renderer) =
-            (format!("{name}, {}M", world.plant_count() / 1_000_000), Renderer::new(gpu.clone()));
-        let (terrain, fov) = (&world.terrain, Camera::DEFAULT_FOV_DEGREES.to_radians());
+        let name = format!("{name}, {}M", world.plant_count() / 1_000_000);
+        let mut renderer = Renderer::new(gpu.clone());
+        let terrain = &world.terrain;
+        let fov = Camera::DEFAULT_FOV_DEGREES.to_radians();
         let start = terrain.extent_m() * vec2(0.56, 0.8);
         let over = |xz: Vec2, height_m: f32| {
             let eye = terrain.point_at(xz) + Vec3::Y * height_m;
@@ -44,12 +45,14 @@ pub fn run() {
             // The first frame of a view builds all that it shows, as opening a project does.
             let mut stats = renderer.render(&world, &camera(0.0), SIZE, &options);
             gpu.finish().unwrap();
-            let (mut preparing, mut whole) = (Vec::new(), Vec::new());
+            let mut preparing = Vec::new();
+            let mut whole = Vec::new();
             for frame in 0..FRAMES {
                 preparing.push(milliseconds(|| stats = renderer.render(&world, &camera(frame as f32), SIZE, &options)));
                 whole.push(preparing[frame] + milliseconds(|| gpu.finish().unwrap()));
             }
-            let ((preparing, _), (whole, worst)) = (median_and_worst(preparing), median_and_worst(whole));
+            let (preparing, _) = median_and_worst(preparing);
+            let (whole, worst) = median_and_worst(whole);
             let triangles = stats.triangles / 1000;
             println!("| {name} | {view} | {triangles} | {preparing:.1} | {whole:.1} | {worst:.1} |");
         }

@@ -29,7 +29,8 @@ fn best_times(side: u32) -> Vec<(String, f64)> {
 }
 
 fn time_all(side: u32) -> Vec<(String, f64)> {
-    let (sandbox, far) = (Sandbox::new(), side - 1);
+    let sandbox = Sandbox::new();
+    let far = side - 1;
     write_art(&sandbox);
     let poses: Vec<Value> =
         (0..far * far / 100).map(|index| json!({"at": [index % (far / 10) * 10, index / (far / 10) * 10]})).collect();
@@ -109,7 +110,8 @@ fn time_all(side: u32) -> Vec<(String, f64)> {
 /// Brushes and selections keep their size, so they should not grow; the rest cover the whole world.
 fn edits(far: u32) -> Vec<Value> {
     let brushed = |mut edit: Value| {
-        (edit["radius"], edit["path"]) = (16.into(), json!([[300, 300], [340, 300]]));
+        edit["radius"] = 16.into();
+        edit["path"] = json!([[300, 300], [340, 300]]);
         edit
     };
     let area = json!([[0, 0], [316, 0], [316, 316], [0, 316]]);

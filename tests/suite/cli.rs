@@ -61,12 +61,13 @@ fn every_vegetation_op_is_scriptable() {
         {"op": "place", "layer": "Trees", "at": [5, 5]},
         {"op": "transform_plants", "select": {"layer": "Trees", "at": [[5.2, 5]]}, "move": [1, 2]},
     ]));
-    let (grass, trees) = (&world.layers[0], &world.layers[1]);
+    let grass = &world.layers[0];
+    let trees = &world.layers[1];
     assert_eq!(
         (trees.name(), trees.settings.rules.spacing, trees.settings.rules.slope, &trees.mask),
         ("Trees", 2.0, Some([Some(0.0), Some(20.0)].into()), &None)
     );
-    assert_eq!(grass.plants_per_cell()[1], grass.plants.count());
+    assert_eq!(grass.plants_per_atlas_cell()[1], grass.plants.count());
     assert_near(grass.plants.count() as f32, 1790, 120);
     assert!(plants(&world, "Trees").iter().all(|(xz, plant)| (*xz == vec2(6.0, 7.0)) == (plant.scale_factor() < 3.0)));
 

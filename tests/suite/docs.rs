@@ -35,7 +35,8 @@ fn the_readme_makes_the_sample_world_with_no_window() {
 
 #[test]
 fn the_script_manual_runs_and_names_every_op() {
-    let (sandbox, page) = (Sandbox::new(), include_str!("../../docs/scripts.md"));
+    let sandbox = Sandbox::new();
+    let page = include_str!("../../docs/scripts.md");
     sandbox.write_picture(
         "hills.png",
         &Picture::from_fn(uvec2(40, 30), |at| [(at.x * 6) as u8; 4].map(|level| level.max(1))),
@@ -63,7 +64,8 @@ fn the_script_manual_runs_and_names_every_op() {
 
 #[test]
 fn the_schema_accepts_the_manual_and_refuses_mistakes() {
-    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    let mut schemas = boon::Schemas::new();
+    let mut compiler = boon::Compiler::new();
     compiler.add_resource("urn:sward", serde_json::from_str(&Sandbox::new().run("schema")).unwrap()).unwrap();
     let schema = compiler.compile("urn:sward", &mut schemas).unwrap();
     let check = |script: &str| {

@@ -45,8 +45,11 @@ fn a_stroke_fed_in_pieces_is_the_same_as_one_fed_whole() {
     let actions =
         [paint(GRASS, 3.0), sculpt(SculptTool::Flatten, 0.5), BrushAction::Thin { layer: GRASS, strength: 0.5 }];
     for action in actions {
-        let (brush, path, progress) = (Brush::round(7.0, 0.3), gesture_at(20), Progress::default());
-        let (mut pieces, mut stroke) = (world.clone(), Stroke::new(action.clone(), brush.clone()).unwrap());
+        let brush = Brush::round(7.0, 0.3);
+        let path = gesture_at(20);
+        let progress = Progress::default();
+        let mut pieces = world.clone();
+        let mut stroke = Stroke::new(action.clone(), brush.clone()).unwrap();
         path.chunks(7).for_each(|piece| stroke.extend(&mut pieces, piece, &progress).unwrap());
         stroke.finish(&mut pieces, &progress).unwrap();
         assert!(contents(&pieces) == contents(&apply(&world, [Edit::Stroke { action, brush, path }])));

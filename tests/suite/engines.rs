@@ -62,7 +62,8 @@ fn check_engine(
     for foot in shrubs.iter().map(|shrub| to_sward(shrub.translation.into())) {
         assert_near(foot.y, height(foot.xz() / extent), 0.002);
     }
-    let (point, floating) = (vec3(0.5, 3.0, -1.0), world.scene.objects.all().last().unwrap().pose);
+    let point = vec3(0.5, 3.0, -1.0);
+    let floating = world.scene.objects.all().last().unwrap().pose;
     let placed = to_sward(transforms(sandbox, "Hut")[1].transform_point3(mesh_axes * point));
     assert!(placed.abs_diff_eq(floating.transform(&world.terrain).transform_point3(point), 0.002), "{placed}");
     let index: Value = serde_json::from_slice(&sandbox.read("out/world.json")).unwrap();
@@ -79,11 +80,9 @@ fn between(field: &ScalarField, share: Vec2) -> f32 {
 #[test]
 fn unity_gets_the_world_mirrored_in_z() {
     let (sandbox, world) = exported("unity");
-    let (levels, size, origin) = (
-        raster(&sandbox, "heightmap.raw", Some("129x129:u16le")),
-        typed(&sandbox, "Terrain Size"),
-        typed(&sandbox, "position to"),
-    );
+    let levels = raster(&sandbox, "heightmap.raw", Some("129x129:u16le"));
+    let size = typed(&sandbox, "Terrain Size");
+    let origin = typed(&sandbox, "position to");
     let height = |share: Vec2| origin[1] + between(&levels, share.with_y(1.0 - share.y)) / 65_536.0 * size[1];
     check_engine(
         &sandbox,
@@ -99,8 +98,9 @@ fn unity_gets_the_world_mirrored_in_z() {
 #[test]
 fn unreal_gets_the_world_z_up_in_centimetres() {
     let (sandbox, world) = exported("unreal");
-    let (levels, scale, origin) =
-        (raster(&sandbox, "heightmap.png", None), typed(&sandbox, "Scale"), typed(&sandbox, "location to"));
+    let levels = raster(&sandbox, "heightmap.png", None);
+    let scale = typed(&sandbox, "Scale");
+    let origin = typed(&sandbox, "location to");
     assert!(levels.size == uvec2(127, 127) && vec2(scale[0], scale[1]).abs_diff_eq(vec2(9600.0, 6400.0) / 126.0, 1e-3));
     let height = |share: Vec2| (origin[2] + (between(&levels, share) - 32_768.0) / 128.0 * scale[2]) / 100.0;
     check_engine(
@@ -189,7 +189,9 @@ fn gltf_splits_into_files_that_hold_every_plant_and_a_terrain_without_cracks() {
     let world = apply(&meadow(hillside(uvec2(600, 300), 1.0)), [fill(GRASS, 0.4)]);
     sandbox.save("world.sward", &world);
     let files = sandbox.json("export world.sward out --target gltf --error 0.3 --split-mb 1")["files"].clone();
-    let (mut plants, mut triangles, mut open_edges) = (0, 0, std::collections::HashSet::new());
+    let mut plants = 0;
+    let mut triangles = 0;
+    let mut open_edges = std::collections::HashSet::new();
     for name in files.as_array().unwrap() {
         let file = gltf::Gltf::from_slice(&sandbox.read(&format!("out/{}", name.as_str().unwrap()))).unwrap();
         for node in file.nodes() {

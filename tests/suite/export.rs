@@ -52,7 +52,8 @@ fn an_export_is_the_same_at_any_thread_count() {
 
 #[test]
 fn a_new_export_removes_its_own_stale_files_and_no_others() {
-    let (sandbox, world) = (Sandbox::new(), apply(&meadow(flat(9)), [add_layer("Old")]));
+    let sandbox = Sandbox::new();
+    let world = apply(&meadow(flat(9)), [add_layer("Old")]);
     exported(&sandbox, &world);
     sandbox.write("out/vegetation/mine.dat", "mine");
     sandbox.write("outside.txt", "mine");
@@ -68,10 +69,13 @@ fn a_new_export_removes_its_own_stale_files_and_no_others() {
 
 #[test]
 fn a_cancelled_or_blocked_export_leaves_the_previous_one_whole() {
-    let (sandbox, world, progress) = (Sandbox::new(), meadow(flat(33)), Progress::default());
+    let sandbox = Sandbox::new();
+    let world = meadow(flat(33));
+    let progress = Progress::default();
     exported(&sandbox, &world);
     sandbox.write("out/vegetation/More.png/in the way", "");
-    let (before, changed) = (sandbox.tree("out"), apply(&world, [add_layer("More"), fill(GRASS, 1.0)]));
+    let before = sandbox.tree("out");
+    let changed = apply(&world, [add_layer("More"), fill(GRASS, 1.0)]);
     assert_mentions(
         &export(&changed, Target::Freeworld, &sandbox.path("out"), &progress).unwrap_err().to_string(),
         &["More.png"],
@@ -87,7 +91,8 @@ fn a_cancelled_or_blocked_export_leaves_the_previous_one_whole() {
 
 #[test]
 fn awkward_names_and_every_attribute_survive_a_round_trip() {
-    let (sandbox, names) = (Sandbox::new(), ["a&b <\"c\">", "../up", "NUL", "nul", "fougère 草"]);
+    let sandbox = Sandbox::new();
+    let names = ["a&b <\"c\">", "../up", "NUL", "nul", "fougère 草"];
     let world = apply(
         &World::new(hillside(uvec2(40, 70), 2.0)),
         names.into_iter().zip(1..).flat_map(|(name, id)| [add_layer(name), fill(LayerId(id), 0.05)]),
@@ -114,10 +119,8 @@ fn a_density_map_replants_what_it_was_made_from() {
     );
     export(&world, Target::Density, &sandbox.path("out"), &Progress::default()).unwrap();
     let index: serde_json::Value = serde_json::from_slice(&sandbox.read("out/density.json")).unwrap();
-    let (picture, density) = (
-        Arc::new(read_picture(&sandbox.path("out/density/Grass.png")).unwrap()),
-        index[0]["density"].as_f64().unwrap() as f32,
-    );
+    let picture = Arc::new(read_picture(&sandbox.path("out/density/Grass.png")).unwrap());
+    let density = index[0]["density"].as_f64().unwrap() as f32;
     let again =
         apply(&world, [Edit::SetDensityMap { layer: GRASS, picture, density, atlas_cell: AtlasCellChoice::Random }]);
     for is_east in [false, true] {

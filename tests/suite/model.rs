@@ -289,10 +289,13 @@ proptest! {
 
     #[test]
     fn history_and_saving_match_a_simple_model(steps in prop::collection::vec(step(), 10..50)) {
-        let (sandbox, progress) = (Sandbox::new(), Progress::default());
+        let sandbox = Sandbox::new();
+        let progress = Progress::default();
         let path = sandbox.save("world.sward", &first_world());
         let (mut project, world) = Project::open(&path, &progress).unwrap();
-        let (mut timeline, mut present, mut on_disk) = (vec![contents(&world)], 0, contents(&world));
+        let mut timeline = vec![contents(&world)];
+        let mut present = 0;
+        let mut on_disk = contents(&world);
         let mut history = History::new(world, usize::MAX);
 
         for step in steps.into_iter().chain([Step::Reopen]) {
@@ -320,7 +323,10 @@ proptest! {
                 }
                 Step::Reopen => {
                     let (reopened, world) = Project::open(&path, &progress).unwrap();
-                    (project, history, timeline, present) = (reopened, History::new(world, usize::MAX), vec![on_disk.clone()], 0);
+                    project = reopened;
+                    history = History::new(world, usize::MAX);
+                    timeline = vec![on_disk.clone()];
+                    present = 0;
                 }
             }
             prop_assert!(contents(history.world()) == timeline[present]);

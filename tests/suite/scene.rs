@@ -184,7 +184,8 @@ fn the_lightmap_has_a_shadow_on_the_side_away_from_the_sun() {
 
 #[test]
 fn objects_roads_water_and_the_skybox_are_drawn() {
-    let (bare, mut studio) = (World::new(flat(65)), Studio::new(Quality::Medium));
+    let bare = World::new(flat(65));
+    let mut studio = Studio::new(Quality::Medium);
     let mut shoot = |world: &World, at: Vec3| studio.shoot(world, vec3(32.0, 9.0, 55.0), at);
     let middle = vec3(32.0, 0.0, 32.0);
     let mut value = road(&[[32.0, 5.0], [32.0, 60.0]]);
@@ -244,7 +245,8 @@ fn a_world_with_every_feature_survives_export_and_import() {
         *after.roads[0].settings,
         RoadSettings { ground: Some(after.ground[1].id), ..RoadSettings::clone(&before.roads[0].settings) }
     );
-    let (ours, theirs) = (&before.environment, &after.environment);
+    let ours = &before.environment;
+    let theirs = &after.environment;
     assert!(
         (&ours.sky, &ours.skybox, &ours.lightmap.as_ref().unwrap().picture, &before.roads[0].texture)
             == (&theirs.sky, &theirs.skybox, &theirs.lightmap.as_ref().unwrap().picture, &after.roads[0].texture)

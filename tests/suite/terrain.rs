@@ -123,7 +123,8 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
         (TerrainEdit::Resample(uvec2(193, 129)), 1.0, Vec2::ZERO),
     ];
     for (edit, factor, shift) in cases {
-        let (after, carried) = (changed(&before, edit), |xz: Vec2| xz * factor + shift);
+        let after = changed(&before, edit);
+        let carried = |xz: Vec2| xz * factor + shift;
         let sum =
             |world: &World| places(world, "Grass").into_iter().sum::<Vec2>() / places(world, "Grass").len() as f32;
         assert!(after.plant_count() == before.plant_count() && sum(&after).distance(carried(sum(&before))) < 0.01);

@@ -286,7 +286,10 @@ fn a_fill_that_its_rules_keep_small_is_not_refused() {
 fn variation_stays_within_its_ranges() {
     let world = with_settings(&meadow(bank()), "Grass", |settings| {
         let variation = &mut settings.variation;
-        (variation.scale, variation.yaw, variation.sink, variation.lean) = ([0.5, 2.0], [0.0, 90.0], 0.25, 1.0);
+        variation.scale = [0.5, 2.0];
+        variation.yaw = [0.0, 90.0];
+        variation.sink = 0.25;
+        variation.lean = 1.0;
         variation.atlas_cell_weights = vec![3.0, 0.0, 1.0, 0.0];
     });
     let world = apply(&world, [fill(GRASS, 1.0)]);
@@ -296,14 +299,15 @@ fn variation_stays_within_its_ranges() {
         );
         assert!((plant.rotation() * Vec3::Y).angle_between(world.terrain.surface(xz).normal()) < 0.02);
     }
-    let cells = world.layers[0].plants_per_cell();
+    let cells = world.layers[0].plants_per_atlas_cell();
     assert_eq!((cells[1], cells[3]), (0, 0));
     assert_near(cells[0] as f32 / cells[2] as f32, 3.0, 0.25);
 }
 
 #[test]
 fn brushes_thin_resize_and_repaint_once_a_stroke() {
-    let (world, path) = (apply(&meadow(flat(129)), [fill(GRASS, 2.0)]), [[20.0, 64.0], [110.0, 64.0], [20.0, 64.0]]);
+    let world = apply(&meadow(flat(129)), [fill(GRASS, 2.0)]);
+    let path = [[20.0, 64.0], [110.0, 64.0], [20.0, 64.0]];
     let is_inside = |xz: Vec2| (20.0..110.0).contains(&xz.x) && (xz.y - 64.0).abs() < 9.5;
     let thin = || stroke(BrushAction::Thin { layer: GRASS, strength: 0.5 }, 10.0, &path);
     assert_near(
@@ -350,8 +354,8 @@ fn a_selection_turns_about_its_middle_and_cannot_leave_the_terrain() {
     };
     let transform = Transform { rotate: 90.0, scale: 2.0, shift: vec2(1.0, 0.0), ..Transform::default() };
     let moved = apply(&world, [Edit::Transform { selection: selection(), transform }]);
-    let (east, north) =
-        (plants(&world, "Grass").into_iter().find(|plant| plant.0.x == 70.0).unwrap(), plants(&moved, "Grass")[0]);
+    let east = plants(&world, "Grass").into_iter().find(|plant| plant.0.x == 70.0).unwrap();
+    let north = plants(&moved, "Grass")[0];
     assert_eq!(
         (north.0, north.1.yaw, north.1.scale),
         (vec2(61.0, 40.0), east.1.yaw.wrapping_add(64), east.1.scale + 32)

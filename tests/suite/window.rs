@@ -75,7 +75,8 @@ fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
 
 #[test]
 fn paints_saves_and_quits_leaving_nothing_to_recover() {
-    let (sandbox, desktop) = (Sandbox::new(), Desktop::start());
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::start();
     sandbox.save("world.sward", &meadow(flat(65)));
     let mut editor = desktop.launch(&sandbox, "world.sward");
     desktop.wait_for_title("world - Sward");
@@ -92,7 +93,8 @@ fn paints_saves_and_quits_leaving_nothing_to_recover() {
 
 #[test]
 fn killed_while_painting_it_offers_the_finished_strokes_back() {
-    let (sandbox, desktop) = (Sandbox::new(), Desktop::start());
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::start();
     let on_disk = std::fs::read(sandbox.save("world.sward", &meadow(flat(65)))).unwrap();
     let editor = desktop.launch(&sandbox, "world.sward");
     desktop.wait_for_title("world - Sward");

@@ -16,11 +16,14 @@ pub(super) struct LandPreview(BackgroundValue<(Generate, Vec2), Option<TextureHa
 
 impl LandPreview {
     pub fn show(&mut self, ui: &mut Ui, generate: Generate, extent_m: Vec2) {
-        let (frame, context) = (square_preview(ui, "").rect, ui.ctx().clone());
+        let frame = square_preview(ui, "").rect;
+        let context = ui.ctx().clone();
         self.0.update(ui.ctx(), &(generate, extent_m), move |(generate, extent_m), progress| {
             Some(previews::texture(&context, &previews::landform_map(generate, extent_m, 384, progress)?))
         });
-        self.0.latest().into_iter().flatten().for_each(|map| widgets::picture(ui, frame, map, 0, 1));
+        if let Some(Some(map)) = self.0.latest() {
+            widgets::picture(ui, frame, map, 0, 1);
+        }
     }
 }
 
@@ -58,7 +61,8 @@ impl Dialog for GenerateDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        let (generate, extent_m) = (&mut self.generate, cx.world.terrain.extent_m());
+        let generate = &mut self.generate;
+        let extent_m = cx.world.terrain.extent_m();
         beside_preview(ui, |ui, preview| {
             let mut kind = generate.kind;
             fields::list(ui, "Landform", &mut kind, &Landform::ALL.map(|kind| (kind, kind.label())));

@@ -40,7 +40,8 @@ pub struct HeightmapForm {
 
 impl HeightmapForm {
     pub fn new(path: Option<&Path>) -> Self {
-        let (source, preview) = (BackgroundValue::default(), BackgroundValue::default());
+        let source = BackgroundValue::default();
+        let preview = BackgroundValue::default();
         Self {
             file: FileField::new(path),
             raw_layout: String::new(),
@@ -157,8 +158,8 @@ impl HeightmapForm {
         widgets::picture(column, frame.shrink(4.0), &preview.map, 0, 1);
 
         let chart = preview_frame(column, vec2(frame.width(), 48.0), "").rect.shrink(4.0);
-        let (tallest, bar_width) =
-            (preview.histogram.iter().copied().max().unwrap_or(1) as f32, chart.width() / BINS as f32);
+        let tallest = preview.histogram.iter().copied().max().unwrap_or(1) as f32;
+        let bar_width = chart.width() / BINS as f32;
         for (bin, &count) in preview.histogram.iter().enumerate() {
             let foot = chart.left_bottom() + vec2(bin as f32 * bar_width, 0.0);
             let bar = Rect::from_two_pos(
@@ -167,7 +168,8 @@ impl HeightmapForm {
             );
             column.painter().rect_filled(bar, 0.0, theme::accent(ui));
         }
-        let (range, samples) = (preview.terrain.range(), preview.terrain.samples());
+        let range = preview.terrain.range();
+        let samples = preview.terrain.samples();
         egui::Sides::new().show(
             column,
             |ui| ui.weak(format!("{:.1} m", range.min)),
@@ -182,7 +184,8 @@ impl HeightmapForm {
 
 /// How many of an even spread of samples fall in each band of height.
 fn histogram(terrain: &Terrain) -> [u32; BINS] {
-    let (range, mut bins) = (terrain.range(), [0; BINS]);
+    let range = terrain.range();
+    let mut bins = [0; BINS];
     let stride = terrain.samples() / 256 + 1;
     for at in GridRect::from_size(terrain.samples() / stride).coords() {
         bins[(((terrain.sample(at * stride) - range.min) / range.span() * BINS as f32) as usize).min(BINS - 1)] += 1;

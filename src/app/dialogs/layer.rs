@@ -85,7 +85,9 @@ impl LayerDialog {
             .as_ref()
             .inspect_err(|error| widgets::problem(ui, error))
             .ok()?;
-        let (size, art, is_new) = (picture.size(), PlantArt::Billboard(Arc::clone(picture)), self.replacing.is_none());
+        let size = picture.size();
+        let art = PlantArt::Billboard(Arc::clone(picture));
+        let is_new = self.replacing.is_none();
         fields::row(ui, "Size", |ui| ui.label(format!("{} × {} pixels", size.x, size.y)));
 
         let settings = self.settings_for(&art);
@@ -120,7 +122,8 @@ impl Dialog for LayerDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        let (mut art, suggested) = (None, self.suggested_name(cx));
+        let mut art = None;
+        let suggested = self.suggested_name(cx);
         beside_preview(ui, |ui, preview| {
             fields::choice(ui, "Type", &mut self.is_mesh, &[(false, "Billboards"), (true, "Custom Mesh")]);
             if self.replacing.is_none() {

@@ -34,15 +34,14 @@ pub struct MeshForm {
 
 impl MeshForm {
     pub fn new(path: Option<&Path>) -> Self {
-        let (read, placed, thumbnail) = Default::default();
         Self {
             file: FileField::new(path),
             placement: MeshCorrection::default(),
             substitutes: BTreeMap::new(),
             yaw: 0.6,
-            read,
-            placed,
-            thumbnail,
+            read: BackgroundValue::default(),
+            placed: BackgroundValue::default(),
+            thumbnail: BackgroundValue::default(),
         }
     }
 
@@ -111,10 +110,9 @@ impl MeshForm {
             )
         });
         preview.painter().rect_filled(frame.rect, 6.0, eframe::egui::Color32::from_rgb(120, 134, 148));
-        self.thumbnail
-            .latest()
-            .into_iter()
-            .for_each(|thumbnail| widgets::picture(preview, frame.rect, thumbnail, 0, 1));
+        if let Some(thumbnail) = self.thumbnail.latest() {
+            widgets::picture(preview, frame.rect, thumbnail, 0, 1);
+        }
         frame.on_hover_text("Drag to turn");
         (is_read && is_placed).then(|| Arc::clone(&placed.mesh))
     }

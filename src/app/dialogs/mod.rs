@@ -229,8 +229,8 @@ fn beside_preview(ui: &mut Ui, contents: impl FnOnce(&mut Ui, &mut Ui)) {
     let (left, right) = whole.split_left_right_at_x(whole.right() - PREVIEW_SIDE.min(whole.width() - 400.0).max(80.0));
     let column =
         |ui: &mut Ui, name: &str, rect: egui::Rect| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
-    let (mut controls, mut preview) =
-        (column(ui, "controls", left.with_max_x(left.right() - 18.0)), column(ui, "preview", right));
+    let mut controls = column(ui, "controls", left.with_max_x(left.right() - 18.0));
+    let mut preview = column(ui, "preview", right);
     contents(&mut controls, &mut preview);
     ui.advance_cursor_after_rect(whole.with_max_y(controls.min_rect().bottom().max(preview.min_rect().bottom())));
 }

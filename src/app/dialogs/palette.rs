@@ -107,7 +107,8 @@ impl Dialog for CommandPalette {
             if field.changed() { 0 } else { (self.highlighted + usize::from(down)).saturating_sub(usize::from(up)) };
         self.highlighted = moved.min(found.len().saturating_sub(1));
 
-        let (top, pitch) = (ui.cursor().top(), widgets::ROW_HEIGHT + ui.spacing().item_spacing.y);
+        let top = ui.cursor().top();
+        let pitch = widgets::ROW_HEIGHT + ui.spacing().item_spacing.y;
         let rows = (((ui.ctx().content_rect().bottom() - top - 50.0) / pitch) as usize).clamp(1, MOST_ROWS);
         let mut selected = found.get(self.highlighted).filter(|_| enter);
         for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {

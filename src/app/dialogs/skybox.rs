@@ -46,14 +46,14 @@ impl Dialog for SkyboxDialog {
             let side = fields::share(ui, SKYBOX_FACES.len());
             for picture in current.iter().flatten() {
                 let frame = preview_frame(ui, vec2(side, side), "").rect;
-                cx.thumbnails
-                    .of_picture(ui.ctx(), picture)
-                    .iter()
-                    .for_each(|face| widgets::picture(ui, frame, face, 0, 1));
+                if let Some(face) = &cx.thumbnails.of_picture(ui.ctx(), picture) {
+                    widgets::picture(ui, frame, face, 0, 1);
+                }
             }
         });
         for (index, face) in SKYBOX_FACES.into_iter().enumerate() {
-            let (before, query) = (self.0[index].path(), FileQuery::open("Choose a Picture", PICTURE_EXTENSIONS));
+            let before = self.0[index].path();
+            let query = FileQuery::open("Choose a Picture", PICTURE_EXTENSIONS);
             self.0[index].show(ui, cx, &widgets::capitalised(face), query);
             if let Some(path) = self.0[index].path().filter(|path| Some(path) != before.as_ref() && path.is_file()) {
                 self.fill_from(&path, face);

@@ -93,11 +93,12 @@ impl TerrainDialog {
             seed_field(ui, &mut self.seed);
             flat = self.flat(ui);
             widgets::note(ui, "It comes eroded, textured and planted, and all of it can be changed.");
-            flat.iter().for_each(|flat| {
+            if let Some(flat) = &flat {
                 self.preview.show(preview, Generate::new(self.preset.landform(), self.seed), flat.extent_m())
-            });
+            }
         });
-        let (preset, seed) = (self.preset, self.seed);
+        let preset = self.preset;
+        let seed = self.seed;
         confirm(ui, "Create", flat, |flat| {
             cx.start_job(JobKind::GrowPreset, move |progress| {
                 let world = preset.world(flat.samples(), flat.spacing_m(), seed, progress)?;

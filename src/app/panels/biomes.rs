@@ -49,10 +49,12 @@ fn members(ui: &mut Ui, cx: &mut EditorContext, biome: &Biome) {
         cx.edit(Edit::SetBiome(Biome { name, ..biome.clone() }));
     }
 
-    let (mut members, mut is_changed) = (Vec::new(), false);
+    let mut members = Vec::new();
+    let mut is_changed = false;
     for layer in &cx.world.layers {
         let before = biome.members.iter().find(|member| member.0 == layer.id).map(|member| member.1);
-        let (mut density, name) = (before, layer.name());
+        let mut density = before;
+        let name = layer.name();
         fields::optional_named(
             ui,
             name,

@@ -58,7 +58,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
 /// Returns whether it was clicked.
 fn picture_button(ui: &mut Ui, field: &Arc<ScalarField>) -> bool {
-    let (id, shown) = (egui::Id::unique("brush picture"), ByAddress(Arc::clone(field)));
+    let id = egui::Id::unique("brush picture");
+    let shown = ByAddress(Arc::clone(field));
     let kept = ui
         .data(|data| data.get_temp::<(ByAddress<ScalarField>, egui::TextureHandle)>(id))
         .filter(|kept| kept.0 == shown);

@@ -45,7 +45,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         },
     );
     let Some(index) = index else { return };
-    let (layer, mut settings) = (&layers[index], GroundSettings::clone(&layers[index].settings));
+    let layer = &layers[index];
+    let mut settings = GroundSettings::clone(&layers[index].settings);
     widgets::section(ui, "Brush", true, |ui| {
         brush::show(ui, cx);
         fields::number(ui, "Strength", &mut cx.tools.ground.strength, limits::SHARE);

@@ -42,14 +42,16 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
-    let (name, is_visible) = (layer.name(), layer.settings.visible);
+    let name = layer.name();
+    let is_visible = layer.settings.visible;
     let picture = cx
         .thumbnails
         .get(ui.ctx(), &layer.art, layer.settings.cutout())
         .map(|texture| (texture, layer.atlas_cell_count()));
     let mut item = lists::item(ui, name, cx.tools.layer == Some(layer.id), picture);
     if item.response.clicked() {
-        (cx.tools.layer, cx.tools.plants.biome) = (Some(layer.id), None);
+        cx.tools.layer = Some(layer.id);
+        cx.tools.plants.biome = None;
         cx.tools.renaming = item.response.double_clicked().then_some(layer.id);
     }
     item.colour = item.colour.gamma_multiply(if is_visible { 1.0 } else { 0.5 });

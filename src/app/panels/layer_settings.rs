@@ -10,7 +10,8 @@ use crate::world::limits::{self, Limit};
 use crate::world::{BillboardStyle, Layer, LayerSettings, PlantArt, Variation};
 
 pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
-    let (is_billboard, size) = (matches!(layer.art, PlantArt::Billboard(_)), layer.plant_bounds().size());
+    let is_billboard = matches!(layer.art, PlantArt::Billboard(_));
+    let size = layer.plant_bounds().size();
     let limit = limits::PLANT_SIZE.in_unit(if is_billboard { " m" } else { " ×" });
     fields::number(ui, "Width", &mut settings.width, limit)
         .on_hover_text(format!("A plant is {:.2} m wide", size.x.max(size.z)));
@@ -64,22 +65,21 @@ pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {
         .on_hover_text("How far a plant's foot is below the ground");
     fields::row(ui, "Tint", |ui| {
         let width = fields::share(ui, 2);
-        ["Tint from", "Tint to"]
-            .into_iter()
-            .zip(&mut variation.tint)
-            .for_each(|(name, colour)| fields::colour_box(ui, width, name, colour));
+        for (name, colour) in ["Tint from", "Tint to"].into_iter().zip(&mut variation.tint) {
+            fields::colour_box(ui, width, name, colour);
+        }
     });
-    for cell in (0..layer.atlas_cell_count()).filter(|_| layer.atlas_cell_count() > 1) {
-        let mut weight = variation.atlas_cell_weight(cell);
+    for atlas_cell in (0..layer.atlas_cell_count()).filter(|_| layer.atlas_cell_count() > 1) {
+        let mut weight = variation.atlas_cell_weight(atlas_cell);
         let field = fields::number(
             ui,
-            &format!("Cell {cell} Weight"),
+            &format!("Cell {atlas_cell} Weight"),
             &mut weight,
             Limit { max: 100.0, ..limits::ATLAS_CELL_WEIGHT },
         );
         if field.on_hover_text("How often Random Cell picks it").changed() {
-            variation.atlas_cell_weights.resize(variation.atlas_cell_weights.len().max(cell as usize + 1), 1.0);
-            variation.atlas_cell_weights[cell as usize] = weight;
+            variation.atlas_cell_weights.resize(variation.atlas_cell_weights.len().max(atlas_cell as usize + 1), 1.0);
+            variation.atlas_cell_weights[atlas_cell as usize] = weight;
         }
     }
     widgets::note(ui, "Tints change at once. The rest is for new plants; Reapply gives it to those already there.");

@@ -45,7 +45,9 @@ pub fn list(
                 let first = ui.max_rect().with_max_y(ui.max_rect().top() + ROW_HEIGHT);
                 ui.scroll_to_rect(first.translate(vec2(0.0, (index as f32 - rows.start as f32) * ROW_HEIGHT)), None);
             }
-            rows.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
+            for index in rows {
+                ui.push_id(index, |ui| row(ui, index));
+            }
             widgets::follow_focus(ui, 0.0);
         });
     });
@@ -106,7 +108,8 @@ impl Item {
     }
 
     pub fn label(&self, ui: &Ui, name: &str, remark: &str) {
-        let (small, weak) = (TextStyle::Small.resolve(ui.style()), self.colour.gamma_multiply(0.7));
+        let small = TextStyle::Small.resolve(ui.style());
+        let weak = self.colour.gamma_multiply(0.7);
         let remark = ui.painter().text(
             self.room.right_center() - vec2(6.0, 0.0),
             egui::Align2::RIGHT_CENTER,

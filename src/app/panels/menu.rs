@@ -40,7 +40,9 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 continue;
             }
             ui.add(egui::Separator::default().spacing(16.0).shrink(4.0));
-            group.iter().for_each(|&command| widgets::toolbar_button(ui, cx, command));
+            for &command in group.iter() {
+                widgets::toolbar_button(ui, cx, command);
+            }
         }
     });
 }
@@ -78,8 +80,8 @@ fn recent(ui: &mut Ui, cx: &mut EditorContext) {
         ui.menu_button((indent, "Open Recent"), |ui| {
             for path in cx.preferences.recent.clone() {
                 let path = Path::new(&path);
-                let (name, folder) =
-                    (path.file_name().unwrap_or_default().to_string_lossy(), path.parent().unwrap_or(path));
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let folder = path.parent().unwrap_or(path);
                 let row = egui::Button::new(&*name)
                     .shortcut_text(folder.display().to_string())
                     .wrap_mode(egui::TextWrapMode::Extend);

@@ -88,7 +88,8 @@ fn layer_row(ui: &mut Ui, cx: &mut EditorContext, layer: &SceneLayer) {
 /// The markers, then the objects of the selected layer or of all.
 fn contents(ui: &mut Ui, cx: &mut EditorContext) {
     const WHEN_EMPTY: &str = "Objects and markers are listed here once they are placed.";
-    let (scene, objects) = (&cx.world.scene, listed_objects(ui, cx));
+    let scene = &cx.world.scene;
+    let objects = listed_objects(ui, cx);
     lists::list(ui, Height::Fixed, scene.markers.len() + objects.len(), None, WHEN_EMPTY, |ui, index| {
         if let Some(marker) = scene.markers.get(index) {
             let item = (SceneItem::Marker(marker.id), marker.pose.at);
@@ -99,7 +100,8 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
         let Some(model) = scene.model(object.model) else { return };
         let picture = cx.thumbnails.get(ui.ctx(), &PlantArt::Mesh(Arc::clone(&model.mesh)), Cutout::default());
         let remark = if model.missing_file.is_some() { "mesh missing" } else { "" };
-        let (item, name) = ((SceneItem::Object(object.id), object.pose.at), format!("{} #{}", model.name, object.id.0));
+        let item = (SceneItem::Object(object.id), object.pose.at);
+        let name = format!("{} #{}", model.name, object.id.0);
         ui.add_enabled_ui(scene.is_editable(object), |ui| item_row(ui, cx, item, &name, remark, picture));
     });
 }
@@ -107,7 +109,9 @@ fn contents(ui: &mut Ui, cx: &mut EditorContext) {
 /// Each object's cell, and its place there. There may be millions, so the list is kept until the world changes.
 fn listed_objects(ui: &Ui, cx: &EditorContext) -> Arc<[(UVec2, u32)]> {
     type Kept = (Weak<World>, Option<SceneLayerId>, Arc<[(UVec2, u32)]>);
-    let (id, world, layer) = (egui::Id::unique("outliner"), Arc::downgrade(cx.world), cx.tools.scene.layer);
+    let id = egui::Id::unique("outliner");
+    let world = Arc::downgrade(cx.world);
+    let layer = cx.tools.scene.layer;
     let kept = ui.data(|data| data.get_temp::<Kept>(id)).filter(|kept| kept.0.ptr_eq(&world) && kept.1 == layer);
     let list = || {
         let cells = cx.world.scene.objects.cells().tiles();

@@ -74,7 +74,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
 
 /// The buttons act on what the tool does: the selected layer, or each layer of the biome.
 fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
-    let (world, biome) = (cx.world, cx.tools.plants.painted_biome().and_then(|id| cx.world.biome(id)));
+    let world = cx.world;
+    let biome = cx.tools.plants.painted_biome().and_then(|id| cx.world.biome(id));
     let members = biome.map(|biome| &biome.members);
     let layers =
         members.map_or(vec![layer], |members| members.iter().filter_map(|member| world.layer(member.0)).collect());
@@ -125,7 +126,8 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_densi
 }
 
 fn atlas_cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
-    let (settings, count) = (&mut cx.tools.plants, layer.atlas_cell_count());
+    let settings = &mut cx.tools.plants;
+    let count = layer.atlas_cell_count();
     if count == 1 {
         return;
     }
@@ -148,7 +150,9 @@ fn atlas_cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
             let (response, _) =
                 widgets::flat_button(ui, vec2(width, width.min(52.0)), &format!("Cell {atlas_cell}"), Some(is_used));
             widgets::chequer(ui, response.rect.shrink(3.0));
-            atlas.iter().for_each(|atlas| widgets::picture(ui, response.rect.shrink(4.0), atlas, atlas_cell, count));
+            if let Some(atlas) = &atlas {
+                widgets::picture(ui, response.rect.shrink(4.0), atlas, atlas_cell, count);
+            }
             if is_used {
                 ui.painter().rect_stroke(
                     response.rect,
@@ -158,7 +162,8 @@ fn atlas_cell_fields(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
                 );
             }
             if response.on_hover_text(format!("Cell {atlas_cell}")).clicked() {
-                (settings.atlas_cell_index, settings.random_atlas_cell) = (atlas_cell, false);
+                settings.atlas_cell_index = atlas_cell;
+                settings.random_atlas_cell = false;
             }
         }
     });

@@ -80,7 +80,8 @@ pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut
     for other in cx.world.layers.iter().filter(|other| other.id != layer.id) {
         let place = rules.keep_away.iter().position(|rule| rule.layer == other.id);
         let before = place.map(|place| rules.keep_away[place].distance);
-        let (mut distance, name) = (before, format!("Keep Away from {}", other.name()));
+        let mut distance = before;
+        let name = format!("Keep Away from {}", other.name());
         let usual = limits::PLANT_SPACING.clamp((other.plant_bounds().size().x / 2.0).ceil());
         fields::optional_named(ui, other.name(), &name, &mut distance, usual, |ui, distance| {
             fields::number_box(

@@ -47,7 +47,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn library(ui: &mut Ui, cx: &mut EditorContext) {
-    let (library, selected) = (&cx.world.scene.library, cx.tools.scene.model(cx.world));
+    let library = &cx.world.scene.library;
+    let selected = cx.tools.scene.model(cx.world);
     let [add, replace, remove] = buttons::row(
         ui,
         [

@@ -71,7 +71,8 @@ fn relative(ui: &mut Ui, cx: &mut EditorContext) {
     let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let mut shift = [typed.shift.x, typed.lift, typed.shift.y];
     fields::numbers(ui, "Move", ["X", "Y", "Z"], &mut shift, limits::COORDINATE);
-    (typed.shift, typed.lift) = (glam::vec2(shift[0], shift[2]), shift[1]);
+    typed.shift = glam::vec2(shift[0], shift[2]);
+    typed.lift = shift[1];
     fields::number(ui, "Rotate", &mut typed.rotate, limits::ANGLE);
     fields::number(ui, "Scale By", &mut typed.scale, limits::PLANT_SCALE.in_unit(" ×"));
     if button("Apply", "Move, rotate and scale by these numbers").clicked(ui) {

@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
 fn sky(ui: &mut Ui, cx: &mut EditorContext) {
     let before = &cx.world.environment;
-    let (mut sky, mut skybox) = (before.sky.clone(), before.skybox.clone());
+    let mut sky = before.sky.clone();
+    let mut skybox = before.skybox.clone();
     ui.add_enabled_ui(sky.sun.is_none(), |ui| fields::clock(ui, "Time of Day", &mut sky.hour));
     fields::optional(ui, "Sun Direction", &mut sky.sun, before.sky.sun_angles(), |ui, [bearing, height]| {
         let width = fields::share(ui, 2);
@@ -52,7 +53,8 @@ fn sky(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn water(ui: &mut Ui, cx: &mut EditorContext) {
-    let (mut water, heights) = (cx.world.environment.water.clone(), cx.world.terrain.range());
+    let mut water = cx.world.environment.water.clone();
+    let heights = cx.world.terrain.range();
     let usual = Water { level: (heights.min + heights.span() * 0.15).floor() + 0.5, ..Water::default() };
     fields::optional(ui, "Water Level", &mut water, usual, |ui, water| {
         fields::number_box(ui, ui.available_width(), "Level", &mut water.level, limits::HEIGHT);

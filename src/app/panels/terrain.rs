@@ -38,8 +38,10 @@ impl IconChoice for SculptTool {
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| tool(ui, cx));
     widgets::section(ui, "Whole Terrain", true, |ui| {
-        let (terrain, range) = (&cx.world.terrain, cx.world.terrain.range());
-        let (samples, spacing_m) = (terrain.samples(), (terrain.spacing_m() * 100.0).round() / 100.0);
+        let terrain = &cx.world.terrain;
+        let range = cx.world.terrain.range();
+        let samples = terrain.samples();
+        let spacing_m = (terrain.spacing_m() * 100.0).round() / 100.0;
         fields::row(ui, "Samples", |ui| ui.label(format!("{} × {}, {spacing_m} m apart", samples.x, samples.y)));
         fields::row(ui, "Extent", |ui| ui.label(widgets::extent(terrain)));
         // Adding zero turns -0 into 0.

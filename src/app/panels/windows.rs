@@ -64,10 +64,8 @@ fn history(ui: &mut Ui, cx: &mut EditorContext) {
             Some(index == present),
         );
         if ui.is_rect_visible(response.rect) {
-            let (font, colour) = (
-                egui::TextStyle::Body.resolve(ui.style()),
-                if index > present { ui.visuals().weak_text_color() } else { colour },
-            );
+            let font = egui::TextStyle::Body.resolve(ui.style());
+            let colour = if index > present { ui.visuals().weak_text_color() } else { colour };
             ui.painter().text(
                 response.rect.left_center() + egui::vec2(8.0, 0.0),
                 egui::Align2::LEFT_CENTER,
@@ -77,8 +75,9 @@ fn history(ui: &mut Ui, cx: &mut EditorContext) {
             );
         }
         if response.clicked() {
-            (0..index.abs_diff(present))
-                .for_each(|_| cx.run(if index < present { Command::Undo } else { Command::Redo }));
+            for _ in 0..index.abs_diff(present) {
+                cx.run(if index < present { Command::Undo } else { Command::Redo });
+            }
         }
     }
 }

@@ -134,7 +134,8 @@ impl Gesture {
     }
 
     fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Self {
-        let (terrain, ground) = (&cx.world.terrain, cx.world.terrain.pick(projection.ray(event.position)));
+        let terrain = &cx.world.terrain;
+        let ground = cx.world.terrain.pick(projection.ray(event.position));
         match cx.tools.tool(cx.world, event.modifiers) {
             Some(Tool::Brush(BrushAction::Sculpt(sculpt), brush)) if sculpt.tool.is_placed() => match ground {
                 Some(point) => Self::Aiming { action: BrushAction::Sculpt(sculpt), brush, ends: [point.xz(); 2] }
@@ -157,7 +158,8 @@ impl Gesture {
             }
             Some(Tool::PickHeight) => {
                 let settings = &mut cx.tools.terrain;
-                (settings.height_m, settings.is_picking) = (ground.map_or(settings.height_m, |point| point.y), false);
+                settings.height_m = ground.map_or(settings.height_m, |point| point.y);
+                settings.is_picking = false;
                 Self::Idle
             }
             Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
@@ -184,7 +186,8 @@ impl StrokePath {
     /// The path over the ground from the last event to this one.
     fn follow(&mut self, event: &PointerEvent, projection: &Projection, terrain: &Terrain) -> Vec<PathPoint> {
         let from = std::mem::replace(&mut self.last_event, *event);
-        let (steps, mut path) = ((from.position.distance(event.position) / PATH_STEP).ceil().max(1.0), Vec::new());
+        let steps = (from.position.distance(event.position) / PATH_STEP).ceil().max(1.0);
+        let mut path = Vec::new();
         for share in (1..=steps as u32).map(|step| step as f32 / steps) {
             let ray = projection.ray(from.position.lerp(event.position, share));
             // Past the terrain's edge the stroke goes on at its last height, so that edges can be painted.

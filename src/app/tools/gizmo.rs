@@ -68,7 +68,8 @@ impl Gizmo {
                 GizmoHandle::Along(_) => Color32::from_rgb(90, 150, 255),
                 _ => Color32::WHITE,
             };
-            let (line, shadow) = (self.line(handle, projection), Stroke::new(1.0, Color32::from_black_alpha(150)));
+            let line = self.line(handle, projection);
+            let shadow = Stroke::new(1.0, Color32::from_black_alpha(150));
             match (handle, &line[..]) {
                 (GizmoHandle::Move, &[centre]) => drop(painter.circle(centre, 6.5, colour, shadow)),
                 (GizmoHandle::Scale, &[knob]) => drop(painter.rect(
@@ -144,7 +145,8 @@ impl GizmoDrag {
     }
 
     fn transform_at(&self, pointer: Pos2, projection: &Projection, snap: Option<[f32; 2]>) -> Option<Transform> {
-        let (centre, mut transform) = (self.gizmo.centre, Transform::default());
+        let centre = self.gizmo.centre;
+        let mut transform = Transform::default();
         let snapped = |value: f32, step: Option<f32>| step.map_or(value, |step| (value / step).round() * step);
         let metres = |value: f32| snapped(value, snap.map(|snap| snap[0]));
         let on_level = |position: Pos2| Some((projection.ray(position).meets_level(centre.y)? - centre).xz());
@@ -155,7 +157,8 @@ impl GizmoDrag {
                 let on_screen = projection.position_of(centre + axis * step_m)? - projection.position_of(centre)?;
                 let moved = axis
                     * metres((pointer - self.pressed_at).dot(on_screen) / on_screen.length_sq().max(25.0) * step_m);
-                (transform.shift, transform.lift) = (moved.xz(), limits::SINK.clamp(moved.y));
+                transform.shift = moved.xz();
+                transform.lift = limits::SINK.clamp(moved.y);
             }
             GizmoHandle::Turn => {
                 transform.rotate = snapped(

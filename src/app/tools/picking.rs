@@ -25,7 +25,8 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
     if cx.tools.tab != Tab::Scene {
         return select_plants(cx, projection, outline, modifiers);
     }
-    let (scene, terrain) = (&cx.world.scene, &cx.world.terrain);
+    let scene = &cx.world.scene;
+    let terrain = &cx.world.terrain;
     let on_screen = |pose: Pose| projection.position_of(pose.position(terrain));
     let found: Vec<(SceneItem, Vec2)> = if outline.len() >= 3 {
         let polygon: Vec<Vec2> = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect();
@@ -52,7 +53,9 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
 
 /// In the background, since each plant in the outline is checked for being behind a hill.
 fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
-    let (world, projection, outline) = (Arc::clone(cx.world), *projection, outline.to_vec());
+    let world = Arc::clone(cx.world);
+    let projection = *projection;
+    let outline = outline.to_vec();
     let only = cx.tools.layer.filter(|_| !cx.tools.plants.all_layers);
     cx.start_job(JobKind::SelectPlants, move |_| {
         let layers =
@@ -91,9 +94,11 @@ pub fn select_found_plants(
 
 /// The plants that can be seen inside a polygon of the screen.
 fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: &[Pos2]) -> Vec<PlantPosition> {
-    let (polygon, around) =
-        (outline.iter().map(|point| Vec2::new(point.x, point.y)).collect::<Vec<_>>(), Rect::from_points(outline));
-    let (eye, reach_m, middle) = (projection.eye(), layer.settings.render_distance, layer.plant_bounds().centre().y);
+    let polygon = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect::<Vec<_>>();
+    let around = Rect::from_points(outline);
+    let eye = projection.eye();
+    let reach_m = layer.settings.render_distance;
+    let middle = layer.plant_bounds().centre().y;
     let may_overlap = |Aabb { min, max }: Aabb| {
         let corners = (0..8).map(|corner| {
             projection.position_of(Vec3::select(
@@ -136,7 +141,8 @@ pub fn transform_selection(cx: &mut EditorContext, transform: Transform) {
 pub fn duplicate_selection(cx: &mut EditorContext) {
     let widths =
         cx.tools.selection.layers().filter_map(|id| cx.world.layer(id)).map(|layer| layer.plant_bounds().size().x);
-    let (scene, selected) = (&cx.world.scene, &cx.tools.selection);
+    let scene = &cx.world.scene;
+    let selected = &cx.tools.selection;
     let objects = scene.objects.all().filter(|object| selected.has(&SceneItem::Object(object.id)));
     let object_widths =
         objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose.scale.x));

@@ -27,7 +27,8 @@ pub struct RoadPointDrag {
 impl RoadPointDrag {
     /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
     pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
-        let (world, selected) = (cx.world, cx.tools.scene.road(cx.world));
+        let world = cx.world;
+        let selected = cx.tools.scene.road(cx.world);
         let xz = world.terrain.pick(projection.ray(event.position))?.xz();
         let is_under_pointer = |point: &Vec2| {
             projection
@@ -38,8 +39,10 @@ impl RoadPointDrag {
             cx.tools.scene.road = Some(other.id);
             return None;
         }
-        let (is_new, mut road) = (selected.is_none(), selected.cloned().unwrap_or_else(|| new_road(world)));
-        let (held, span) = (road.settings.points.iter().position(is_under_pointer), span_under(&road, xz));
+        let is_new = selected.is_none();
+        let mut road = selected.cloned().unwrap_or_else(|| new_road(world));
+        let held = road.settings.points.iter().position(is_under_pointer);
+        let span = span_under(&road, xz);
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
             points.remove(held?);
@@ -80,7 +83,7 @@ fn new_road(world: &World) -> Road {
     Road::new(RoadSettings { name, ..RoadSettings::default() }, Some(StarterRoad::Track.texture()))
 }
 
-/// The point that starts the stretch of road on which `map` lies.
+/// The point that starts the stretch of road on which `xz` lies.
 fn span_under(road: &Road, xz: Vec2) -> Option<usize> {
     let half_width = road.settings.width / 2.0;
     road.settings

@@ -27,8 +27,8 @@ pub struct SceneToolSettings {
 
 impl SceneToolSettings {
     pub fn new(world: &World) -> Self {
-        let (model, road) =
-            (world.scene.library.first().map(|model| model.id), world.roads.first().map(|road| road.id));
+        let model = world.scene.library.first().map(|model| model.id);
+        let road = world.roads.first().map(|road| road.id);
         Self { tool: SceneTool::Select, model, layer: None, random_turn: false, marker_type: "Spawn".into(), road }
     }
 

@@ -77,7 +77,8 @@ fn marked_box<N: Numeric>(ui: &mut Ui, width: f32, name: &str, mark: &str, value
     let span = f64::from(limit.max - limit.min);
     let response = ui.add_sized([width, ROW_HEIGHT], drag_value(value, limit)).accessible_name(name);
     if !response.has_focus() {
-        let (place, font) = (response.rect.left_center() + vec2(5.0, 0.0), TextStyle::Small.resolve(ui.style()));
+        let place = response.rect.left_center() + vec2(5.0, 0.0);
+        let font = TextStyle::Small.resolve(ui.style());
         ui.painter().text(place, Align2::LEFT_CENTER, mark, font, ui.visuals().weak_text_color());
     }
     if span <= 2.0 && current > f64::from(limit.min) && !response.has_focus() {
@@ -125,7 +126,8 @@ pub fn boxes<N: Numeric, const COUNT: usize>(
     limit: Limit,
 ) -> bool {
     ui.spacing_mut().button_padding.x = 2.0;
-    let (width, mut changed) = (share(ui, COUNT), false);
+    let width = share(ui, COUNT);
+    let mut changed = false;
     for (value, part) in values.iter_mut().zip(parts) {
         let name = format!("{name} {part}");
         let axis = if part.len() == 1 { part } else { "" };
@@ -157,7 +159,8 @@ pub fn optional_named<T>(
     controls: impl FnOnce(&mut Ui, &mut T),
 ) {
     ui.horizontal(|ui| {
-        let (mut present, layout) = (value.is_some(), egui::Layout::left_to_right(egui::Align::Center));
+        let mut present = value.is_some();
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
         ui.allocate_ui_with_layout(vec2(NAME_WIDTH, ROW_HEIGHT), layout, |ui| {
             ui.set_min_width(NAME_WIDTH);
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -224,14 +227,17 @@ pub fn toggle(ui: &mut Ui, name: &str, value: &mut bool) -> Response {
 
 /// A few choices, side by side. Returns whether one was clicked.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, selected: &mut T, choices: &[(T, &str)]) -> bool {
-    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
-    let (width, mut is_clicked) = (share(ui, choices.len()), false);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui.spacing_mut().button_padding.x = 2.0;
+    let width = share(ui, choices.len());
+    let mut is_clicked = false;
     for &(choice, label) in choices {
         if ui
             .add_sized([width, ROW_HEIGHT], egui::Button::new(label).selected(*selected == choice).truncate())
             .clicked()
         {
-            (*selected, is_clicked) = (choice, true);
+            *selected = choice;
+            is_clicked = true;
         }
     }
     is_clicked
@@ -251,7 +257,9 @@ pub fn list<T: Clone + PartialEq>(ui: &mut Ui, name: &str, selected: &mut T, cho
             .truncate()
             .selected_text(shown);
         let opened = list.show_ui(ui, |ui| {
-            choices.iter().for_each(|(choice, label)| drop(ui.selectable_value(selected, choice.clone(), *label)))
+            for (choice, label) in choices.iter() {
+                ui.selectable_value(selected, choice.clone(), *label);
+            }
         });
         opened.response.accessible_name(name);
     });

@@ -86,15 +86,19 @@ pub fn install(context: &egui::Context) {
 
 fn colour_in(visuals: &mut egui::Visuals, palette: &ThemeColours) {
     let line = Stroke::new(1.0, colour(palette.line));
-    (visuals.panel_fill, visuals.window_fill) = (colour(palette.panel), colour(palette.panel));
-    (visuals.extreme_bg_color, visuals.faint_bg_color) =
-        (colour(palette.sunken), colour(palette.raised).gamma_multiply(0.5));
-    (visuals.hyperlink_color, visuals.weak_text_color) = (colour(palette.accent), Some(colour(palette.weak_text)));
-    (visuals.window_stroke, visuals.window_corner_radius) = (line, CornerRadius::same(8));
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (colour(palette.selected), Stroke::new(1.0, colour(palette.strong_text)));
+    visuals.panel_fill = colour(palette.panel);
+    visuals.window_fill = colour(palette.panel);
+    visuals.extreme_bg_color = colour(palette.sunken);
+    visuals.faint_bg_color = colour(palette.raised).gamma_multiply(0.5);
+    visuals.hyperlink_color = colour(palette.accent);
+    visuals.weak_text_color = Some(colour(palette.weak_text));
+    visuals.window_stroke = line;
+    visuals.window_corner_radius = CornerRadius::same(8);
+    visuals.selection.bg_fill = colour(palette.selected);
+    visuals.selection.stroke = Stroke::new(1.0, colour(palette.strong_text));
     if visuals.dark_mode {
-        (visuals.warn_fg_color, visuals.error_fg_color) = (colour(0xf0_be5a), colour(0xff_8578));
+        visuals.warn_fg_color = colour(0xf0_be5a);
+        visuals.error_fg_color = colour(0xff_8578);
     }
 
     let widgets = &mut visuals.widgets;
@@ -106,9 +110,12 @@ fn colour_in(visuals: &mut egui::Visuals, palette: &ThemeColours) {
         (&mut widgets.open, palette.hovered, palette.strong_text),
     ];
     for (state, fill, text) in states {
-        (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (colour(fill), colour(fill), Stroke::NONE);
-        (state.fg_stroke, state.corner_radius, state.expansion) =
-            (Stroke::new(1.5, colour(text)), CornerRadius::same(4), 0.0);
+        state.bg_fill = colour(fill);
+        state.weak_bg_fill = colour(fill);
+        state.bg_stroke = Stroke::NONE;
+        state.fg_stroke = Stroke::new(1.5, colour(text));
+        state.corner_radius = CornerRadius::same(4);
+        state.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = line;
     widgets.active.bg_stroke = Stroke::new(1.0, colour(palette.accent));

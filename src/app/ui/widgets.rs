@@ -80,7 +80,9 @@ pub fn tip(ui: &Ui, text: &str, command: Command) -> String {
 pub fn toolbar_button(ui: &mut Ui, cx: &mut EditorContext, command: Command) {
     let response = ui.add_enabled(cx.is_enabled(command), |ui: &mut Ui| {
         let (response, colour) = flat_button(ui, TOOLBAR_BUTTON, command.label(), cx.is_on(command));
-        command.icon().iter().for_each(|icon| icon.paint(ui.painter(), response.rect, colour));
+        if let Some(icon) = &command.icon() {
+            icon.paint(ui.painter(), response.rect, colour);
+        }
         response
     });
     if response.on_hover_text(tip(ui, command.label(), command)).clicked() {
@@ -99,7 +101,9 @@ pub fn command_row(ui: &mut Ui, cx: &EditorContext, command: Command, label: &st
 pub fn menu_row(ui: &mut Ui, icon: Option<Icon>, label: &str, shortcut: &str, highlighted: bool) -> Response {
     let (response, colour) =
         flat_button(ui, vec2(ui.available_width(), ROW_HEIGHT), label, highlighted.then_some(true));
-    let (rect, font, weak) = (response.rect, TextStyle::Button.resolve(ui.style()), ui.visuals().weak_text_color());
+    let rect = response.rect;
+    let font = TextStyle::Button.resolve(ui.style());
+    let weak = ui.visuals().weak_text_color();
     if let Some(icon) = icon {
         let place = Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(15.0, 15.0));
         icon.paint(ui.painter(), place, if icon == Icon::Tick { theme::accent(ui) } else { colour });
@@ -138,7 +142,9 @@ pub fn icon_choices<T: IconChoice>(ui: &mut Ui, selected: &mut T, columns: usize
             Color32::PLACEHOLDER,
         )
     };
-    let (names, before, mut shown): (Vec<_>, _, _) = (T::ALL.iter().map(name_of).collect(), *selected, None);
+    let names: Vec<_> = T::ALL.iter().map(name_of).collect();
+    let before = *selected;
+    let mut shown = None;
     // Rows share their columns, but a single row gives a long name more room.
     let own_width = |index: usize| if columns == names.len() { names[index].size().x.max(42.0) } else { 0.0 };
     let spare = (ui.available_width() + 2.0 - (0..columns).map(own_width).sum::<f32>()) / columns as f32 - 2.0;
@@ -174,14 +180,17 @@ pub struct Card<'a> {
 
 /// Pictures over their names, in rows. Returns the index of the one that was clicked.
 pub fn gallery(ui: &mut Ui, columns: usize, cards: Vec<Card>) -> Option<usize> {
-    let (width, mut clicked) = (((ui.available_width() + 2.0) / columns as f32 - 2.0).floor(), None);
+    let width = ((ui.available_width() + 2.0) / columns as f32 - 2.0).floor();
+    let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
         for (index, card) in cards.iter().enumerate() {
             let (response, colour) = flat_button(ui, vec2(width, width + 16.0), card.name, Some(card.is_selected));
             let frame = Rect::from_min_size(response.rect.min, vec2(width, width)).shrink(4.0);
             ui.painter().rect_filled(frame, 3.0, BACKDROP);
-            card.picture.iter().for_each(|texture| picture(ui, frame, texture, 0, 1));
+            if let Some(texture) = &card.picture {
+                picture(ui, frame, texture, 0, 1);
+            }
             let name = egui::WidgetText::from(card.name).into_galley(
                 ui,
                 Some(egui::TextWrapMode::Truncate),
@@ -207,7 +216,8 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
     if response.clicked() {
         state.toggle(ui);
     }
-    let (tip, weak) = (response.rect.right_center() - vec2(12.0, 0.0), ui.visuals().weak_text_color());
+    let tip = response.rect.right_center() - vec2(12.0, 0.0);
+    let weak = ui.visuals().weak_text_color();
     let chevron = [vec2(-4.0, -2.0), vec2(0.0, 2.0), vec2(4.0, -2.0)]
         .map(|arm| tip + if state.is_open() { arm } else { arm.yx() });
     ui.painter().line(chevron.into(), egui::Stroke::new(1.3, weak));

@@ -16,7 +16,8 @@ pub struct Gamepad(Arc<Mutex<Sticks>>);
 
 impl Gamepad {
     pub fn watch(context: &egui::Context) -> Self {
-        let (sticks, context) = (Arc::new(Mutex::default()), context.clone());
+        let sticks = Arc::new(Mutex::default());
+        let context = context.clone();
         let shared = Arc::downgrade(&sticks);
         std::thread::spawn(move || {
             listen(|now| {

@@ -22,7 +22,8 @@ impl Minimap {
     pub fn show(&mut self, ui: &Ui, viewport: Rect, world: &Arc<World>, camera: Camera) -> Option<Vec2> {
         let context = ui.ctx().clone();
         self.0.update(ui.ctx(), &ByAddress(Arc::clone(world)), move |world, _| {
-            let (terrain, water) = (&world.0.terrain, world.0.environment.water.as_ref().map(|water| water.level));
+            let terrain = &world.0.terrain;
+            let water = world.0.environment.water.as_ref().map(|water| water.level);
             previews::texture(&context, &previews::relief_map(terrain, water, 2 * SIDE as u32))
         });
         let extent = world.terrain.extent_m();
@@ -33,7 +34,9 @@ impl Minimap {
             let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
             response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Map"));
             ui.painter().rect_filled(rect.expand(2.0), 3.0, Color32::from_black_alpha(170));
-            self.0.latest().into_iter().for_each(|map| widgets::picture(ui, rect, map, 0, 1));
+            if let Some(map) = self.0.latest() {
+                widgets::picture(ui, rect, map, 0, 1);
+            }
             let share = (camera.eye.xz() / extent).clamp(Vec2::ZERO, Vec2::ONE);
             let eye = rect.lerp_inside([share.x, share.y]);
             let edge = |turn: f32| eye - vec2((camera.yaw + turn).sin(), (camera.yaw + turn).cos()) * 20.0;

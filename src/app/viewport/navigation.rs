@@ -47,7 +47,8 @@ impl Default for CameraController {
 
 impl CameraController {
     pub fn frame_all(&mut self) {
-        (self.wants_framing, self.is_walking) = (true, false);
+        self.wants_framing = true;
+        self.is_walking = false;
     }
 
     pub fn stop_walking(&mut self) {
@@ -64,8 +65,10 @@ impl CameraController {
 
     /// Takes up `camera_mode`, or leaves it, over the ground in the middle of the view.
     pub fn toggle(&mut self, camera_mode: CameraMode, projection: &Projection, terrain: &Terrain) {
-        let (before, seen) = (self.camera_mode(), aim(projection, projection.rect.center(), terrain));
-        let (target, camera) = (terrain.point_at(seen.xz().clamp(Vec2::ZERO, terrain.extent_m())), self.camera);
+        let before = self.camera_mode();
+        let seen = aim(projection, projection.rect.center(), terrain);
+        let target = terrain.point_at(seen.xz().clamp(Vec2::ZERO, terrain.extent_m()));
+        let camera = self.camera;
         let distance = camera.orthographic_at_m.unwrap_or(camera.eye.distance(target));
         let upright = Camera { roll: 0.0, orthographic_at_m: None, ..camera };
         self.is_walking = camera_mode == CameraMode::Walking && before != camera_mode;
@@ -91,7 +94,7 @@ impl CameraController {
         };
     }
 
-    /// Moves, without turning, so that `map` is in the middle of the view or, when walking, underfoot.
+    /// Moves, without turning, so that `xz` is in the middle of the view or, when walking, underfoot.
     pub fn jump_to(&mut self, xz: Vec2, projection: &Projection, terrain: &Terrain) {
         let seen = terrain.pick(projection.ray(projection.rect.center())).filter(|_| !self.is_walking);
         self.camera.eye += terrain.point_at(xz) - seen.unwrap_or_else(|| terrain.point_at(self.camera.eye.xz()));
@@ -104,7 +107,8 @@ impl CameraController {
     /// With `left_drag_orbits`, the button that tools use turns the camera.
     pub fn steer(&mut self, ui: &Ui, input: &ViewportInput, rect: Rect, terrain: &Terrain, left_drag_orbits: bool) {
         if std::mem::take(&mut self.wants_framing) {
-            let (extent, camera) = (terrain.extent_m(), self.camera);
+            let extent = terrain.extent_m();
+            let camera = self.camera;
             let fitting_m = (extent.x / rect.aspect_ratio()).max(extent.y) * 0.52 / (camera.fov / 2.0).tan();
             self.camera = match self.camera_mode() {
                 CameraMode::TopDown => {
@@ -152,7 +156,8 @@ impl CameraController {
     }
 
     fn turn(&mut self, moved: egui::Vec2, pivot: Vec3) {
-        let (before, camera) = (self.camera.rotation(), &mut self.camera);
+        let before = self.camera.rotation();
+        let camera = &mut self.camera;
         camera.yaw -= moved.x * RADIANS_PER_POINT;
         camera.pitch = (camera.pitch - moved.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
         camera.eye = pivot + camera.rotation() * before.inverse() * (camera.eye - pivot);
@@ -167,8 +172,8 @@ impl CameraController {
             axis(Key::PageDown, Key::PageUp),
             axis(Key::ArrowUp, Key::ArrowDown),
         );
-        let (level, stick) =
-            (Quat::from_rotation_y(self.camera.yaw), vec3(input.sticks.left.x, 0.0, -input.sticks.left.y));
+        let level = Quat::from_rotation_y(self.camera.yaw);
+        let stick = vec3(input.sticks.left.x, 0.0, -input.sticks.left.y);
         let keys = match input.held {
             _ if self.is_walking && input.has_keyboard && !input.modifiers.command => {
                 level * (letters + arrows).with_y(0.0)
@@ -236,8 +241,9 @@ mod tests {
     #[test]
     fn the_left_stick_moves_and_the_right_stick_looks() {
         let after_a_while = |sticks: Sticks| {
-            let (context, terrain, input) =
-                (egui::Context::default(), Terrain::default(), ViewportInput { sticks, ..ViewportInput::default() });
+            let context = egui::Context::default();
+            let terrain = Terrain::default();
+            let input = ViewportInput { sticks, ..ViewportInput::default() };
             let mut controller = CameraController::default();
             controller.go_to(&Viewpoint::new("Start", vec3(50.0, 10.0, 50.0), vec3(50.0, 10.0, 0.0), 60.0));
             for time in [0.0, 0.25] {

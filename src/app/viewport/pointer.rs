@@ -64,8 +64,8 @@ impl PointerReader {
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if self.held.is_none() && is_ours(pos) =>
                 {
-                    (self.held, self.position) =
-                        (drag_for(button, modifiers, is_space_down).map(|drag| (button, drag, pos)), pos);
+                    self.held = drag_for(button, modifiers, is_space_down).map(|drag| (button, drag, pos));
+                    self.position = pos;
                     self.emit(&mut input, PointerPhase::Press, modifiers);
                 }
                 Event::PointerButton { pos, button, pressed: false, modifiers }
@@ -73,7 +73,8 @@ impl PointerReader {
                 {
                     self.move_to(&mut input, pos);
                     self.emit(&mut input, PointerPhase::Release, modifiers);
-                    (self.held, self.pressure) = (None, None);
+                    self.held = None;
+                    self.pressure = None;
                 }
                 Event::PointerMoved(position) => self.move_to(&mut input, position),
                 Event::Touch { force, .. } => self.pressure = force,
@@ -94,11 +95,9 @@ impl PointerReader {
         let start =
             if input.tool_events.iter().any(|event| event.phase == PointerPhase::Press) { now } else { self.seconds };
         let count = input.tool_events.len() as f64;
-        input
-            .tool_events
-            .iter_mut()
-            .zip(1..)
-            .for_each(|(event, number)| event.seconds = start + (now - start) * f64::from(number) / count);
+        for (event, number) in input.tool_events.iter_mut().zip(1..) {
+            event.seconds = start + (now - start) * f64::from(number) / count;
+        }
         self.seconds = now;
         input.held = self.held.map(|held| held.1);
         input.hover = context.pointer_hover_pos().filter(|&at| is_ours(at) || self.held.is_some());

@@ -31,7 +31,8 @@ impl Reach {
             ensure!(self.path.is_none() && !has_brush, "everywhere takes no path, radius, hardness, shape or rotation");
             return Ok(Edit::Everywhere(action));
         }
-        let (path, radius_m) = (self.path.context("path is missing")?, self.radius.context("radius is missing")?);
+        let path = self.path.context("path is missing")?;
+        let radius_m = self.radius.context("radius is missing")?;
         let mut brush = Brush::round(radius_m, self.hardness.unwrap_or(Brush::DEFAULT_HARDNESS));
         brush.shape = match self.shape.as_deref() {
             None | Some("round") => BrushShape::Round,

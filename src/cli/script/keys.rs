@@ -129,7 +129,9 @@ pub fn check_taken(object: &JsonObject) -> anyhow::Result<()> {
 fn merge(base: &mut Value, changes: Value) {
     match (base, changes) {
         (Value::Object(base), Value::Object(changes)) => {
-            changes.into_iter().for_each(|(key, change)| merge(base.entry(key).or_insert(Value::Null), change));
+            for (key, change) in changes {
+                merge(base.entry(key).or_insert(Value::Null), change);
+            }
         }
         (base, change) => *base = change,
     }

@@ -49,7 +49,8 @@ fn crop(whole: UVec2, first: UVec2, size: UVec2) -> anyhow::Result<TerrainEdit> 
         first.saturating_add(size).cmple(whole).all(),
         "it reaches past the terrain's {x} by {y} samples; extend can grow it"
     );
-    let (before, after) = (-first.as_ivec2(), (first + size).as_ivec2() - whole.as_ivec2());
+    let before = -first.as_ivec2();
+    let after = (first + size).as_ivec2() - whole.as_ivec2();
     Ok(TerrainEdit::MoveEdges([before.x, before.y, after.x, after.y]))
 }
 

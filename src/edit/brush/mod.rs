@@ -123,7 +123,7 @@ impl BrushRegion {
         GridRect::covering(min, max + terrain.spacing_m() / 2.0, terrain.spacing_m(), terrain.samples())
     }
 
-    /// The same box, in plant spots.
+    /// The same box, in position units.
     pub fn positions(&self, terrain: &Terrain) -> GridRect {
         let (min, max) = self.bounds(terrain);
         let units = |xz: Vec2| -> DVec2 { xz.as_dvec2() * f64::from(PlantPosition::PER_METRE) };

@@ -125,8 +125,10 @@ impl Stroke {
 
         let mut walked = 0.0;
         loop {
-            let (metres_left, seconds_left) = (metres * (1.0 - walked), seconds * (1.0 - walked));
-            let (metres_due, seconds_due) = (step_m - self.metres_since_dab, REST_SECONDS - self.seconds_since_dab);
+            let metres_left = metres * (1.0 - walked);
+            let seconds_left = seconds * (1.0 - walked);
+            let metres_due = step_m - self.metres_since_dab;
+            let seconds_due = REST_SECONDS - self.seconds_since_dab;
             if metres_due > metres_left + step_m * ROUNDING && seconds_due > seconds_left + REST_SECONDS * ROUNDING {
                 self.metres_since_dab += metres_left;
                 self.seconds_since_dab += seconds_left;
@@ -141,6 +143,7 @@ impl Stroke {
         let dab =
             BrushRegion::Dab { brush: self.brush.clone(), centre: point.xy().as_vec2(), pressure: point.z as f32 };
         self.dabs.extend((point.z > 0.0).then_some(dab));
-        (self.metres_since_dab, self.seconds_since_dab) = (0.0, 0.0);
+        self.metres_since_dab = 0.0;
+        self.seconds_since_dab = 0.0;
     }
 }

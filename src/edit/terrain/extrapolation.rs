@@ -34,7 +34,8 @@ impl<'a> EdgeExtrapolator<'a> {
         if nearest == at {
             return self.terrain.sample(at.as_uvec2());
         }
-        let (length, along) = (self.sums.len() as i64 - 1, nearest.element_sum());
+        let length = self.sums.len() as i64 - 1;
+        let along = nearest.element_sum();
         let place = if nearest.y == 0 || nearest.x == last.x { along } else { length - along };
         let sum_before = |place: i64| {
             self.sums[length as usize] * place.div_euclid(length) as f64 + self.sums[place.rem_euclid(length) as usize]

@@ -133,8 +133,8 @@ fn carry(
     }
     let forth = |xz: Vec2| (xz.as_dvec2() * scale + shift).as_vec2().map(|metres| limits::COORDINATE.clamp(metres));
     let back = |xz: Vec2| ((xz.as_dvec2() - shift) / scale).as_vec2();
-    let (extent, is_stretch) =
-        (terrain.extent_m(), shift == DVec2::ZERO && forth(old.extent_m()).abs_diff_eq(terrain.extent_m(), 0.004));
+    let extent = terrain.extent_m();
+    let is_stretch = shift == DVec2::ZERO && forth(old.extent_m()).abs_diff_eq(terrain.extent_m(), 0.004);
     let stays = |before: Vec2| is_stretch || terrain.contains(forth(before)) || !old.contains(before);
 
     let moves_plants = old.extent_m() != extent || !is_stretch;
@@ -173,7 +173,11 @@ fn carry(
         .iter_mut()
         .flat_map(|layer| &mut layer.mask)
         .chain(world.environment.lightmap.iter_mut().map(|lightmap| &mut lightmap.picture));
-    pictures.filter(|_| !is_stretch).for_each(refit);
+    if !is_stretch {
+        for picture in pictures {
+            refit(picture);
+        }
+    }
 
     if moves_plants {
         progress.begin(world.plant_count() as usize);
@@ -204,7 +208,8 @@ fn carry(
 
 fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<(), EditError> {
     limits::HEIGHT.named("heights").check_pair(heights)?;
-    let (old, range) = (world.terrain.clone(), world.sculpted.range());
+    let old = world.terrain.clone();
+    let range = world.sculpted.range();
     // Ground that is flat, or so nearly flat that the factor overflows, is only moved.
     let stretch = (heights[1] - heights[0]) / range.span();
     let scale = if stretch.is_finite() { stretch } else { 1.0 };
@@ -228,15 +233,21 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
     };
     let floating = world.scene.objects.take(|object| !object.pose.grounded);
     world.scene.objects.insert(floating.into_iter().map(|object| object.with_pose(lifted(object.pose))));
-    Arc::make_mut(&mut world.scene.markers).iter_mut().for_each(|marker| marker.pose = lifted(marker.pose));
+    for marker in Arc::make_mut(&mut world.scene.markers).iter_mut() {
+        marker.pose = lifted(marker.pose);
+    }
     for viewpoint in &mut world.environment.viewpoints {
         let lift = rise(viewpoint.eye.xz());
         viewpoint.eye.y = limits::COORDINATE.clamp(viewpoint.eye.y + lift);
         viewpoint.at.y = limits::COORDINATE.clamp(viewpoint.at.y + lift);
     }
-    world.environment.water.iter_mut().for_each(|water| water.level = rescaled(water.level));
+    if let Some(water) = &mut world.environment.water {
+        water.level = rescaled(water.level);
+    }
     let rules = world.layers.iter_mut().map(|layer| &mut Arc::make_mut(&mut layer.settings).rules);
     let rules = rules.chain(world.ground.iter_mut().map(|layer| &mut Arc::make_mut(&mut layer.settings).rules));
-    rules.for_each(|Rules { altitude, .. }| *altitude = altitude.map(|range| range.map(rescaled)));
+    for Rules { altitude, .. } in rules {
+        *altitude = altitude.map(|range| range.map(rescaled));
+    }
     Ok(())
 }

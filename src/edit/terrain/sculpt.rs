@@ -120,9 +120,13 @@ impl Sculpt {
         }
         self.tool.strength_limit().check(self.strength)?;
         require(from.xz != to.xz, || "a ramp needs a path of two different points".into())?;
-        let (terrain, (from, to), round) =
-            (&mut world.sculpted, (from.xz, to.xz), Brush::round(brush.radius_m, brush.hardness));
-        let (low, high, spacing_m) = (terrain.height_at(from), terrain.height_at(to), terrain.spacing_m());
+        let terrain = &mut world.sculpted;
+        let from = from.xz;
+        let to = to.xz;
+        let round = Brush::round(brush.radius_m, brush.hardness);
+        let low = terrain.height_at(from);
+        let high = terrain.height_at(to);
+        let spacing_m = terrain.spacing_m();
         terrain.rewrite(
             GridRect::covering(
                 from.min(to) - brush.radius_m,
@@ -151,7 +155,8 @@ impl Sculpt {
     ) -> Result<(), EditError> {
         self.tool.strength_limit().check(self.strength)?;
         let terrain = &mut world.sculpted;
-        let (rect, spacing_m) = (region.samples(terrain), terrain.spacing_m());
+        let rect = region.samples(terrain);
+        let spacing_m = terrain.spacing_m();
         let radius_m = if let BrushRegion::Dab { brush, .. } = region { brush.radius_m } else { 10.0 * spacing_m };
         let step_m = self.step.unwrap_or(limits::WAVELENGTH.clamp(radius_m / 4.0));
         limits::WAVELENGTH.named("step").check(step_m)?;
@@ -179,7 +184,8 @@ impl Sculpt {
                 self.shift(terrain, region, progress, |_, height| level - height)?;
             }
             SculptTool::Terrace => self.shift(terrain, region, progress, |_, height| {
-                let (tread, rest) = ((height / step_m).floor(), (height / step_m).rem_euclid(1.0));
+                let tread = (height / step_m).floor();
+                let rest = (height / step_m).rem_euclid(1.0);
                 (tread + smoothstep((rest - 0.5) * 2.5 + 0.5)) * step_m - height
             })?,
             SculptTool::Noise => {

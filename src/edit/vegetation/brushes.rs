@@ -115,8 +115,10 @@ pub(in crate::edit) fn set_atlas_cell(
     progress: &Progress,
 ) -> Result<(), EditError> {
     let index = index_of(&world.layers, layer)?;
-    let (layer, terrain) = (&mut world.layers[index], &world.terrain);
-    let (randomiser, seed) = (PlantRandomiser::new(layer, choice)?, mix(!layer.seed()));
+    let layer = &mut world.layers[index];
+    let terrain = &world.terrain;
+    let randomiser = PlantRandomiser::new(layer, choice)?;
+    let seed = mix(!layer.seed());
     revise(&mut layer.plants, terrain, (dab, 1.0, seed), progress, |position, attributes| {
         Some(attributes.with_atlas_cell(randomiser.attributes(terrain, position).atlas_cell()))
     })?;
@@ -163,11 +165,12 @@ pub(in crate::edit) fn reapply(
     progress: &Progress,
 ) -> Result<(), EditError> {
     let index = index_of(&world.layers, layer)?;
-    let (layer, terrain) = (&world.layers[index], &world.terrain);
+    let layer = &world.layers[index];
+    let terrain = &world.terrain;
     let (min, max) = dab.bounds(terrain);
     let suitability = Suitability::in_box(world, layer, &layer.settings.rules, min, max);
-    let (randomiser, taken) =
-        (PlantRandomiser::new(layer, AtlasCellChoice::default())?, (dab, 1.0, mix(!layer.seed())));
+    let randomiser = PlantRandomiser::new(layer, AtlasCellChoice::default())?;
+    let taken = (dab, 1.0, mix(!layer.seed()));
 
     let mut plants = layer.plants.clone();
     revise(&mut plants, terrain, taken, progress, |position, old| {
@@ -197,12 +200,15 @@ fn crowded(
         return Ok(crowded);
     }
     let (min, max) = region.bounds(terrain);
-    let (min, max) = (min - spacing_m, max + spacing_m);
+    let min = min - spacing_m;
+    let max = max + spacing_m;
     let positions = plants.in_box(min, max).map(|(position, _)| position);
     let (inside, outside): (Vec<PlantPosition>, Vec<PlantPosition>) =
         positions.partition(|position| region.coverage(position.xz()) > 0.0);
     let mut kept = PointIndex::new(min, max, spacing_m, inside.len() + outside.len());
-    outside.iter().for_each(|position| kept.insert(position.xz()));
+    for position in outside.iter() {
+        kept.insert(position.xz());
+    }
     for position in inside {
         progress.check()?;
         if kept.any_near(position.xz()) {

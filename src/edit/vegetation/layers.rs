@@ -8,9 +8,10 @@ use crate::world::{Layer, LayerId, LayerSettings, PlantArt, World, index_of};
 
 /// The colour key follows the new picture, and a change of kind keeps the plants' size in metres.
 pub(in crate::edit) fn set_art(layer: &mut Layer, art: &PlantArt) {
-    let (size_before, same_kind) =
-        (layer.plant_bounds().size(), std::mem::discriminant(art) == std::mem::discriminant(&layer.art));
-    (layer.art, layer.missing_file) = (art.clone(), None);
+    let size_before = layer.plant_bounds().size();
+    let same_kind = std::mem::discriminant(art) == std::mem::discriminant(&layer.art);
+    layer.art = art.clone();
+    layer.missing_file = None;
     let factor = size_before.y / layer.plant_bounds().size().y;
     let settings = Arc::make_mut(&mut layer.settings);
     settings.colour_key = LayerSettings::for_art("", art).colour_key;

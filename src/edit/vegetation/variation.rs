@@ -46,9 +46,12 @@ impl schemars::JsonSchema for AtlasCellChoice {
     }
 }
 
+const YAW_CODES: f32 = 256.0;
+const MM_PER_M: f32 = 1000.0;
+/// The length of the table from which a random atlas cell is drawn.
 const ATLAS_CELL_TABLE: usize = 1024;
 
-/// A layer's variation, as random numbers for each spot.
+/// A layer's variation, as random numbers for each position.
 pub(in crate::edit) struct PlantRandomiser {
     seed: u64,
     /// The first code of each range, and how many codes it has.
@@ -63,7 +66,7 @@ pub(in crate::edit) struct PlantRandomiser {
 impl PlantRandomiser {
     pub fn new(layer: &Layer, choice: AtlasCellChoice) -> Result<Self, Invalid> {
         let variation = &layer.settings.variation;
-        let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * 256.0).clamp(1.0, 256.0) as u32;
+        let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * YAW_CODES).clamp(1.0, YAW_CODES) as u32;
         let [low, high] = variation.scale.map(PlantAttributes::scale_code);
         // Rounded inward, unless the range lies between two codes.
         let [low, high] = if low.ceil() <= high.floor() { [low.ceil(), high.floor()] } else { [low.round(); 2] };
@@ -74,7 +77,7 @@ impl PlantRandomiser {
             atlas_cells: atlas_cell_table(layer, choice)?,
             tilt_radians: variation.tilt.to_radians(),
             lean: variation.lean,
-            offset_mm: (-variation.sink * 1000.0).round() as i16,
+            offset_mm: (-variation.sink * MM_PER_M).round() as i16,
         })
     }
 
@@ -136,7 +139,7 @@ fn upright_for_each(randomiser: &PlantRandomiser, positions: &[PlantPosition]) -
     all
 }
 
-/// Each cell as often as its weight asks.
+/// Each atlas cell as often as its weight asks.
 fn atlas_cell_table(layer: &Layer, choice: AtlasCellChoice) -> Result<[u8; ATLAS_CELL_TABLE], Invalid> {
     let count = layer.atlas_cell_count();
     if let AtlasCellChoice::Index(index) = choice {
@@ -149,15 +152,16 @@ fn atlas_cell_table(layer: &Layer, choice: AtlasCellChoice) -> Result<[u8; ATLAS
         })?;
         return Ok([index as u8; ATLAS_CELL_TABLE]);
     }
-    let weight = |cell: u32| layer.settings.variation.atlas_cell_weight(cell);
+    let weight = |atlas_cell: u32| layer.settings.variation.atlas_cell_weight(atlas_cell);
     let total: f32 = (0..count).map(weight).sum();
-    let (mut cell, mut reached) = (0, weight(0));
+    let mut atlas_cell = 0;
+    let mut reached = weight(0);
     Ok(std::array::from_fn(|entry| {
-        while (entry as f32 + 0.5) / ATLAS_CELL_TABLE as f32 * total > reached && cell + 1 < count {
-            cell += 1;
-            reached += weight(cell);
+        while (entry as f32 + 0.5) / ATLAS_CELL_TABLE as f32 * total > reached && atlas_cell + 1 < count {
+            atlas_cell += 1;
+            reached += weight(atlas_cell);
         }
-        cell as u8
+        atlas_cell as u8
     }))
 }
 

@@ -18,7 +18,8 @@ pub const GODOT: Engine = Engine {
 };
 
 fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
-    let (world, mix) = (land.world, ground::mix(land.world));
+    let world = land.world;
+    let mix = ground::mix(land.world);
     heights::write_exr(&staging.create("heightmap.exr")?, &land.heights)?;
     // The bits of a float hold the two heaviest layers, the blend between them, and a hole.
     let control = |at: UVec2| {

@@ -54,7 +54,8 @@ impl EngineTerrain<'_> {
 
     /// Keeps what stands on the ground at the same height above the resampled ground.
     fn settle(&self, mut placement: InstanceTransform) -> InstanceTransform {
-        let (terrain, xz) = (&self.world.terrain, placement.position.xz());
+        let terrain = &self.world.terrain;
+        let xz = placement.position.xz();
         if placement.is_grounded && self.heights.size != terrain.samples() {
             let sample = (xz / terrain.extent_m()).clamp(Vec2::ZERO, Vec2::ONE) * (self.heights.size - 1).as_vec2();
             placement.position.y += self.heights.interpolate(sample) - terrain.height_at(xz);
@@ -76,8 +77,8 @@ impl Engine {
     }
 
     pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
-        let (kinds, heights) =
-            (InstancedMesh::all(world), world.terrain.to_field().resampled((self.samples)(world.terrain.samples())));
+        let kinds = InstancedMesh::all(world);
+        let heights = world.terrain.to_field().resampled((self.samples)(world.terrain.samples()));
         let land =
             EngineTerrain { world, heights, grounds: names::file_stems(world.ground.iter().map(GroundLayer::name)) };
         progress.begin(kinds.len() * instances::chunks(world).len());
@@ -140,9 +141,11 @@ impl Engine {
         staging: &Staging,
         progress: &Progress,
     ) -> Result<Value, ExportProblem> {
-        let (mesh, transforms) = (format!("meshes/{stem}.glb"), format!("transforms/{stem}.bytes"));
+        let mesh = format!("meshes/{stem}.glb");
+        let transforms = format!("transforms/{stem}.bytes");
         glb::write_mesh(&kind.mesh, kind.alpha_cutoff, &staging.create(&mesh)?)?;
-        let (mut file, mut count) = (BufWriter::new(File::create(staging.create(&transforms)?)?), 0);
+        let mut file = BufWriter::new(File::create(staging.create(&transforms)?)?);
+        let mut count = 0;
         let floats = |placement: InstanceTransform| {
             let InstanceTransform { position: p, rotation: q, scale: s, .. } = self.place(land, placement);
             [p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]

@@ -26,18 +26,27 @@ fn convert(placement: InstanceTransform, extent_m: Vec2) -> InstanceTransform {
 }
 
 fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
-    let (world, side, levels) = (land.world, land.heights.size.x, HeightEncoding::over(land.heights.range()));
+    let world = land.world;
+    let side = land.heights.size.x;
+    let levels = HeightEncoding::over(land.heights.range());
     let values = levels.encode(&land.heights.values);
     let rows: Vec<&[u16]> = values.chunks(side as usize).rev().collect();
     staging.write("heightmap.raw", bytemuck::cast_slice(&rows.concat()))?;
 
-    let (size, mix, extent_m) = (UVec2::splat(side - 1), ground::mix(world), world.terrain.extent_m());
+    let size = UVec2::splat(side - 1);
+    let mix = ground::mix(world);
+    let extent_m = world.terrain.extent_m();
     for (number, first) in (0..world.ground.len()).step_by(4).enumerate() {
         let pixel = |at: UVec2| {
-            let (sample, mut weights) = (land.map_of(at, size) / world.terrain.spacing_m(), [0.0; 4]);
+            let sample = land.map_of(at, size) / world.terrain.spacing_m();
+            let mut weights = [0.0; 4];
             mix.visit(
                 |mask| mask.between(sample),
-                |index, weight| weights.get_mut(index.wrapping_sub(first)).into_iter().for_each(|sum| *sum += weight),
+                |index, weight| {
+                    if let Some(sum) = weights.get_mut(index.wrapping_sub(first)) {
+                        *sum += weight;
+                    }
+                },
             );
             weights.map(byte_of)
         };

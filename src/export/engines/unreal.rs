@@ -24,8 +24,10 @@ fn convert(placement: InstanceTransform, _: Vec2) -> InstanceTransform {
 }
 
 fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> {
-    let (world, size, levels, mix) =
-        (land.world, land.heights.size, HeightEncoding::over(land.heights.range()), ground::mix(land.world));
+    let world = land.world;
+    let size = land.heights.size;
+    let levels = HeightEncoding::over(land.heights.range());
+    let mix = ground::mix(land.world);
     staging.write("heightmap.png", &pictures::png16(size, &levels.encode(&land.heights.values))?)?;
     let write_weights = |name: &str, weight: &(dyn Fn(Vec2) -> f32 + Sync)| {
         staging
@@ -37,7 +39,8 @@ fn write_terrain(land: &EngineTerrain, staging: &Staging) -> io::Result<String> 
     if !world.holes.is_empty() {
         write_weights("visibility.png", &|xz| f32::from(land.is_hole(xz)))?;
     }
-    let (extent_cm, step_cm) = (world.terrain.extent_m() * 100.0, levels.step_m * 100.0);
+    let extent_cm = world.terrain.extent_m() * 100.0;
+    let step_cm = levels.step_m * 100.0;
     Ok(format!(
         "1. In Landscape mode choose Import from File, and pick heightmap.png:\n\
          \x20     Resolution  {side} x {side}\n\

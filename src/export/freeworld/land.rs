@@ -32,11 +32,10 @@ pub fn terrain_layers(world: &World, staging: &Staging) -> io::Result<XmlElement
 }
 
 fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> io::Result<XmlElement> {
-    let (layer, samples) = (&world.ground[index], world.terrain.samples());
-    let ((texture, normal_map), repeats) = (
-        ground::write_textures(layer, &format!("terrain/layers/{stem}"), staging)?,
-        world.terrain.extent_m() / layer.settings.tiling,
-    );
+    let layer = &world.ground[index];
+    let samples = world.terrain.samples();
+    let (texture, normal_map) = ground::write_textures(layer, &format!("terrain/layers/{stem}"), staging)?;
+    let repeats = world.terrain.extent_m() / layer.settings.tiling;
     let texture = XmlElement::new("Texture")
         .with("File", texture)
         .with("ScaleU", repeats.x)
@@ -54,11 +53,13 @@ fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> 
         // With roads' paint, a layer's alpha is its share of what shows of itself and the layers under it.
         let mix = ground::mix(world);
         let alpha = |at: UVec2| {
-            let (mut own, mut all) = (0.0, f32::MIN_POSITIVE);
+            let mut own = 0.0;
+            let mut all = f32::MIN_POSITIVE;
             mix.visit(
                 |mask: &Mask| mask.get(at),
                 |other, weight| {
-                    (own, all) = (own + f32::from(other == index) * weight, all + f32::from(other <= index) * weight)
+                    own += f32::from(other == index) * weight;
+                    all += f32::from(other <= index) * weight;
                 },
             );
             own / all

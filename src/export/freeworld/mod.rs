@@ -62,7 +62,9 @@ fn write_all_but_plants(
     staging: &Staging,
     progress: &Progress,
 ) -> Result<XmlElement, ExportProblem> {
-    let (samples, lift_m, has_roads) = (world.terrain.samples(), -levels.lowest_m, !world.roads.is_empty());
+    let samples = world.terrain.samples();
+    let lift_m = -levels.lowest_m;
+    let has_roads = !world.roads.is_empty();
     write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
     if has_roads {
         write_heightmap(&world.sculpted, HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
@@ -140,7 +142,8 @@ fn write_layer(
         rayon::join(write_art, || dat::write(&world.terrain, layer, -levels.lowest_m, &dat, &attr, progress));
     plants?;
 
-    let ([kind, mesh, texture], settings) = (art?, &layer.settings);
+    let [kind, mesh, texture] = art?;
+    let settings = &layer.settings;
     let style = if settings.style == BillboardStyle::Crossed { "CROSSED" } else { "FACING" };
     Ok(XmlElement::new("Layer")
         .with("name", &settings.name)

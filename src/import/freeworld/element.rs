@@ -55,7 +55,9 @@ impl<'a> Element<'a> {
     /// `N` numbers between commas, any of which may itself have a decimal comma.
     pub fn vector<const N: usize>(self, name: &str) -> Option<[f32; N]> {
         let pieces: Vec<&str> = self.text(name)?.split(',').map(str::trim).collect();
-        let (mut surplus, mut rest, mut numbers) = (pieces.len().checked_sub(N)?, pieces.as_slice(), Vec::new());
+        let mut surplus = pieces.len().checked_sub(N)?;
+        let mut rest = pieces.as_slice();
+        let mut numbers = Vec::new();
         while let [first, after @ ..] = rest {
             let is_fraction = |piece: &&str| piece.len() >= 4 && piece.bytes().all(|byte| byte.is_ascii_digit());
             let joined = surplus > 0
@@ -63,7 +65,8 @@ impl<'a> Element<'a> {
                 && (after.first().is_some_and(is_fraction) || rest.len() == 2 * surplus);
             let taken = if joined { 2 } else { 1 };
             numbers.push(text::number(&rest.get(..taken)?.join(".")).ok()? as f32);
-            (surplus, rest) = (surplus + 1 - taken, &rest[taken..]);
+            surplus = surplus + 1 - taken;
+            rest = &rest[taken..];
         }
         numbers.try_into().ok()
     }

@@ -67,8 +67,8 @@ impl FreeworldReader<'_> {
             normal_map.and_then(|xz| self.tolerate(xz, &format!("ground layer {name:?} has no normal map")));
         let repeats = |name: &str| texture.number(name).map(|count| count.filter(|&count| count > 0.0).unwrap_or(1.0));
         let repeats = vec2(repeats("ScaleU")?, repeats("ScaleV")?);
-        let (samples, tiling) =
-            (world.terrain.samples(), (world.terrain.extent_m() / repeats).map(|metres| limits::TILING.clamp(metres)));
+        let samples = world.terrain.samples();
+        let tiling = (world.terrain.extent_m() / repeats).map(|metres| limits::TILING.clamp(metres));
         let unpainted = format!("ground layer {name:?} is not painted anywhere");
         let cover = match element.child("AlphaMap") {
             _ if world.ground.is_empty() => None,
@@ -85,7 +85,8 @@ impl FreeworldReader<'_> {
             picture.unwrap_or_else(|| Arc::new(Picture::placeholder())),
             GroundSettings { name, tiling, ..GroundSettings::default() },
         );
-        (layer.normal_map, layer.cover) = (normal_map, cover.unwrap_or_else(|| Mask::new(samples)));
+        layer.normal_map = normal_map;
+        layer.cover = cover.unwrap_or_else(|| Mask::new(samples));
         Ok(())
     }
 

@@ -117,7 +117,8 @@ impl FreeworldReader<'_> {
         let mut levels = ScalarField { size: raster.size, values: raster.values };
         levels.fill_gaps();
         let levels = levels.resampled(samples);
-        let (scale, lift) = (heightmap.number("Scale")?.unwrap_or(1.0), self.lift_m);
+        let scale = heightmap.number("Scale")?.unwrap_or(1.0);
+        let lift = self.lift_m;
         Ok(Terrain::from_fn(samples, flat.spacing_m(), |at| levels.get(at) * scale - lift)?)
     }
 

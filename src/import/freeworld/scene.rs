@@ -71,7 +71,8 @@ impl FreeworldReader<'_> {
         let file = element.file("Filename").unwrap_or(&name).to_owned();
         let mesh = self.mesh(&file, None);
         let mesh = self.tolerate(mesh, &format!("{name:?} is a placeholder"));
-        let (id, missing_file) = (ModelId(world.fresh_id()), mesh.is_none().then_some(file));
+        let id = ModelId(world.fresh_id());
+        let missing_file = mesh.is_none().then_some(file);
         Arc::make_mut(&mut world.scene.library).push(Model {
             id,
             name,
@@ -139,7 +140,8 @@ fn scene_layer(element: Element, world: &mut World) -> anyhow::Result<SceneLayer
 }
 
 fn sky(element: Element) -> anyhow::Result<Sky> {
-    let (usual, hour) = (Sky::default(), element.number("Hour")?);
+    let usual = Sky::default();
+    let hour = element.number("Hour")?;
     let towards_sun = element
         .vector("Direction")
         .and_then(|direction| Vec3::from(direction).try_normalize())

@@ -83,14 +83,17 @@ impl MeshBuilder {
     pub fn finish(self, folder: &Path, options: &MeshOptions) -> anyhow::Result<ImportedMesh> {
         let material =
             |index: Option<usize>| index.and_then(|index| self.materials.get(index)).cloned().unwrap_or_default();
-        let (mut drafts, mut geometry) = (Vec::new(), Vec::new());
+        let mut drafts = Vec::new();
+        let mut geometry = Vec::new();
         for (index, mut corners) in self.corners {
             if !options.as_stored {
                 transform_triangles(&mut corners, self.conversion);
             }
             let sane = |corner: &Vertex| corner.position.abs().cmple(Vec3::splat(1e9)).all();
             ensure!(corners.iter().all(sane), "it holds a position that is not a usable number");
-            corners.iter_mut().filter(|corner| !corner.uv.is_finite()).for_each(|corner| corner.uv = Vec2::ZERO);
+            for corner in corners.iter_mut().filter(|corner| !corner.uv.is_finite()) {
+                corner.uv = Vec2::ZERO;
+            }
             normals::compute_missing(&mut corners);
             if !corners.is_empty() {
                 drafts.push(material(index));
@@ -123,7 +126,9 @@ fn transform_triangles(corners: &mut [Vertex], transform: Affine3A) {
         corner.normal = (for_normals * corner.normal).normalize_or_zero();
     }
     if transform.matrix3.determinant() < 0.0 {
-        corners.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+        for triangle in corners.chunks_exact_mut(3) {
+            triangle.swap(1, 2);
+        }
     }
 }
 
@@ -131,6 +136,8 @@ fn transform_triangles(corners: &mut [Vertex], transform: Affine3A) {
 fn weld(corners: &[Vertex]) -> (Vec<Vertex>, Vec<u32>) {
     let (count, remap) = meshopt::generate_vertex_remap(corners, None);
     let mut vertices = vec![corners[0]; count];
-    remap.iter().zip(corners).for_each(|(&index, &corner)| vertices[index as usize] = corner);
+    for (&index, &corner) in remap.iter().zip(corners) {
+        vertices[index as usize] = corner;
+    }
     (vertices, meshopt::optimize_vertex_cache(&remap, count))
 }

@@ -146,8 +146,8 @@ impl<'a> ColladaFile<'a> {
                 .find(|bind| bind.has_tag_name("instance_material") && bind.attribute("symbol") == symbol);
             let material =
                 bound.and_then(|bind| self.target(bind, "target")).or_else(|| self.target(primitive, "material"));
-            let (material, corners) =
-                (material.map(|material| self.material_number(material)), self.corners(primitive)?);
+            let material = material.map(|material| self.material_number(material));
+            let corners = self.corners(primitive)?;
             self.builder.add(material, corners, transform)?;
         }
         Ok(())
@@ -171,8 +171,9 @@ impl<'a> ColladaFile<'a> {
 
     fn corners(&self, primitive: ColladaNode<'a>) -> anyhow::Result<Vec<Vertex>> {
         let positions = self.input(primitive, "POSITION")?.context("a mesh has no positions")?;
-        let (normals, uvs, colours) =
-            (self.input(primitive, "NORMAL")?, self.input(primitive, "TEXCOORD")?, self.input(primitive, "COLOR")?);
+        let normals = self.input(primitive, "NORMAL")?;
+        let uvs = self.input(primitive, "TEXCOORD")?;
+        let colours = self.input(primitive, "COLOR")?;
         let width =
             1 + children(primitive, "input").filter_map(|input| whole_attribute(input, "offset")).max().unwrap_or(0);
         let vertex = |corner: &[f64]| {
@@ -184,7 +185,8 @@ impl<'a> ColladaFile<'a> {
             Ok(vertex)
         };
 
-        let (kind, mut corners) = (primitive.tag_name().name(), Vec::new());
+        let kind = primitive.tag_name().name();
+        let mut corners = Vec::new();
         for list in children(primitive, "p") {
             let vertices = numbers(list)?.chunks_exact(width).map(vertex).collect::<anyhow::Result<Vec<Vertex>>>()?;
             let sides = match kind {

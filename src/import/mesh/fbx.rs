@@ -87,7 +87,8 @@ fn source_material(material: &ufbx::Material) -> SourceMaterial {
             embedded: (!texture.content.is_empty()).then(|| texture.content[..].into()),
         })
     };
-    let (pbr, fbx) = (&material.pbr, &material.fbx);
+    let pbr = &material.pbr;
+    let fbx = &material.fbx;
     let colour = pbr.base_color.value_vec4;
     SourceMaterial {
         colour: pbr.base_color.has_value.then(|| colour_from_screen(dvec3(colour.x, colour.y, colour.z).as_vec3())),

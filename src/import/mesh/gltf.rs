@@ -119,7 +119,9 @@ impl GltfFile<'_> {
                 extension["attributes"][name].as_u64().and_then(|index| self.document.accessors().nth(index as usize));
             accessor.map_or(Ok(Vec::new()), |accessor| self.numbers(&accessor))
         };
-        let (moves, turns, scales) = (column("TRANSLATION")?, column("ROTATION")?, column("SCALE")?);
+        let moves = column("TRANSLATION")?;
+        let turns = column("ROTATION")?;
+        let scales = column("SCALE")?;
         let instance = |index: usize| {
             Affine3A::from_scale_rotation_translation(
                 scales.get(index).map_or(Vec3::ONE, |scale| scale.truncate()),
@@ -134,8 +136,10 @@ impl GltfFile<'_> {
         let column =
             |semantic: Semantic| primitive.get(&semantic).map_or(Ok(Vec::new()), |accessor| self.numbers(&accessor));
         let (uv_set, uv_transform) = uv_mapping(&primitive.material());
-        let (positions, normals) = (column(Semantic::Positions)?, column(Semantic::Normals)?);
-        let (uvs, colours) = (column(Semantic::TexCoords(uv_set))?, column(Semantic::Colors(0))?);
+        let positions = column(Semantic::Positions)?;
+        let normals = column(Semantic::Normals)?;
+        let uvs = column(Semantic::TexCoords(uv_set))?;
+        let colours = column(Semantic::Colors(0))?;
 
         let indices: Vec<usize> = match primitive.indices() {
             Some(accessor) => self.components(&accessor)?.into_iter().map(|index| index as usize).collect(),
@@ -185,7 +189,8 @@ impl GltfFile<'_> {
             "it uses sparse accessors, which Sward does not read; export it without them"
         );
         let view = accessor.view().context("an accessor has no data")?;
-        let (bytes, stride) = (self.view_bytes(&view)?, view.stride().unwrap_or(accessor.size()));
+        let bytes = self.view_bytes(&view)?;
+        let stride = view.stride().unwrap_or(accessor.size());
         ensure!(accessor.count() <= bytes.len() / stride.max(1) + 1, "an accessor is longer than its data");
         let mut components = Vec::with_capacity(accessor.count() * accessor.dimensions().multiplicity());
         for element in 0..accessor.count() {

@@ -63,7 +63,8 @@ impl ImportedMesh {
 
 pub fn read_mesh(path: &Path, options: &MeshOptions) -> Result<ImportedMesh, ImportError> {
     reading(path, || {
-        let (format, folder) = (Format::of(path)?, path.parent().unwrap_or(Path::new("")));
+        let format = Format::of(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
         let bytes = || read_bytes(path, MAX_FILE_BYTES);
         let builder: MeshBuilder = match format {
             Format::Obj => obj::parse(&bytes()?, path)?,

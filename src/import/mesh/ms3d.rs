@@ -15,12 +15,17 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     ensure!(matches!(version, 3 | 4), "it is Milkshape version {version}; Sward reads 3 and 4");
 
     let positions = records(&mut file, |file| {
-        let (_flags, position, _bone_and_uses) = (file.bytes(1)?, file.value::<Vec3>()?, file.bytes(2)?);
+        let _flags = file.bytes(1)?;
+        let position = file.value::<Vec3>()?;
+        let _bone_and_uses = file.bytes(2)?;
         Ok(position)
     })?;
     let triangles = records(&mut file, |file| {
-        let (_flags, indices, normals) = (file.bytes(2)?, file.value::<[u16; 3]>()?, file.value::<[Vec3; 3]>()?);
-        let ([u, v], _groups) = (file.value::<[[f32; 3]; 2]>()?, file.bytes(2)?);
+        let _flags = file.bytes(2)?;
+        let indices = file.value::<[u16; 3]>()?;
+        let normals = file.value::<[Vec3; 3]>()?;
+        let [u, v] = file.value::<[[f32; 3]; 2]>()?;
+        let _groups = file.bytes(2)?;
         let corner = |corner: usize| {
             let position = *positions
                 .get(usize::from(indices[corner]))
@@ -30,15 +35,19 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
         Ok([corner(0)?, corner(1)?, corner(2)?])
     })?;
     let groups = records(&mut file, |file| {
-        let (_flags_and_name, members, material) = (file.bytes(33)?, file.counted::<u16>()?, file.value::<i8>()?);
+        let _flags_and_name = file.bytes(33)?;
+        let members = file.counted::<u16>()?;
+        let material = file.value::<i8>()?;
         Ok((members, usize::try_from(material).ok()))
     })?;
 
     let mut builder = MeshBuilder::default();
     builder.materials = records(&mut file, |file| {
-        let (_name_and_ambient, diffuse, _shine_and_mode) = (file.bytes(48)?, file.value::<Vec4>()?, file.bytes(41)?);
-        let (texture, opacity) =
-            (TextureSource::file(&file.padded_text(128)?), TextureSource::file(&file.padded_text(128)?));
+        let _name_and_ambient = file.bytes(48)?;
+        let diffuse = file.value::<Vec4>()?;
+        let _shine_and_mode = file.bytes(41)?;
+        let texture = TextureSource::file(&file.padded_text(128)?);
+        let opacity = TextureSource::file(&file.padded_text(128)?);
         Ok(SourceMaterial {
             colour: Some(colour_from_screen(diffuse.truncate())),
             texture,

@@ -96,7 +96,8 @@ fn material(builder: &SourceMaterial, texture: Option<&Arc<Picture>>, opacity: O
         }))
     };
     if let Some(opacity) = opacity.filter(|opacity| **opacity != texture) {
-        let (size, has_alpha) = (texture.size(), opacity.transparent_share() > 0.0);
+        let size = texture.size();
+        let has_alpha = opacity.transparent_share() > 0.0;
         texture = with_alpha(&texture, &|at, _| match has_alpha {
             true => f32::from(opacity.pixel(at * opacity.size() / size)[3]) / 255.0,
             false => opacity.mask_value((at.as_vec2() + 0.5) / size.as_vec2()),

@@ -46,7 +46,8 @@ impl<'a> Chunks<'a> {
     fn of(mut body: Cursor<'a>) -> anyhow::Result<Self> {
         let mut chunks = Vec::new();
         while body.0.len() >= 6 {
-            let (id, length) = (body.value()?, body.value::<u32>()?);
+            let id = body.value()?;
+            let length = body.value::<u32>()?;
             chunks.push((id, body.bytes(length.checked_sub(6).context("a chunk has an impossible length")? as usize)?));
         }
         Ok(Self(chunks))
@@ -81,7 +82,8 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
     let main = Chunks::of(Cursor(file.bytes(length as usize)?))?;
     let editor = main.inside(id::EDITOR)?;
 
-    let (mut builder, mut material_numbers) = (MeshBuilder::default(), HashMap::new());
+    let mut builder = MeshBuilder::default();
+    let mut material_numbers = HashMap::new();
     builder.conversion = UpAxis::Z.conversion(1.0);
     for material in editor.all(id::MATERIAL) {
         let material = Chunks::of(material)?;
@@ -110,7 +112,8 @@ fn source_material(material: &Chunks) -> anyhow::Result<SourceMaterial> {
         (None, None) => None,
     };
     let map = |id: u16| anyhow::Ok(TextureSource::file(&material.inside(id)?.text(id::MAP_FILE)?));
-    let (texture, opacity) = (map(id::TEXTURE_MAP)?, map(id::OPACITY_MAP)?);
+    let texture = map(id::TEXTURE_MAP)?;
+    let opacity = map(id::OPACITY_MAP)?;
     Ok(SourceMaterial { colour: colour.map(colour_from_screen), texture, opacity, ..SourceMaterial::default() })
 }
 
@@ -121,8 +124,9 @@ fn triangles(
 ) -> anyhow::Result<HashMap<Option<usize>, Vec<Vertex>>> {
     let mut groups: HashMap<_, Vec<_>> = HashMap::new();
     let Some(mut body) = mesh.first(id::FACES) else { return Ok(groups) };
-    let (positions, uvs, faces) =
-        (mesh.counted::<Vec3>(id::VERTICES)?, mesh.counted::<Vec2>(id::UVS)?, body.counted::<[u16; 4]>()?);
+    let positions = mesh.counted::<Vec3>(id::VERTICES)?;
+    let uvs = mesh.counted::<Vec2>(id::UVS)?;
+    let faces = body.counted::<[u16; 4]>()?;
 
     let mut materials = vec![None; faces.len()];
     for mut group in Chunks::of(body)?.all(id::FACE_MATERIAL) {
@@ -143,11 +147,13 @@ fn triangles(
 
 /// Where the keyframer's nodes put each object in the first frame.
 fn placements(keyframer: &Chunks) -> anyhow::Result<HashMap<String, Vec<Affine3A>>> {
-    let (mut nodes, mut by_id) = (Vec::new(), HashMap::new());
+    let mut nodes = Vec::new();
+    let mut by_id = HashMap::new();
     for (node, order) in keyframer.all(id::OBJECT_NODE).zip(0..=u16::MAX) {
         let node = Chunks::of(node)?;
         let Some(mut header) = node.first(id::NODE_HEADER) else { continue };
-        let (name, [_, _, parent]) = (header.terminated_text()?, header.value::<[u16; 3]>()?);
+        let name = header.terminated_text()?;
+        let [_, _, parent] = header.value::<[u16; 3]>()?;
         let turn = first_key::<[f32; 4]>(&node, id::ROTATION_TRACK)
             .and_then(|[angle, x, y, z]| Some(Quat::from_axis_angle(Vec3::new(x, y, z).try_normalize()?, -angle)));
         let local = Affine3A::from_scale_rotation_translation(
@@ -170,7 +176,9 @@ fn placements(keyframer: &Chunks) -> anyhow::Result<HashMap<String, Vec<Affine3A
 
 fn first_key<T: bytemuck::Pod>(node: &Chunks, track: u16) -> Option<T> {
     let mut body = node.first(track)?;
-    let (_track_header, _frame, spline_flags) = (body.bytes(14).ok()?, body.bytes(4).ok()?, body.value::<u16>().ok()?);
+    let _track_header = body.bytes(14).ok()?;
+    let _frame = body.bytes(4).ok()?;
+    let spline_flags = body.value::<u16>().ok()?;
     body.bytes(4 * (spline_flags & 0x1f).count_ones() as usize).ok()?;
     body.value().ok()
 }

@@ -25,7 +25,9 @@ pub fn read(path: &Path) -> anyhow::Result<Raster> {
     };
     let mut sums = vec![0.0_f64; layer.size.area()];
     for channel in &chosen {
-        sums.iter_mut().zip(channel.sample_data.values_as_f32()).for_each(|(sum, value)| *sum += f64::from(value));
+        for (sum, value) in sums.iter_mut().zip(channel.sample_data.values_as_f32()) {
+            *sum += f64::from(value);
+        }
     }
     Ok(Raster::new(size, sums.into_iter().map(|sum| (sum / chosen.len() as f64) as f32).collect(), Units::METRES))
 }

@@ -38,7 +38,7 @@ pub struct Raster {
     /// Row by row from the top (north); NaN where there is no data.
     pub values: Vec<f32>,
     pub units: Units,
-    /// The true size of a cell, east to west and north to south, if the file says.
+    /// The true size of a pixel, east to west and north to south, if the file says.
     pub cell_m: Option<DVec2>,
     /// The share of pixels with alpha under one half.
     pub transparent: f32,
@@ -63,7 +63,8 @@ impl Raster {
 
     /// Top-left, top-right, bottom-left and bottom-right.
     pub fn corners(&self) -> [Option<f32>; 4] {
-        let (width, count) = (self.size.x as usize, self.values.len());
+        let width = self.size.x as usize;
+        let count = self.values.len();
         [0, width - 1, count - width, count - 1].map(|index| Some(self.values[index]).filter(|value| !value.is_nan()))
     }
 }
@@ -94,7 +95,8 @@ fn check_size(size: UVec2) -> Result<(), limits::Invalid> {
 }
 
 fn from_picture(image: DynamicImage) -> Raster {
-    let (size, colour) = (uvec2(image.width(), image.height()), image.color());
+    let size = uvec2(image.width(), image.height());
+    let colour = image.color();
     let channels = colour.channel_count().into();
     match colour.bytes_per_pixel() / colour.channel_count() {
         1 => from_channels(size, image.as_bytes(), channels, Units::Levels(255.0), f32::from),
@@ -131,7 +133,7 @@ fn from_channels<T: Copy + Sync>(
     raster
 }
 
-/// The size in metres of a cell measured in degrees, at a latitude, on the WGS 84 ellipsoid.
+/// The size in metres of a pixel measured in degrees, at a latitude, on the WGS 84 ellipsoid.
 fn metres_from_degrees(cell: DVec2, latitude: f64) -> DVec2 {
     const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_99;
     let (sine, cosine) = latitude.to_radians().sin_cos();

@@ -129,7 +129,8 @@ fn work_out(file: &[u8], extension: &str) -> anyhow::Result<RawLayout> {
     let mut readings: Vec<(RawLayout, f32)> = encodings
         .flat_map(|encoding| layouts(file.len(), encoding))
         .filter_map(|layout| {
-            let (roughness, square) = (roughness(file, layout)?, layout.size.x == layout.size.y);
+            let roughness = roughness(file, layout)?;
+            let square = layout.size.x == layout.size.y;
             (square || roughness < ROUGHEST_RECTANGLE)
                 .then_some((layout, roughness / if square { SQUARE_BONUS } else { 1.0 }))
         })
@@ -174,7 +175,9 @@ fn layouts(length: usize, encoding: RawEncoding) -> impl Iterator<Item = RawLayo
 fn roughness(file: &[u8], RawLayout { size, encoding }: RawLayout) -> Option<f32> {
     const FLAT: f32 = 1e-6;
     let value = |at: UVec2| encoding.sample(file, at.y as usize * size.x as usize + at.x as usize);
-    let (mut across, mut down, mut anywhere) = (0.0, 0.0, 0.0);
+    let mut across = 0.0;
+    let mut down = 0.0;
+    let mut anywhere = 0.0;
     for probe in 0..PROBES {
         let place = |bits: u64| uvec2(bits as u32, (bits >> 32) as u32) % (size - 1);
         let at = place(mix(probe));

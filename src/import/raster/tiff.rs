@@ -25,7 +25,8 @@ type Tiff = Decoder<BufReader<File>>;
 pub fn read(path: &Path) -> anyhow::Result<Raster> {
     const DAMAGED: &str = "it is damaged, or a kind of TIFF that Sward cannot decode";
     let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (usize::MAX >> 30, usize::MAX >> 30);
+    limits.decoding_buffer_size = usize::MAX >> 30;
+    limits.intermediate_buffer_size = usize::MAX >> 30;
     let mut tiff = Decoder::new(BufReader::new(File::open(path)?)).context(DAMAGED)?.with_limits(limits);
     let size = UVec2::from(tiff.dimensions()?);
     check_size(size)?;
@@ -88,7 +89,9 @@ fn georeference(tiff: &mut Tiff, raster: &mut Raster, channels: usize) {
         if let Some((scale, offset)) =
             tiff.get_tag_ascii_string(GDAL_METADATA).ok().and_then(|xml| scale_and_offset(&xml))
         {
-            raster.values.iter_mut().for_each(|value| *value = *value * scale + offset);
+            for value in raster.values.iter_mut() {
+                *value = *value * scale + offset;
+            }
         }
     }
 }

@@ -36,7 +36,8 @@ impl PresetBuilder<'_> {
             LayerSettings { rules: Rules { ground, ..biomes::rules_in(&self.world, plant) }, ..plant.settings() };
         adjust(&mut settings);
         let thinning = (FULLY_PLANTED_M2 / self.world.terrain.extent_m().element_product()).min(1.0);
-        let (density, sight_m2) = (density * thinning, std::f32::consts::PI * settings.render_distance.powi(2));
+        let density = density * thinning;
+        let sight_m2 = std::f32::consts::PI * settings.render_distance.powi(2);
         let layer = self.add_layer(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })?;
         if density * sight_m2 >= FEWEST_IN_SIGHT && density >= limits::DENSITY.min {
             self.apply(Edit::Everywhere(BrushAction::Paint(Planting::of_layer(
@@ -52,19 +53,18 @@ impl PresetBuilder<'_> {
 
     pub(super) fn greenery(&mut self, preset: Preset) -> Result<(), EditError> {
         const WHITE: [u8; 3] = [255; 3];
-        let (relief, side_m, none) =
-            (self.world.terrain.range().span(), self.world.terrain.extent_m().max_element(), Rules::default);
+        let relief = self.world.terrain.range().span();
+        let side_m = self.world.terrain.extent_m().max_element();
+        let none = Rules::default;
         let (tree_line, snow_line, wooded) = match preset {
             Preset::Mountains => (self.height_over(0.52), self.height_over(0.78), 0.72),
             Preset::Valley => (self.height_over(0.76), self.height_over(0.925), 0.66),
             Preset::Island => (self.height_over(0.97), ANY_HEIGHT, 0.55),
             _ => (ANY_HEIGHT, ANY_HEIGHT, 0.42),
         };
-        let (softness, steeper_than) = ((relief * 0.09).min(1000.0), |degrees: f32| Rules {
-            slope: Some(Interval::at_least(degrees)),
-            slope_softness: 9.0,
-            ..none()
-        });
+        let softness = (relief * 0.09).min(1000.0);
+        let steeper_than =
+            |degrees: f32| Rules { slope: Some(Interval::at_least(degrees)), slope_softness: 9.0, ..none() };
         let at_altitude = |range: Interval| Rules { altitude: Some(range), altitude_softness: softness, ..none() };
         let below_tree_line = Interval::at_most(tree_line).opened_at(limits::HEIGHT);
         let woods = Some(Clumps { size: (side_m * 0.11).clamp(0.5, 400.0), cover: wooded });
@@ -108,11 +108,9 @@ impl PresetBuilder<'_> {
             )?;
         }
 
-        let (forest, meadow, lowland) = (
-            Some(("Forest Floor", false)),
-            Some(("Grass", false)),
-            self.height_over(if snow_line < ANY_HEIGHT { 0.3 } else { 0.85 }),
-        );
+        let forest = Some(("Forest Floor", false));
+        let meadow = Some(("Grass", false));
+        let lowland = self.height_over(if snow_line < ANY_HEIGHT { 0.3 } else { 0.85 });
         self.grow(Plant::Broadleaf, if snow_line < ANY_HEIGHT { 0.007 } else { 0.014 }, forest, |tree| {
             tree.rules.altitude = Some(Interval::at_most(lowland))
         })?;
@@ -127,8 +125,10 @@ impl PresetBuilder<'_> {
     }
 
     pub(super) fn desert(&mut self, preset: Preset) -> Result<(), EditError> {
-        let (none, is_canyon) = (Rules::default, preset == Preset::Canyon);
-        let (warm, dry) = ([255, 200, 158], [[255, 228, 170], [230, 195, 150]]);
+        let none = Rules::default;
+        let is_canyon = preset == Preset::Canyon;
+        let warm = [255, 200, 158];
+        let dry = [[255, 228, 170], [230, 195, 150]];
         self.lay(Ground::Sand, "Sand", if is_canyon { [240, 196, 160] } else { [255, 236, 205] }, none())?;
         let hollows =
             Rules { altitude: Some(Interval::at_most(self.height_over(0.14))), altitude_softness: 5.0, ..none() };
@@ -158,8 +158,9 @@ impl PresetBuilder<'_> {
         self.grow(Plant::Bush, 0.012, Some(("Dirt", false)), |bush| bush.variation.tint = dry)?;
         self.grow(Plant::Rock, 0.01, Some(("Dirt", false)), |rock| rock.variation.tint = [warm; 2])?;
         self.grow(Plant::Grass, 0.5, Some(("Dirt", false)), |grass| {
-            (grass.variation.tint, grass.variation.atlas_cell_weights, grass.rules.clumps) =
-                (dry, vec![0.0, 1.0, 3.0, 0.0], Some(Clumps { size: 7.0, cover: 0.35 }));
+            grass.variation.tint = dry;
+            grass.variation.atlas_cell_weights = vec![0.0, 1.0, 3.0, 0.0];
+            grass.rules.clumps = Some(Clumps { size: 7.0, cover: 0.35 });
         })
     }
 }

@@ -64,7 +64,8 @@ fn probes(terrain: &Terrain) -> impl Iterator<Item = Vec2> {
 
 /// Looks across the lake from over its south-eastern shore.
 fn lakeside(terrain: &Terrain, level: f32) -> Viewpoint {
-    let (outwards, is_wet) = (vec2(0.59, 0.81), |xz: &Vec2| terrain.contains(*xz) && terrain.height_at(*xz) < level);
+    let outwards = vec2(0.59, 0.81);
+    let is_wet = |xz: &Vec2| terrain.contains(*xz) && terrain.height_at(*xz) < level;
     let wet: Vec<Vec2> = probes(terrain).filter(is_wet).collect();
     let middle = wet.iter().sum::<Vec2>() / wet.len().max(1) as f32;
     let shore = (0..400).map(|step| middle + outwards * step as f32 * 2.0).take_while(is_wet).last().unwrap_or(middle);
@@ -100,7 +101,7 @@ impl PresetBuilder<'_> {
     fn shape(&mut self, preset: Preset, seed: u32) -> Result<(), EditError> {
         use Erosion::{Rivers, Sediment, Thermal};
         self.apply(TerrainEdit::Generate(Generate::new(preset.landform(), seed)))?;
-        // Coarse to fine: the kind, the samples in one cell, the steps, the strength, and the talus.
+        // Coarse to fine: the kind, the scale in samples, the steps, the strength, and the talus.
         let passes: &[(Erosion, u32, u32, f32, f32)] = match preset {
             Preset::Dunes => &[(Thermal, 1, 10, 0.8, 32.0)],
             Preset::Canyon => &[

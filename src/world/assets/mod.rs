@@ -18,7 +18,8 @@ pub struct Assets {
 
 impl Assets {
     pub fn of(world: &World) -> Self {
-        let (mut pictures, mut meshes) = (Vec::new(), Vec::new());
+        let mut pictures = Vec::new();
+        let mut meshes = Vec::new();
         for layer in &world.layers {
             match &layer.art {
                 PlantArt::Billboard(picture) => pictures.push(picture),

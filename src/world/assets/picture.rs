@@ -93,7 +93,8 @@ impl Picture {
     /// Brightness times alpha, from 0 to 1, with the picture stretched over the unit square.
     pub fn mask_value(&self, uv: Vec2) -> f32 {
         let at = (uv * self.size.as_vec2() - 0.5).max(Vec2::ZERO);
-        let (corner, t) = (at.as_uvec2(), at.fract());
+        let corner = at.as_uvec2();
+        let t = at.fract();
         let value = |x: u32, y: u32| {
             let [r, g, b, a] = self.pixel((corner + uvec2(x, y)).min(self.size - 1)).map(f32::from);
             (r + g + b) * a / (3.0 * 255.0 * 255.0)

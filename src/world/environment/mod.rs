@@ -64,11 +64,13 @@ impl Sky {
 
     pub fn light(&self) -> Light {
         let [bearing, height] = self.sun_angles();
-        let (day, dusk) = (smoothstep((height + 10.0) / 22.0), 1.0 - smoothstep(height / 30.0));
+        let day = smoothstep((height + 10.0) / 22.0);
+        let dusk = 1.0 - smoothstep(height / 30.0);
         let linear = |colour: [u8; 3]| Vec3::from(colour.map(linear_from_srgb));
         let by_time = |night: Vec3, evening: Vec3, noon: Vec3| night.lerp(noon.lerp(evening, dusk), day);
         // Below the horizon the sun gives no light, so its direction only has to stay usable.
-        let (bearing, above) = (bearing.to_radians(), height.max(1.0).to_radians());
+        let bearing = bearing.to_radians();
+        let above = height.max(1.0).to_radians();
         Light {
             towards_sun: vec3(bearing.sin() * above.cos(), above.sin(), -bearing.cos() * above.cos()),
             sun: vec3(1.9, 1.72, 1.42).lerp(vec3(2.3, 1.15, 0.45), dusk)

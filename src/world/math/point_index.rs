@@ -34,7 +34,9 @@ impl PointIndex {
 
     pub fn of(min: Vec2, max: Vec2, radius: f32, points: &[Vec2]) -> Self {
         let mut index = Self::new(min, max, radius, points.len());
-        points.iter().for_each(|&point| index.insert(point));
+        for &point in points.iter() {
+            index.insert(point);
+        }
         index
     }
 

@@ -42,7 +42,7 @@ impl Polyline {
         Self { points, levels }
     }
 
-    /// Whether the line passes nearer to `map` than `distance_m`.
+    /// Whether the line passes nearer to `xz` than `distance_m`.
     pub fn is_near(&self, xz: Vec2, distance_m: f32) -> bool {
         let is_hit =
             |segment: usize| distance_to_segment(xz, self.points[segment], self.points[segment + 1]) < distance_m;
@@ -74,7 +74,7 @@ impl Polyline {
     }
 }
 
-/// Where the segment comes nearest to `map`, from 0 at `from` to 1 at `to`.
+/// Where the segment comes nearest to `xz`, from 0 at `from` to 1 at `to`.
 #[inline]
 pub fn project_onto_segment(xz: Vec2, from: Vec2, to: Vec2) -> f32 {
     ((xz - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0)

@@ -100,7 +100,8 @@ impl ScalarField {
     #[inline]
     pub fn interpolate(&self, at: Vec2) -> f32 {
         let at = at.clamp(Vec2::ZERO, (self.size - 1).as_vec2());
-        let (near, t) = (at.as_uvec2(), at - at.as_uvec2().as_vec2());
+        let near = at.as_uvec2();
+        let t = at - at.as_uvec2().as_vec2();
         let far = (near + 1).min(self.size - 1);
         let row = |y: u32| self.get(uvec2(near.x, y)) * (1.0 - t.x) + self.get(uvec2(far.x, y)) * t.x;
         row(near.y) * (1.0 - t.y) + row(far.y) * t.y
@@ -118,13 +119,17 @@ impl ScalarField {
         };
         Self::try_from_bands(self.size, progress, |band| {
             // Each column's sum over the rows in `summed`, which slide down the band, and those sums' running total.
-            let (mut columns, mut totals) = (vec![0.0; self.size.x as usize], vec![0.0; self.size.x as usize + 1]);
+            let mut columns = vec![0.0; self.size.x as usize];
+            let mut totals = vec![0.0; self.size.x as usize + 1];
             let first = window(band.min.y, self.size.y).start;
-            let (mut summed, mut blurred) = (first..first, Vec::with_capacity(band.area()));
+            let mut summed = first..first;
+            let mut blurred = Vec::with_capacity(band.area());
             for rows in (band.min.y..band.max.y).map(|y| window(y, self.size.y)) {
                 for (change, sign) in [(summed.end..rows.end, 1.0), (summed.start..rows.start, -1.0)] {
                     for row in change.map(|y| self.row(y)) {
-                        columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += sign * f64::from(value));
+                        for (sum, &value) in columns.iter_mut().zip(row) {
+                            *sum += sign * f64::from(value);
+                        }
                     }
                 }
                 let mut total = 0.0;

@@ -51,7 +51,8 @@ impl RoadCentreline {
     fn samples_near(&self, stretch: usize, ground: &Terrain) -> GridRect {
         let reach_m =
             self.level_m(ground) + self.settings.fade_off.max(self.settings.clearance) + 2.0 * ground.spacing_m();
-        let (a, b) = (self.stations[stretch].xz(), self.stations[stretch + 1].xz());
+        let a = self.stations[stretch].xz();
+        let b = self.stations[stretch + 1].xz();
         GridRect::covering(a.min(b) - reach_m, a.max(b) + reach_m, ground.spacing_m(), ground.samples())
     }
 
@@ -107,7 +108,7 @@ impl RoadEffects {
         &self.cleared
     }
 
-    /// Whether a road hides the plants at `map`, however narrow the road is beside the terrain's spacing.
+    /// Whether a road hides the plants at `xz`, however narrow the road is beside the terrain's spacing.
     #[inline]
     pub fn clears(&self, xz: Vec2) -> bool {
         self.cleared.get(self.ground.quad_at(xz)) > 0.0
@@ -121,7 +122,8 @@ impl RoadEffects {
     /// Brings `surface`, and all of this, up to date with the sculpted ground and the roads.
     pub(in crate::world) fn update(&mut self, surface: &mut Terrain, ground: &Terrain, roads: &[Road]) {
         if !self.ground.has_layout_of(ground) || roads.is_empty() {
-            (*self, *surface) = (Self::none(ground), ground.clone());
+            *self = Self::none(ground);
+            *surface = ground.clone();
         }
         let mut stale: BTreeSet<[u32; 2]> =
             ground.tiles().changes(self.ground.tiles()).into_iter().map(Into::into).collect();
@@ -135,13 +137,15 @@ impl RoadEffects {
         };
         let courses: Vec<Arc<RoadCentreline>> = roads.iter().enumerate().map(course).collect();
         for index in 0..courses.len().max(self.courses.len()) {
-            let (old, new) = (self.courses.get(index), courses.get(index));
+            let old = self.courses.get(index);
+            let new = courses.get(index);
             if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
                 stale.extend(old.iter().flat_map(|old| old.tiles_apart(new.map(AsRef::as_ref))));
                 stale.extend(new.iter().flat_map(|new| new.tiles_apart(old.map(AsRef::as_ref))));
             }
         }
-        (self.ground, self.courses) = (ground.clone(), courses);
+        self.ground = ground.clone();
+        self.courses = courses;
 
         let stale: Vec<UVec2> = stale.into_iter().map(Into::into).collect();
         for (worked, &at) in stale.par_iter().map(|&at| self.work(at)).collect::<Vec<_>>().into_iter().zip(&stale) {
@@ -151,9 +155,9 @@ impl RoadEffects {
             for &id in worked.iter().flat_map(|worked| worked.paint.keys()) {
                 self.paint.entry(id).or_insert_with(|| Mask::new(ground.samples()));
             }
-            self.paint.iter_mut().for_each(|(id, mask)| {
+            for (id, mask) in self.paint.iter_mut() {
                 mask.set_tile(at, worked.as_ref().and_then(|worked| Some(**worked.paint.get(id)?)))
-            });
+            }
             match worked {
                 Some(worked) => surface.set_tile(at, worked.heights),
                 None => surface.share_tile(at, ground),
@@ -163,22 +167,27 @@ impl RoadEffects {
 
     /// `None` if no road comes near the tile.
     fn work(&self, at: UVec2) -> Option<RoadTile> {
-        let (ground, rect) = (&self.ground, self.ground.tile_rect(at));
+        let ground = &self.ground;
+        let rect = self.ground.tile_rect(at);
         let mut courses =
             self.courses.iter().filter_map(|course| Some((course, course.stretches.get(&at.to_array())?))).peekable();
         courses.peek()?;
-        let (mut heights, mut cleared, mut paint) =
-            (ground.read(rect), Box::new([0; _]), BTreeMap::<LayerId, Box<MaskTile>>::new());
+        let mut heights = ground.read(rect);
+        let mut cleared = Box::new([0; _]);
+        let mut paint = BTreeMap::<LayerId, Box<MaskTile>>::new();
         for (course, stretches) in courses {
-            let (settings, spacing_m) = (&course.settings, ground.spacing_m());
+            let settings = &course.settings;
+            let spacing_m = ground.spacing_m();
             // For each sample: its distance from the road, and the road's heights near it, weighted by nearness.
             let mut near = vec![(f32::MAX, Vec2::ZERO); rect.area()];
             for &stretch in stretches {
-                let (a, b) = (course.stations[stretch], course.stations[stretch + 1]);
+                let a = course.stations[stretch];
+                let b = course.stations[stretch + 1];
                 for sample in course.samples_near(stretch, ground).intersect(rect).coords() {
                     let xz = sample.as_vec2() * spacing_m;
                     let closest = a.lerp(b, project_onto_segment(xz, a.xz(), b.xz()));
-                    let (distance, (least, sum)) = (closest.xz().distance(xz), &mut near[rect.index_of(sample)]);
+                    let distance = closest.xz().distance(xz);
+                    let (least, sum) = &mut near[rect.index_of(sample)];
                     // A blend, and not just the nearest, leaves no step between the legs of a hairpin.
                     *sum += Vec2::new(closest.y, 1.0) * (distance / settings.width + 0.3).powi(-8);
                     *least = least.min(distance);

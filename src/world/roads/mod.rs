@@ -52,10 +52,9 @@ pub struct RoadSettings {
 
 impl Default for RoadSettings {
     fn default() -> Self {
-        let (name, points) = Default::default();
         Self {
-            name,
-            points,
+            name: String::new(),
+            points: Vec::new(),
             width: 5.0,
             curvature: 0.5,
             closed: false,
@@ -196,7 +195,8 @@ impl RoadSettings {
     fn graded_stations(&self, ground: &Terrain, step_m: f32) -> Vec<Vec3> {
         let line = self.line(step_m);
         // A loop's last station is its first, so its neighbours wrap around.
-        let (last, reach) = (line.len() as isize - 1, (SMOOTHING_WIDTHS * self.width / step_m) as isize);
+        let last = line.len() as isize - 1;
+        let reach = (SMOOTHING_WIDTHS * self.width / step_m) as isize;
         let heights: Vec<f32> = self.ground_heights(ground, line.iter().map(|&(_, xz)| xz));
         let smoothed = |index: isize| {
             let reach = if self.is_loop() { reach } else { reach.min(index).min(last - index) };
@@ -214,17 +214,16 @@ impl RoadSettings {
         // The highest course that only cuts and the lowest that only builds up both keep to the slope, and so
         // does their mean.
         let [cut, built] = [1.0, -1.0].map(|sign| self.cut_to_slope(&course, sign));
-        course
-            .iter_mut()
-            .zip(cut.into_iter().zip(built))
-            .for_each(|(station, (cut, built))| station.y = (cut - built) / 2.0);
+        for (station, (cut, built)) in course.iter_mut().zip(cut.into_iter().zip(built)) {
+            station.y = (cut - built) / 2.0;
+        }
         course
     }
 
     /// The heights times `sign`, lowered until no stretch is too steep.
     fn cut_to_slope(&self, course: &[Vec3], sign: f32) -> Vec<f32> {
-        let (mut heights, gradient) =
-            (course.iter().map(|station| station.y * sign).collect::<Vec<f32>>(), self.max_slope.to_radians().tan());
+        let mut heights = course.iter().map(|station| station.y * sign).collect::<Vec<f32>>();
+        let gradient = self.max_slope.to_radians().tan();
         let forwards = (1..course.len()).map(|index| (index - 1, index));
         let seam = self.is_loop().then(|| (course.len() - 1, 0));
         let lap: Vec<(usize, usize)> = forwards.chain(seam).collect();
@@ -257,7 +256,9 @@ impl Road {
 
     /// The corners of the strip's quads over `surface`: `across` for each station.
     pub fn strip(&self, course: &[Vec3], surface: &Terrain, across: u32) -> Vec<Vertex> {
-        let (width, mut along, last) = (self.settings.width, 0.0, course.len().saturating_sub(1));
+        let width = self.settings.width;
+        let mut along = 0.0;
+        let last = course.len().saturating_sub(1);
         let aspect = self.texture.as_ref().map_or(1.0, |texture| texture.size().y as f32 / texture.size().x as f32);
         let mut corners = Vec::new();
         for (index, station) in course.iter().enumerate() {

@@ -12,6 +12,14 @@ use crate::world::{
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
 const MAP_SOFTNESS: f32 = 0.15;
+/// A ground rule allows nothing below this share of its layer, and everything from `GROUND_SHARE_RAMP` more.
+const GROUND_SHARE_FROM: f32 = 0.3;
+const GROUND_SHARE_RAMP: f32 = 0.4;
+/// Clumps are two octaves of value noise, spread out so that all levels are about equally common.
+const COARSE_CLUMP_WEIGHT: f32 = 0.7;
+const FINE_CLUMP_WEIGHT: f32 = 0.3;
+const FINE_CLUMP_FREQUENCY: f32 = 2.7;
+const CLUMP_CONTRAST: f32 = 1.4;
 
 /// Rules, made ready to judge points in one box of the map.
 pub struct Suitability<'a> {
@@ -48,7 +56,8 @@ impl<'a> Suitability<'a> {
                 || rules.clumps.is_some()
                 || mask.is_some()
                 || ground.is_some();
-        let (terrain, seed) = (&world.terrain, mix(mix(id.0)));
+        let terrain = &world.terrain;
+        let seed = mix(mix(id.0));
         Self {
             world,
             terrain,
@@ -67,7 +76,8 @@ impl<'a> Suitability<'a> {
     /// Judges a plant layer's points by everything: the land, other layers, roads, objects and holes.
     pub fn in_box(world: &'a World, layer: &'a Layer, rules: &'a Rules, min: Vec2, max: Vec2) -> Self {
         let index = |distance: f32, points: &mut dyn Iterator<Item = Vec2>| {
-            let (min, max) = (min - distance, max + distance);
+            let min = min - distance;
+            let max = max + distance;
             let points: Vec<Vec2> = points
                 .take_while(|_| distance > 0.0)
                 .filter(|point| point.cmpge(min).all() && point.cmple(max).all())
@@ -102,14 +112,14 @@ impl<'a> Suitability<'a> {
         self.rules.slope.is_none() && !self.has_more
     }
 
-    /// The share of the asked density that may grow at `map`, from 0 to 1.
+    /// The share of the asked density that may grow at `xz`, from 0 to 1.
     #[inline]
     pub fn at(&self, xz: Vec2) -> f32 {
         let share = if self.rules.slope.is_some() { self.by_slope(self.terrain.surface(xz).gradient) } else { 1.0 };
         if self.has_more && share > 0.0 { share * self.by_more(xz) } else { share }
     }
 
-    /// [`Self::at`] for many spots within `area`. Where they outnumber the ground's triangles, each triangle's
+    /// [`Self::at`] for many positions within `area`. Where they outnumber the ground's triangles, each triangle's
     /// slope is judged once.
     pub fn at_each(&self, positions: &[PlantPosition], area: GridRect) -> Vec<f32> {
         let terrain = self.terrain;
@@ -146,7 +156,8 @@ impl<'a> Suitability<'a> {
     }
 
     fn by_height(&self, xz: Vec2) -> f32 {
-        let (rules, water) = (self.rules, self.world.environment.water.as_ref());
+        let rules = self.rules;
+        let water = self.world.environment.water.as_ref();
         let above =
             |range: Interval, level: f32| within(self.terrain.height_at(xz) - level, range, rules.altitude_softness);
         rules.altitude.map_or(1.0, |range| above(range, 0.0))
@@ -154,7 +165,8 @@ impl<'a> Suitability<'a> {
     }
 
     fn by_more(&self, xz: Vec2) -> f32 {
-        let (rules, sample) = (self.rules, xz / self.terrain.spacing_m());
+        let rules = self.rules;
+        let sample = xz / self.terrain.spacing_m();
         let on_map = |range: Option<Interval>, limit: Limit, value: &dyn Fn() -> f32| {
             range.map_or(1.0, |range| {
                 let [low, high] = range.ends_within(limit);
@@ -172,12 +184,14 @@ impl<'a> Suitability<'a> {
             * on_map(rules.flow, limits::SHARE, &|| self.world.flow.between(sample))
             * on_map(rules.deposit, limits::SHARE, &|| self.world.deposit.between(sample))
             * self.ground.as_ref().map_or(1.0, |(mix, layer, avoid)| {
-                smoothstep(((mix.weight_at(*layer, xz) - f32::from(*avoid)).abs() - 0.3) / 0.4)
+                smoothstep(
+                    ((mix.weight_at(*layer, xz) - f32::from(*avoid)).abs() - GROUND_SHARE_FROM) / GROUND_SHARE_RAMP,
+                )
             });
         if share > 0.0 && self.is_blocked(xz) { 0.0 } else { share }
     }
 
-    /// Whether `map` is hidden, or too near a plant, an object or a road.
+    /// Whether `xz` is hidden, or too near a plant, an object or a road.
     fn is_blocked(&self, xz: Vec2) -> bool {
         (self.may_be_hidden && self.world.hides(xz))
             || self.neighbours.iter().any(|index| index.any_near(xz))
@@ -187,9 +201,10 @@ impl<'a> Suitability<'a> {
     fn by_clumps(&self, clumps: Clumps, xz: Vec2) -> f32 {
         const EDGE: f32 = 0.12;
         let at = self.world.clump_place(xz) / clumps.size;
-        let noise = 0.7 * value_noise(self.seed, at, u32::MAX) + 0.3 * value_noise(!self.seed, at * 2.7, u32::MAX);
+        let noise = COARSE_CLUMP_WEIGHT * value_noise(self.seed, at, u32::MAX)
+            + FINE_CLUMP_WEIGHT * value_noise(!self.seed, at * FINE_CLUMP_FREQUENCY, u32::MAX);
         // The noise gathers around one half; this spreads it so that `cover` reads as a share.
-        let level = smoothstep((noise - 0.5) * 1.4 + 0.5);
+        let level = smoothstep((noise - 0.5) * CLUMP_CONTRAST + 0.5);
         smoothstep((clumps.cover * (1.0 + EDGE) - level) / EDGE)
     }
 }
@@ -200,11 +215,13 @@ fn within(value: f32, range: Interval, softness: f32) -> f32 {
     if softness > 0.0 { smoothstep(inside / softness) } else { f32::from(inside >= 0.0) }
 }
 
-/// The slope rule for spots on `quads`, in loops that vector instructions can run.
+/// The slope rule for positions on `quads`, in loops that vector instructions can run.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
 fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, positions: &[PlantPosition]) -> Vec<f32> {
-    let (spacing_m, size) = (suitability.terrain.spacing_m(), quads.size());
-    let (heights, width) = (suitability.terrain.read(GridRect { min: quads.min, max: quads.max + 1 }), size.x as usize);
+    let spacing_m = suitability.terrain.spacing_m();
+    let size = quads.size();
+    let heights = suitability.terrain.read(GridRect { min: quads.min, max: quads.max + 1 });
+    let width = size.x as usize;
     let mut table = vec![[0.0; 2]; quads.area()];
     for (row, (north, south)) in
         table.chunks_mut(width).zip(heights.chunks(width + 1).zip(heights.chunks(width + 1).skip(1)))
@@ -214,9 +231,9 @@ fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, positions: &[Plan
             .map(|((&a, &b), (&c, &d))| Terrain::rises([a, b, c, d]))
             .map(|[near, far]| [near / spacing_m, far / spacing_m]);
         if suitability.rules.slope_softness > 0.0 {
-            row.iter_mut()
-                .zip(gradients)
-                .for_each(|(shares, both)| *shares = both.map(|gradient| suitability.by_slope(gradient)));
+            for (shares, both) in row.iter_mut().zip(gradients) {
+                *shares = both.map(|gradient| suitability.by_slope(gradient));
+            }
         } else {
             for (shares, [near, far]) in row.iter_mut().zip(gradients) {
                 *shares = [suitability.is_within_slopes(near).into(), suitability.is_within_slopes(far).into()];
@@ -226,12 +243,14 @@ fn by_triangle(suitability: &Suitability<'_>, quads: GridRect, positions: &[Plan
 
     // Adding 2²³ leaves a small whole number in a float's low bits, which is quicker than a checked conversion.
     let whole = |value: f32| (value + 8_388_608.0).to_bits() & 0x7f_ffff;
-    let (last, mut triangles) = ((quads.max - 1).as_vec2(), vec![0; positions.len()]);
+    let last = (quads.max - 1).as_vec2();
+    let mut triangles = vec![0; positions.len()];
     for (triangle, position) in triangles.iter_mut().zip(positions) {
         let at = position.xz() / spacing_m;
         let quad = at.floor().min(last);
         let is_far = (at.x - quad.x) + (at.y - quad.y) >= 1.0;
-        let (column, row) = (whole(quad.x).wrapping_sub(quads.min.x), whole(quad.y).wrapping_sub(quads.min.y));
+        let column = whole(quad.x).wrapping_sub(quads.min.x);
+        let row = whole(quad.y).wrapping_sub(quads.min.y);
         *triangle = row.wrapping_mul(size.x).wrapping_add(column) << 1 | u32::from(is_far);
     }
     triangles.into_iter().map(|triangle| table.as_flattened()[triangle as usize]).collect()

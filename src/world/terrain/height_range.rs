@@ -18,7 +18,8 @@ impl HeightRange {
     pub fn of(heights: &[f32]) -> Self {
         #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
         fn by_lane(chunks: &[[f32; 32]]) -> ([f32; 32], [f32; 32]) {
-            let (mut low, mut high) = ([f32::INFINITY; 32], [f32::NEG_INFINITY; 32]);
+            let mut low = [f32::INFINITY; 32];
+            let mut high = [f32::NEG_INFINITY; 32];
             for chunk in chunks {
                 low.iter_mut().zip(chunk).for_each(|(low, &height)| *low = if height < *low { height } else { *low });
                 high.iter_mut()

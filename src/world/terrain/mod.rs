@@ -168,7 +168,7 @@ impl Terrain {
         ScalarField::try_from_bands(self.samples, progress, |band| self.read(band))
     }
 
-    /// How far the ground at `map` stands out from its surroundings: -1 in a sharp hollow, 1 on a sharp ridge.
+    /// How far the ground at `xz` stands out from its surroundings: -1 in a sharp hollow, 1 on a sharp ridge.
     pub fn curvature_at(&self, xz: Vec2) -> f32 {
         let reach_m = 4.0 * self.spacing_m;
         // At the edge the reach shortens on both sides, so that a plane has none.
@@ -239,13 +239,14 @@ impl Terrain {
     pub fn smooth_normal(&self, xz: Vec2, reach_m: f32) -> Vec3 {
         let within = |xz: Vec2| xz.clamp(Vec2::ZERO, self.extent_m());
         let fall = |axis: Vec2| {
-            let (from, to) = (within(xz - axis * reach_m), within(xz + axis * reach_m));
+            let from = within(xz - axis * reach_m);
+            let to = within(xz + axis * reach_m);
             (self.height_at(from) - self.height_at(to)) / from.distance(to).max(f32::MIN_POSITIVE)
         };
         Vec3::new(fall(Vec2::X), 1.0, fall(Vec2::Y)).normalize()
     }
 
-    /// The point of the ground above or below `map`.
+    /// The point of the ground above or below `xz`.
     pub fn point_at(&self, xz: Vec2) -> Vec3 {
         vec3(xz.x, self.height_at(xz), xz.y)
     }
@@ -295,7 +296,8 @@ impl Terrain {
         let coords: Vec<UVec2> = rect.intersect(self.rect()).coarsened(TILE).coords().collect();
         let rewrite_tile = |&at: &UVec2| {
             let whole = self.tile_rect(at);
-            let (submesh, mut heights) = (whole.intersect(rect), self.read(whole));
+            let submesh = whole.intersect(rect);
+            let mut heights = self.read(whole);
             for first in (submesh.min.y..submesh.max.y).map(|y| uvec2(submesh.min.x, y)) {
                 change(first, &mut heights[whole.index_of(first)..][..submesh.size().x as usize]);
             }
@@ -307,6 +309,8 @@ impl Terrain {
             (!unchanged).then_some((at, tile))
         };
         let tiles: Vec<_> = coords.par_iter().with_min_len(4).filter_map(rewrite_tile).collect();
-        tiles.into_iter().for_each(|(at, tile)| self.set_tile(at, tile));
+        for (at, tile) in tiles {
+            self.set_tile(at, tile);
+        }
     }
 }

@@ -77,7 +77,7 @@ impl DensityMap {
         Ok(Self { picture: Arc::clone(picture), allowed, extent_m: world.terrain.extent_m(), white })
     }
 
-    /// The plants per square metre at `map`, if the rules allow any there. It is never more than white's.
+    /// The plants per square metre at `xz`, if the rules allow any there. It is never more than white's.
     pub fn density_at(&self, xz: Vec2) -> f32 {
         let uv = xz / self.extent_m;
         let allowed = self.allowed.interpolate(uv * self.allowed.size.as_vec2() - 0.5);

@@ -73,8 +73,8 @@ impl Default for Variation {
 }
 
 impl Variation {
-    pub fn atlas_cell_weight(&self, cell: u32) -> f32 {
-        self.atlas_cell_weights.get(cell as usize).copied().unwrap_or(1.0)
+    pub fn atlas_cell_weight(&self, atlas_cell: u32) -> f32 {
+        self.atlas_cell_weights.get(atlas_cell as usize).copied().unwrap_or(1.0)
     }
 
     pub fn linear_tints(&self) -> [Vec3; 2] {
@@ -88,7 +88,7 @@ impl Variation {
         limits::SHARE.named("lean").check(self.lean)?;
         limits::SINK.check(self.sink)?;
         self.atlas_cell_weights.iter().try_for_each(|&weight| limits::ATLAS_CELL_WEIGHT.check(weight))?;
-        require((0..atlas_cell_count).any(|cell| self.atlas_cell_weight(cell) > 0.0), || {
+        require((0..atlas_cell_count).any(|atlas_cell| self.atlas_cell_weight(atlas_cell) > 0.0), || {
             "cell_weights cannot all be 0".into()
         })
     }
@@ -212,7 +212,7 @@ impl Layer {
     }
 
     /// How many plants show each atlas cell.
-    pub fn plants_per_cell(&self) -> Vec<u64> {
+    pub fn plants_per_atlas_cell(&self) -> Vec<u64> {
         let mut counts = vec![0; self.atlas_cell_count() as usize];
         self.plants.all().for_each(|(_, attributes)| counts[usize::from(self.shown_atlas_cell(attributes))] += 1);
         counts
@@ -223,7 +223,7 @@ impl Layer {
         vec3(self.settings.width, self.settings.height, self.settings.width)
     }
 
-    /// From the art's own space to the world, for the plant at `map`.
+    /// From the art's own space to the world, for the plant at `xz`.
     #[inline]
     pub fn transform(&self, terrain: &Terrain, xz: Vec2, attributes: PlantAttributes) -> Affine3A {
         let foot = terrain.point_at(xz) + Vec3::Y * attributes.offset_m();

@@ -20,7 +20,7 @@ impl PlantPosition {
 
     #[inline]
     pub fn xz(self) -> Vec2 {
-        // Signed conversion is one instruction, and no spot reaches 2³¹.
+        // Signed conversion is one instruction, and no position reaches 2³¹.
         self.0.as_ivec2().as_vec2() / Self::PER_METRE
     }
 

@@ -75,7 +75,7 @@ impl Plants {
         self.set_remainders(at, self.cell(at).iter().map(remainder_of).collect());
     }
 
-    /// Gives the plants at these spots their remainders.
+    /// Gives the plants at these positions their remainders.
     fn add_remainders(&mut self, remainders: impl Iterator<Item = (PlantPosition, Remainder)>) {
         let mut by_cell: HashMap<UVec2, HashMap<PlantPosition, Remainder>> = HashMap::default();
         for (position, remainder) in remainders {
@@ -163,7 +163,7 @@ impl Plants {
         self.in_cells(self.cells.rect())
     }
 
-    /// The spots of the plants inside a rectangle of spots.
+    /// The positions of the plants inside a rectangle of position units.
     pub fn positions_in(&self, area: GridRect) -> impl Iterator<Item = PlantPosition> {
         let positions = self.in_cells(area.coarsened(PlantPosition::PER_CELL)).map(|(position, _)| position);
         positions.filter(move |position| area.contains(position.0))
@@ -174,14 +174,16 @@ impl Plants {
         interleave(at, self.cell(at), added)
     }
 
-    /// Adds plants that come in no useful order. Their spots must be on the terrain.
+    /// Adds plants that come in no useful order. Their positions must be on the terrain.
     pub fn insert(&mut self, plants: impl IntoIterator<Item = (PlantPosition, PlantAttributes)>) {
         let merge = |(at, mut added): (UVec2, Vec<Plant>)| {
             added.sort_by_cached_key(|plant| hash_at(0, plant.position(at).0));
             (at, self.cell_merged_with(at, added))
         };
         let cells: Vec<_> = Vec::from_iter(by_cell(plants)).into_par_iter().map(merge).collect();
-        cells.into_iter().for_each(|(at, cell)| self.set_cell(at, cell));
+        for (at, cell) in cells {
+            self.set_cell(at, cell);
+        }
     }
 
     /// The same plants on a map of another extent, each where `place` puts it; `None` leaves one out.
@@ -201,7 +203,9 @@ impl Plants {
         let cells: Vec<_> = self.cells.tiles().collect();
         let pieces = cells.par_iter().map(split).collect::<Result<Vec<_>, Cancelled>>()?;
         let mut by_new_cell: HashMap<UVec2, Vec<Vec<Plant>>> = HashMap::default();
-        pieces.into_iter().flatten().for_each(|(at, piece)| by_new_cell.entry(at).or_default().push(piece));
+        for (at, piece) in pieces.into_iter().flatten() {
+            by_new_cell.entry(at).or_default().push(piece);
+        }
         let merge = |(at, pieces): (UVec2, Vec<Vec<Plant>>)| {
             progress.check()?;
             Ok((at, pieces.into_iter().fold(Vec::new(), |cell, piece| interleave(at, &cell, piece))))
@@ -235,7 +239,9 @@ impl Plants {
         };
         let old: Vec<_> = self.cells.tiles_in(cells).collect();
         let new: Vec<_> = old.par_iter().filter_map(revise_cell).collect();
-        new.into_iter().for_each(|(at, cell)| self.set_cell(at, cell));
+        for (at, cell) in new {
+            self.set_cell(at, cell);
+        }
     }
 }
 
@@ -255,7 +261,8 @@ fn interleave(at: UVec2, old: &[Plant], added: Vec<Plant>) -> Vec<Plant> {
     // Without a phase, plants added one by one would all land at the same rank.
     let phase = f64::from(unit(hash_at(old.len() as u64, at)));
     let stride = old.len() as f64 / added.len() as f64;
-    let (mut merged, mut taken) = (Vec::with_capacity(old.len() + added.len()), 0);
+    let mut merged = Vec::with_capacity(old.len() + added.len());
+    let mut taken = 0;
     for (index, plant) in added.into_iter().enumerate() {
         let until = ((index as f64 + phase) * stride) as usize;
         merged.extend_from_slice(&old[taken..until]);

@@ -62,7 +62,8 @@ proptest! {
 
     #[test]
     fn no_mutation_makes_a_reader_panic(sample: Index, changes in prop::collection::vec((any::<Index>(), any::<u8>(), 0..4_u8), 1..5)) {
-        let (sandbox, (name, mut bytes)) = (Sandbox::new(), sample.get(&samples()).clone());
+        let sandbox = Sandbox::new();
+        let (name, mut bytes) = sample.get(&samples()).clone();
         freeworld::write_quirky_export(&sandbox);
         for (place, byte, kind) in changes {
             let place = place.index(bytes.len());

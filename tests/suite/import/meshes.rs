@@ -207,7 +207,9 @@ fn vertex_colours_scale_up_axis_and_pivot_are_applied() {
 
 #[test]
 fn what_is_not_read_is_named_with_what_to_do() {
-    let (sandbox, mut draco, mut looped) = (Sandbox::new(), gltf_json(), gltf_json());
+    let sandbox = Sandbox::new();
+    let mut draco = gltf_json();
+    let mut looped = gltf_json();
     draco["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     looped["nodes"][1]["children"] = json!([0]);
     let cases = [

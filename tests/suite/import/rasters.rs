@@ -124,7 +124,8 @@ fn degrees_become_square_metres_and_gaps_are_filled_from_around() {
 
 #[test]
 fn a_raw_layout_is_worked_out_or_its_readings_are_listed() {
-    let (sandbox, land) = (Sandbox::new(), |at: UVec2| value_noise(3, at.as_vec2() / 14.0, 99));
+    let sandbox = Sandbox::new();
+    let land = |at: UVec2| value_noise(3, at.as_vec2() / 14.0, 99);
     let cases: [(&str, Vec<u8>); 5] = [
         ("128x128:u16le", samples(uvec2(128, 128), |at| ((land(at) * 60_000.0) as u16).to_le_bytes()).concat()),
         ("129x129:u16be", samples(uvec2(129, 129), |at| ((land(at) * 60_000.0) as u16).to_be_bytes()).concat()),

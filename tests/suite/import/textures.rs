@@ -7,10 +7,15 @@ use crate::support::*;
 
 #[test]
 fn every_texture_format_gives_the_same_pixels() {
-    let (sandbox, atlas) = (Sandbox::new(), atlas());
+    let sandbox = Sandbox::new();
+    let atlas = atlas();
     let mut header = [0_u32; 32];
-    (header[0], header[1], header[2], header[3], header[4], header[5]) =
-        (u32::from_le_bytes(*b"DDS "), 124, 0x100f, 32, 128, 512);
+    header[0] = u32::from_le_bytes(*b"DDS ");
+    header[1] = 124;
+    header[2] = 0x100f;
+    header[3] = 32;
+    header[4] = 128;
+    header[5] = 512;
     header[19..28].copy_from_slice(&[32, 0x41, 0, 32, 0xff, 0xff00, 0xff_0000, 0xff00_0000, 0x1000]);
     let dds = sandbox.write("atlas.dds", [bytemuck::cast_slice(&header), atlas.pixels().as_flattened()].concat());
     for path in
@@ -21,7 +26,8 @@ fn every_texture_format_gives_the_same_pixels() {
 
     let mut pcx = [0_u8; 128];
     pcx[..12].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 1, 0, 0, 0]);
-    (pcx[65], pcx[66]) = (3, 2);
+    pcx[65] = 3;
+    pcx[66] = 2;
     let picture = read_picture(&sandbox.write("two.pcx", [&pcx[..], &[1, 2, 3, 4, 5, 6]].concat())).unwrap();
     assert_eq!(picture.pixels(), [[1, 3, 5, 255], [2, 4, 6, 255]]);
 }

@@ -30,8 +30,11 @@ fn salvage_with_zeros(sandbox: &Sandbox, whole: &[u8], start: usize, length: usi
 
 #[test]
 fn a_flipped_byte_is_never_opened_as_whole() {
-    let (sandbox, world) = (Sandbox::new(), planted());
-    let (whole, want, mut noticed) = (fs::read(sandbox.save("world.sward", &world)).unwrap(), contents(&world), 0);
+    let sandbox = Sandbox::new();
+    let world = planted();
+    let whole = fs::read(sandbox.save("world.sward", &world)).unwrap();
+    let want = contents(&world);
+    let mut noticed = 0;
     let page_starts = (0..whole.len()).step_by(PAGE_BYTES).take(6).flat_map(|page| page..page + 16);
     for place in (0..120).chain(page_starts).chain((0..100).map(|n| mix(n) as usize % whole.len())) {
         let mut bytes = whole.clone();
@@ -47,7 +50,8 @@ fn a_flipped_byte_is_never_opened_as_whole() {
 
 #[test]
 fn damage_is_named_and_the_rest_is_salvaged() {
-    let (sandbox, world) = (Sandbox::new(), planted());
+    let sandbox = Sandbox::new();
+    let world = planted();
     let whole = fs::read(sandbox.save("world.sward", &world)).unwrap();
     let database = rusqlite::Connection::open(sandbox.path("world.sward")).unwrap();
     database.execute_batch("UPDATE blobs SET data = zeroblob(9) WHERE key = (4 << 56) + (2 << 16) + 1").unwrap();

@@ -46,7 +46,10 @@ fn the_first_format_opens_whole() {
     ];
     assert_eq!((plants.len(), digests), (881, [720_641, 622_979, 112_022, 553_360]));
 
-    let (grass, shrub, clay, scene) = (&world.layers[0], &world.layers[1], &world.ground[1], &world.scene);
+    let grass = &world.layers[0];
+    let shrub = &world.layers[1];
+    let clay = &world.ground[1];
+    let scene = &world.scene;
     assert_eq!(
         (
             grass.atlas_cell_count(),

@@ -11,9 +11,12 @@ use crate::support::*;
 
 #[test]
 fn a_panic_leaves_the_work_to_be_recovered_into_its_project() {
-    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
     let (project, saved) = Project::open(&sandbox.save("world.sward", &planted()), &progress).unwrap();
-    let (root, unsaved, on_disk) = (sandbox.path("recovery"), with_dab(&saved, 20.0), sandbox.read("world.sward"));
+    let root = sandbox.path("recovery");
+    let unsaved = with_dab(&saved, 20.0);
+    let on_disk = sandbox.read("world.sward");
     std::thread::scope(|scope| {
         let editor = scope.spawn(|| {
             let recovery = Recovery::start(&root).unwrap();
@@ -35,7 +38,8 @@ fn a_panic_leaves_the_work_to_be_recovered_into_its_project() {
 
 #[test]
 fn saved_work_is_not_offered_back() {
-    let (sandbox, world) = (Sandbox::new(), Arc::new(planted()));
+    let sandbox = Sandbox::new();
+    let world = Arc::new(planted());
     let recovery = Recovery::start(&sandbox.path("recovery")).unwrap();
     recovery.record(&world, None, true);
     recovery.record(&world, None, false);

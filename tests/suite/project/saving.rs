@@ -17,7 +17,8 @@ use crate::support::*;
 
 #[test]
 fn a_second_writer_is_refused_and_the_first_is_kept() {
-    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
     let path = sandbox.save("world.sward", &planted());
     let [(mut first, world), (mut second, _)] = [(); 2].map(|()| Project::open(&path, &progress).unwrap());
     first.save(&with_dab(&world, 20.0), &progress).unwrap();
@@ -27,7 +28,8 @@ fn a_second_writer_is_refused_and_the_first_is_kept() {
 
 #[test]
 fn a_save_rewrites_only_what_changed_and_gives_back_freed_space() {
-    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
     let (mut project, world) =
         Project::open(&sandbox.save("world.sward", &apply(&planted(), [fill(GRASS, 3.0)])), &progress).unwrap();
     let before = sandbox.read("world.sward");
@@ -42,9 +44,11 @@ fn a_save_rewrites_only_what_changed_and_gives_back_freed_space() {
 
 #[test]
 fn a_cancelled_save_leaves_the_old_file_and_no_litter() {
-    let (sandbox, cancelled) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let cancelled = Progress::default();
     let (mut project, world) = Project::open(&sandbox.save("world.sward", &planted()), &cancelled).unwrap();
-    let (before, changed) = (sandbox.tree(""), with_dab(&world, 20.0));
+    let before = sandbox.tree("");
+    let changed = with_dab(&world, 20.0);
     cancelled.cancel();
     assert!(project.save(&changed, &cancelled).is_err());
     assert!(Project::create(project.path(), &changed, Existing::Replace, &cancelled).is_err());
@@ -53,7 +57,8 @@ fn a_cancelled_save_leaves_the_old_file_and_no_litter() {
 
 #[test]
 fn a_deleted_file_is_written_anew_and_a_vanished_folder_is_an_error() {
-    let (sandbox, progress) = (Sandbox::new(), Progress::default());
+    let sandbox = Sandbox::new();
+    let progress = Progress::default();
     fs::create_dir(sandbox.path("disk")).unwrap();
     let (mut project, world) = Project::open(&sandbox.save("disk/world.sward", &planted()), &progress).unwrap();
     fs::remove_file(project.path()).unwrap();
@@ -89,7 +94,8 @@ fn a_full_disk_changes_neither_the_project_nor_the_export() {
     sandbox.save("world.sward", &planted());
     sandbox.run("export world.sward out");
     sandbox.write("script.json", r#"[{"op": "fill", "layer": "Grass", "density": 30}]"#);
-    let (world, export) = (contents(&sandbox.open("world.sward")), sandbox.tree("out"));
+    let world = contents(&sandbox.open("world.sward"));
+    let export = sandbox.tree("out");
     for (blocks, arguments, name) in
         [(4000, "edit world.sward script.json", "world.sward"), (400, "export world.sward out", "out")]
     {

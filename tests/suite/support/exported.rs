@@ -20,12 +20,14 @@ impl Exported {
         let xml = fs::read_to_string(folder.join("world.xml")).unwrap();
         let mut export =
             Self { folder: folder.to_owned(), xml, samples: UVec2::ZERO, step: 0.0, lift: 0.0, heights: Vec::new() };
-        let (terrain, heightmap) = (export.elements("Terrain").remove(0), export.elements("Heightmap").remove(0));
+        let terrain = export.elements("Terrain").remove(0);
+        let heightmap = export.elements("Heightmap").remove(0);
         export.samples =
             uvec2(terrain["Size"].parse().unwrap(), terrain.get("SizeZ").unwrap_or(&terrain["Size"]).parse().unwrap());
-        (export.step, export.lift) =
-            (terrain["Step"].parse().unwrap(), terrain.get("Lift").map_or(0.0, |lift| lift.parse().unwrap()));
-        let (raw, scale) = (export.file(&heightmap["File"]), heightmap["Scale"].parse::<f32>().unwrap());
+        export.step = terrain["Step"].parse().unwrap();
+        export.lift = terrain.get("Lift").map_or(0.0, |lift| lift.parse().unwrap());
+        let raw = export.file(&heightmap["File"]);
+        let scale = heightmap["Scale"].parse::<f32>().unwrap();
         export.heights = raw.as_chunks().0.iter().map(|&bytes| f32::from(u16::from_le_bytes(bytes)) * scale).collect();
         assert_eq!(export.heights.len() as u32, export.samples.element_product());
         export
@@ -52,7 +54,8 @@ impl Exported {
 
     /// Each plant's position and attribute bytes. Each must lie in the quad that lists it.
     pub fn plants(&self, layer: &str) -> Vec<(Vec3, [u8; 8])> {
-        let (dat, attr) = (self.file(&self.layer(layer)["DataFile"]), self.file(&self.layer(layer)["AttrFile"]));
+        let dat = self.file(&self.layer(layer)["DataFile"]);
+        let attr = self.file(&self.layer(layer)["AttrFile"]);
         let mut words = dat.as_chunks::<4>().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
         let grid = uvec2(words.next().unwrap(), words.next().unwrap());
         assert_eq!(grid, self.samples - 1);

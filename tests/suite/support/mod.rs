@@ -122,7 +122,8 @@ pub fn contents(world: &World) -> Contents {
         .map(|layer| (layer.id, layer.texture.hash(), hash(&layer.normal_map), &layer.settings))
         .collect();
     let roads: Vec<_> = world.roads.iter().map(|road| (road.id, &road.settings, hash(&road.texture))).collect();
-    let (scene, around) = (&world.scene, &world.environment);
+    let scene = &world.scene;
+    let around = &world.environment;
     let library: Vec<_> =
         scene.library.iter().map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file)).collect();
     let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
@@ -149,7 +150,9 @@ pub fn contents(world: &World) -> Contents {
 
 #[track_caller]
 pub fn assert_near(got: impl Into<f64>, want: impl Into<f64>, within: impl Into<f64>) {
-    let (got, want, within) = (got.into(), want.into(), within.into());
+    let got = got.into();
+    let want = want.into();
+    let within = within.into();
     assert!((got - want).abs() <= within, "got {got}, want {want} within {within}");
 }
 

@@ -13,8 +13,10 @@ fn hill() -> World {
 
 #[test]
 fn orbit_pan_and_zoom_hold_on_to_the_ground_under_the_pointer() {
-    let (mut user, position) = (User::alone_with(&hill()), [40.0, 80.0]);
-    let (home, start) = (user.editor().camera(), user.over(position));
+    let mut user = User::alone_with(&hill());
+    let position = [40.0, 80.0];
+    let home = user.editor().camera();
+    let start = user.over(position);
     user.drag_on_screen(
         PointerButton::Middle,
         Modifiers::NONE,
@@ -24,9 +26,8 @@ fn orbit_pan_and_zoom_hold_on_to_the_ground_under_the_pointer() {
     user.drag_on_screen(PointerButton::Primary, Modifiers::ALT | Modifiers::SHIFT, &[start, start + vec2(70.0, -40.0)]);
     assert!(user.over(position).distance(start + vec2(70.0, -40.0)) < 1.0);
 
-    let (start, distance) = (user.over(position), |user: &User| {
-        user.editor().camera().eye.distance(user.world().terrain.point_at(position.into()))
-    });
+    let start = user.over(position);
+    let distance = |user: &User| user.editor().camera().eye.distance(user.world().terrain.point_at(position.into()));
     let before = distance(&user);
     user.harness.event(Event::PointerMoved(start));
     user.harness.event(Event::MouseWheel {

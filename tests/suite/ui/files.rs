@@ -17,7 +17,8 @@ fn with_unsaved_dab(sandbox: &Sandbox) -> User {
 #[test]
 fn opening_and_closing_ask_about_unsaved_work() {
     let sandbox = Sandbox::new();
-    let (mut user, other) = (with_unsaved_dab(&sandbox), sandbox.save("other.sward", &meadow(flat(9))));
+    let mut user = with_unsaved_dab(&sandbox);
+    let other = sandbox.save("other.sward", &meadow(flat(9)));
     let painted = user.world().plant_count();
     assert!(user.close_window());
     user.click("Cancel");
@@ -38,7 +39,8 @@ fn opening_and_closing_ask_about_unsaved_work() {
 fn edits_made_during_a_save_stay_unsaved() {
     let sandbox = Sandbox::new();
     let mut user = with_unsaved_dab(&sandbox);
-    let (first, rival) = (user.world().plant_count(), rusqlite::Connection::open(sandbox.path("world.sward")).unwrap());
+    let first = user.world().plant_count();
+    let rival = rusqlite::Connection::open(sandbox.path("world.sward")).unwrap();
     // The save cannot finish while this lock is held.
     rival.execute_batch("BEGIN EXCLUSIVE").unwrap();
     user.harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::S);
@@ -64,7 +66,8 @@ fn a_project_that_changed_on_disk_is_not_overwritten_unasked() {
 
 #[test]
 fn a_failed_save_keeps_the_world_and_offers_save_as() {
-    let (sandbox, elsewhere) = (Sandbox::new(), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let elsewhere = Sandbox::new();
     let mut user = User::start(&sandbox, Some(elsewhere.save("world.sward", &meadow(flat(65)))));
     user.drag(&[[30.0, 30.0]]);
     drop(elsewhere);

@@ -22,7 +22,8 @@ fn hard_brush(user: &mut User) {
 #[test]
 fn set_height_ramp_terrace_noise_erode_and_holes() {
     let mut user = User::alone_with(&World::new(hillside(uvec2(65, 65), 1.0)));
-    let (start, picked) = (user.world(), height(&user, 30.0, 40.0));
+    let start = user.world();
+    let picked = height(&user, 30.0, 40.0);
     hard_brush(&mut user);
     user.clicks(&["Set Height", "Pick"]);
     user.drag(&[[30.0, 40.0]]);
@@ -52,8 +53,8 @@ fn set_height_ramp_terrace_noise_erode_and_holes() {
 fn a_stamp_takes_its_shape_from_a_picture_and_turns() {
     let sandbox = Sandbox::new();
     let east_half = Picture::from_fn(uvec2(16, 16), |at| if at.x < 8 { [0, 0, 0, 255] } else { [255; 4] });
-    let (file, mut user) =
-        (sandbox.write_picture("half.png", &east_half), User::editing(&sandbox, &World::new(flat(65))));
+    let file = sandbox.write_picture("half.png", &east_half);
+    let mut user = User::editing(&sandbox, &World::new(flat(65)));
     hard_brush(&mut user);
     user.clicks(&["Stamp", "Picture"]);
     user.enter("Path", file.display());
@@ -122,7 +123,8 @@ fn ground_layers_are_added_painted_filled_reordered_and_deleted() {
 fn walking_the_top_down_view_the_minimap_viewpoints_and_a_screenshot() {
     let sandbox = Sandbox::new();
     let mut user = User::editing(&sandbox, &World::new(hillside(uvec2(129, 129), 1.0)));
-    let (eye, overview) = (|user: &User| user.editor().camera().eye, user.editor().camera());
+    let eye = |user: &User| user.editor().camera().eye;
+    let overview = user.editor().camera();
     user.clicks(&["Camera", "Save This View"]);
     user.command(Command::Walk);
     let start = eye(&user);

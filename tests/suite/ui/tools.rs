@@ -78,7 +78,8 @@ fn a_whole_stroke_inside_one_frame_is_not_lost_and_brackets_size_the_brush() {
     user.enter("Radius", 4);
     user.enter("Hardness", 1);
     [Key::CloseBracket, Key::CloseBracket, Key::OpenBracket].into_iter().for_each(|key| user.press(key));
-    let (from, to) = (user.over([10.0, 30.0]), user.over([50.0, 30.0]));
+    let from = user.over([10.0, 30.0]);
+    let to = user.over([50.0, 30.0]);
     let button = |pos, pressed| Event::PointerButton {
         pos,
         button: PointerButton::Primary,

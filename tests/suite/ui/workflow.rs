@@ -58,7 +58,8 @@ fn create_paint_save_reopen_and_export() {
     user.click("Export");
 
     let export = Exported::read(&sandbox.path("game"));
-    let (grass, spikes) = (export.plants("Grass"), export.plants("spike"));
+    let grass = export.plants("Grass");
+    let spikes = export.plants("spike");
     assert_eq!(
         ["Width", "Height", "CellCount", "Type"].map(|key| export.layer("Grass")[key].clone()),
         ["0.4", "0.4", "4", "BILLBOARD"]

@@ -76,17 +76,22 @@ impl Drainage {
     }
 
     fn choose_receivers(&mut self, heights: &ScalarField, seed: u64, progress: &Progress) -> Result<(), Cancelled> {
-        let (width, last_row) = (self.size.x as usize, self.size.y as usize - 1);
+        let width = self.size.x as usize;
+        let last_row = self.size.y as usize - 1;
         self.receivers.resize(heights.values.len(), 0);
         self.receivers.par_chunks_exact_mut(width).enumerate().with_min_len(16).try_for_each(|(z, row)| {
-            row.iter_mut().zip(z * width..).for_each(|(receiver, own)| *receiver = own as u32);
+            for (receiver, own) in row.iter_mut().zip(z * width..) {
+                *receiver = own as u32;
+            }
             if z == 0 || z == last_row {
                 return Ok(());
             }
             let around = &heights.values[(z - 1) * width..][..3 * width];
             for x in 1..width - 1 {
-                let (height, jitter) = (around[width + x], hash_at(seed, uvec2(x as u32, z as u32)).to_le_bytes());
-                let (mut steepest, mut chosen) = (0.0, 0);
+                let height = around[width + x];
+                let jitter = hash_at(seed, uvec2(x as u32, z as u32)).to_le_bytes();
+                let mut steepest = 0.0;
+                let mut chosen = 0;
                 for (&step, jitter) in NEIGHBOURS.iter().zip(jitter) {
                     let offset = step.1 * width as i32 + step.0;
                     let fall = (height - around[(width + x).wrapping_add_signed(offset as isize)])
@@ -109,10 +114,9 @@ impl Drainage {
         area.resize(receivers.len(), 1.0);
         order.clear();
         order.reserve_exact(receivers.len());
-        receivers
-            .iter()
-            .enumerate()
-            .for_each(|(sample, &receiver)| donors[receiver as usize] += u8::from(receiver as usize != sample));
+        for (sample, &receiver) in receivers.iter().enumerate() {
+            donors[receiver as usize] += u8::from(receiver as usize != sample);
+        }
         for mut sample in 0..receivers.len() {
             if sample % SAMPLES_PER_CHECK == 0 {
                 progress.check()?;
@@ -158,8 +162,10 @@ impl Drainage {
         let mut links: Vec<Vec<[u32; 2]>> = vec![Vec::new(); count as usize];
         for Saddle { samples: [a, b], .. } in self.passes(heights, progress)? {
             progress.check()?;
-            let (basin_a, basin_b) = (self.basins[a as usize], self.basins[b as usize]);
-            let (root_a, root_b) = (root(&mut joined, basin_a), root(&mut joined, basin_b));
+            let basin_a = self.basins[a as usize];
+            let basin_b = self.basins[b as usize];
+            let root_a = root(&mut joined, basin_a);
+            let root_b = root(&mut joined, basin_b);
             if root_a != root_b {
                 joined[root_a.max(root_b) as usize] = root_a.min(root_b);
                 links[basin_a as usize].push([a, b]);
@@ -174,9 +180,12 @@ impl Drainage {
             for &[outside, inside] in
                 links[basin as usize].iter().filter(|link| basin == SEA || self.basins[link[1] as usize] != downstream)
             {
-                let (mut below, mut sample) = (outside, inside);
+                let mut below = outside;
+                let mut sample = inside;
                 while below != sample {
-                    (below, sample) = (sample, std::mem::replace(&mut self.receivers[sample as usize], below));
+                    let next = std::mem::replace(&mut self.receivers[sample as usize], below);
+                    below = sample;
+                    sample = next;
                 }
                 pending.push((self.basins[inside as usize], basin));
             }
@@ -187,12 +196,14 @@ impl Drainage {
     /// Lowest first.
     fn passes(&self, heights: &ScalarField, progress: &Progress) -> Result<Vec<Saddle>, Cancelled> {
         const BAND: usize = 64;
-        let (width, rows) = (self.size.x as usize, self.size.y as usize - 1);
+        let width = self.size.x as usize;
+        let rows = self.size.y as usize - 1;
         let band = |first: usize| {
             let mut lowest: HashMap<(u32, u32), Saddle> = HashMap::default();
             for sample in (first..(first + BAND).min(rows)).flat_map(|z| z * width..(z + 1) * width - 1) {
                 for other in [sample + 1, sample + width] {
-                    let (a, b) = (self.basins[sample], self.basins[other]);
+                    let a = self.basins[sample];
+                    let b = self.basins[other];
                     if a != b {
                         let pass = Saddle {
                             height: heights.values[sample].max(heights.values[other]),

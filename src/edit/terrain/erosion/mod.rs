@@ -45,7 +45,7 @@ impl Erosion {
 pub struct Erode {
     pub kind: Erosion,
     pub steps: u32,
-    /// How many samples wide the cells that are eroded are. More gives broader valleys, sooner.
+    /// It works on every so many samples. More gives broader valleys, sooner.
     pub scale: u32,
     /// From 0 to 1.
     pub strength: f32,
@@ -155,7 +155,8 @@ fn incise(
     talus_m: f32,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let (heights_now, rate) = (&heights.values, 0.05 * strength);
+    let heights_now = &heights.values;
+    let rate = 0.05 * strength;
     // Each sample's slot first holds its erodibility, and then its change in height.
     change
         .values
@@ -165,8 +166,10 @@ fn incise(
     for batch in drainage.order.rchunks(SAMPLES_PER_CHECK) {
         progress.check()?;
         for &sample in batch.iter().rev() {
-            let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
-            let (run, fall_before) = (drainage.run(sample), heights_now[sample] - heights_now[receiver]);
+            let receiver = drainage.receivers[sample as usize] as usize;
+            let sample = sample as usize;
+            let run = drainage.run(sample);
+            let fall_before = heights_now[sample] - heights_now[receiver];
             let fall = if sample == receiver { 0.0 } else { fall_before - change.values[receiver] };
             let kept = (fall * run / (run + change.values[sample])).min(fall_before.max(talus_m * run));
             change.values[sample] = (kept - fall).min(0.0);
@@ -178,7 +181,8 @@ fn incise(
 
 /// Adds `change`, spread a little, so that no channel is a groove one sample wide. The edge follows its neighbours.
 fn apply_softened(heights: &mut ScalarField, change: &ScalarField) {
-    let (width, last_row) = (heights.size.x as usize, heights.size.y - 1);
+    let width = heights.size.x as usize;
+    let last_row = heights.size.y - 1;
     if heights.size.min_element() < 3 {
         return;
     }
@@ -186,13 +190,13 @@ fn apply_softened(heights: &mut ScalarField, change: &ScalarField) {
         let z = (z as u32).clamp(1, last_row - 1);
         let [north, middle, south] = [z - 1, z, z + 1].map(|z| change.row(z));
         let spread = |x: usize| {
-            let (sides, corners) = (
-                north[x] + south[x] + middle[x - 1] + middle[x + 1],
-                north[x - 1] + north[x + 1] + south[x - 1] + south[x + 1],
-            );
+            let sides = north[x] + south[x] + middle[x - 1] + middle[x + 1];
+            let corners = north[x - 1] + north[x + 1] + south[x - 1] + south[x + 1];
             middle[x] * 0.4 + sides * 0.11 + corners * 0.04
         };
-        row.iter_mut().enumerate().for_each(|(x, height)| *height += spread(x.clamp(1, width - 2)));
+        for (x, height) in row.iter_mut().enumerate() {
+            *height += spread(x.clamp(1, width - 2));
+        }
     });
 }
 
@@ -203,8 +207,10 @@ fn crumble(heights: &ScalarField, strength: f32, talus_m: f32, progress: &Progre
         let own = heights.row(z);
         row.copy_from_slice(own);
         for step in NEIGHBOURS.into_iter().filter(|step| (0..=last.y).contains(&(z as i32 + step.1))) {
-            let (others, holds) = (heights.row(z.wrapping_add_signed(step.1)), talus_m * length(step));
-            let (skip_own, skip_other) = (usize::from(step.0 < 0), usize::from(step.0 > 0));
+            let others = heights.row(z.wrapping_add_signed(step.1));
+            let holds = talus_m * length(step);
+            let skip_own = usize::from(step.0 < 0);
+            let skip_other = usize::from(step.0 > 0);
             for ((height, own), other) in row[skip_own..].iter_mut().zip(&own[skip_own..]).zip(&others[skip_other..]) {
                 *height += ((other - own) - (other - own).clamp(-holds, holds)) * (strength * 0.12);
             }
@@ -226,8 +232,10 @@ fn settle(
     for batch in drainage.order.chunks(SAMPLES_PER_CHECK) {
         progress.check()?;
         for &sample in batch {
-            let (sample, receiver) = (sample as usize, drainage.receivers[sample as usize] as usize);
-            let (load, fall) = (change.values[sample], (heights.values[sample] - heights.values[receiver]).max(0.0));
+            let receiver = drainage.receivers[sample as usize] as usize;
+            let sample = sample as usize;
+            let load = change.values[sample];
+            let fall = (heights.values[sample] - heights.values[receiver]).max(0.0);
             let capacity = fall / drainage.run(sample) * drainage.area[sample].sqrt() * strength * 0.35;
             let dropped = if load > capacity {
                 ((load - capacity) * 0.25).min(spacing_m * strength)

@@ -37,21 +37,20 @@ impl NoiseDomain<'_> {
                 Ok(self.warped(Fractal { roughness: base.roughness * 0.88, ..base }, WARP * 0.6)?.normalised())
             }
             Landform::Mountains => {
-                let (crests, massif) =
-                    (self.warped(ridged, WARP * 0.6)?, self.plain(other(1, side_m * 0.7, 3))?.normalised());
+                let crests = self.warped(ridged, WARP * 0.6)?;
+                let massif = self.plain(other(1, side_m * 0.7, 3))?.normalised();
                 Ok(self
                     .combine(|at, _| crests.get(at) * (0.3 + 0.7 * massif.get(at)) + 0.3 * massif.get(at))?
                     .normalised())
             }
             Landform::Valley => {
-                let (crests, floor, bend) = (
-                    self.warped(ridged, WARP * 0.6)?,
-                    self.plain(other(1, side_m * 0.12, 5))?,
-                    self.plain(other(2, side_m * 0.55, 2))?,
-                );
+                let crests = self.warped(ridged, WARP * 0.6)?;
+                let floor = self.plain(other(1, side_m * 0.12, 5))?;
+                let bend = self.plain(other(2, side_m * 0.55, 2))?;
                 self.combine(|at, place| {
                     let across = (place.x - 0.5 + (bend.get(at) - 0.5) * 0.3).abs();
-                    let (wall, along) = (smoothstep((across - 0.07) / 0.46), place.y - 0.5);
+                    let wall = smoothstep((across - 0.07) / 0.46);
+                    let along = place.y - 0.5;
                     // The floor is lowest in the middle of the map, where a lake can lie.
                     0.04 + wall * (0.3 + 0.8 * crests.get(at))
                         + across * 0.22
@@ -60,7 +59,8 @@ impl NoiseDomain<'_> {
                 })
             }
             Landform::Island => {
-                let (crests, coast) = (self.warped(ridged, WARP * 0.6)?, self.warped(other(1, side_m * 0.3, 6), WARP)?);
+                let crests = self.warped(ridged, WARP * 0.6)?;
+                let coast = self.warped(other(1, side_m * 0.3, 6), WARP)?;
                 self.combine(|at, place| {
                     let inland = 1.0 - (place - 0.5).length() * 2.15;
                     let land = inland + (coast.get(at) - 0.5) * 1.1 * smoothstep(inland * 2.5 + 0.5);
@@ -69,10 +69,8 @@ impl NoiseDomain<'_> {
                 })
             }
             Landform::Canyon => {
-                let (rim, bend) = (
-                    self.warped(Fractal { wavelength_m: base.wavelength_m * 0.3, ..base }, WARP)?,
-                    self.warped(other(1, base.wavelength_m * 0.6, 2), WARP)?,
-                );
+                let rim = self.warped(Fractal { wavelength_m: base.wavelength_m * 0.3, ..base }, WARP)?;
+                let bend = self.warped(other(1, base.wavelength_m * 0.6, 2), WARP)?;
                 self.combine(|at, place| {
                     let across = (place.x - 0.5 + (bend.get(at) - 0.5) * 0.55).abs();
                     let rise =
@@ -84,10 +82,9 @@ impl NoiseDomain<'_> {
                 })
             }
             Landform::Dunes => {
-                let (drift, swell) = (
-                    self.plain(Fractal { wavelength_m: base.wavelength_m * 2.2, octaves: 3, roughness: 0.35, ..base })?,
-                    self.plain(other(1, base.wavelength_m * 2.0, 2))?,
-                );
+                let drift =
+                    self.plain(Fractal { wavelength_m: base.wavelength_m * 2.2, octaves: 3, roughness: 0.35, ..base })?;
+                let swell = self.plain(other(1, base.wavelength_m * 2.0, 2))?;
                 self.combine(|at, _| {
                     let phase = (at.as_vec2() * self.spacing_m).dot(Vec2::new(0.87, 0.5)) / base.wavelength_m
                         + drift.get(at) * 2.4

@@ -131,11 +131,15 @@ impl Generate {
         let tile = |&at: &UVec2| {
             progress.check()?;
             let mut heights = fractal.block(Vec2::ZERO, terrain.tile_rect(at), spacing_m);
-            heights.iter_mut().for_each(|height| *height *= relief_m);
+            for height in heights.iter_mut() {
+                *height *= relief_m;
+            }
             progress.advance(1).map(|()| HeightTile::new(terrain.tile_rect(at).size().x, heights))
         };
         let built = tiles.par_iter().map(tile).collect::<Result<Vec<_>, Cancelled>>()?;
-        tiles.into_iter().zip(built).for_each(|(at, tile)| terrain.set_tile(at, tile));
+        for (at, tile) in tiles.into_iter().zip(built) {
+            terrain.set_tile(at, tile);
+        }
         Ok(terrain)
     }
 }

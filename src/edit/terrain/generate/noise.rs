@@ -13,6 +13,14 @@ use crate::world::{GridRect, ScalarField};
 
 /// Not quite 2, so that the octaves' lattices never line up.
 const LACUNARITY: f64 = 1.973;
+/// These bring the sum of the octaves to about 0 to 1.
+const SMOOTH_GAIN: f32 = 0.75;
+const RIDGE_GAIN: f32 = 0.62;
+/// How quickly a ridge falls away from where the noise crosses zero.
+const RIDGE_SHARPNESS: f32 = 1.7;
+/// An octave is damped where the one before is lower than `FULL_CREST`, so that valleys stay smooth.
+const FULL_CREST: f32 = 0.55;
+const CREST_GAIN: f32 = 1.8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Fractal {
@@ -32,12 +40,16 @@ impl Fractal {
 
     /// Values from about 0 to 1 for the samples of `rect`, the sample (0, 0) being at `origin`.
     pub fn block(&self, origin: Vec2, rect: GridRect, spacing_m: f32) -> Vec<f32> {
-        let (mut total, mut amplitude, mut step) = (0.0, 1.0, f64::from(spacing_m) / f64::from(self.wavelength_m));
+        let mut total = 0.0;
+        let mut amplitude = 1.0;
+        let mut step = f64::from(spacing_m) / f64::from(self.wavelength_m);
         let mut octave = |number: u32| {
             let seed = mix(self.seed ^ mix(number.into()));
             let shift = DVec2::new(unit(seed).into(), unit(seed >> 16).into());
             let octave = Octave::new(seed, origin.as_dvec2() / f64::from(spacing_m), shift, step, rect, amplitude);
-            (total, amplitude, step) = (total + amplitude * amplitude, amplitude * self.roughness, step * LACUNARITY);
+            total += amplitude * amplitude;
+            amplitude *= self.roughness;
+            step *= LACUNARITY;
             octave
         };
         let mut octaves: Vec<Octave> = (0..self.octaves).map(&mut octave).collect();
@@ -67,19 +79,22 @@ fn sum_octaves(octaves: &mut [Octave], rect: GridRect, ridged: bool, scale: f32,
             crests.fill(1.0);
         }
         for octave in octaves.iter_mut() {
-            let ([a, b, c, d], amplitude) = (octave.advance_to(z), octave.amplitude * scale);
+            let [a, b, c, d] = octave.advance_to(z);
+            let amplitude = octave.amplitude * scale;
             let [near, far] = &octave.rows;
             let noise = near.level.iter().zip(&near.slope).zip(far.level.iter().zip(&far.slope));
             let noise = noise.map(|((p, q), (r, s))| p * a + q * b + r * c + s * d);
             if ridged {
                 for ((value, crest), noise) in row.iter_mut().zip(&mut crests).zip(noise) {
-                    let fold = 1.0 - 1.7 * noise.abs();
+                    let fold = 1.0 - RIDGE_SHARPNESS * noise.abs();
                     let ridge = fold * fold * *crest;
-                    (*value, *crest) =
-                        (*value + ridge * amplitude * 0.62, if ridge < 0.55 { ridge * 1.8 } else { 1.0 });
+                    *value += ridge * amplitude * RIDGE_GAIN;
+                    *crest = if ridge < FULL_CREST { ridge * CREST_GAIN } else { 1.0 };
                 }
             } else {
-                row.iter_mut().zip(noise).for_each(|(value, noise)| *value += noise * (amplitude * 0.75));
+                for (value, noise) in row.iter_mut().zip(noise) {
+                    *value += noise * (amplitude * SMOOTH_GAIN);
+                }
             }
         }
     }
@@ -95,12 +110,12 @@ struct LatticeRow {
 struct Octave {
     seed: u64,
     amplitude: f32,
-    /// The lattice position of the sample (0, 0), and the lattice cells per sample.
+    /// The lattice position of the sample (0, 0), and the lattice squares per sample.
     start: DVec2,
     step: f64,
     first_column: i64,
-    /// For each column of samples: its lattice cell from the first, how far across that it is, and that eased.
-    cells: Vec<u32>,
+    /// For each column of samples: its lattice square from the first, how far across that it is, and that eased.
+    squares: Vec<u32>,
     across: Vec<f32>,
     eased: Vec<f32>,
     /// The lattice row that `rows` starts at.
@@ -121,7 +136,7 @@ impl Octave {
         let start = origin_samples * step + shift + 1_048_576.0;
         let positions = (rect.min.x..rect.max.x).map(|x| start.x + f64::from(x) * step);
         let first_column = (start.x + f64::from(rect.min.x) * step) as i64;
-        let (cells, across): (Vec<u32>, Vec<f32>) =
+        let (squares, across): (Vec<u32>, Vec<f32>) =
             positions.map(|x| ((x as i64 - first_column) as u32, (x - x as i64 as f64) as f32)).unzip();
         let eased = across.iter().copied().map(ease).collect();
         Self {
@@ -130,7 +145,7 @@ impl Octave {
             start,
             step,
             first_column,
-            cells,
+            squares,
             across,
             eased,
             row: None,
@@ -143,7 +158,8 @@ impl Octave {
     #[inline(always)]
     fn advance_to(&mut self, z: u32) -> [f32; 4] {
         let position = self.start.y + f64::from(z) * self.step;
-        let (row, across) = (position as i64, (position - position as i64 as f64) as f32);
+        let row = position as i64;
+        let across = (position - position as i64 as f64) as f32;
         if self.row != Some(row) {
             if self.row == Some(row - 1) {
                 self.rows.swap(0, 1)
@@ -165,27 +181,31 @@ impl Octave {
             [(unit(bits) - 0.5) * 2.2, (unit(bits >> 16) - 0.5) * 2.2, (unit(bits >> 32) - 0.5) * 0.6]
         };
         let blend = |left: [f32; 3], right: [f32; 3], across: f32, eased: f32| {
-            let (near, far) = (left[2] + left[0] * across, right[2] + right[0] * (across - 1.0));
+            let near = left[2] + left[0] * across;
+            let far = right[2] + right[0] * (across - 1.0);
             (near + (far - near) * eased, left[1] + (right[1] - left[1]) * eased)
         };
         let LatticeRow { level, slope } = &mut self.rows[slot];
-        level.resize(self.cells.len(), 0.0);
-        slope.resize(self.cells.len(), 0.0);
+        level.resize(self.squares.len(), 0.0);
+        slope.resize(self.squares.len(), 0.0);
         // An octave finer than the samples skips most lattice points, so it has no use for a table of them.
         let is_sparse = self.step > 2.0;
         self.points.clear();
         self.points.extend(
-            (0..=i64::from(self.cells[self.cells.len() - 1]) + 1)
+            (0..=i64::from(self.squares[self.squares.len() - 1]) + 1)
                 .take_while(|_| !is_sparse)
-                .map(|cell| point(self.first_column + cell)),
+                .map(|square| point(self.first_column + square)),
         );
-        for (((level, slope), &cell), (&across, &eased)) in
-            level.iter_mut().zip(slope).zip(&self.cells).zip(self.across.iter().zip(&self.eased))
+        for (((level, slope), &square), (&across, &eased)) in
+            level.iter_mut().zip(slope).zip(&self.squares).zip(self.across.iter().zip(&self.eased))
         {
-            let at = |cell: u32| {
-                self.points.get(cell as usize).copied().unwrap_or_else(|| point(self.first_column + i64::from(cell)))
+            let at = |square: u32| {
+                self.points
+                    .get(square as usize)
+                    .copied()
+                    .unwrap_or_else(|| point(self.first_column + i64::from(square)))
             };
-            (*level, *slope) = blend(at(cell), at(cell + 1), across, eased);
+            (*level, *slope) = blend(at(square), at(square + 1), across, eased);
         }
     }
 }

@@ -17,7 +17,9 @@ struct Torus {
 impl Torus {
     fn new(level: u32, points: &[[u16; 2]]) -> Self {
         let mut torus = Self { level, buckets: vec![Vec::new(); 1 << (2 * level)] };
-        points.iter().for_each(|&point| torus.insert(point));
+        for &point in points.iter() {
+            torus.insert(point);
+        }
         torus
     }
 
@@ -51,7 +53,8 @@ fn main() -> io::Result<()> {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         [(state >> 48) as u16, (state >> 32) as u16]
     };
-    let (mut points, mut torus) = (Vec::new(), Torus::new(0, &[]));
+    let mut points = Vec::new();
+    let mut torus = Torus::new(0, &[]);
     while points.len() < POINTS {
         if points.len() >= 4 << (2 * torus.level) {
             torus = Torus::new(torus.level + 1, &points);

@@ -42,7 +42,7 @@ impl Scatter<'_> {
         positions
     }
 
-    /// The cells of `area` that change when `spots` are planted.
+    /// The cells of `area` that change when `positions` are planted.
     pub fn planted_cells(&self, positions: &[PlantPosition], area: GridRect) -> Vec<(UVec2, Vec<Plant>)> {
         let cells = area.coarsened(PlantPosition::PER_CELL);
         // Room for a little over the mean spares a pass to count; what is left over is given back.
@@ -79,8 +79,8 @@ impl Scatter<'_> {
         positions
     }
 
-    /// Drops the spots that are too near a plant, and replaces them from later ranks. With `within_m`, each
-    /// replacement stays that near a dropped spot, so that none lands on ground that is already full.
+    /// Drops the positions that are too near a plant, and replaces them from later ranks. With `within_m`, each
+    /// replacement stays that near a dropped position, so that none lands on ground that is already full.
     fn space_out(&self, positions: &mut Vec<PlantPosition>, area: GridRect, within_m: Option<f32>) {
         let spacing_m = self.plan.rules.spacing;
         let extent_m = local_m(area, PlantPosition(area.max));
@@ -105,7 +105,7 @@ impl Scatter<'_> {
         let dropped = within_m.map(|within_m| PointIndex::of(Vec2::ZERO, extent_m, within_m, &dropped));
         let suitability = self.suitability(area);
         let may_replace = |position: PlantPosition| {
-            // The spot's complement gives a second random number, apart from the one that the rules use.
+            // The position's complement gives a second random number, apart from the one that the rules use.
             1.0 - self.randomiser.rule_threshold(PlantPosition(!position.0)) <= self.coverage(position)
                 && dropped.as_ref().is_none_or(|dropped| dropped.any_near(local_m(area, position)))
                 && self.passes(position, self.plan.rule_share(suitability.at(position.xz())))
@@ -125,8 +125,8 @@ impl Scatter<'_> {
         }
     }
 
-    /// Keeps the spots, all within `area`, that the rules allow. It has no branches, since whether a rule allows the
-    /// next spot cannot be foreseen.
+    /// Keeps the positions, all within `area`, that the rules allow. It has no branches, since whether a rule allows the
+    /// next position cannot be foreseen.
     pub fn keep_allowed(&self, positions: &mut Vec<PlantPosition>, area: GridRect) {
         let shares = self.rule_shares(positions, area);
         let is_soft = shares.iter().fold(false, |is_soft, &share| is_soft | (share > 0.0) & (share < 1.0));
@@ -138,7 +138,7 @@ impl Scatter<'_> {
         positions.truncate(kept);
     }
 
-    /// The share of the density that the rules allow at each of `spots`, which lie within `area`.
+    /// The share of the density that the rules allow at each of `positions`, which lie within `area`.
     pub fn rule_shares(&self, positions: &[PlantPosition], area: GridRect) -> Vec<f32> {
         let mut shares = self.suitability(area).at_each(positions, area);
         if self.plan.density_map.is_some() {
@@ -149,7 +149,7 @@ impl Scatter<'_> {
         shares
     }
 
-    /// Whether a plant may stand on `spot`, where the rules allow `share` of the density.
+    /// Whether a plant may stand on `position`, where the rules allow `share` of the density.
     #[inline]
     pub fn passes(&self, position: PlantPosition, share: f32) -> bool {
         share >= 1.0 || self.randomiser.rule_threshold(position) < share
@@ -201,7 +201,7 @@ pub fn local_m(area: GridRect, position: PlantPosition) -> Vec2 {
     (position.0.as_ivec2() - area.min.as_ivec2()).as_vec2() / PlantPosition::PER_METRE
 }
 
-/// A length as a whole number of spots, rounded up.
+/// A length as a whole number of position units, rounded up.
 pub fn positions_in(metres: f32) -> u32 {
     (metres * PlantPosition::PER_METRE).ceil() as u32
 }

@@ -168,7 +168,7 @@ impl LayerPlan {
         Ok(())
     }
 
-    /// The share of the density that the density map asks for at `map`; all of it if there is none.
+    /// The share of the density that the density map asks for at `xz`; all of it if there is none.
     #[inline]
     fn map_coverage(&self, xz: Vec2) -> f32 {
         self.density_map.as_ref().map_or(1.0, |density_map| (density_map.density_at(xz) / self.density).min(1.0))

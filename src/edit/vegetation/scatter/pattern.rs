@@ -14,7 +14,7 @@ use crate::world::{GridRect, PlantPosition};
 const POINTS: usize = 1 << 16;
 static TILE: &[u8; POINTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/blue_noise.bin"));
 
-/// The tile's side in spots, as a power of two: 8192 m, 1024 m, 128 m and 16 m.
+/// The tile's side in position units, as a power of two: 8192 m, 1024 m, 128 m and 16 m.
 const SIDE_BITS: [u32; 4] = [23, 20, 17, 14];
 
 /// Where a copy's hash says whether to swap its axes and to mirror each. The low 32 bits shift it along X and Z.
@@ -42,12 +42,12 @@ impl Pattern {
         density * ((1 << self.side_bits) as f32 / PlantPosition::PER_METRE).powi(2)
     }
 
-    /// The side, in spots, of the chunks that are worked on apart: whole tiles and whole plant cells.
+    /// The side, in position units, of the chunks that are worked on apart: whole tiles and whole plant cells.
     pub fn chunk_side(self) -> u32 {
         (1 << self.side_bits).max(PlantPosition::PER_CELL)
     }
 
-    /// Calls `visit` with the rank and spot of each point inside `area`, in rank order.
+    /// Calls `visit` with the rank and position of each point inside `area`, in rank order.
     #[inline]
     pub fn visit(self, area: GridRect, ranks: Range<usize>, mut visit: impl FnMut(usize, PlantPosition)) {
         let tiles = area.coarsened(1 << self.side_bits).coords();

@@ -44,7 +44,8 @@ impl PointCloud {
     }
 
     fn of_mesh(mesh: &Mesh) -> Self {
-        let (mut area_m2, mut triangles) = (0.0, Vec::new());
+        let mut area_m2 = 0.0;
+        let mut triangles = Vec::new();
         for submesh in mesh.submeshes() {
             for corners in submesh.triangles() {
                 area_m2 += Vertex::area(corners);
@@ -130,20 +131,23 @@ impl OcclusionMaps<'_> {
 /// `world` must have no hidden plants.
 pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Picture, Cancelled> {
     let light = world.environment.sky.light();
-    let (terrain, extent) = (&world.terrain, world.terrain.extent_m());
+    let terrain = &world.terrain;
+    let extent = world.terrain.extent_m();
     let rect =
         GridRect::from_size((extent / extent.max_element() * longer_side as f32).round().as_uvec2().max(UVec2::ONE));
     let sums = [(); 2].map(|()| (0..rect.area()).map(|_| AtomicU32::new(0)).collect());
     let cover =
         OcclusionMaps { terrain, towards_sun: light.towards_sun, rect, pixel_m: extent / rect.max.as_vec2(), sums };
     cover_with_meshes(world, &cover, progress)?;
-    let (shadow, canopy) =
-        (cover.field(0).blurred(1), cover.field(1).blurred((2.5 / cover.pixel_m.x).ceil() as u32).blurred(1));
+    let shadow = cover.field(0).blurred(1);
+    let canopy = cover.field(1).blurred((2.5 / cover.pixel_m.x).ceil() as u32).blurred(1);
 
-    let (top, step_m) = (terrain.range().max, terrain.spacing_m().max(cover.pixel_m.x));
+    let top = terrain.range().max;
+    let step_m = terrain.spacing_m().max(cover.pixel_m.x);
     let pixel = |at: UVec2| {
         let xz = (at.as_vec2() + 0.5) * cover.pixel_m;
-        let (point, normal) = (terrain.point_at(xz), terrain.smooth_normal(xz, step_m));
+        let point = terrain.point_at(xz);
+        let normal = terrain.smooth_normal(xz, step_m);
         let (towards, level) = light.towards_sun.xz().normalize_and_length();
         let sun_gradient = light.towards_sun.y / level.max(1e-3);
         let clear = smoothstep(
@@ -186,18 +190,16 @@ fn cover_with_meshes(world: &World, cover: &OcclusionMaps, progress: &Progress) 
     for layer in casters {
         let cloud = PointCloud::of_layer(layer);
         layer.plants.cells().tiles().collect::<Vec<_>>().into_par_iter().try_for_each(|(at, cell)| {
-            cell.iter().for_each(|plant| {
+            for plant in cell.iter() {
                 cover.add(&cloud, layer.transform(&world.terrain, plant.position(at).xz(), plant.attributes))
-            });
+            }
             progress.advance(cell.len())
         })?;
     }
     for model in world.scene.library.iter() {
         let is_shown = |layer: SceneLayerId| world.scene.layer(layer).is_some_and(|layer| layer.visible);
-        let (cloud, objects) = (
-            PointCloud::of_mesh(&model.mesh),
-            world.scene.objects.all().filter(|object| object.model == model.id && is_shown(object.layer)),
-        );
+        let cloud = PointCloud::of_mesh(&model.mesh);
+        let objects = world.scene.objects.all().filter(|object| object.model == model.id && is_shown(object.layer));
         objects.collect::<Vec<_>>().into_par_iter().try_for_each(|object| {
             cover.add(&cloud, object.pose.transform(&world.terrain));
             progress.advance(1)
