@@ -1,45 +1,38 @@
-//! Hidden files and folders for what is half written, and the clearing away of those that a kill left behind.
+//! Where an export's files are written before they are moved into place.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use tempfile::TempDir;
+use crate::scratch::{self, ScratchFolder};
 
 const PREFIX: &str = ".sward-exporting-";
-const LOCK: &str = "lock";
 const NEW_FILES: &str = "new";
 const OLD_FILES: &str = "old";
-/// A writer takes its lock within this time of making its scratch file or folder.
-const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
-/// A locked folder inside an export's own, so that files move between the two by renaming.
+/// A scratch folder inside an export's own, so that files move between the two by renaming.
 pub struct Scratch {
     // Dropped in this order.
-    _lock: File,
-    folder: TempDir,
+    folder: ScratchFolder,
     _made_folders: MadeFolders,
 }
 
 impl Scratch {
     pub fn create_in(parent: &Path) -> io::Result<Self> {
         let made_folders = MadeFolders::create(parent)?;
-        remove_abandoned(parent);
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
-        let lock = File::create(folder.path().join(LOCK))?;
-        lock.lock()?;
-        fs::create_dir(folder.path().join(NEW_FILES))?;
-        fs::create_dir(folder.path().join(OLD_FILES))?;
-        Ok(Self { _lock: lock, folder, _made_folders: made_folders })
+        scratch::remove_abandoned(parent, PREFIX);
+        let folder = ScratchFolder::new(parent, PREFIX)?;
+        fs::create_dir(folder.path(NEW_FILES))?;
+        fs::create_dir(folder.path(OLD_FILES))?;
+        Ok(Self { folder, _made_folders: made_folders })
     }
 
     pub fn new_files(&self) -> PathBuf {
-        self.folder.path().join(NEW_FILES)
+        self.folder.path(NEW_FILES)
     }
 
     pub fn old_files(&self) -> PathBuf {
-        self.folder.path().join(OLD_FILES)
+        self.folder.path(OLD_FILES)
     }
 }
 
@@ -66,32 +59,9 @@ impl Drop for MadeFolders {
 pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::NotFound)?;
-    remove_abandoned(folder);
-    let mut file = tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| File::create_new(path))?;
-    // Where there are no locks, nothing is ever taken for abandoned.
-    drop(file.as_file().lock());
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-fn remove_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_name().to_string_lossy().starts_with(PREFIX) && is_abandoned(&path).unwrap_or(false) {
-            drop(if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) });
-        }
-    }
-}
-
-/// Whether its writer got as far as to lock it, and holds the lock no longer.
-fn is_abandoned(path: &Path) -> io::Result<bool> {
-    let metadata = path.symlink_metadata()?;
-    let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > TIME_TO_LOCK);
-    let has_contents = if metadata.is_dir() {
-        path.join(NEW_FILES).exists() || path.join(OLD_FILES).exists()
-    } else {
-        metadata.len() > 0
-    };
-    let lock = if metadata.is_dir() { path.join(LOCK) } else { path.to_owned() };
-    Ok((has_contents || is_old) && (!lock.exists() || File::open(lock)?.try_lock().is_ok()))
+    scratch::remove_abandoned(folder, PREFIX);
+    let scratch = ScratchFolder::new(folder, PREFIX)?;
+    let written = scratch.path(NEW_FILES);
+    fs::write(&written, bytes)?;
+    fs::rename(written, path)
 }

@@ -111,8 +111,8 @@ fn a_failure_half_way_puts_everything_back() {
 #[test]
 fn a_scratch_folder_is_cleared_away_only_once_its_export_is_gone() {
     let sandbox = Sandbox::new();
-    sandbox.write("out/.sward-exporting-killed/old/0", "");
-    sandbox.write("out/.sward-exporting-running/new/world.glb", "");
+    sandbox.write("out/.sward-exporting-killed/files/old/0", "");
+    sandbox.write("out/.sward-exporting-running/files/new/world.glb", "");
     let lock = fs::File::open(sandbox.write("out/.sward-exporting-running/lock", "")).unwrap();
     lock.lock().unwrap();
     try_export(&sandbox, &meadow(flat(9)), Target::Csv).unwrap();
@@ -184,7 +184,7 @@ mod unix {
                 let folder = fs::File::open(sandbox.path("out").join(name)).unwrap();
                 folder.set_modified(std::time::UNIX_EPOCH).unwrap();
             }
-            sandbox.write("out/.sward-exporting-abcdef", "half a screenshot");
+            sandbox.write("out/.sward-exporting-abcdef/files/new", "half a screenshot");
             sandbox.run("export small.sward out");
             assert!(sandbox.tree("out") == whole && !has_scratch(&sandbox));
         }
