@@ -14,6 +14,9 @@ pub fn omissions(world: &World, target: Target) -> Vec<String> {
         [only] => sentences.push(format!("This target has no place for {only}.")),
         [others @ .., last] => sentences.push(format!("This target has no place for {} or {last}.", others.join(", "))),
     }
+    if target.has_lightmap() && world.environment.lightmap.as_ref().is_some_and(|lightmap| !lightmap.fits(world)) {
+        sentences.push("The project's lightmap no longer fits the world, so the export has a newly baked one.".into());
+    }
     let samples = world.terrain.samples();
     if let Some(engine) = target.engine() {
         let exported = (engine.samples)(samples);
