@@ -7,6 +7,7 @@ pub mod edit;
 pub mod export;
 mod freeworld;
 pub mod import;
+mod log;
 pub mod memory;
 pub mod progress;
 pub mod project;

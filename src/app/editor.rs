@@ -50,6 +50,7 @@ impl Editor {
         let egui = &creation.egui_ctx;
         let state = creation.wgpu_render_state.clone().ok_or(RenderError::NoAdapter)?;
         let gpu = Gpu::new(&state.adapter, state.device.clone(), state.queue.clone())?;
+        tracing::info!(adapter = ?state.adapter.get_info());
         let waker = egui.clone();
         gpu.on_error(move || waker.request_repaint());
 
@@ -64,7 +65,7 @@ impl Editor {
         egui.options_mut(|options| options.zoom_with_keyboard = false);
         egui.set_zoom_factor(preferences.current.window.zoom.clamp(0.5, 3.0));
 
-        let mut messages = Messages::default();
+        let mut messages = Messages::new(launch.log_folder());
         let recovery_folder = launch.home.join("recovery");
         let orphans = Orphan::find(&recovery_folder);
         let autosave = Autosave::start(&recovery_folder, &mut messages);
@@ -190,6 +191,7 @@ impl Editor {
 
     /// Nothing can be drawn any more, not even a question, so the work goes to recovery and the editor ends.
     fn quit_after_device_loss(&mut self, egui: &egui::Context, reason: &str) {
+        tracing::error!(reason, "the graphics device was lost");
         self.document.edits.commit();
         while !self.document.edits.is_idle() {
             self.document.edits.poll();

@@ -1,6 +1,7 @@
 //! What the editor has to tell the user: shown for a while over the viewport, and kept in a log.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use eframe::egui::{self, Color32, RichText, Ui};
 
@@ -49,8 +50,9 @@ enum Toast {
     Hidden,
 }
 
-#[derive(Default)]
 pub struct Messages {
+    /// Where the log files are, which have every message too.
+    log_folder: PathBuf,
     /// Newest first.
     log: VecDeque<LogMessage>,
     /// What the status bar says in place of its hint, and until when on egui's clock.
@@ -58,6 +60,10 @@ pub struct Messages {
 }
 
 impl Messages {
+    pub fn new(log_folder: PathBuf) -> Self {
+        Self { log_folder, log: VecDeque::new(), status: None }
+    }
+
     pub fn info(&mut self, text: impl AsRef<str>) {
         self.push(Severity::Info, text.as_ref(), Toast::New);
     }
@@ -105,6 +111,11 @@ impl Messages {
 
     fn push(&mut self, level: Severity, text: &str, toast: Toast) {
         let text = widgets::sentence(text);
+        match level {
+            Severity::Info => tracing::info!("{text}"),
+            Severity::Warning => tracing::warn!("{text}"),
+            Severity::Error => tracing::error!("{text}"),
+        }
         let times = 1 + self.log.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
         self.log.push_front(LogMessage { level, text, times, toast });
         self.log.truncate(KEPT);
@@ -153,6 +164,9 @@ impl Messages {
         for message in &self.log {
             ui.horizontal_top(|ui| message.show(ui, &message.text));
         }
+        ui.separator();
+        ui.weak("To report a fault, attach the newest file in:");
+        ui.add(egui::Label::new(self.log_folder.display().to_string()).wrap().selectable(true));
     }
 }
 

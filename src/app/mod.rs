@@ -41,7 +41,7 @@ const HEADLESS_HINT: &str = "These commands need no window: sward new, edit, exp
 /// What the editor takes from the machine that it runs on.
 #[derive(Debug, Clone)]
 pub struct LaunchOptions {
-    /// Holds the preferences and the recovery files.
+    /// Holds the preferences, the recovery files and the logs.
     pub home: PathBuf,
     /// Whether to try the system's file dialogs before the built-in one.
     pub system_dialogs: bool,
@@ -51,6 +51,10 @@ pub struct LaunchOptions {
 }
 
 impl LaunchOptions {
+    fn log_folder(&self) -> PathBuf {
+        self.home.join("logs")
+    }
+
     /// `SWARD_HOME`, or the user's data folder.
     fn of_user() -> Self {
         let standard =
@@ -75,6 +79,9 @@ pub fn wgpu_setup() -> egui_wgpu::WgpuSetup {
 /// Opens the window, and returns when it closes.
 pub fn run(file: Option<PathBuf>) -> anyhow::Result<()> {
     let launch = LaunchOptions::of_user();
+    if let Err(error) = crate::log::start_in_folder(&launch.log_folder()) {
+        eprintln!("warning: there will be no log in {}: {error}", launch.log_folder().display());
+    }
     let window = Preferences::load(&launch.home).window;
     let mut options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()

@@ -69,6 +69,11 @@ pub fn main() -> ExitCode {
     {
         warn(&format!("Ctrl+C will not clear up after itself: {error}"));
     }
+    if cli.command.is_some()
+        && let Err(error) = crate::log::start_on_stderr()
+    {
+        warn(&format!("there will be no log: {error}"));
+    }
     let result = match cli.command {
         None => crate::app::run(cli.project),
         Some(CliCommand::New(command)) => command.run(),

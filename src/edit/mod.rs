@@ -167,6 +167,7 @@ impl Edit {
     }
 
     /// [`Self::apply`], with what the edit created and deleted.
+    #[tracing::instrument(level = "debug", name = "edit", skip_all, fields(label = self.label()))]
     pub fn apply_with_report(&self, before: &World, progress: &Progress) -> Result<(World, EditReport), EditError> {
         let mut after = before.clone();
         let mut report = EditReport::default();

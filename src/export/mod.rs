@@ -108,6 +108,7 @@ pub fn export(
 ) -> Result<Vec<String>, ExportError> {
     let options: ExportOptions = options.into();
     let target = options.target;
+    let _span = tracing::info_span!("export", target = target.name(), ?folder).entered();
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
         let world = &as_exported(world, target, progress)?;

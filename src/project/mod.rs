@@ -51,6 +51,7 @@ pub struct Project {
 }
 
 impl Project {
+    #[tracing::instrument(skip_all, fields(?path), err)]
     pub fn open(path: &Path, progress: &Progress) -> Result<(Self, Arc<World>), ProjectError> {
         let open = || {
             let path = absolute(path)?;
@@ -62,11 +63,13 @@ impl Project {
     }
 
     /// Reads all that is undamaged, and says what is not.
+    #[tracing::instrument(skip_all, fields(?path), err)]
     pub fn salvage(path: &Path, progress: &Progress) -> Result<Salvage, ProjectError> {
         absolute(path).and_then(|path| salvage::salvage(&path, progress)).map_err(|problem| problem.at("salvage", path))
     }
 
     /// Writes a new file. Until it is whole and durable, whatever was at `path` is untouched.
+    #[tracing::instrument(skip_all, fields(?path), err)]
     pub fn create(
         path: &Path,
         world: &Arc<World>,
@@ -82,6 +85,7 @@ impl Project {
     }
 
     /// Writes what changed, in one durable transaction. Refuses if someone else has saved in the meantime.
+    #[tracing::instrument(skip_all, fields(path = ?self.path), err)]
     pub fn save(&mut self, world: &Arc<World>, progress: &Progress) -> Result<(), ProjectError> {
         let written = if self.path.exists() {
             let saved =

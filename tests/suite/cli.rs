@@ -168,3 +168,13 @@ fn without_a_display_or_an_adapter_it_says_what_is_missing() {
         &["view.png", "no graphics adapter", "mesa-vulkan-drivers"],
     );
 }
+
+#[test]
+fn a_command_logs_to_stderr_only_when_asked() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &meadow(flat(9)));
+    let stderr = |command: &mut std::process::Command| String::from_utf8(command.output().unwrap().stderr).unwrap();
+    let mut info = sandbox.command("info world.sward");
+    assert_eq!(stderr(info.env_remove("SWARD_LOG")), "");
+    assert_mentions(&stderr(info.env("SWARD_LOG", "info")), &["open", "world.sward", "time.busy"]);
+}

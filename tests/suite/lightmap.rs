@@ -44,4 +44,6 @@ fn an_imported_lightmap_is_kept_until_the_light_changes() {
     assert!(is_red(exported(&sandbox, "back.sward")));
     sandbox.edit("back.sward", json!([{"op": "set_sky", "hour": 12}]));
     assert!(!is_red(exported(&sandbox, "back.sward")));
+    let omissions = sward::export::omissions(&sandbox.open("back.sward"), sward::export::Target::Maps);
+    assert!(omissions.iter().any(|sentence| sentence.contains("newly baked")));
 }

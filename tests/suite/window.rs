@@ -89,6 +89,8 @@ fn paints_saves_and_quits_leaving_nothing_to_recover() {
     wait_for("the editor to quit", || editor.0.try_wait().unwrap().is_some());
     assert!(editor.0.wait().unwrap().success() && sandbox.tree("home/recovery").is_empty());
     assert!(sandbox.open("world.sward").plant_count() > 300);
+    let log = std::fs::read_to_string(&files_under(&sandbox.path("home/logs"))[0]).unwrap();
+    assert_mentions(&log, &[env!("CARGO_PKG_VERSION"), "adapter", "label=\"Paint\"", "world.sward"]);
 }
 
 #[test]

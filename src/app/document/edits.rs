@@ -310,6 +310,7 @@ impl EditQueue {
                 if !sentences.is_empty() {
                     self.events.push(EditEvent::Removed { sentences: std::mem::take(sentences), is_erasing });
                 }
+                tracing::info!(label, "committed");
                 self.history.commit(label, world, report);
                 self.transaction = None;
             }

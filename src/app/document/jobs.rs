@@ -158,6 +158,7 @@ impl Jobs {
         let gate = self.gate.clone();
         let task = Task::spawn(move |progress| {
             gate.pass();
+            let _span = tracing::info_span!("job", label = kind.label()).entered();
             work(progress)
         });
         self.running.push(Job { id: self.next_id, kind, task });
