@@ -42,6 +42,8 @@ struct Vacancy {
     gap_m: f32,
     /// Squared metres to the nearest plant; infinite if none is within reach.
     isolation: f32,
+    /// Whether a gap is within a stand-in's reach, so that what is missing here is no chance.
+    is_beside_gap: bool,
 }
 
 pub struct TopUp<'a> {
@@ -104,11 +106,11 @@ impl<'a> TopUp<'a> {
     fn unfilled(&self, points: &[PatternPoint], strays: usize) -> foldhash::HashSet<PlantPosition> {
         let (mut matching, vacancies) = self.connect(points);
         let (gaps, mut others) = self.split_off_gaps(vacancies);
-        // The last to choose are the ones left over, so new plants go where there is most room.
-        others.sort_by(|a, b| a.isolation.total_cmp(&b.isolation));
+        // The last to choose are the ones left over, so new plants go beside gaps, and where there is most room.
+        others.sort_by(|a, b| a.is_beside_gap.cmp(&b.is_beside_gap).then(a.isolation.total_cmp(&b.isolation)));
         others.retain(|vacancy| !matching.augment(vacancy.point));
         if others.len() as f32 <= CHANCE_DEVIATIONS * (strays as f32).sqrt() {
-            others.clear();
+            others.retain(|vacancy| vacancy.is_beside_gap);
         }
         gaps.iter().chain(&others).map(|vacancy| vacancy.position).collect()
     }
@@ -143,7 +145,13 @@ impl<'a> TopUp<'a> {
             let number = matching.add_point(&near, point.plant);
             if point.plant.is_none() {
                 let gap_m = if share < 1.0 { reach_m } else { GAP_SPACINGS * scatter.mean_spacing_m() };
-                vacancies.push(Vacancy { position: point.position, point: number, gap_m, isolation });
+                vacancies.push(Vacancy {
+                    position: point.position,
+                    point: number,
+                    gap_m,
+                    isolation,
+                    is_beside_gap: false,
+                });
             }
         }
         (matching, vacancies)
@@ -168,7 +176,7 @@ impl<'a> TopUp<'a> {
     /// A gap is the empty circle round a point that has no plant near it. All of it is planted, however many
     /// plants crowd its edge.
     fn split_off_gaps(&self, vacancies: Vec<Vacancy>) -> (Vec<Vacancy>, Vec<Vacancy>) {
-        let (mut gaps, edged): (Vec<_>, Vec<_>) =
+        let (mut gaps, mut edged): (Vec<_>, Vec<_>) =
             vacancies.into_iter().partition(|vacancy| vacancy.isolation >= vacancy.gap_m.powi(2));
         let places: Vec<Vec2> = edged.iter().map(|vacancy| self.local_m(vacancy.position)).collect();
         let index =
@@ -176,6 +184,9 @@ impl<'a> TopUp<'a> {
         let mut is_in_gap = vec![false; edged.len()];
         for gap in &gaps {
             index.visit_within(self.local_m(gap.position), gap.gap_m, |number, _| is_in_gap[number] = true);
+            index.visit_within(self.local_m(gap.position), self.reach_m(), |number, _| {
+                edged[number].is_beside_gap = true
+            });
         }
         let mut others = Vec::new();
         for (vacancy, is_in_gap) in edged.into_iter().zip(is_in_gap) {
