@@ -8,7 +8,6 @@ pub mod export;
 mod freeworld;
 pub mod import;
 mod log;
-pub mod memory;
 pub mod progress;
 pub mod project;
 pub mod render;

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::terminal::print;
 
 use crate::progress::Progress;
-use crate::render::{Camera, Gpu, RenderOptions, Quality, Renderer};
+use crate::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use crate::world::{by_name, limits};
 use crate::{export, import};
 

@@ -3,7 +3,7 @@
 use glam::{UVec2, uvec2};
 
 use super::EditError;
-use crate::memory;
+use crate::edit::memory;
 use crate::progress::{Cancelled, Progress};
 use crate::world::{GridRect, Mask, Plants, TILE, Terrain};
 

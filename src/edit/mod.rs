@@ -3,6 +3,7 @@
 mod bands;
 mod brush;
 mod history;
+mod memory;
 mod removals;
 mod report;
 mod scene;

@@ -127,7 +127,7 @@ fn build_batches(frame: &ExtractedFrame, objects: &[Object]) -> Vec<ObjectBatch>
     let mut by_model: BTreeMap<ModelId, Vec<PackedInstance>> = BTreeMap::new();
     for object in objects {
         let Some(layer) = scene.layer(object.layer).filter(|layer| layer.visible) else { continue };
-        let pose = object.pose();
+        let pose = object.pose;
         let scale = pose.scale.abs().max_element();
         let stretch = CustomData::Stretch(pose.scale / scale);
         let rank = layer.draw_distance.map_or(0.0, rank_at);

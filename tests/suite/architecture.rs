@@ -1,6 +1,6 @@
 //! Holds the source to the layers and the style that `docs/architecture.md` gives it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use syn::visit::{self, Visit};
 
@@ -94,4 +94,76 @@ fn layers_use_only_what_they_may() {
         }
     }
     assert_eq!(faults, BTreeSet::new());
+}
+
+#[test]
+fn no_two_sibling_modules_use_each_other() {
+    let files = source_files();
+    let modules: BTreeSet<&[String]> = files.iter().map(|file| file.module.as_slice()).collect();
+    let mut uses = BTreeSet::new();
+    for file in &files {
+        for path in paths_in(file).iter().filter(|path| path[0] == "crate") {
+            let path = &path[1..];
+            let shared = file.module.iter().zip(path).take_while(|(ours, theirs)| ours == theirs).count();
+            if let (Some(from), Some(to)) = (file.module.get(..=shared), path.get(..=shared))
+                && modules.contains(to)
+            {
+                uses.insert((from.join("::"), to.join("::")));
+            }
+        }
+    }
+    let mutual = uses.iter().filter(|(from, to)| from < to && uses.contains(&(to.clone(), from.clone())));
+    assert_eq!(mutual.collect::<Vec<_>>(), Vec::<&(String, String)>::new());
+}
+
+#[test]
+fn no_two_types_share_a_name() {
+    let mut homes: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for file in source_files() {
+        for item in &file.syntax.items {
+            let name = match item {
+                syn::Item::Struct(item) => &item.ident,
+                syn::Item::Enum(item) => &item.ident,
+                syn::Item::Trait(item) => &item.ident,
+                syn::Item::Type(item) => &item.ident,
+                _ => continue,
+            };
+            homes.entry(name.to_string()).or_default().push(file.module.join("::"));
+        }
+    }
+    homes.retain(|_, modules| modules.len() > 1);
+    assert_eq!(homes, BTreeMap::new());
+}
+
+#[test]
+fn one_let_binds_one_thing() {
+    struct TupleLets(usize);
+
+    impl Visit<'_> for TupleLets {
+        fn visit_local(&mut self, local: &syn::Local) {
+            let pattern = if let syn::Pat::Type(typed) = &local.pat { &typed.pat } else { &local.pat };
+            let is_tuple = |init: &syn::LocalInit| matches!(*init.expr, syn::Expr::Tuple(_)) && init.diverge.is_none();
+            self.0 += usize::from(matches!(pattern, syn::Pat::Tuple(_)) && local.init.as_ref().is_some_and(is_tuple));
+            visit::visit_local(self, local);
+        }
+    }
+
+    let has_tuple_lets = |file: &SourceFile| {
+        let mut lets = TupleLets(0);
+        lets.visit_file(&file.syntax);
+        lets.0 > 0
+    };
+    let files = source_files().into_iter().filter(has_tuple_lets).map(|file| file.module.join("::"));
+    assert_eq!(files.collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+#[test]
+fn the_architecture_page_names_every_module_and_its_groups() {
+    let page = include_str!("../../docs/architecture.md");
+    let files = source_files();
+    let is_group = |module: &[String]| files.iter().any(|file| file.module.len() > 2 && file.module[..2] == *module);
+    let modules = files.iter().map(|file| &file.module).filter(|module| module.len() == 1 || is_group(module));
+    let names = modules.filter_map(|module| module.last());
+    let missing = names.filter(|name| !page.contains(&format!("{name}`")) && !page.contains(&format!("{name}.rs`")));
+    assert_eq!(missing.collect::<Vec<_>>(), Vec::<&String>::new());
 }

@@ -52,7 +52,7 @@ fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
     let elsewhere = move_road(&paved, &[[200.0, 50.0], [280.0, 60.0]]);
     assert!(heights(&scene(&paved, elsewhere)) == heights(&scene(&before, add_road(&[[200.0, 50.0], [280.0, 60.0]]))));
     let restored = scene(&paved, SceneEdit::DeleteRoad { road: paved.roads[0].id });
-    assert!(contents(&restored.without_hidden_plants()) == contents(&before));
+    assert!(contents(&World { next_unseeded_id: 1, ..restored.without_hidden_plants() }) == contents(&before));
 }
 
 fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use eframe::egui::Ui;
 
 use super::{Dialog, Outcome, confirm};
@@ -57,8 +56,7 @@ impl Dialog for ExportDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        let targets: Vec<(Target, &str)> =
-            Target::value_variants().iter().map(|&target| (target, target.label())).collect();
+        let targets: Vec<(Target, &str)> = Target::ALL.iter().map(|&target| (target, target.label())).collect();
         let before = self.options.target;
         fields::list(ui, "Target", &mut self.options.target, &targets);
         let target = self.options.target;
@@ -79,8 +77,7 @@ impl Dialog for ExportDialog {
             ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(cx.world).div_ceil(1_000_000))))
         });
         ui.add_space(4.0);
-        let help =
-            target.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default();
+        let help = target.description();
         widgets::note(
             ui,
             &format!("{help}. This target's last export in the folder is replaced, and other files are left alone."),

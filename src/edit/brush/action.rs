@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use crate::edit::{AtlasCellChoice, BrushRegion, EditError, EraseTarget, Planting, Sculpt, brushes, ground};
-use crate::memory;
+use crate::edit::{AtlasCellChoice, BrushRegion, EditError, EraseTarget, Planting, Sculpt, brushes, ground, memory};
 use crate::progress::Progress;
 use crate::world::limits::Invalid;
 use crate::world::random::mix;

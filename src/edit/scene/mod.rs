@@ -6,8 +6,7 @@ mod selection;
 use std::sync::Arc;
 
 pub use self::selection::{PlantFilter, Selection, Transform, polygon_contains};
-use crate::edit::{EditError, EditReport, remove_by_id};
-use crate::memory;
+use crate::edit::{EditError, EditReport, memory, remove_by_id};
 use crate::progress::Progress;
 use crate::world::{
     ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, Road, RoadId, SceneLayerId,

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::edit::{BrushRegion, EditError, EditReport, bands, remove_by_id};
-use crate::memory;
+use crate::edit::{BrushRegion, EditError, EditReport, bands, memory, remove_by_id};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{

@@ -5,8 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::generate::Fractal;
-use crate::edit::{Brush, BrushRegion, EditError, Erode, Erosion, PathPoint, bands};
-use crate::memory;
+use crate::edit::{Brush, BrushRegion, EditError, Erode, Erosion, PathPoint, bands, memory};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid, Limit, require};
 use crate::world::random::smoothstep;

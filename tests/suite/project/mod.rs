@@ -18,5 +18,5 @@ fn planted() -> World {
 }
 
 fn with_dab(world: &World, x: f32) -> Arc<World> {
-    Arc::new(apply(world, [stroke(paint(GRASS, 3.0), 5.0, &[[x, 20.0]])]))
+    Arc::new(apply(world, [stroke(paint(world.layer_named("Grass").unwrap().id, 3.0), 5.0, &[[x, 20.0]])]))
 }

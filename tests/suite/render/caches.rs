@@ -22,7 +22,9 @@ impl Studio {
 
 #[test]
 fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
-    let (eye, at, mut studio) = (vec3(100.0, 32.0, 170.0), vec3(128.0, 15.0, 128.0), Studio::new(Quality::Low));
+    let eye = vec3(100.0, 32.0, 170.0);
+    let at = vec3(128.0, 15.0, 128.0);
+    let mut studio = Studio::new(Quality::Low);
     let before = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.05), "Grass", |settings| {
         (settings.width, settings.height) = (2.0, 2.0)
     });
@@ -42,12 +44,16 @@ fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
 
 #[test]
 fn kept_shadows_follow_the_camera_the_sun_and_edits() {
-    let (world, at, mut studio) = (one_spike(65), vec3(32.0, 0.0, 32.0), Studio::new(Quality::Medium));
+    let world = one_spike(65);
+    let at = vec3(32.0, 0.0, 32.0);
+    let mut studio = Studio::new(Quality::Medium);
     let mut evening = world.clone();
     evening.environment.sky.hour = 17.0;
     let planted =
         apply(&evening, [Edit::Place { layer: SPIKE, at: vec2(30.0, 33.0), atlas_cell: AtlasCellChoice::Random }]);
-    let (near, beside, far) = (vec3(32.0, 9.0, 33.0), vec3(32.05, 9.0, 33.0), vec3(20.0, 6.0, 50.0));
+    let near = vec3(32.0, 9.0, 33.0);
+    let beside = vec3(32.05, 9.0, 33.0);
+    let far = vec3(20.0, 6.0, 50.0);
     for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
         assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
     }

@@ -80,7 +80,9 @@ fn one_spike(side: u32) -> World {
 
 #[test]
 fn billboards_show_their_own_cell_in_every_style_and_quality() {
-    let (world, eye, at) = (red_meadow(flat(33), 4.0), vec3(16.0, 1.5, 28.0), vec3(16.0, 0.0, 20.0));
+    let world = red_meadow(flat(33), 4.0);
+    let eye = vec3(16.0, 1.5, 28.0);
+    let at = vec3(16.0, 0.0, 20.0);
     for quality in [Quality::Low, Quality::High] {
         let mut studio = Studio::new(quality);
         for (style, soft_edges) in [(BillboardStyle::Facing, false), (BillboardStyle::Crossed, true)] {
@@ -103,8 +105,8 @@ fn billboards_show_their_own_cell_in_every_style_and_quality() {
 #[test]
 fn no_sky_shows_through_a_cliff_between_levels_of_detail() {
     let cliff = |at: UVec2| ((at.x + at.y / 3) as f32 - 600.0).clamp(0.0, 4.0) * 250.0 + 6.0 * unit(hash_at(1, at / 5));
-    let (world, mut studio) =
-        (World::new(Terrain::from_fn(uvec2(1025, 1025), 2.0, cliff).unwrap()), Studio::new(Quality::Low));
+    let world = World::new(Terrain::from_fn(uvec2(1025, 1025), 2.0, cliff).unwrap());
+    let mut studio = Studio::new(Quality::Low);
     studio.options.lighting = false;
     for (eye, at) in [
         (vec3(500.0, 300.0, 900.0), vec3(900.0, 250.0, 1000.0)),
@@ -135,7 +137,9 @@ fn a_mesh_has_its_true_size_at_every_distance() {
 
 #[test]
 fn trees_cast_shadows_and_wind_moves_them() {
-    let (world, eye, at) = (one_spike(65), vec3(32.0, 9.0, 33.0), vec3(32.0, 0.0, 32.0));
+    let world = one_spike(65);
+    let eye = vec3(32.0, 9.0, 33.0);
+    let at = vec3(32.0, 0.0, 32.0);
     let mut studio = Studio::new(Quality::Medium);
     let [with_tree, without] = [&world, &World::new(flat(65))].map(|world| studio.shoot(world, eye, at));
     assert!(differing(&with_tree, &without) > share(&with_tree, is_green) + 0.004);
@@ -150,7 +154,8 @@ fn trees_cast_shadows_and_wind_moves_them() {
 
 #[test]
 fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
-    let (world, mut studio) = (red_meadow(flat(385), 12.0), Studio::new(Quality::Low));
+    let world = red_meadow(flat(385), 12.0);
+    let mut studio = Studio::new(Quality::Low);
     assert!(share(&studio.shoot(&world, vec3(192.0, 1.5, 192.0), vec3(192.0, 1.0, 100.0)), is_red) > 0.4);
     assert!(world.plant_count() > 1_700_000 && studio.stats.plants_drawn < 30_000);
     let from_afar = studio.shoot(&world, vec3(192.0, 340.0, 200.0), vec3(192.0, 0.0, 192.0));
@@ -160,12 +165,10 @@ fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
 #[test]
 fn the_overlay_shows_where_the_rules_allow_planting() {
     let step = Terrain::from_fn(uvec2(129, 129), 1.0, |at| if at.x < 64 { 0.0 } else { 1.0 }).unwrap();
-    let (world, mut studio) = (
-        with_settings(&meadow(step), "Grass", |settings| {
-            settings.rules.altitude = Some(sward::world::Interval::between(0.5, 9.0))
-        }),
-        Studio::new(Quality::Low),
-    );
+    let world = with_settings(&meadow(step), "Grass", |settings| {
+        settings.rules.altitude = Some(sward::world::Interval::between(0.5, 9.0))
+    });
+    let mut studio = Studio::new(Quality::Low);
     studio.options.overlay = Overlay::Rules(world.layers[0].id);
     let picture = studio.shoot(&world, vec3(64.0, 40.0, 70.0), vec3(64.0, 0.0, 64.0));
     let [west, east] = [60, 260].map(|x| picture.pixel(uvec2(x, 100)));

@@ -96,9 +96,9 @@ fn no_click_in_a_panel_brings_another_control_under_the_pointer() {
         (&["Terrain"], &["Stamp", "Pick"]),
         (&["Ground"], &["Delete Ground Layer", "Remove Normal Map", "Altitude"]),
         (&["Vegetation"], &["Duplicate Layer", "New Biome", "Remove Mask", "Lasso"]),
-        (&["Scene", "Village"], &["Hut #2", "Delete", "New Layer"]),
+        (&["Scene", "Village", "Hut #7"], &["Hut #8", "Delete", "New Layer"]),
         (&["Scene", "Exit"], &["Remove b", "Add Property"]),
-        (&["Scene", "Place"], &["Hut #1", "Remove"]),
+        (&["Scene", "Place"], &["Hut #7", "Remove"]),
         (&["Sky"], &["Remove Skybox", "Water Level"]),
         (&["Camera"], &["Delete Gate", "Save This View"]),
     ];

@@ -7,8 +7,7 @@ use foldhash::HashMap;
 use glam::{UVec2, uvec2};
 use rayon::prelude::*;
 
-use crate::edit::EditError;
-use crate::memory;
+use crate::edit::{EditError, memory};
 use crate::progress::{Cancelled, Progress};
 use crate::world::ScalarField;
 use crate::world::random::hash_at;

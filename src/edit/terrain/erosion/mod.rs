@@ -8,8 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::drainage::{Drainage, NEIGHBOURS, SAMPLES_PER_CHECK, length};
-use crate::edit::{EditError, bands};
-use crate::memory;
+use crate::edit::{EditError, bands, memory};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::mix;

@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::edit::{EditError, bands};
-use crate::memory;
+use crate::edit::{EditError, bands, memory};
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::mix;
 use crate::world::{HeightTile, ScalarField, Terrain, limits};

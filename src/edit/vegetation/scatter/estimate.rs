@@ -7,8 +7,7 @@ use glam::{UVec2, Vec2, vec2};
 use rayon::prelude::*;
 
 use super::LayerPlan;
-use crate::edit::{BrushRegion, EditError};
-use crate::memory;
+use crate::edit::{BrushRegion, EditError, memory};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, MAX_PLANTS};
 use crate::world::random::{hash_at, unit};
