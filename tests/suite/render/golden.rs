@@ -66,12 +66,12 @@ fn hill() -> Terrain {
 
 fn wooded(terrain: Terrain, tree: StarterPlant, density: f32) -> World {
     let world = apply(&World::new(terrain), [tree.add_as("Tree")]);
-    apply(&world, [fill("Tree", density)])
+    apply(&world, [fill(world.layers[0].id, density)])
 }
 
 #[test]
 fn plants_cast_shadows() {
-    let mut world = apply(&one_spike(65), [fill("Spike", 0.12)]);
+    let mut world = apply(&one_spike(65), [fill(super::SPIKE, 0.12)]);
     world.environment.sky.hour = 15.5;
     assert_golden("shadows", &world, Quality::Medium, vec3(32.0, 7.0, 41.0), vec3(32.0, 0.0, 32.0));
 }
