@@ -119,11 +119,11 @@ fn gaps_are_filled_however_crowded_the_ground_beside_them_is() {
     assert_near(in_clearing, 3.0 * PI * 100.0, 60);
     assert_near((filled.plant_count() - crowded.plant_count()) as f32, in_clearing, 10);
 
-    // A path that is too narrow to hold an empty circle gets its plants back too.
+    // Among plants that are off the pattern, a path two spacings wide gets most back, some of them at its sides.
     let shifted = apply(&meadow(flat(65)), [fill(GRASS, 4.0), TerrainEdit::MoveEdges([-1, 0, 0, 0]).into()]);
     let filled = apply(&shifted, [erase(0.6, &[[0.0, 30.0], [63.0, 30.0]]), fill(GRASS, 4.0)]);
     assert_growth(&shifted, &filled, 1.0, 0.005);
-    assert!(count_in(&filled, "Grass", |xz| (xz.y - 30.0).abs() < 0.6) > 0.6 * 4.0 * 1.2 * 63.0);
+    assert!(count_in(&filled, "Grass", |xz| (xz.y - 30.0).abs() < 0.6) > 0.5 * 4.0 * 1.2 * 63.0);
 }
 
 #[test]

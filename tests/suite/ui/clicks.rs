@@ -60,7 +60,7 @@ fn without_state(label: &str) -> String {
 }
 
 /// Clicks each button and checkbox of the open tab, from the bottom up, and those that the clicks bring to light.
-fn click_everything(user: &mut User) -> HashSet<String> {
+fn click_everything(user: &mut User, selected: Option<&str>) -> HashSet<String> {
     let window = user.harness.ctx.content_rect();
     let panel = window
         .with_min_x(user.control("Viewport").unwrap().rect().right())
@@ -84,6 +84,10 @@ fn click_everything(user: &mut User) -> HashSet<String> {
         }
         if !user.world().is_same(&world) {
             user.command(Command::Undo);
+            // Undo lets go of the selection.
+            if let Some(selected) = selected.filter(|&label| user.control(label).is_some()) {
+                user.click(selected);
+            }
         }
         clicked.insert(target.label);
     }
@@ -107,7 +111,7 @@ fn no_click_in_a_panel_brings_another_control_under_the_pointer() {
         // Tall enough for the whole panel, and with next to no viewport to draw.
         user.harness.set_size(vec2(410.0, 2400.0));
         user.clicks(way_there);
-        let clicked = click_everything(&mut user);
+        let clicked = click_everything(&mut user, way_there[1..].last().copied());
         assert!(expected.iter().all(|&label| clicked.contains(label)), "{way_there:?}: {clicked:?}");
     }
 }
