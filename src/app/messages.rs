@@ -7,6 +7,7 @@ use eframe::egui::{self, Color32, RichText, Ui};
 
 use super::ui::icons::Icon;
 use super::ui::{theme, widgets};
+use crate::app::ui::theme::ROW_HEIGHT;
 
 const KEPT: usize = 500;
 const SHOWN: usize = 4;
@@ -188,7 +189,7 @@ impl LogMessage {
 
     fn show(&self, ui: &mut Ui, text: &str) {
         let icon = if self.level == Severity::Info { Icon::Tick } else { Icon::Warning };
-        let (_, rect) = ui.allocate_space(egui::vec2(16.0, widgets::ROW_HEIGHT));
+        let (_, rect) = ui.allocate_space(egui::vec2(16.0, ROW_HEIGHT));
         icon.paint(ui.painter(), rect, self.level.colour(ui));
         ui.vertical(|ui| {
             ui.add_space(4.0);

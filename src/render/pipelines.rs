@@ -41,14 +41,14 @@ impl<'a> ActivePass<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum AlphaMode {
+enum BlendMode {
     Opaque,
     /// Alpha-tested, or with multisampling, alpha-to-coverage.
     Mask,
     Blend,
 }
 
-impl AlphaMode {
+impl BlendMode {
     fn of(shader: Shader) -> Self {
         match shader {
             Shader::Sky { .. } | Shader::Terrain { .. } | Shader::TerrainPrelight => Self::Opaque,
@@ -76,9 +76,9 @@ impl PipelineCache {
             source: wgpu::ShaderSource::Wgsl(shaders::link(shader, variant).into()),
         });
 
-        let alpha_mode = AlphaMode::of(shader);
-        let is_blended = alpha_mode == AlphaMode::Blend;
-        let alpha_to_coverage_enabled = alpha_mode == AlphaMode::Mask && variant.msaa_samples() > 1;
+        let alpha_mode = BlendMode::of(shader);
+        let is_blended = alpha_mode == BlendMode::Blend;
+        let alpha_to_coverage_enabled = alpha_mode == BlendMode::Mask && variant.msaa_samples() > 1;
         // Where alpha means coverage, it must not reach the frame, which stays opaque.
         let writes_alpha = !is_blended && !alpha_to_coverage_enabled;
         let colour_targets = [Some(wgpu::ColorTargetState {
@@ -94,8 +94,8 @@ impl PipelineCache {
         };
         let fragment = match alpha_mode {
             _ if !variant.is_shadow_pass => Some(fragment_stage("fragment", &colour_targets)),
-            AlphaMode::Mask => Some(fragment_stage("shadow_fragment", &[])),
-            AlphaMode::Opaque | AlphaMode::Blend => None,
+            BlendMode::Mask => Some(fragment_stage("shadow_fragment", &[])),
+            BlendMode::Opaque | BlendMode::Blend => None,
         };
         let is_main_pass = !variant.is_shadow_pass && !variant.is_reflection_pass;
         let cull_mode = (is_main_pass && matches!(shader, Shader::Terrain { .. })).then_some(wgpu::Face::Back);
@@ -156,7 +156,7 @@ fn depth_state(shader: Shader, variant: ShaderVariant) -> wgpu::DepthStencilStat
     let slope_scale = if variant.is_shadow_pass { SHADOW_SLOPE_BIAS } else { 0.0 };
     wgpu::DepthStencilState {
         format: DEPTH_FORMAT,
-        depth_write_enabled: Some(!is_sky && AlphaMode::of(shader) != AlphaMode::Blend),
+        depth_write_enabled: Some(!is_sky && BlendMode::of(shader) != BlendMode::Blend),
         depth_compare: Some(if is_sky { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Greater }),
         stencil: Default::default(),
         bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },

@@ -8,6 +8,7 @@ use super::{Dialog, Outcome, confirm};
 use crate::app::background::BackgroundValue;
 use crate::app::picker::{FileQuery, FileRequest, FileUse, PickMode};
 use crate::app::ui::icons::Icon;
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 
@@ -55,9 +56,9 @@ impl FileBrowser {
         let mut clicked = None;
         egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(4).show(ui, |ui| {
             let area = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false);
-            area.show_rows(ui, widgets::ROW_HEIGHT, entries.len(), |ui, rows| {
+            area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
                 for (name, is_folder) in &entries[rows] {
-                    let size = vec2(ui.available_width(), widgets::ROW_HEIGHT);
+                    let size = vec2(ui.available_width(), ROW_HEIGHT);
                     let (response, colour) = widgets::keyed(ui, name, |ui| {
                         widgets::flat_button(ui, size, name, Some(highlighted == folder.join(name)))
                     });

@@ -9,7 +9,6 @@ use super::mesh_form::MeshForm;
 use super::{Dialog, Outcome, beside_preview, confirm, square_preview, starters};
 use crate::app::EditorContext;
 use crate::app::background::BackgroundValue;
-use crate::app::panels::cutout_fields;
 use crate::app::picker::FileQuery;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, theme, widgets};
@@ -94,7 +93,7 @@ impl LayerDialog {
         if is_new {
             fields::number(ui, "Cell Count", &mut settings.atlas_cell_count, limits::ATLAS_CELL_COUNT)
                 .on_hover_text("How many plants stand side by side in the texture");
-            cutout_fields(ui, settings);
+            fields::cutout(ui, settings);
         }
         if let Some(texture) = cx.thumbnails.get(ui.ctx(), &art, settings.cutout()) {
             let fitted = egui::Rect::from_center_size(

@@ -44,11 +44,12 @@ use super::EditorContext;
 use super::document::JobKind;
 use super::picker::SystemFilePicker;
 use super::ui::widgets;
+use crate::app::ui::theme::ROW_HEIGHT;
 
 const ENTERING: &str = "enter confirms the dialog";
 /// Room for the scroll bar.
 const GUTTER: i8 = 14;
-const FOOTER_HEIGHT: f32 = widgets::ROW_HEIGHT + 12.0;
+const FOOTER_HEIGHT: f32 = ROW_HEIGHT + 12.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -179,7 +180,7 @@ fn footer<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
         ui.interact(place, ui.scope_id().with("foot"), egui::Sense::CLICK);
         ui.painter().rect_filled(place.expand2(egui::vec2(2.0, 0.0)), 0.0, ui.visuals().window_fill);
     }
-    let row = place.with_min_y(place.bottom() - widgets::ROW_HEIGHT);
+    let row = place.with_min_y(place.bottom() - ROW_HEIGHT);
     buttons(
         &mut ui
             .new_child(egui::UiBuilder::new().max_rect(row).layout(egui::Layout::right_to_left(egui::Align::Center))),
@@ -187,7 +188,7 @@ fn footer<T>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 fn secondary_button(ui: &mut Ui, label: &str) -> egui::Response {
-    ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, widgets::ROW_HEIGHT)))
+    ui.add(egui::Button::new(label).min_size(egui::vec2(84.0, ROW_HEIGHT)))
 }
 
 /// Whether Enter was pressed for the dialog's usual button.

@@ -6,6 +6,7 @@ use super::{Dialog, Outcome};
 use crate::app::tools::{PlantTool, SceneTool, Tab, ToolState};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SculptTool;
@@ -108,7 +109,7 @@ impl Dialog for CommandPalette {
         self.highlighted = moved.min(found.len().saturating_sub(1));
 
         let top = ui.cursor().top();
-        let pitch = widgets::ROW_HEIGHT + ui.spacing().item_spacing.y;
+        let pitch = ROW_HEIGHT + ui.spacing().item_spacing.y;
         let rows = (((ui.ctx().content_rect().bottom() - top - 50.0) / pitch) as usize).clamp(1, MOST_ROWS);
         let mut selected = found.get(self.highlighted).filter(|_| enter);
         for (index, entry) in found.iter().enumerate().skip((self.highlighted + 1).saturating_sub(rows)).take(rows) {

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 
@@ -31,7 +32,7 @@ impl Button<'_> {
 /// Returns which was clicked.
 pub fn row<const N: usize>(ui: &mut Ui, buttons: [Button; N]) -> [bool; N] {
     let contents = |ui: &mut Ui| {
-        let size = [fields::share(ui, N), widgets::ROW_HEIGHT];
+        let size = [fields::share(ui, N), ROW_HEIGHT];
         buttons.map(|Button { label, tip, is_enabled }| {
             let response =
                 ui.add_enabled(is_enabled, |ui: &mut Ui| ui.add_sized(size, egui::Button::new(label).truncate()));
@@ -44,7 +45,7 @@ pub fn row<const N: usize>(ui: &mut Ui, buttons: [Button; N]) -> [bool; N] {
 /// A button for each command, which shows whether it is on.
 pub fn commands(ui: &mut Ui, cx: &mut EditorContext, commands: &[Command]) {
     ui.horizontal(|ui| {
-        let size = [fields::share(ui, commands.len()), widgets::ROW_HEIGHT];
+        let size = [fields::share(ui, commands.len()), ROW_HEIGHT];
         for &command in commands {
             let button = egui::Button::new(command.label()).selected(cx.is_on(command) == Some(true)).truncate();
             if ui.add_sized(size, button).on_hover_text(widgets::tip(ui, command.label(), command)).clicked() {

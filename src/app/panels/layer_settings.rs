@@ -33,7 +33,7 @@ pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: 
             &[(BillboardStyle::Facing, "Facing"), (BillboardStyle::Crossed, "Crossed")],
         );
         fields::choice(ui, "Edges", &mut settings.soft_edges, &[(false, "Cut Out"), (true, "Soft")]);
-        cutout_fields(ui, settings);
+        fields::cutout(ui, settings);
     }
     if !(is_billboard && settings.soft_edges) {
         fields::number(ui, "Alpha Threshold", &mut settings.alpha_threshold, limits::ALPHA_THRESHOLD)
@@ -45,13 +45,6 @@ pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: 
     {
         cx.dialogs.open(LayerDialog::replace_art(layer));
     }
-}
-
-pub fn cutout_fields(ui: &mut Ui, settings: &mut LayerSettings) {
-    fields::optional(ui, "Colour Key", &mut settings.colour_key, [0; 3], |ui, key| {
-        fields::colour_box(ui, ui.available_width(), "Key Colour", key)
-    });
-    fields::toggle(ui, "Flip Vertically", &mut settings.flip);
 }
 
 pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {

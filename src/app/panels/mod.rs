@@ -22,7 +22,6 @@ mod vegetation;
 mod windows;
 
 use eframe::egui::{self, Panel, Ui};
-pub use layer_settings::cutout_fields;
 
 use super::tools::Tab;
 use super::ui::icons::Icon;

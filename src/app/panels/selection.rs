@@ -6,6 +6,7 @@ use super::buttons::{self, button};
 use super::lists;
 use crate::app::tools::{DEFAULT_SNAP, SceneItem, transform_selection};
 use crate::app::ui::icons::Icon;
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 use crate::edit::{SceneEdit, Transform};
@@ -105,7 +106,7 @@ fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
     lists::removable_rows(ui, &keys, |ui, index| {
         let key = keys[index];
         let value = &before.properties[key];
-        let width = (ui.available_width() - widgets::ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
+        let width = (ui.available_width() - ROW_HEIGHT) / 2.0 - ui.spacing().item_spacing.x;
         let (_, new_key) = fields::committed_text(ui, width, &format!("Key {key}"), key);
         let (_, new_value) = fields::committed_text(ui, width, &format!("Value of {key}"), value);
         let is_removed = widgets::icon_button(ui, Icon::Cross, &format!("Remove {key}")).clicked();

@@ -5,6 +5,7 @@ use eframe::egui::{self, Ui};
 use super::{brush, buttons};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::{BrushShape, Erosion, SculptTool};
@@ -65,8 +66,7 @@ fn tool(ui: &mut Ui, cx: &mut EditorContext) {
         SetHeight => fields::row(ui, "Height", |ui| {
             let width = fields::share(ui, 2);
             fields::number_box(ui, width, "Height", &mut settings.height_m, limits::HEIGHT);
-            let pick =
-                ui.add_sized([width, widgets::ROW_HEIGHT], egui::Button::new("Pick").selected(settings.is_picking));
+            let pick = ui.add_sized([width, ROW_HEIGHT], egui::Button::new("Pick").selected(settings.is_picking));
             settings.is_picking ^= pick.on_hover_text("Take the height from the ground   Ctrl+click").clicked();
         }),
         Terrace => drop(fields::number(ui, "Step Height", &mut settings.step_m, limits::WAVELENGTH)),

@@ -7,10 +7,11 @@ use eframe::egui::{self, Align2, Response, Sense, TextStyle, Ui, vec2};
 
 use super::icons::Icon;
 use super::theme;
-use super::widgets::{ROW_HEIGHT, icon_button};
+use super::widgets::icon_button;
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::import::parse_number;
-use crate::world::Interval;
 use crate::world::limits::{self, Limit};
+use crate::world::{Interval, LayerSettings};
 
 const NAME_WIDTH: f32 = 122.0;
 
@@ -312,4 +313,12 @@ pub fn focus_and_select(ui: &Ui, field: &Response, text: &str) {
     let mut state = egui::TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), field.id);
+}
+
+/// How the picture of a billboard is cut out.
+pub fn cutout(ui: &mut Ui, settings: &mut LayerSettings) {
+    optional(ui, "Colour Key", &mut settings.colour_key, [0; 3], |ui, key| {
+        colour_box(ui, ui.available_width(), "Key Colour", key)
+    });
+    toggle(ui, "Flip Vertically", &mut settings.flip);
 }

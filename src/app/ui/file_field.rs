@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use eframe::egui::{self, Ui};
 
 use super::fields::{row, text_box};
-use super::widgets::ROW_HEIGHT;
+
 use crate::app::picker::{FileQuery, FileUse};
+use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::{EditorContext, files};
 
 pub struct FileField {

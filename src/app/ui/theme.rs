@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 
-use super::widgets::ROW_HEIGHT;
+pub const ROW_HEIGHT: f32 = 24.0;
 
 /// Drawn over the viewport, where the theme makes no difference.
 pub const HIGHLIGHT: Color32 = Color32::from_rgb(255, 214, 92);

@@ -5,11 +5,10 @@ use eframe::egui::{
 };
 
 use super::icons::Icon;
-use super::theme;
+use super::theme::{self, ROW_HEIGHT};
 use crate::app::{Command, EditorContext};
 use crate::world::{GridRect, Terrain};
 
-pub const ROW_HEIGHT: f32 = 24.0;
 pub const TOOLBAR_BUTTON: egui::Vec2 = vec2(30.0, 28.0);
 /// What small pictures of art stand against.
 pub const BACKDROP: Color32 = Color32::from_rgb(150, 162, 172);

@@ -6,32 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::textures::{self, TextureSource};
+use super::textures::{self, SourceMaterial};
 use super::{ImportedMesh, MeshOptions, normals};
 use crate::import::locate;
 use crate::world::{Material, Mesh, Submesh, Vertex, limits, linear_from_srgb};
-
-/// What a material does with its texture's alpha.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum AlphaMode {
-    /// The format does not say reliably, so holes in the texture are cut out.
-    #[default]
-    FromTexture,
-    Opaque,
-    Cutoff(f32),
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct SourceMaterial {
-    /// Linear RGB; grey if `None`.
-    pub colour: Option<Vec3>,
-    /// Whether the colour multiplies the texture. In most formats a texture replaces it.
-    pub tints_texture: bool,
-    pub texture: Option<TextureSource>,
-    /// A separate picture of the holes.
-    pub opacity: Option<TextureSource>,
-    pub alpha: AlphaMode,
-}
 
 /// A colour from a format that stores them as they look on screen.
 pub fn colour_from_screen(colour: Vec3) -> Vec3 {

@@ -7,8 +7,8 @@ use glam::{Affine3A, Mat4, Vec2, Vec3};
 use roxmltree::Node;
 
 use super::UpAxis;
-use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
-use super::textures::TextureSource;
+use super::builder::{MeshBuilder, colour_from_screen, uv_from_bottom_left, vertex_colour};
+use super::textures::{SourceMaterial, TextureSource};
 use crate::import::{text, xml};
 use crate::world::Vertex;
 

@@ -3,8 +3,8 @@
 use anyhow::anyhow;
 use glam::{Affine3A, DAffine3, Mat3, Vec3, dvec2, dvec3, dvec4};
 
-use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left, vertex_colour};
-use super::textures::TextureSource;
+use super::builder::{MeshBuilder, colour_from_screen, uv_from_bottom_left, vertex_colour};
+use super::textures::{SourceMaterial, TextureSource};
 use crate::import::text;
 use crate::world::Vertex;
 
@@ -21,7 +21,7 @@ pub fn parse(bytes: &[u8]) -> anyhow::Result<MeshBuilder> {
         (Some(right), Some(up), Some(front)) => Mat3::from_cols(right, up, front).transpose(),
         _ => Mat3::IDENTITY,
     };
-    let mut builder = builder(&scene)?;
+    let mut builder = build_mesh(&scene)?;
     builder.conversion = Affine3A::from_mat3(turn * scene.settings.unit_meters as f32);
     Ok(builder)
 }
@@ -35,7 +35,7 @@ pub fn load(bytes: &[u8], mut options: ufbx::LoadOpts) -> anyhow::Result<ufbx::S
     ufbx::load_memory(bytes, options).map_err(|error| anyhow!("it is damaged or cut short ({})", &*error.description))
 }
 
-pub fn builder(scene: &ufbx::Scene) -> anyhow::Result<MeshBuilder> {
+pub fn build_mesh(scene: &ufbx::Scene) -> anyhow::Result<MeshBuilder> {
     let mut builder = MeshBuilder::default();
     builder.materials = scene.materials.iter().map(|material| source_material(material)).collect();
     for node in &scene.nodes {

@@ -11,8 +11,8 @@ use gltf::{Accessor, Document, Semantic};
 use serde_json::Value;
 
 use super::MAX_FILE_BYTES;
-use super::builder::{AlphaMode, MeshBuilder, SourceMaterial, vertex_colour};
-use super::textures::TextureSource;
+use super::builder::{MeshBuilder, vertex_colour};
+use super::textures::{AlphaMode, SourceMaterial, TextureSource};
 use crate::import::binary::Cursor;
 use crate::import::locate::{locate, why_not_found};
 use crate::import::{read_bytes, text};

@@ -3,8 +3,8 @@
 use anyhow::{Context, ensure};
 use glam::{Affine3A, Vec3, Vec4, vec2};
 
-use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen};
-use super::textures::TextureSource;
+use super::builder::{MeshBuilder, colour_from_screen};
+use super::textures::{SourceMaterial, TextureSource};
 use crate::import::binary::Cursor;
 use crate::world::Vertex;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use encoding_rs::UTF_8;
 
 use super::builder::MeshBuilder;
-use super::fbx::{builder, load};
+use super::fbx::{build_mesh, load};
 use crate::import::locate::{locate, why_not_found};
 use crate::import::{read_bytes, text};
 
@@ -28,7 +28,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> anyhow::Result<MeshBuilder> {
         obj_mtl_data: mtl.as_bytes().into(),
         ..Default::default()
     };
-    let mut builder = builder(&*load(obj.as_bytes(), options)?)?;
+    let mut builder = build_mesh(&*load(obj.as_bytes(), options)?)?;
     builder.sources = libraries.found;
     builder.missing_libraries = libraries.missing;
     Ok(builder)

@@ -8,10 +8,31 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::MeshOptions;
-use super::builder::{AlphaMode, SourceMaterial};
 use crate::import::locate::{locate, why_not_found};
 use crate::import::{PICTURE_EXTENSIONS, picture, read_picture};
 use crate::world::{Material, Picture};
+
+/// What a material does with its texture's alpha.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum AlphaMode {
+    /// The format does not say reliably, so holes in the texture are cut out.
+    #[default]
+    FromTexture,
+    Opaque,
+    Cutoff(f32),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct SourceMaterial {
+    /// Linear RGB; grey if `None`.
+    pub colour: Option<Vec3>,
+    /// Whether the colour multiplies the texture. In most formats a texture replaces it.
+    pub tints_texture: bool,
+    pub texture: Option<TextureSource>,
+    /// A separate picture of the holes.
+    pub opacity: Option<TextureSource>,
+    pub alpha: AlphaMode,
+}
 
 /// Less transparency than this is a stray pixel or two, not holes.
 const LEAST_HOLES: f32 = 0.002;

@@ -6,8 +6,8 @@ use anyhow::{Context, ensure};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::UpAxis;
-use super::builder::{MeshBuilder, SourceMaterial, colour_from_screen, uv_from_bottom_left};
-use super::textures::TextureSource;
+use super::builder::{MeshBuilder, colour_from_screen, uv_from_bottom_left};
+use super::textures::{SourceMaterial, TextureSource};
 use crate::import::binary::Cursor;
 use crate::import::text::MAX_NESTING;
 use crate::world::Vertex;

@@ -35,7 +35,7 @@ macro_rules! record {
 }
 
 type Colour = [u8; 3];
-type Interval = [Option<f32>; 2];
+type IntervalRecord = [Option<f32>; 2];
 
 record!(LayerSettings {
     name: String,
@@ -45,7 +45,7 @@ record!(LayerSettings {
     render_distance: f32,
     #[serde(rename = "cell_count")]
     atlas_cell_count: u32,
-    style: BillboardStyle,
+    style: BillboardStyleRecord,
     alpha_threshold: f32,
     soft_edges: bool,
     colour_key: Option<Colour>,
@@ -68,17 +68,17 @@ record!(Variation {
 });
 
 record!(Rules {
-    slope: Option<Interval>,
+    slope: Option<IntervalRecord>,
     slope_softness: f32,
-    altitude: Option<Interval>,
+    altitude: Option<IntervalRecord>,
     altitude_softness: f32,
     spacing: f32,
     keep_away: Vec<KeepAway>,
     clumps: Option<Clumps>,
-    curvature: Option<Interval>,
-    flow: Option<Interval>,
-    deposit: Option<Interval>,
-    above_water: Option<Interval>,
+    curvature: Option<IntervalRecord>,
+    flow: Option<IntervalRecord>,
+    deposit: Option<IntervalRecord>,
+    above_water: Option<IntervalRecord>,
     ground: Option<GroundRule>,
     road_distance: f32,
     object_distance: f32,
@@ -123,12 +123,12 @@ record!(Viewpoint { id: u64, name: String, eye: [f32; 3], at: [f32; 3], fov: f32
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum BillboardStyle {
+enum BillboardStyleRecord {
     Facing,
     Crossed,
 }
 
-impl Record<world::BillboardStyle> for BillboardStyle {
+impl Record<world::BillboardStyle> for BillboardStyleRecord {
     fn store(style: &world::BillboardStyle) -> Self {
         match style {
             world::BillboardStyle::Facing => Self::Facing,
@@ -170,7 +170,7 @@ converted! {
     BTreeMap<String, String> => BTreeMap<String, String>,
     Vec2 => [f32; 2],
     Vec3 => [f32; 3],
-    world::Interval => Interval,
+    world::Interval => IntervalRecord,
 }
 
 /// Stores each kind of id as its number.

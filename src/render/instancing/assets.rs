@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use glam::{Vec3, Vec4};
 use wgpu::BindingResource::TextureView;
 
-use super::group::GroupId;
+use super::GroupId;
 use crate::bake::{self, BakedMesh, BakedSubmesh, Impostor};
 use crate::render::frame::ExtractedFrame;
 use crate::render::gpu::Gpu;

@@ -2,21 +2,14 @@
 
 use glam::Vec3;
 
+use super::GroupId;
 use super::assets::GpuAsset;
 use super::mesh_lod::MeshInstances;
 use crate::render::pass::PassMask;
 use crate::render::shader_types::GroupUniform;
-use crate::world::{LayerId, ModelId};
 
 /// Keeps the shaders' division by a group's height finite.
 const MIN_HEIGHT_M: f32 = 0.01;
-
-/// Names a group from one frame to the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum GroupId {
-    Plants(LayerId),
-    Objects(ModelId),
-}
 
 /// How all the instances of a group look.
 #[derive(Debug, Clone, Copy)]

@@ -14,11 +14,19 @@ pub use self::assets::{AssetRequest, GpuAsset, GpuAssetCache};
 pub use self::batch::{CustomData, InstanceBatch, upload_instances};
 use self::draw::GroupDraw;
 pub use self::draw::{InstanceDrawList, InstanceStats};
-pub use self::group::{BillboardLayout, GroupId, GroupStyle, InstanceGroup, QuadDraw};
+pub use self::group::{BillboardLayout, GroupStyle, InstanceGroup, QuadDraw};
 pub use self::mesh_lod::MeshInstances;
 use super::frame::ExtractedFrame;
 use super::gpu::Gpu;
 use super::shader_types::GroupUniform;
+use crate::world::{LayerId, ModelId};
+
+/// Names a group from one frame to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum GroupId {
+    Plants(LayerId),
+    Objects(ModelId),
+}
 
 struct GroupBinding {
     uniform: wgpu::Buffer,

@@ -6,7 +6,6 @@ use glam::{UVec2, Vec2};
 
 use super::LayerPlan;
 use super::pattern::Pattern;
-use super::top_up::TopUp;
 use crate::edit::BrushRegion;
 use crate::edit::vegetation::variation::PlantRandomiser;
 use crate::world::{GridRect, Layer, Plant, PlantPosition, Plants, PointIndex, Suitability, World};
@@ -32,16 +31,6 @@ pub struct Scatter<'a> {
 }
 
 impl Scatter<'_> {
-    /// The points to plant in `area`, which lies within one chunk, in rank order.
-    pub fn new_positions(&self, area: GridRect) -> Vec<PlantPosition> {
-        let top_up = TopUp::of(self, area);
-        let mut positions = top_up.as_ref().map_or_else(|| self.wanted_positions(area), TopUp::missing);
-        if self.plan.rules.spacing > 0.0 && !positions.is_empty() {
-            self.space_out(&mut positions, area, top_up.as_ref().map(TopUp::reach_m));
-        }
-        positions
-    }
-
     /// The cells of `area` that change when `positions` are planted.
     pub fn planted_cells(&self, positions: &[PlantPosition], area: GridRect) -> Vec<(UVec2, Vec<Plant>)> {
         let cells = area.coarsened(PlantPosition::PER_CELL);
@@ -61,7 +50,7 @@ impl Scatter<'_> {
     }
 
     /// Every point of `area` that the density, the brush and the rules ask for.
-    fn wanted_positions(&self, area: GridRect) -> Vec<PlantPosition> {
+    pub fn wanted_positions(&self, area: GridRect) -> Vec<PlantPosition> {
         /// A chunk holds a little more or less than its share of the pattern.
         const SLACK: f32 = 1.02;
         let expected = self.plan.density * local_m(area, PlantPosition(area.max)).element_product();
@@ -81,7 +70,7 @@ impl Scatter<'_> {
 
     /// Drops the positions that are too near a plant, and replaces them from later ranks. With `within_m`, each
     /// replacement stays that near a dropped position, so that none lands on ground that is already full.
-    fn space_out(&self, positions: &mut Vec<PlantPosition>, area: GridRect, within_m: Option<f32>) {
+    pub fn space_out(&self, positions: &mut Vec<PlantPosition>, area: GridRect, within_m: Option<f32>) {
         let spacing_m = self.plan.rules.spacing;
         let extent_m = local_m(area, PlantPosition(area.max));
         let standing: Vec<PlantPosition> =

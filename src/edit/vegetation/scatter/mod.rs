@@ -17,11 +17,14 @@ use serde::Deserialize;
 
 use self::chunk::Scatter;
 use self::pattern::Pattern;
+use self::top_up::TopUp;
 use crate::edit::vegetation::variation::PlantRandomiser;
 use crate::edit::{AtlasCellChoice, BrushRegion, EditError, memory};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
-use crate::world::{BiomeId, DensityMap, GridRect, Interval, LayerId, Picture, Plants, Rules, World, by_id, index_of};
+use crate::world::{
+    BiomeId, DensityMap, GridRect, Interval, LayerId, Picture, PlantPosition, Plants, Rules, World, by_id, index_of,
+};
 
 /// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
 const SPARE_POINTS_FACTOR: f32 = 4.0;
@@ -152,7 +155,7 @@ impl LayerPlan {
             let plant_chunk = |chunk: UVec2| {
                 progress.check()?;
                 let area = GridRect::from_corner(chunk * side, UVec2::splat(side)).intersect(positions);
-                let new_positions = scatter.new_positions(area);
+                let new_positions = positions_to_plant(&scatter, area);
                 let added = new_positions.len() as u64;
                 limits::check_plant_count(plant_count.fetch_add(added, Relaxed) + added)?;
                 progress.advance(1)?;
@@ -178,6 +181,16 @@ impl LayerPlan {
     fn rule_share(&self, suitability: f32) -> f32 {
         if self.density_map.is_some() { f32::from(suitability > 0.0) } else { suitability }
     }
+}
+
+/// The points to plant in `area`, which lies within one chunk, in rank order.
+fn positions_to_plant(scatter: &Scatter, area: GridRect) -> Vec<PlantPosition> {
+    let top_up = TopUp::of(scatter, area);
+    let mut positions = top_up.as_ref().map_or_else(|| scatter.wanted_positions(area), TopUp::missing);
+    if scatter.plan.rules.spacing > 0.0 && !positions.is_empty() {
+        scatter.space_out(&mut positions, area, top_up.as_ref().map(TopUp::reach_m));
+    }
+    positions
 }
 
 /// Replaces a layer's plants with ones whose density follows the brightness of `picture`.
