@@ -132,18 +132,20 @@ fn a_density_map_replants_what_it_was_made_from() {
 
 #[test]
 fn high_land_keeps_its_relief_and_comes_back_at_its_altitude() {
-    for (altitude, lift) in [(8000.0, -8000.0), (-8000.0, 8000.0), (100.0, 0.0)] {
+    for (altitude, lift, within) in
+        [(8000.0, -8000.0, 0.001), (-8000.0, 8000.0, 0.001), (100.0, 0.0, 0.001), (3000.0, 0.0, 0.025)]
+    {
         let terrain = Terrain::from_fn(uvec2(65, 65), 1.0, |at| altitude + 0.15 * (at.x + at.y) as f32).unwrap();
         let world = apply(&meadow(terrain), [fill(GRASS, 0.1)]);
         let sandbox = Sandbox::new();
         let export = exported(&sandbox, &world);
         assert_eq!(export.lift, lift);
         for (position, _) in export.plants("Grass") {
-            assert_near(position.y, export.ground(position.xz()), 0.003);
+            assert_near(position.y, export.ground(position.xz()), 0.002 + within);
         }
         let imported = read_freeworld(&sandbox.path("out/world.xml"), &Progress::default()).unwrap().value;
         for (got, want) in heights(&imported).into_iter().zip(heights(&world)) {
-            assert_near(got, want, 0.001);
+            assert_near(got, want, within);
         }
     }
 }

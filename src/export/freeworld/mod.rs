@@ -19,8 +19,9 @@ use crate::world::{BillboardStyle, GridRect, HeightRange, Layer, PlantArt, TILE,
 
 const HEIGHTMAP: &str = "terrain/heightmap.raw";
 const HEIGHTMAP_WITHOUT_ROADS: &str = "roads/heightmap.raw";
-/// With steps finer than this, heights are worth more as they are than moved for finer ones.
-const COARSE_STEP_M: f32 = 0.005;
+/// The error that mesh exports allow by default. Land with finer steps stays at its altitude, as readers that know
+/// nothing of `Lift` expect.
+const COARSE_STEP_M: f32 = 0.05;
 
 /// The format's levels start at zero, so the world is moved as a whole if it dips below that, or if it lies so high
 /// that most of the levels would be spent on the rock under it.
