@@ -1,16 +1,25 @@
-//! Derives mip levels, mesh LODs, impostors and thumbnails from art, on the CPU. The renderer and exporters share it.
+//! Derives mip levels, mesh LODs, impostors, thumbnails and terrain pages on the CPU, for the renderer and exporters.
 
 mod canopy;
+mod ground_textures;
 mod impostor;
 mod lods;
 mod mesh;
 mod mips;
 mod noise;
+mod plant_cover;
 mod rasteriser;
+mod terrain_page;
 mod thumbnail;
 
+pub use ground_textures::{ground_albedo, ground_normals, ground_texture_side};
 pub use impostor::Impostor;
 pub use mesh::{BakedMesh, BakedSubmesh};
 pub use mips::{atlas_mip_levels, mean_colour, mip_levels, shrunk};
 pub use noise::noise_mip_levels;
+pub use plant_cover::{PlantCover, PlantDensity, plant_colours};
+pub use terrain_page::{
+    GroundWeights, PAGE_QUADS, PALETTE_SLOTS, PageTexels, WEIGHTS_PER_SPLAT_MAP, normals_and_convexity,
+    untextured_colour,
+};
 pub use thumbnail::ThumbnailRenderer;

@@ -8,7 +8,6 @@ mod camera;
 mod cascades;
 mod changes;
 mod error;
-mod far_field;
 mod frame;
 mod frame_uniform;
 mod gpu;

@@ -8,7 +8,7 @@ use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use wgpu::VertexFormat;
 
 use super::wgsl_struct::{SharedField, SharedStruct, WgslType};
-use crate::bake::Impostor;
+use crate::bake::{self, Impostor};
 use crate::world::{Vertex, limits};
 
 /// Declares constants, and the source of the shader module `constants` that has the same.
@@ -32,8 +32,8 @@ shared_constants! {
     pub const VERTICES_PER_SKY_QUAD: u32 as u32 = 6;
 
     pub const MAX_GROUND_LAYERS: usize as u32 = limits::MAX_GROUND_LAYERS;
-    pub const MAX_SPLAT_MAPS: usize as u32 = 4;
-    pub const WEIGHTS_PER_SPLAT_MAP: usize as u32 = 4;
+    pub const MAX_SPLAT_MAPS: usize as u32 = bake::PALETTE_SLOTS / WEIGHTS_PER_SPLAT_MAP;
+    pub const WEIGHTS_PER_SPLAT_MAP: usize as u32 = bake::WEIGHTS_PER_SPLAT_MAP;
 
     /// How much wider than its own an instance that survives thinning may be drawn.
     pub const MAX_WIDENING: f32 as f32 = 3.0;

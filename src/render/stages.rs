@@ -77,7 +77,7 @@ impl RenderWorld {
         let mut groups = self.objects.prepare(frame, &self.assets);
         groups.extend(plants.groups);
         let instances = self.instances.prepare(frame, groups);
-        let terrain = self.terrain.prepare(frame, &self.heights, plants.far_field);
+        let terrain = self.terrain.prepare(frame, &self.heights, plants.plant_covers);
 
         self.passes.take_if(|passes| !passes.matches(frame));
         let passes = self.passes.get_or_insert_with(|| PassResources::new(frame, &self.noise));

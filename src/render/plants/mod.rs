@@ -11,20 +11,17 @@ use foldhash::HashMap;
 
 use self::streaming::LayerStreamer;
 use self::thinning::{ChunkCandidate, full_density_distance_m, plant_size_m};
-use super::far_field::FarFieldLayer;
 use super::frame::ExtractedFrame;
 use super::height_quadtree::HeightQuadtree;
 use super::instancing::{AssetRequest, BillboardLayout, GpuAsset, GpuAssetCache, GroupId, GroupStyle, InstanceGroup};
+use crate::bake::PlantCover;
 use crate::world::{BillboardStyle, Layer, LayerId, PlantArt, World};
-
-/// Seen at a slant, a plant hides this much ground behind it for each metre of its height.
-const HIDDEN_GROUND_PER_HEIGHT: f32 = 2.0;
 
 #[derive(Default)]
 pub struct PreparedPlants<'a> {
     /// Large plants first, since they hide the small.
     pub groups: Vec<InstanceGroup<'a>>,
-    pub far_field: Vec<FarFieldLayer>,
+    pub plant_covers: Vec<PlantCover>,
 }
 
 #[derive(Default)]
@@ -76,7 +73,7 @@ impl PlantRenderer {
                 InstanceGroup { id: GroupId::Plants(layer.id), asset, style, quads: Vec::new(), meshes: None };
             self.streamers.entry(layer.id).or_default().fill_group(frame, layer, &chunks, full_density_px, &mut group);
             prepared.groups.push(group);
-            prepared.far_field.push(far_field(layer, asset));
+            prepared.plant_covers.push(PlantCover::new(layer, asset.mean_colour));
         }
         prepared
     }
@@ -98,18 +95,5 @@ fn group_style(layer: &Layer, thinning_distance_m: f32) -> GroupStyle {
         alpha_threshold: settings.alpha_threshold,
         wind: settings.wind,
         billboard: matches!(layer.art, PlantArt::Billboard(_)).then_some(billboard),
-    }
-}
-
-fn far_field(layer: &Layer, asset: &GpuAsset) -> FarFieldLayer {
-    let [tint_from, tint_to] = layer.settings.variation.linear_tints();
-    let size = layer.plant_bounds().size();
-    let width_m = size.x.max(size.z);
-    let opaque_share = asset.mean_colour.w;
-    FarFieldLayer {
-        layer: layer.id,
-        colour: asset.mean_colour.truncate() * tint_from.midpoint(tint_to).sqrt(),
-        plant_area_m2: width_m * (width_m + HIDDEN_GROUND_PER_HEIGHT * size.y) * opaque_share,
-        plant_width_m: width_m,
     }
 }

@@ -3,8 +3,7 @@
 use super::TerrainRenderer;
 use super::lod::{self, SelectedNode};
 use super::mesh::MeshSection;
-use super::page::PrelightJob;
-use super::texels::PAGE_LEVEL;
+use super::page::{PAGE_LEVEL, PrelightJob};
 use crate::render::frame::ExtractedFrame;
 use crate::render::layouts::slot;
 use crate::render::pass::PassId;

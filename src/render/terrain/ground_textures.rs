@@ -1,7 +1,6 @@
-//! The ground layers' textures, brought to one size in two arrays, in the background.
+//! The ground layers' textures on the GPU, as two arrays that are baked in the background.
 
-use glam::{UVec2, Vec3};
-use rayon::prelude::*;
+use glam::Vec3;
 use wgpu::BindingResource::TextureView;
 
 use crate::bake;
@@ -11,8 +10,6 @@ use crate::render::layouts::BindGroupLayouts;
 use crate::render::shader_types::{GroundLayerUniform, MAX_GROUND_LAYERS};
 use crate::task::Task;
 use crate::world::{ContentHash, GroundLayer, Picture};
-
-const FLAT_NORMAL: [u8; 4] = [128, 128, 255, 255];
 
 /// All that the arrays are made from.
 #[derive(Clone, PartialEq)]
@@ -26,10 +23,9 @@ impl GroundTexturesKey {
     fn new(frame: &ExtractedFrame) -> Self {
         let layers = &frame.world.ground;
         let hashes = |layer: &GroundLayer| (layer.texture.hash(), layer.normal_map.as_deref().map(Picture::hash));
-        let sides = layers.iter().map(|layer| layer.texture.size().max_element().next_power_of_two());
         Self {
             pictures: layers.iter().map(hashes).collect(),
-            side: sides.fold(1, u32::max).min(frame.quality.max_ground_texture_side),
+            side: bake::ground_texture_side(layers, frame.quality.max_ground_texture_side),
         }
     }
 }
@@ -92,26 +88,9 @@ fn start_baking(frame: &ExtractedFrame, uniform: &wgpu::Buffer, side: u32) -> Ta
     let layers = frame.world.ground.clone();
     let uniform = uniform.clone();
     Task::spawn(move |_| {
-        let albedo_mips: Vec<_> = layers.par_iter().map(|layer| mip_levels_at(&layer.texture, side)).collect();
-        let albedo = gpu.texture_array("ground albedo", &albedo_mips);
-        drop(albedo_mips);
-
-        let normal_side = if layers.iter().any(|layer| layer.normal_map.is_some()) { side } else { 1 };
-        let normal_mips = |layer: &GroundLayer| match &layer.normal_map {
-            Some(normal_map) => mip_levels_at(normal_map, normal_side),
-            None => bake::mip_levels(&Picture::from_fn(UVec2::splat(normal_side), |_| FLAT_NORMAL), None),
-        };
-        let normals = gpu.texture_array("ground normals", &layers.par_iter().map(normal_mips).collect::<Vec<_>>());
+        let albedo = gpu.texture_array("ground albedo", &bake::ground_albedo(&layers, side));
+        let normals = gpu.texture_array("ground normals", &bake::ground_normals(&layers, side));
         let resources = [uniform.as_entire_binding(), TextureView(&albedo), TextureView(&normals)];
         gpu.bind_group("ground material", &layout, &resources)
     })
-}
-
-fn mip_levels_at(picture: &Picture, side: u32) -> Vec<Picture> {
-    let size = UVec2::splat(side);
-    if picture.size() == size {
-        bake::mip_levels(picture, None)
-    } else {
-        bake::mip_levels(&picture.resized(size), None)
-    }
 }

@@ -1,6 +1,7 @@
 //! Culls the terrain's quadtree, and chooses the level at which each part of it is drawn.
 
-use super::texels::{PAGE_LEVEL, PAGE_TEXELS};
+use super::page::PAGE_LEVEL;
+use crate::bake::PAGE_QUADS;
 use crate::render::frame::ExtractedFrame;
 use crate::render::height_quadtree::{HeightQuadtree, NODE_QUADS, NodeHeights, TerrainNode};
 use crate::render::pass::{PassId, PassMask};
@@ -50,7 +51,7 @@ fn select_within(
     let distance_m = bounds.distance_to(frame.eye()).max(MIN_DISTANCE_M);
     let px_per_m = frame.view.focal_px() / distance_m;
     let quad_px = node.stride() as f32 * terrain.spacing_m() * px_per_m;
-    let texel_px = quad_px * (NODE_QUADS as f32 / PAGE_TEXELS as f32);
+    let texel_px = quad_px * (NODE_QUADS as f32 / PAGE_QUADS as f32);
     let is_inexact =
         heights.error_m * px_per_m > frame.quality.node_error_px && quad_px > 2.0 * frame.quality.min_quad_px;
     let is_blurred = node.level > PAGE_LEVEL && passes.contains(PassId::Main) && texel_px > MAX_TEXEL_PX;

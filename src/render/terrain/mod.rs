@@ -1,27 +1,23 @@
 //! Draws the ground as quadtree nodes chosen by their screen-space error. Skirts close the gaps between levels.
 
-mod density;
 mod draw;
 mod ground_textures;
 mod lod;
 mod mesh;
 mod page;
-mod splat;
-mod texels;
 mod tint;
 
 pub use self::draw::TerrainDrawList;
 use self::ground_textures::GroundTextures;
 use self::lod::SelectedNode;
 use self::mesh::{MeshTolerance, NodeMesh};
-use self::page::{PageKey, PrelightJob, TerrainPage};
-use self::texels::{PAGE_LEVEL, PageTexels};
+use self::page::{PAGE_LEVEL, PageKey, PrelightJob, TerrainPage, page_texels};
 use super::cache::LruCache;
-use super::far_field::FarFieldLayer;
 use super::frame::ExtractedFrame;
 use super::gpu::Gpu;
 use super::height_quadtree::{HeightQuadtree, TerrainNode};
 use super::layouts::BindGroupLayouts;
+use crate::bake::PlantCover;
 
 /// A page depends on the ground up to this many of its texels beyond its edge.
 const PAGE_MARGIN_TEXELS: f32 = 4.0;
@@ -48,11 +44,11 @@ impl TerrainRenderer {
         &'a mut self,
         frame: &ExtractedFrame,
         heights: &HeightQuadtree,
-        far_field: Vec<FarFieldLayer>,
+        plant_covers: Vec<PlantCover>,
     ) -> TerrainDrawList<'a> {
         let nodes = lod::select_nodes(frame, heights);
         self.prepare_meshes(frame, &nodes);
-        let prelight_jobs = self.prepare_pages(frame, &nodes, PageKey::new(frame, far_field));
+        let prelight_jobs = self.prepare_pages(frame, &nodes, PageKey::new(frame, plant_covers));
         let ground_material = self.ground_textures.prepare(frame);
         TerrainDrawList::new(self, frame, nodes, ground_material, prelight_jobs)
     }
@@ -76,7 +72,7 @@ impl TerrainRenderer {
         let changes = &frame.changes;
         let is_key_new = key != self.page_key;
         self.pages.invalidate(|&node| {
-            let rect = node.map_rect(terrain).grown(PAGE_MARGIN_TEXELS * PageTexels::of(node, terrain).step_m);
+            let rect = node.map_rect(terrain).grown(PAGE_MARGIN_TEXELS * page_texels(node, terrain).step_m);
             is_key_new
                 || changes.heights.overlaps(rect)
                 || changes.masks.overlaps(rect)

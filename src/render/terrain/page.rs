@@ -1,28 +1,24 @@
 //! A page: the textures that shade one square of ground, finer than the triangles that draw it.
 
-use glam::{UVec2, Vec3, Vec4, uvec2, vec3};
+use glam::{UVec4, Vec3, Vec4};
 use wgpu::BindingResource::TextureView;
 use wgpu::TextureUsages;
 
-use super::splat::SplatWeights;
-use super::texels::PageTexels;
 use super::tint::GroundTint;
-use crate::render::far_field::FarFieldLayer;
+use crate::bake::{self, GroundWeights, PAGE_QUADS, PALETTE_SLOTS, PageTexels, PlantCover};
 use crate::render::frame::ExtractedFrame;
 use crate::render::gpu::{array_view, layer_view, texture_descriptor};
-use crate::render::height_quadtree::TerrainNode;
+use crate::render::height_quadtree::{NODE_QUADS, TerrainNode};
 use crate::render::layouts::slot;
 use crate::render::pipelines::ActivePass;
 use crate::render::quality::Quality;
 use crate::render::render_target::COLOUR_FORMAT;
-use crate::render::shader_types::PageUniform;
+use crate::render::shader_types::{MAX_SPLAT_MAPS, PageUniform};
 use crate::render::shaders::Shader;
-use crate::world::random::{hash_at, smoothstep, unit, value_noise};
-use crate::world::{LayerId, Light, Picture, Terrain};
+use crate::world::{LayerId, Light, Picture, Terrain, World};
 
-/// Convexity compares the ground with that this many texels away, and is 1 where it stands out by a quarter of that.
-const CONVEXITY_RADIUS_TEXELS: u32 = 3;
-const CONVEXITY_GAIN: f32 = 4.0;
+/// Nodes at this level have one texel a sample; finer nodes use their ancestor's page.
+pub const PAGE_LEVEL: u32 = (PAGE_QUADS / NODE_QUADS).ilog2();
 
 /// All that pages depend on, but for the heights, masks and plants under them.
 #[derive(Default, PartialEq)]
@@ -36,10 +32,10 @@ pub struct PageKey {
 }
 
 impl PageKey {
-    pub fn new(frame: &ExtractedFrame, far_field: Vec<FarFieldLayer>) -> Self {
+    pub fn new(frame: &ExtractedFrame, plant_covers: Vec<PlantCover>) -> Self {
         let is_prelit = frame.options.quality == Quality::Low;
         Self {
-            tint: GroundTint::new(frame.world, frame.options.overlay, far_field),
+            tint: GroundTint::new(frame.world, frame.options.overlay, plant_covers),
             ground_colours: frame.world.ground.iter().map(|layer| (layer.id, layer.mean_colour())).collect(),
             is_prelit,
             light: (is_prelit && frame.options.lighting).then_some(frame.light),
@@ -74,31 +70,25 @@ impl TerrainPage {
     pub fn build(frame: &ExtractedFrame, node: TerrainNode, key: &PageKey) -> Self {
         let gpu = frame.gpu;
         let world = frame.world;
-        let texels = PageTexels::of(node, &world.terrain);
-        let splat = SplatWeights::new(world, texels);
+        let texels = page_texels(node, &world.terrain);
+        let splat = GroundWeights::new(world, texels);
         let has_holes = world.holes.touches(texels.samples());
 
-        let normals = normals_and_convexity(&world.terrain, texels);
-        let normal_at = |texel: UVec2| normals[PageTexels::RECT.index_of(texel)];
-        let colour_layer = PageTexels::picture(|texel| {
-            let sample = texels.sample(texel);
-            let colour = splat.mean_colour(texel).unwrap_or_else(|| untextured_colour(sample, normal_at(texel)));
-            let is_solid = !has_holes || !world.is_hole(sample);
-            colour.extend(is_solid.into())
-        });
-        let normal_layer = PageTexels::picture(|texel| normal_at(texel) * 0.5 + 0.5);
+        let normals = bake::normals_and_convexity(&world.terrain, texels);
+        let colour_layer = colour_layer(world, texels, &splat, &normals);
+        let normal_layer = PageTexels::picture(|texel| normals[PageTexels::RECT.index_of(texel)] * 0.5 + 0.5);
         let transparent = || Picture::new(PageTexels::SIZE, vec![[0; 4]; PageTexels::RECT.area()]);
         let tint_layer = key.tint.picture(world, texels).unwrap_or_else(transparent);
         // In the order of the `_LAYER` constants of the page's shader module.
         let unlit = gpu.texture_array("terrain page", &[[colour_layer], [normal_layer], [tint_layer]]);
 
-        let splat_maps: Vec<[Picture; 1]> = splat.splat_maps().into_iter().map(|map| [map]).collect();
+        let splat_maps: Vec<[Picture; 1]> = splat.pictures().map(|map| [map]).collect();
         let splat_texture = (!splat_maps.is_empty()).then(|| gpu.texture_array("splat maps", &splat_maps));
         let uniform = PageUniform {
             uv_origin_m: texels.origin_m - texels.step_m / 2.0,
             uv_per_m: 1.0 / (texels.step_m * PageTexels::SIZE.x as f32),
             splat_map_count: splat_maps.len() as i32,
-            palette: splat.layers_by_channel(),
+            palette: packed_palette(&splat),
         };
         let uniform = gpu.uniform_buffer("terrain page", uniform);
         let bind = |texture: &wgpu::TextureView| {
@@ -120,43 +110,32 @@ impl TerrainPage {
     }
 }
 
-/// For each texel, the normal, and the convexity: from -1 in a hollow to 1 on a ridge.
-fn normals_and_convexity(terrain: &Terrain, texels: PageTexels) -> Vec<Vec4> {
-    const RADIUS: u32 = CONVEXITY_RADIUS_TEXELS;
-    let first_sample = texels.first_sample.as_ivec2() - (RADIUS * texels.stride) as i32;
-    let heights = terrain.read_lattice(first_sample, texels.stride, PageTexels::SIZE.x + 2 * RADIUS);
-    let value_at = |at: UVec2| {
-        let neighbours = |distance: u32| {
-            [at - uvec2(distance, 0), at + uvec2(distance, 0), at - uvec2(0, distance), at + uvec2(0, distance)]
-                .map(|neighbour| heights.get(neighbour))
-        };
-        let [west, east, north, south] = neighbours(1);
-        let normal = vec3(west - east, 2.0 * texels.step_m, north - south).normalize();
-        let surroundings = neighbours(RADIUS);
-        let rise_m = heights.get(at) - surroundings.iter().sum::<f32>() / surroundings.len() as f32;
-        normal.extend((rise_m / (RADIUS as f32 * texels.step_m) * CONVEXITY_GAIN).clamp(-1.0, 1.0))
-    };
-    PageTexels::RECT.coords().map(|texel| value_at(texel + RADIUS)).collect()
+/// `node` must be at [`PAGE_LEVEL`] or above.
+pub fn page_texels(node: TerrainNode, terrain: &Terrain) -> PageTexels {
+    PageTexels::new(node.first_sample(), node.side() / PAGE_QUADS, terrain)
 }
 
-/// Ground with no layers: turf on the flat and rock on the steep, mottled so that the eye has something to hold.
-fn untextured_colour(sample: UVec2, normal_and_convexity: Vec4) -> Vec3 {
-    const TURF: Vec3 = vec3(0.345, 0.39, 0.235);
-    const SOIL: Vec3 = vec3(0.44, 0.405, 0.29);
-    const ROCK: Vec3 = vec3(0.43, 0.41, 0.385);
-    const SOIL_PATCH_SAMPLES: f32 = 23.0;
-    const SOIL_PER_NOISE: f32 = 0.45;
-    const BASE_SOIL: f32 = 0.2;
-    const SOIL_PER_CONVEXITY: f32 = 0.5;
-    /// Rock starts where the normal's Y falls below the first, and takes over within the second.
-    const ROCK_START: f32 = 0.84;
-    const ROCK_BLEND: f32 = 0.14;
-    const DARKEST_GRAIN: f32 = 0.975;
-    const GRAIN: f32 = 0.05;
+/// The ground's gamma-encoded colour without its textures' detail, and in alpha, 0 for a hole.
+fn colour_layer(world: &World, texels: PageTexels, splat: &GroundWeights, normals: &[Vec4]) -> Picture {
+    let has_holes = world.holes.touches(texels.samples());
+    let colours: Vec<Vec3> = splat.palette.iter().map(|&layer| world.ground[layer].mean_colour()).collect();
+    PageTexels::picture(|texel| {
+        let index = PageTexels::RECT.index_of(texel);
+        let sample = texels.sample(texel);
+        let colour = match splat.weights.get(index) {
+            Some(weights) => {
+                colours.iter().zip(weights).map(|(colour, &weight)| colour * f32::from(weight) / 255.0).sum()
+            }
+            None => bake::untextured_colour(sample, normals[index]),
+        };
+        let is_solid = !has_holes || !world.is_hole(sample);
+        colour.extend(is_solid.into())
+    })
+}
 
-    let patches = value_noise(1, sample.as_vec2() / SOIL_PATCH_SAMPLES, u32::MAX);
-    let soil = patches * SOIL_PER_NOISE + BASE_SOIL + normal_and_convexity.w * SOIL_PER_CONVEXITY;
-    let rock = smoothstep((ROCK_START - normal_and_convexity.y) / ROCK_BLEND);
-    let grain = DARKEST_GRAIN + GRAIN * unit(hash_at(0, sample));
-    TURF.lerp(SOIL, soil.clamp(0.0, 1.0)).lerp(ROCK, rock) * grain
+/// The ground layer that each channel of each splat map weighs.
+fn packed_palette(splat: &GroundWeights) -> [UVec4; MAX_SPLAT_MAPS] {
+    let layers: [u32; PALETTE_SLOTS] =
+        std::array::from_fn(|slot| splat.palette.get(slot).map_or(0, |&layer| layer as u32));
+    bytemuck::cast(layers)
 }

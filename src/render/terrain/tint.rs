@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3, Vec4, vec3};
+use glam::{UVec2, Vec3, vec3};
 
-use super::density::PageDensity;
-use super::texels::PageTexels;
+use crate::bake::{self, PageTexels, PlantCover, PlantDensity};
 use crate::render::changes::WorldChanges;
-use crate::render::far_field::FarFieldLayer;
 use crate::render::map_rect::MapRect;
 use crate::render::options::Overlay;
 use crate::world::{Environment, HeightRange, LayerId, Picture, Road, Rules, Suitability, World};
@@ -22,11 +20,6 @@ const MIN_HEIGHT_SPAN_M: f32 = 1e-3;
 const DENSITY_FADE_IN: f32 = 16.0;
 /// A bin of the density overlay holds this many plants at full density.
 const PLANTS_PER_DENSITY_BIN: f32 = 6.0;
-const FAR_FIELD_BIN_PLANT_WIDTHS: f32 = 1.5;
-/// Plants shade each other, so many are darker than one.
-const FAR_FIELD_BRIGHTNESS: f32 = 0.85;
-/// Plants that could hide the ground this many times over give it half their colour.
-const HALF_TINT_COVER: f32 = 0.9;
 /// A plant counts up to this many of its widths, or of the density overlay's bins, away.
 const PLANT_INFLUENCE: f32 = 4.0;
 
@@ -34,7 +27,7 @@ const PLANT_INFLUENCE: f32 = 4.0;
 #[derive(Default, PartialEq)]
 pub struct GroundTint {
     overlay: Overlay,
-    far_field: Vec<FarFieldLayer>,
+    plant_covers: Vec<PlantCover>,
     rules: Option<Rules>,
     rule_mask: Option<Arc<Picture>>,
     /// For rules that keep away from them.
@@ -45,9 +38,9 @@ pub struct GroundTint {
 }
 
 impl GroundTint {
-    pub fn new(world: &World, overlay: Overlay, far_field: Vec<FarFieldLayer>) -> Self {
+    pub fn new(world: &World, overlay: Overlay, plant_covers: Vec<PlantCover>) -> Self {
         if overlay == Overlay::None {
-            return Self { far_field, ..Self::default() };
+            return Self { plant_covers, ..Self::default() };
         }
         let mut tint = Self { overlay, environment: Some(world.environment.clone()), ..Self::default() };
         if overlay == Overlay::Height {
@@ -78,7 +71,7 @@ impl GroundTint {
         })
     }
 
-    /// How far from a plant of `layer` it shows in the tint, if at all.
+    /// How cover from a plant of `layer` it shows in the tint, if at all.
     fn influence_m(&self, layer: LayerId) -> Option<f32> {
         if let Overlay::Density { layer: shown, full } = self.overlay {
             return (shown == layer).then(|| PLANT_INFLUENCE * density_bin_m(full));
@@ -86,7 +79,7 @@ impl GroundTint {
         if let Some(rules) = &self.rules {
             return rules.keep_away.iter().find(|rule| rule.layer == layer).map(|rule| rule.distance);
         }
-        self.far_field.iter().find(|far| far.layer == layer).map(|far| PLANT_INFLUENCE * far.plant_width_m)
+        self.plant_covers.iter().find(|cover| cover.layer == layer).map(|cover| PLANT_INFLUENCE * cover.width_m)
     }
 
     /// Gamma-encoded, with premultiplied alpha. `None` if it is transparent.
@@ -94,10 +87,13 @@ impl GroundTint {
         let terrain = &world.terrain;
         let xz = |texel: UVec2| texels.xz(texel).min(terrain.extent_m());
         match self.overlay {
-            Overlay::None => self.far_field_picture(world, texels),
+            Overlay::None => {
+                let colours = bake::plant_colours(world, &self.plant_covers, texels)?;
+                Some(PageTexels::picture(|texel| colours[PageTexels::RECT.index_of(texel)]))
+            }
             Overlay::Rules(id) => rules_picture(world, id, texels),
             Overlay::Density { layer, full } => {
-                let density = PageDensity::count(world.layer(layer)?, texels, density_bin_m(full))?;
+                let density = PlantDensity::count(world.layer(layer)?, texels, density_bin_m(full))?;
                 Some(PageTexels::picture(|texel| {
                     let share = density.at(texel) / full;
                     heat_colour(share).extend(1.0) * (share * DENSITY_FADE_IN).min(HEAT_MAP_OPACITY)
@@ -122,24 +118,6 @@ impl GroundTint {
                 }))
             }
         }
-    }
-
-    fn far_field_picture(&self, world: &World, texels: PageTexels) -> Option<Picture> {
-        let density = |far: &FarFieldLayer| {
-            PageDensity::count(world.layer(far.layer)?, texels, far.plant_width_m * FAR_FIELD_BIN_PLANT_WIDTHS)
-        };
-        let layers: Vec<_> = self.far_field.iter().filter_map(|far| Some((far, density(far)?))).collect();
-        if layers.is_empty() {
-            return None;
-        }
-        Some(PageTexels::picture(|texel| {
-            // Alpha is how many times over the plants could hide the ground.
-            let mut sum = Vec4::ZERO;
-            for (far, density) in &layers {
-                sum += (far.colour * FAR_FIELD_BRIGHTNESS).extend(1.0) * density.at(texel) * far.plant_area_m2;
-            }
-            sum / (sum.w + HALF_TINT_COVER) * (1.0 - world.road_effects.cleared().get(texels.sample(texel)))
-        }))
     }
 }
 
@@ -177,9 +155,9 @@ fn rules_picture(world: &World, id: LayerId, texels: PageTexels) -> Option<Pictu
     let mut rules = rules_of(world, id)?.clone();
     // Clearings smaller than a texel cannot show, and would cost a visit to every plant on the page.
     rules.keep_away.retain(|rule| rule.distance > texels.step_m / 2.0);
-    let rect = texels.map_rect();
+    let (min, max) = texels.map_box();
     let suitability = match world.layer(id) {
-        Some(layer) => Suitability::in_box(world, layer, &rules, rect.min, rect.max),
+        Some(layer) => Suitability::in_box(world, layer, &rules, min, max),
         None => Suitability::of_land(world, &rules, None, id),
     };
     Some(PageTexels::picture(|texel| {
