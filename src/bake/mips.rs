@@ -56,7 +56,9 @@ pub fn mip_levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Pictur
 /// The picture, halved until neither side is over `side`.
 pub fn shrunk(picture: &Picture, side: u32) -> Picture {
     let mut level = MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };
-    while let Some(half) = (level.rect.max.max_element() > side).then(|| level.halved()).flatten() {
+    while level.rect.max.max_element() > side
+        && let Some(half) = level.halved()
+    {
         level = half;
     }
     Picture::new(level.rect.max, level.texels)

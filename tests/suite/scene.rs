@@ -8,7 +8,7 @@ use sward::edit::*;
 use sward::render::Quality;
 use sward::world::{Mesh, Pose, Road, RoadSettings, Sky, Terrain, Water, World};
 
-use crate::render::{Studio, differing, is_green, is_red, share};
+use crate::render::{RenderHarness, differing, is_green, is_red, share};
 use crate::support::everything::{everything, plain};
 use crate::support::exported::Exported;
 use crate::support::sandbox::Sandbox;
@@ -185,24 +185,24 @@ fn the_lightmap_has_a_shadow_on_the_side_away_from_the_sun() {
 #[test]
 fn objects_roads_water_and_the_skybox_are_drawn() {
     let bare = World::new(flat(65));
-    let mut studio = Studio::new(Quality::Medium);
-    let mut shoot = |world: &World, at: Vec3| studio.shoot(world, vec3(32.0, 9.0, 55.0), at);
+    let mut harness = RenderHarness::new(Quality::Medium);
+    let mut render = |world: &World, at: Vec3| harness.render(world, vec3(32.0, 9.0, 55.0), at);
     let middle = vec3(32.0, 0.0, 32.0);
     let mut value = road(&[[32.0, 5.0], [32.0, 60.0]]);
     value.texture = Some(Arc::new(plain(8, [255, 0, 0])));
-    assert!(share(&shoot(&scene(&bare, SceneEdit::AddRoad(value)), middle), is_red) > 0.04);
-    let plain_view = shoot(&bare, middle);
+    assert!(share(&render(&scene(&bare, SceneEdit::AddRoad(value)), middle), is_red) > 0.04);
+    let plain_view = render(&bare, middle);
     let flooded = scene(&bare, SceneEdit::SetWater(Some(Water { level: 3.0, ..Water::default() })));
-    assert!(differing(&plain_view, &shoot(&flooded, middle)) > 0.4);
+    assert!(differing(&plain_view, &render(&flooded, middle)) > 0.4);
     let built = with_boxes(&bare, vec![Pose { at: vec2(32.0, 32.0), scale: Vec3::splat(16.0), ..Pose::default() }]);
-    assert!(differing(&plain_view, &shoot(&built, middle)) > 0.04);
+    assert!(differing(&plain_view, &render(&built, middle)) > 0.04);
 
     let skybox =
         Some(std::array::from_fn(|face| Arc::new(plain(8, if face == 1 { [255, 0, 0] } else { [0, 255, 0] }))));
     let boxed = scene(&bare, SceneEdit::SetSky { sky: Sky::default(), skybox });
     assert!(
-        share(&shoot(&boxed, vec3(132.0, 30.0, 55.0)), is_red) > 0.5
-            && share(&shoot(&boxed, vec3(-68.0, 30.0, 55.0)), is_green) > 0.5
+        share(&render(&boxed, vec3(132.0, 30.0, 55.0)), is_red) > 0.5
+            && share(&render(&boxed, vec3(-68.0, 30.0, 55.0)), is_green) > 0.5
     );
 }
 

@@ -9,7 +9,7 @@ use sward::render::Quality;
 use sward::starter::Preset;
 use sward::world::{GridRect, GroundSettings, Rules, ScalarField, Terrain, World};
 
-use crate::render::{Studio, is_green, is_red, share};
+use crate::render::{RenderHarness, is_green, is_red, share};
 use crate::support::everything::{everything, plain};
 use crate::support::sandbox::Sandbox;
 use crate::support::*;
@@ -238,9 +238,9 @@ fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
     }
     let holed = apply(&world, [stroke(sculpt(SculptTool::Hole, 1.0), 12.0, &[[32.0, 32.0]])]);
     for quality in Quality::ALL {
-        let mut studio = Studio::new(quality);
+        let mut harness = RenderHarness::new(quality);
         let [whole, holed] =
-            [&world, &holed].map(|world| studio.shoot(world, vec3(32.0, 30.0, 33.0), vec3(32.0, 0.0, 32.0)));
+            [&world, &holed].map(|world| harness.render(world, vec3(32.0, 30.0, 33.0), vec3(32.0, 0.0, 32.0)));
         assert_near(share(&whole, is_red), 0.165, 0.03);
         assert!(share(&whole, is_green) > 0.7 && share(&holed, is_red) == 0.0, "{quality:?}");
     }

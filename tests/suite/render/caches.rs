@@ -7,15 +7,15 @@ use sward::edit::{AtlasCellChoice, Edit, SceneEdit, SculptTool};
 use sward::render::{Overlay, Quality};
 use sward::world::{Mesh, PlantAttributes, Pose, Road, RoadSettings, Terrain, Water, World};
 
-use super::{SPIKE, Studio, differing, is_green, one_spike, red_meadow, share};
+use super::{RenderHarness, SPIKE, differing, is_green, one_spike, red_meadow, share};
 use crate::support::*;
 
-impl Studio {
+impl RenderHarness {
     #[track_caller]
     fn assert_same_as_fresh(&mut self, world: &World, eye: Vec3, at: Vec3) {
-        let mut fresh = Studio::new(self.options.quality);
+        let mut fresh = RenderHarness::new(self.options.quality);
         fresh.options = self.options;
-        assert!(self.shoot(world, eye, at) == fresh.shoot(world, eye, at), "from {eye} towards {at}");
+        assert!(self.render(world, eye, at) == fresh.render(world, eye, at), "from {eye} towards {at}");
         assert_eq!(self.stats, fresh.stats);
     }
 }
@@ -24,11 +24,12 @@ impl Studio {
 fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
     let eye = vec3(100.0, 32.0, 170.0);
     let at = vec3(128.0, 15.0, 128.0);
-    let mut studio = Studio::new(Quality::Low);
+    let mut harness = RenderHarness::new(Quality::Low);
     let before = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.05), "Grass", |settings| {
-        (settings.width, settings.height) = (2.0, 2.0)
+        settings.width = 2.0;
+        settings.height = 2.0;
     });
-    let first = studio.shoot(&before, eye, at);
+    let first = harness.render(&before, eye, at);
     let after = apply(
         &before,
         [
@@ -36,17 +37,17 @@ fn a_frame_after_edits_is_the_same_as_one_drawn_afresh() {
             stroke(paint(GRASS, 0.4), 9.0, &[[112.0, 140.0]]),
         ],
     );
-    let second = studio.shoot(&after, eye, at);
+    let second = harness.render(&after, eye, at);
     assert!(differing(&first, &second) > 0.03);
-    assert!(second == Studio::new(Quality::Low).shoot(&after, eye, at));
-    assert!(first == studio.shoot(&before, eye, at));
+    assert!(second == RenderHarness::new(Quality::Low).render(&after, eye, at));
+    assert!(first == harness.render(&before, eye, at));
 }
 
 #[test]
 fn kept_shadows_follow_the_camera_the_sun_and_edits() {
     let world = one_spike(65);
     let at = vec3(32.0, 0.0, 32.0);
-    let mut studio = Studio::new(Quality::Medium);
+    let mut harness = RenderHarness::new(Quality::Medium);
     let mut evening = world.clone();
     evening.environment.sky.hour = 17.0;
     let planted =
@@ -55,7 +56,10 @@ fn kept_shadows_follow_the_camera_the_sun_and_edits() {
     let beside = vec3(32.05, 9.0, 33.0);
     let far = vec3(20.0, 6.0, 50.0);
     for (world, eye) in [(&world, near), (&world, beside), (&world, far), (&evening, far), (&planted, far)] {
-        assert!(studio.shoot(world, eye, at) == Studio::new(Quality::Medium).shoot(world, eye, at), "from {eye}");
+        assert!(
+            harness.render(world, eye, at) == RenderHarness::new(Quality::Medium).render(world, eye, at),
+            "from {eye}"
+        );
     }
 }
 
@@ -64,27 +68,27 @@ fn the_endless_sea_reflects_no_land_after_a_jump_away_from_it() {
     let cone = Terrain::from_fn(uvec2(65, 65), 1.0, |at| 30.0 - at.as_vec2().distance(vec2(32.0, 32.0))).unwrap();
     let mut island = World::new(cone);
     island.environment.water = Some(Water { endless: true, ..Water::default() });
-    let mut studio = Studio::new(Quality::Medium);
-    studio.shoot(&island, vec3(32.0, 6.0, 110.0), vec3(32.0, 0.0, 32.0));
-    studio.assert_same_as_fresh(&island, vec3(32.0, 6.0, 400.0), vec3(32.0, 0.0, 480.0));
-    assert!(studio.stats.animated, "its ripples move");
+    let mut harness = RenderHarness::new(Quality::Medium);
+    harness.render(&island, vec3(32.0, 6.0, 110.0), vec3(32.0, 0.0, 32.0));
+    harness.assert_same_as_fresh(&island, vec3(32.0, 6.0, 400.0), vec3(32.0, 0.0, 480.0));
+    assert!(harness.stats.animated, "its ripples move");
 }
 
 #[test]
 fn thinning_does_not_depend_on_the_frame_before() {
     let world = red_meadow(flat(385), 12.0);
-    let mut studio = Studio::new(Quality::Low);
+    let mut harness = RenderHarness::new(Quality::Low);
     for eye in [vec3(192.0, 1.5, 192.0), vec3(192.0, 1.5, 192.0), vec3(20.0, 30.0, 380.0)] {
-        studio.assert_same_as_fresh(&world, eye, vec3(192.0, 1.0, 100.0));
+        harness.assert_same_as_fresh(&world, eye, vec3(192.0, 1.0, 100.0));
     }
 }
 
 #[test]
 fn shadows_are_drawn_again_after_a_jump_within_one_cascade() {
     let forest = apply(&one_spike(513), [fill(SPIKE, 0.01)]);
-    let mut studio = Studio::new(Quality::Medium);
+    let mut harness = RenderHarness::new(Quality::Medium);
     for x in [200.0, 215.0, 230.0] {
-        studio.assert_same_as_fresh(&forest, vec3(x, 15.0, 400.0), vec3(x, 0.0, 300.0));
+        harness.assert_same_as_fresh(&forest, vec3(x, 15.0, 400.0), vec3(x, 0.0, 300.0));
     }
 }
 
@@ -96,7 +100,7 @@ fn a_plant_far_larger_than_its_layer_says_shows_in_the_first_frame() {
     let layer = &mut world.layers[0];
     layer.plants.revise(layer.plants.cells().rect(), |_, _| Some(giant));
     // Its foot, and all of the ground, are below the frame.
-    let picture = Studio::new(Quality::Low).shoot(&world, vec3(32.0, 12.0, 45.0), vec3(32.0, 30.0, 32.0));
+    let picture = RenderHarness::new(Quality::Low).render(&world, vec3(32.0, 12.0, 45.0), vec3(32.0, 30.0, 32.0));
     assert!(share(&picture, is_green) > 0.02);
 }
 
@@ -119,9 +123,9 @@ fn the_rules_overlay_follows_far_roads_and_objects() {
     let place = SceneEdit::PlaceObjects { model: with_model.scene.library[0].id, layer: None, poses };
     let with_object = apply(&with_model, [place.into()]);
 
-    let mut studio = Studio::new(Quality::Low);
-    studio.options.overlay = Overlay::Rules(bare.layers[0].id);
+    let mut harness = RenderHarness::new(Quality::Low);
+    harness.options.overlay = Overlay::Rules(bare.layers[0].id);
     for world in [&with_road(20.0), &with_road(230.0), &bare, &with_object] {
-        studio.assert_same_as_fresh(world, vec3(310.0, 60.0, 340.0), vec3(300.0, 0.0, 300.0));
+        harness.assert_same_as_fresh(world, vec3(310.0, 60.0, 340.0), vec3(300.0, 0.0, 300.0));
     }
 }

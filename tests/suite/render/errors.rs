@@ -7,7 +7,7 @@ use glam::{Vec3, uvec2, vec3};
 use sward::progress::Progress;
 use sward::render::{Camera, Gpu, Quality, RenderError, RenderOptions, Renderer};
 
-use super::{SIZE, Studio, one_spike};
+use super::{RenderHarness, SIZE, one_spike};
 use crate::support::assert_mentions;
 
 const EYE: Vec3 = vec3(32.0, 1.5, 38.0);
@@ -16,34 +16,34 @@ const AT: Vec3 = vec3(32.0, 1.5, 32.0);
 #[test]
 fn a_frame_that_fails_is_reported_once_and_the_next_is_whole() {
     let world = one_spike(65);
-    let mut studio = Studio::new(Quality::Low);
-    let expected = studio.shoot(&world, EYE, AT);
-    let gpu = studio.renderer.gpu().clone();
+    let mut harness = RenderHarness::new(Quality::Low);
+    let expected = harness.render(&world, EYE, AT);
+    let gpu = harness.renderer.gpu().clone();
     let was_told = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&was_told);
     gpu.on_error(move || flag.store(true, Ordering::Relaxed));
 
     let too_wide = uvec2(gpu.max_side() + 1, 8);
-    studio.renderer.render(&world, &Camera::looking_at(EYE, AT, 1.0), too_wide, &studio.options);
+    harness.renderer.render(&world, &Camera::looking_at(EYE, AT, 1.0), too_wide, &harness.options);
     assert!(was_told.load(Ordering::Relaxed));
-    assert!(studio.renderer.output().is_none(), "a broken texture would break the editor's frame too");
+    assert!(harness.renderer.output().is_none(), "a broken texture would break the editor's frame too");
     assert_mentions(&gpu.take_error().unwrap().to_string(), &["graphics device", "exceeds the limit"]);
     assert!(gpu.take_error().is_none());
 
-    assert!(studio.shoot(&world, EYE, AT) == expected);
+    assert!(harness.render(&world, EYE, AT) == expected);
     assert!(gpu.take_error().is_none());
 }
 
 #[test]
 fn a_destroyed_resource_is_made_again() {
     let world = one_spike(65);
-    let mut studio = Studio::new(Quality::Low);
-    let expected = studio.shoot(&world, EYE, AT);
-    studio.renderer.output().unwrap().texture().destroy();
-    let stats = studio.renderer.render(&world, &Camera::looking_at(EYE, AT, 1.0), SIZE, &studio.options);
+    let mut harness = RenderHarness::new(Quality::Low);
+    let expected = harness.render(&world, EYE, AT);
+    harness.renderer.output().unwrap().texture().destroy();
+    let stats = harness.renderer.render(&world, &Camera::looking_at(EYE, AT, 1.0), SIZE, &harness.options);
     assert!(stats.incomplete, "the editor is to draw again");
-    assert_mentions(&studio.renderer.read_back().unwrap_err().to_string(), &["destroyed"]);
-    assert!(studio.shoot(&world, EYE, AT) == expected);
+    assert_mentions(&harness.renderer.read_back().unwrap_err().to_string(), &["destroyed"]);
+    assert!(harness.render(&world, EYE, AT) == expected);
 }
 
 #[test]
@@ -65,15 +65,15 @@ fn buffers_that_the_device_refuses_fail_a_screenshot_with_the_cause() {
 #[test]
 fn a_lost_device_is_named_and_nothing_panics() {
     let world = one_spike(65);
-    let mut studio = Studio::new(Quality::Low);
-    studio.shoot(&world, EYE, AT);
-    let gpu = studio.renderer.gpu().clone();
+    let mut harness = RenderHarness::new(Quality::Low);
+    harness.render(&world, EYE, AT);
+    let gpu = harness.renderer.gpu().clone();
     gpu.device.destroy();
 
     let camera = Camera::looking_at(EYE * 1.2, AT, 1.0);
-    let result = studio.renderer.screenshot(&one_spike(129), &camera, SIZE, &studio.options, &Progress::default());
+    let result = harness.renderer.screenshot(&one_spike(129), &camera, SIZE, &harness.options, &Progress::default());
     assert!(matches!(result, Err(RenderError::DeviceLost(_))));
     assert!(gpu.lost_reason().is_some());
-    studio.renderer.render(&world, &camera, SIZE, &studio.options);
-    assert!(matches!(studio.renderer.read_back(), Err(RenderError::DeviceLost(_))));
+    harness.renderer.render(&world, &camera, SIZE, &harness.options);
+    assert!(matches!(harness.renderer.read_back(), Err(RenderError::DeviceLost(_))));
 }

@@ -20,13 +20,13 @@ use crate::support::*;
 
 const SIZE: UVec2 = uvec2(320, 200);
 
-pub struct Studio {
+pub struct RenderHarness {
     renderer: Renderer,
     pub options: RenderOptions,
     pub stats: RenderStats,
 }
 
-impl Studio {
+impl RenderHarness {
     pub fn new(quality: Quality) -> Self {
         Self {
             renderer: Renderer::new(Gpu::headless().unwrap()),
@@ -35,7 +35,7 @@ impl Studio {
         }
     }
 
-    pub fn shoot(&mut self, world: &World, eye: Vec3, at: Vec3) -> Picture {
+    pub fn render(&mut self, world: &World, eye: Vec3, at: Vec3) -> Picture {
         self.stats = self.renderer.render(world, &Camera::looking_at(eye, at, 1.0), SIZE, &self.options);
         self.renderer.read_back().unwrap()
     }
@@ -79,24 +79,27 @@ fn one_spike(side: u32) -> World {
 }
 
 #[test]
-fn billboards_show_their_own_cell_in_every_style_and_quality() {
+fn billboards_show_their_own_atlas_cell_in_every_style_and_quality() {
     let world = red_meadow(flat(33), 4.0);
     let eye = vec3(16.0, 1.5, 28.0);
     let at = vec3(16.0, 0.0, 20.0);
     for quality in [Quality::Low, Quality::High] {
-        let mut studio = Studio::new(quality);
+        let mut harness = RenderHarness::new(quality);
         for (style, soft_edges) in [(BillboardStyle::Facing, false), (BillboardStyle::Crossed, true)] {
-            let picture = studio.shoot(
-                &with_settings(&world, "Grass", |settings| (settings.style, settings.soft_edges) = (style, soft_edges)),
-                eye,
-                at,
-            );
+            let styled = with_settings(&world, "Grass", |settings| {
+                settings.style = style;
+                settings.soft_edges = soft_edges;
+            });
+            let picture = harness.render(&styled, eye, at);
             assert!(share(&picture, is_red) > 0.2, "{style:?} at {quality:?}");
-            assert_eq!(share(&picture, |[r, g, b]| r.min(b) > 2.0 * g + 20.0), 0.0, "the next cell bled in");
+            assert_eq!(share(&picture, |[r, g, b]| r.min(b) > 2.0 * g + 20.0), 0.0, "the next atlas cell bled in");
             assert!(picture.pixels().iter().all(|pixel| pixel[3] == 255));
         }
         assert_eq!(
-            share(&studio.shoot(&with_settings(&world, "Grass", |settings| settings.visible = false), eye, at), is_red),
+            share(
+                &harness.render(&with_settings(&world, "Grass", |settings| settings.visible = false), eye, at),
+                is_red
+            ),
             0.0
         );
     }
@@ -106,14 +109,14 @@ fn billboards_show_their_own_cell_in_every_style_and_quality() {
 fn no_sky_shows_through_a_cliff_between_levels_of_detail() {
     let cliff = |at: UVec2| ((at.x + at.y / 3) as f32 - 600.0).clamp(0.0, 4.0) * 250.0 + 6.0 * unit(hash_at(1, at / 5));
     let world = World::new(Terrain::from_fn(uvec2(1025, 1025), 2.0, cliff).unwrap());
-    let mut studio = Studio::new(Quality::Low);
-    studio.options.lighting = false;
+    let mut harness = RenderHarness::new(Quality::Low);
+    harness.options.lighting = false;
     for (eye, at) in [
         (vec3(500.0, 300.0, 900.0), vec3(900.0, 250.0, 1000.0)),
         (vec3(800.0, 20.0, 1000.0), vec3(870.0, 0.0, 1020.0)),
         (vec3(700.0, 700.0, 1000.0), vec3(800.0, 0.0, 1030.0)),
     ] {
-        assert_eq!(share(&studio.shoot(&world, eye, at), |[r, _, b]| b > r * 1.1), 0.0, "from {eye}");
+        assert_eq!(share(&harness.render(&world, eye, at), |[r, _, b]| b > r * 1.1), 0.0, "from {eye}");
     }
 }
 
@@ -121,17 +124,17 @@ fn no_sky_shows_through_a_cliff_between_levels_of_detail() {
 fn a_mesh_has_its_true_size_at_every_distance() {
     let world = one_spike(129);
     for quality in [Quality::Low, Quality::Medium] {
-        let mut studio = Studio::new(quality);
+        let mut harness = RenderHarness::new(quality);
         let areas: Vec<f32> = (0..14)
             .map(|step| 4.0 * 1.17_f32.powi(step))
             .map(|distance| {
-                share(&studio.shoot(&world, vec3(32.0, 1.5, 32.0 + distance), vec3(32.0, 1.5, 32.0)), is_green)
+                share(&harness.render(&world, vec3(32.0, 1.5, 32.0 + distance), vec3(32.0, 1.5, 32.0)), is_green)
                     * distance
                     * distance
             })
             .collect();
         assert!(areas.iter().all(|area| (0.7..1.3).contains(&(area / areas[3]))), "{areas:?} at {quality:?}");
-        assert!(studio.stats.plants_drawn == 1);
+        assert!(harness.stats.plants_drawn == 1);
     }
 }
 
@@ -140,26 +143,26 @@ fn trees_cast_shadows_and_wind_moves_them() {
     let world = one_spike(65);
     let eye = vec3(32.0, 9.0, 33.0);
     let at = vec3(32.0, 0.0, 32.0);
-    let mut studio = Studio::new(Quality::Medium);
-    let [with_tree, without] = [&world, &World::new(flat(65))].map(|world| studio.shoot(world, eye, at));
+    let mut harness = RenderHarness::new(Quality::Medium);
+    let [with_tree, without] = [&world, &World::new(flat(65))].map(|world| harness.render(world, eye, at));
     assert!(differing(&with_tree, &without) > share(&with_tree, is_green) + 0.004);
 
     let windy = with_settings(&world, "Spike", |settings| settings.wind = 1.0);
     let [first, second] = [1.0, 3.0].map(|seconds| {
-        studio.options.wind_seconds = Some(seconds);
-        studio.shoot(&windy, vec3(32.0, 1.5, 36.0), vec3(32.0, 0.9, 32.0))
+        harness.options.wind_seconds = Some(seconds);
+        harness.render(&windy, vec3(32.0, 1.5, 36.0), vec3(32.0, 0.9, 32.0))
     });
-    assert!(studio.stats.animated && differing(&first, &second) > 0.003);
+    assert!(harness.stats.animated && differing(&first, &second) > 0.003);
 }
 
 #[test]
 fn a_frame_keeps_to_its_budget_and_far_ground_takes_the_colour_of_its_plants() {
     let world = red_meadow(flat(385), 12.0);
-    let mut studio = Studio::new(Quality::Low);
-    assert!(share(&studio.shoot(&world, vec3(192.0, 1.5, 192.0), vec3(192.0, 1.0, 100.0)), is_red) > 0.4);
-    assert!(world.plant_count() > 1_700_000 && studio.stats.plants_drawn < 30_000);
-    let from_afar = studio.shoot(&world, vec3(192.0, 340.0, 200.0), vec3(192.0, 0.0, 192.0));
-    assert!(studio.stats.plants_drawn == 0 && share(&from_afar, |[r, g, _]| r > 1.5 * g) > 0.6);
+    let mut harness = RenderHarness::new(Quality::Low);
+    assert!(share(&harness.render(&world, vec3(192.0, 1.5, 192.0), vec3(192.0, 1.0, 100.0)), is_red) > 0.4);
+    assert!(world.plant_count() > 1_700_000 && harness.stats.plants_drawn < 30_000);
+    let from_afar = harness.render(&world, vec3(192.0, 340.0, 200.0), vec3(192.0, 0.0, 192.0));
+    assert!(harness.stats.plants_drawn == 0 && share(&from_afar, |[r, g, _]| r > 1.5 * g) > 0.6);
 }
 
 #[test]
@@ -168,9 +171,9 @@ fn the_overlay_shows_where_the_rules_allow_planting() {
     let world = with_settings(&meadow(step), "Grass", |settings| {
         settings.rules.altitude = Some(sward::world::Interval::between(0.5, 9.0))
     });
-    let mut studio = Studio::new(Quality::Low);
-    studio.options.overlay = Overlay::Rules(world.layers[0].id);
-    let picture = studio.shoot(&world, vec3(64.0, 40.0, 70.0), vec3(64.0, 0.0, 64.0));
+    let mut harness = RenderHarness::new(Quality::Low);
+    harness.options.overlay = Overlay::Rules(world.layers[0].id);
+    let picture = harness.render(&world, vec3(64.0, 40.0, 70.0), vec3(64.0, 0.0, 64.0));
     let [west, east] = [60, 260].map(|x| picture.pixel(uvec2(x, 100)));
     assert!(west[0] > west[1] + 30 && east[1] > east[0] + 30, "{west:?} and {east:?}");
 }
