@@ -71,6 +71,7 @@ impl StarterPlant {
             Self::Rock => ([0.35, 1.6], 22.0, 1.0, 0.03, [195, 190, 180], 300.0),
             Self::Boulder => ([0.45, 1.7], 18.0, 0.8, 0.3, [195, 190, 180], 2000.0),
         };
+        settings.collision = matches!(self, Self::Conifer | Self::Broadleaf | Self::Rock | Self::Boulder);
         let variation = &mut settings.variation;
         variation.scale = scale;
         variation.tilt = tilt;

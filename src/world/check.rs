@@ -97,6 +97,9 @@ impl World {
     fn check_scene(&self, checked: Option<&Self>) -> Result<(), Invalid> {
         let scene = &self.scene;
         check_names(&scene.library)?;
+        for path in scene.library.iter().filter_map(|model| model.godot_scene.as_deref()) {
+            limits::check_godot_scene(path)?;
+        }
         check_names(&scene.layers)?;
         for layer in &scene.layers {
             layer.settings.check()?;

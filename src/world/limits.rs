@@ -71,6 +71,7 @@ pub const DENSITY: Limit = Limit::new("density", 0.000_001, 250.0, " per m²");
 pub const PLANT_SIZE: Limit = Limit::new("size", 0.001, 1000.0, "");
 pub const PLANT_SCALE: Limit = Limit::new("scale", 0.0625, 15.0, "");
 pub const PLANT_SPACING: Limit = Limit::new("spacing", 0.0, 60.0, " m");
+pub const TRUNK_RADIUS: Limit = Limit::new("collision_radius", 0.01, 100.0, " m");
 pub const RENDER_DISTANCE: Limit = Limit::new("render_distance", 1.0, 100_000.0, " m");
 pub const ATLAS_CELL_COUNT: Limit = Limit::new("cell_count", 1.0, 64.0, "");
 pub const ALPHA_THRESHOLD: Limit = Limit::new("alpha_threshold", 0.01, 0.99, "");
@@ -137,6 +138,20 @@ pub fn check_name(name: &str) -> Result<(), Invalid> {
     require(!name.trim().is_empty(), || "a name cannot be blank".into())?;
     require(name.chars().count() <= MAX_NAME_CHARS, || format!("a name has at most {MAX_NAME_CHARS} characters"))?;
     require(!name.contains(is_unprintable), || format!("the name {name:?} holds a control character"))
+}
+
+/// A scene of a Godot project, or a file that Godot imports as one.
+pub fn check_godot_scene(path: &str) -> Result<(), Invalid> {
+    const EXTENSIONS: [&str; 8] = ["tscn", "scn", "escn", "glb", "gltf", "blend", "fbx", "dae"];
+    let is_scene = |extension: &str| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+    let is_valid = path.starts_with("res://")
+        && path.rsplit_once('.').is_some_and(|(_, extension)| is_scene(extension))
+        && path.split(['/', '\\']).all(|step| step != "..")
+        && path.len() <= MAX_TEXT_BYTES
+        && !path.contains(is_unprintable);
+    require(is_valid, || {
+        format!("godot_scene must name a scene in the Godot project, such as res://props/hut.tscn, not {path:?}")
+    })
 }
 
 pub fn check_plant_count(count: u64) -> Result<(), Invalid> {

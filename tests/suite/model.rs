@@ -122,7 +122,12 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     let transform = Transform { shift: at, duplicate: b < 0.4, ..Transform::default() };
     let skybox = Some(std::array::from_fn(|_| picture.clone()));
     let changes = [
-        SceneEdit::SetModel { model, name: name.clone(), mesh: Arc::new(Mesh::placeholder()) },
+        SceneEdit::SetModel {
+            model,
+            name: name.clone(),
+            mesh: Arc::new(Mesh::placeholder()),
+            godot_scene: Some("res://box.tscn".into()),
+        },
         SceneEdit::DeleteModel { model },
         SceneEdit::SetLayer { layer: last_layer, settings: scene_layer(&name) },
         SceneEdit::DeleteLayer { layer: first_layer },
@@ -148,7 +153,7 @@ fn scene_additions(world: &World, at: Vec2, picture: &Arc<Picture>) -> Vec<Edit>
     let name = format!("Added {at}");
     let pose = Pose { at, ..Pose::default() };
     vec![
-        SceneEdit::AddModel { name: name.clone(), mesh: Arc::new(Mesh::placeholder()) }.into(),
+        SceneEdit::AddModel { name: name.clone(), mesh: Arc::new(Mesh::placeholder()), godot_scene: None }.into(),
         SceneEdit::AddLayer(scene_layer(&name)).into(),
         SceneEdit::AddMarker(Marker { name: name.clone(), kind: "Spawn".into(), pose, ..Marker::default() }).into(),
         SceneEdit::AddRoad(lane(world, &name, at, picture)).into(),

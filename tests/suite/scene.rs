@@ -32,7 +32,10 @@ fn move_road(world: &World, points: &[[f32; 2]]) -> SceneEdit {
 }
 
 fn with_boxes(world: &World, poses: Vec<Pose>) -> World {
-    let world = scene(world, SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()) });
+    let world = scene(
+        world,
+        SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()), godot_scene: None },
+    );
     scene(&world, SceneEdit::PlaceObjects { model: world.scene.library[0].id, layer: None, poses })
 }
 

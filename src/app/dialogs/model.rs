@@ -29,8 +29,17 @@ impl ModelDialog {
 
     fn put(&self, cx: &mut EditorContext, wanted: &str, mesh: Arc<Mesh>) {
         cx.edit(match self.replacing.and_then(|id| cx.world.scene.model(id)) {
-            Some(old) => SceneEdit::SetModel { model: old.id, name: old.name.clone(), mesh },
-            None => SceneEdit::AddModel { name: unused_name_among(&cx.world.scene.library, wanted), mesh },
+            Some(old) => SceneEdit::SetModel {
+                model: old.id,
+                name: old.name.clone(),
+                mesh,
+                godot_scene: old.godot_scene.clone(),
+            },
+            None => SceneEdit::AddModel {
+                name: unused_name_among(&cx.world.scene.library, wanted),
+                mesh,
+                godot_scene: None,
+            },
         });
     }
 }

@@ -1,4 +1,4 @@
-//! A layer's size, appearance and variation.
+//! A layer's size, appearance, variation and collision.
 
 use eframe::egui::Ui;
 
@@ -7,7 +7,7 @@ use crate::app::EditorContext;
 use crate::app::dialogs::LayerDialog;
 use crate::app::ui::{fields, widgets};
 use crate::world::limits::{self, Limit};
-use crate::world::{BillboardStyle, Layer, LayerSettings, PlantArt, Variation};
+use crate::world::{BillboardStyle, ContentHash, Cutout, Layer, LayerSettings, PlantArt, Variation};
 
 pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
     let is_billboard = matches!(layer.art, PlantArt::Billboard(_));
@@ -77,3 +77,27 @@ pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {
     }
     widgets::note(ui, "Tints change at once. The rest is for new plants; Reapply gives it to those already there.");
 }
+
+pub fn collision(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
+    fields::toggle(ui, "Solid Trunks", &mut settings.collision);
+    // Measuring visits every triangle, which is too slow for each frame.
+    let shape = (layer.art.hash(), settings.cutout(), [settings.width, settings.height, settings.alpha_threshold]);
+    let memory = ui.scope_id().with("measured radius");
+    let measured_m = ui.data_mut(|data| match data.get_temp::<(ArtShape, f32)>(memory) {
+        Some((remembered, radius_m)) if remembered == shape => radius_m,
+        _ => {
+            let radius_m = widgets::rounded(layer.measured_trunk().radius_m, 3);
+            data.insert_temp(memory, (shape, radius_m));
+            radius_m
+        }
+    });
+    ui.add_enabled_ui(settings.collision, |ui| {
+        fields::optional(ui, "Own Radius", &mut settings.collision_radius, measured_m, |ui, radius_m| {
+            fields::number_box(ui, ui.available_width(), "Trunk Radius", radius_m, limits::TRUNK_RADIUS);
+        });
+    });
+    widgets::note(ui, "In a Godot scene, each plant blocks the way as a cylinder that is as wide as its foot.");
+}
+
+/// All that a layer's measured trunk depends on.
+type ArtShape = (ContentHash, Cutout, [f32; 3]);

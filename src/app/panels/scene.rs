@@ -13,7 +13,7 @@ use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
-use crate::world::{Cutout, PlantArt};
+use crate::world::{Cutout, Model, PlantArt};
 
 impl IconChoice for SceneTool {
     const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road];
@@ -64,6 +64,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
         _ => {}
     }
     fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
+    ui.add_enabled_ui(selected.is_some(), |ui| godot_scene(ui, cx, selected));
     if library.is_empty() {
         widgets::note(ui, "The library holds the meshes that you place: houses, fences, single trees.");
     }
@@ -75,5 +76,19 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     });
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {
         cx.tools.scene.model = Some(library[index].id);
+    }
+}
+
+fn godot_scene(ui: &mut Ui, cx: &mut EditorContext, model: Option<&Model>) {
+    const NAME: &str = "Godot Scene";
+    let current = model.and_then(|model| model.godot_scene.as_deref()).unwrap_or_default();
+    let (field, typed) = widgets::keyed(ui, model.map(|model| model.id), |ui| {
+        fields::row(ui, NAME, |ui| fields::committed_text(ui, ui.available_width(), NAME, current))
+    });
+    field.on_hover_text("Your own scene that stands in for this mesh in Godot, such as res://props/hut.tscn");
+    if let (Some(model), Some(path)) = (model, typed) {
+        let godot_scene = (!path.is_empty()).then_some(path);
+        let mesh = Arc::clone(&model.mesh);
+        cx.edit(SceneEdit::SetModel { model: model.id, name: model.name.clone(), mesh, godot_scene });
     }
 }

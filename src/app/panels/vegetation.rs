@@ -17,6 +17,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     section(ui, "Tool", true, |ui| plant_tools::show(ui, cx, layer, &mut settings.brush_density));
     section(ui, "Appearance", false, |ui| layer_settings::appearance(ui, cx, layer, &mut settings));
     section(ui, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
+    section(ui, "Collision", false, |ui| layer_settings::collision(ui, layer, &mut settings));
     section(ui, "Rules", false, |ui| {
         rules::of_plants(ui, cx, layer, &mut settings.rules);
         if button("Fill by Rules", "Paint the whole terrain, wherever the rules allow").clicked(ui) {

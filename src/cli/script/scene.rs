@@ -21,10 +21,13 @@ use crate::world::{
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
 
 ops! { |entry|
-    "add_model" { name: String, keys: ModelKeys } => SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)? },
-    "set_model" { model: String, name: Option<String>, keys: ModelKeys } => {
+    "add_model" { name: String, godot_scene: Option<String>, keys: ModelKeys } =>
+        SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)?, godot_scene },
+    "set_model" { model: String, name: Option<String>, godot_scene: Nullable<String>, keys: ModelKeys } => {
         let old = by_name(&entry.world.scene.library, &model)?;
-        SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh: keys.mesh(entry, Some(&old.mesh))? }
+        let mesh = keys.mesh(entry, Some(&old.mesh))?;
+        let godot_scene = godot_scene.0.unwrap_or_else(|| old.godot_scene.clone());
+        SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh, godot_scene }
     },
     "delete_model" { model: String } =>
         SceneEdit::DeleteModel { model: by_name(&entry.world.scene.library, &model)?.id },

@@ -20,11 +20,13 @@ pub enum SceneEdit {
     AddModel {
         name: String,
         mesh: Arc<Mesh>,
+        godot_scene: Option<String>,
     },
     SetModel {
         model: ModelId,
         name: String,
         mesh: Arc<Mesh>,
+        godot_scene: Option<String>,
     },
     /// Removes its objects too.
     DeleteModel {
@@ -102,13 +104,19 @@ impl SceneEdit {
         progress: &Progress,
     ) -> Result<(), EditError> {
         match self {
-            Self::AddModel { name, mesh } => {
+            Self::AddModel { name, mesh, godot_scene } => {
                 let id = ModelId(world.fresh_id());
-                let model = Model { id, name: name.clone(), mesh: Arc::clone(mesh), missing_file: None };
+                let model = Model {
+                    id,
+                    name: name.clone(),
+                    mesh: Arc::clone(mesh),
+                    missing_file: None,
+                    godot_scene: godot_scene.clone(),
+                };
                 Arc::make_mut(&mut world.scene.library).push(model);
                 report.created.push(ItemId::Model(id));
             }
-            Self::SetModel { model, name, mesh } => {
+            Self::SetModel { model, name, mesh, godot_scene } => {
                 let library: &mut Vec<Model> = Arc::make_mut(&mut world.scene.library);
                 let model = by_id_mut(library, *model)?;
                 if model.mesh != *mesh {
@@ -116,6 +124,7 @@ impl SceneEdit {
                 }
                 model.name.clone_from(name);
                 model.mesh = Arc::clone(mesh);
+                model.godot_scene.clone_from(godot_scene);
             }
             Self::DeleteModel { model } => {
                 remove_by_id(Arc::make_mut(&mut world.scene.library), *model)?;

@@ -93,6 +93,7 @@ struct ModelRecord {
     name: String,
     mesh: Slot,
     missing_file: Option<String>,
+    godot_scene: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,8 +162,14 @@ impl ManifestWriter<'_> {
         }
     }
 
-    fn model(&self, Model { id, name, mesh, missing_file }: &Model) -> ModelRecord {
-        ModelRecord { id: id.0, name: name.clone(), mesh: self.mesh(mesh), missing_file: missing_file.clone() }
+    fn model(&self, Model { id, name, mesh, missing_file, godot_scene }: &Model) -> ModelRecord {
+        ModelRecord {
+            id: id.0,
+            name: name.clone(),
+            mesh: self.mesh(mesh),
+            missing_file: missing_file.clone(),
+            godot_scene: godot_scene.clone(),
+        }
     }
 
     fn lightmap(&self, Lightmap { picture, inputs }: &Lightmap) -> LightmapRecord {
@@ -234,8 +241,8 @@ impl AssetLoader {
         }
     }
 
-    fn model(&self, ModelRecord { id, name, mesh, missing_file }: ModelRecord) -> Model {
-        Model { id: ModelId(id), name, mesh: self.mesh(mesh), missing_file }
+    fn model(&self, ModelRecord { id, name, mesh, missing_file, godot_scene }: ModelRecord) -> Model {
+        Model { id: ModelId(id), name, mesh: self.mesh(mesh), missing_file, godot_scene }
     }
 
     fn lightmap(&self, record: LightmapRecord) -> Lightmap {

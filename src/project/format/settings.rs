@@ -51,6 +51,8 @@ record!(LayerSettings {
     colour_key: Option<Colour>,
     flip: bool,
     wind: f32,
+    collision: bool,
+    collision_radius: Option<f32>,
     brush_density: Option<f32>,
     rules: Rules,
     variation: Variation,

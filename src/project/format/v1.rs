@@ -153,6 +153,9 @@ fn rename_fields(manifest: &mut Value) {
         let kind = marker.remove("type").unwrap_or_default();
         marker.insert("kind".into(), kind);
     }
+    for layer in select(manifest, "layers/*/settings").into_iter().filter_map(Value::as_object_mut) {
+        layer.insert("collision".into(), false.into());
+    }
     for road in select(manifest, "roads/*/settings").into_iter().filter_map(Value::as_object_mut) {
         road.insert("ground_offsets".into(), json!([]));
     }

@@ -23,6 +23,8 @@ pub struct Model {
     pub mesh: Arc<Mesh>,
     /// For a placeholder, the file that could not be read. Exports name it again.
     pub missing_file: Option<String>,
+    /// The user's own scene that stands in its place in Godot, as a `res://` path.
+    pub godot_scene: Option<String>,
 }
 
 /// A group of objects. The fields are the keys of scripts.

@@ -113,6 +113,10 @@ pub struct LayerSettings {
     pub flip: bool,
     /// How much the wind moves the plants, from 0 to 1.
     pub wind: f32,
+    /// Whether games give each plant a cylinder to collide with.
+    pub collision: bool,
+    /// The cylinder's radius in metres, for a plant of scale 1; `None` measures it at the foot of the art.
+    pub collision_radius: Option<f32>,
     /// Plants per square metre for the editor's brush; `None` until the user has chosen.
     pub brush_density: Option<f32>,
     pub rules: Rules,
@@ -134,6 +138,8 @@ impl Default for LayerSettings {
             colour_key: None,
             flip: false,
             wind: 0.5,
+            collision: false,
+            collision_radius: None,
             brush_density: None,
             rules: Rules::default(),
             variation: Variation::default(),
@@ -167,6 +173,9 @@ impl LayerSettings {
         limits::ATLAS_CELL_COUNT.check(self.atlas_cell_count as f32)?;
         limits::ALPHA_THRESHOLD.check(self.alpha_threshold)?;
         limits::SHARE.named("wind").check(self.wind)?;
+        if let Some(radius_m) = self.collision_radius {
+            limits::TRUNK_RADIUS.check(radius_m)?;
+        }
         if let Some(density) = self.brush_density {
             limits::DENSITY.named("brush_density").check(density)?;
         }

@@ -6,6 +6,7 @@ mod layer;
 mod plant;
 mod plants;
 mod remainder;
+mod trunk;
 
 pub use attr_record::AttrRecord;
 pub use density_map::{AllowedShares, DensityMap};
@@ -13,6 +14,7 @@ pub use layer::{BillboardStyle, Layer, LayerSettings, PlantArt, Variation};
 pub use plant::{Plant, PlantAttributes, PlantPosition};
 pub use plants::{CELL_M, Plants};
 pub use remainder::{ExactAttributes, Remainder};
+pub use trunk::Trunk;
 
 use crate::world::{BiomeId, LayerId};
 

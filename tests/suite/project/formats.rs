@@ -75,6 +75,7 @@ fn the_first_format_opens_whole() {
         (world.roads[0].settings.points.len(), world.roads[0].settings.ground, world.roads[0].texture.is_some()),
         (3, Some(clay.id), true)
     );
+    assert!(world.layers.iter().all(|layer| layer.trunk().is_none()) && scene.library[0].godot_scene.is_none());
     let around = &world.environment;
     assert_eq!((around.sky.hour, around.water.as_ref().unwrap().clarity, around.viewpoints[0].eye.z), (9.0, 7.0, 90.0));
     assert!(around.skybox.is_some() && around.lightmap.as_ref().unwrap().picture.size().x == 48);

@@ -124,8 +124,11 @@ pub fn contents(world: &World) -> Contents {
     let roads: Vec<_> = world.roads.iter().map(|road| (road.id, &road.settings, hash(&road.texture))).collect();
     let scene = &world.scene;
     let around = &world.environment;
-    let library: Vec<_> =
-        scene.library.iter().map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file)).collect();
+    let library: Vec<_> = scene
+        .library
+        .iter()
+        .map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file, &model.godot_scene))
+        .collect();
     let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
     let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
     let environment = (

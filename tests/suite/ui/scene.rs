@@ -144,3 +144,29 @@ fn the_start_screen_opens_over_the_sample_which_can_be_left_without_a_question()
     user.click("Create");
     assert_eq!(user.world().plant_count(), 0);
 }
+
+#[test]
+fn a_model_is_given_a_godot_scene_and_a_layer_solid_trunks() {
+    let sandbox = Sandbox::new();
+    write_art(&sandbox);
+    let mut user = User::editing(&sandbox, &meadow(flat(65)));
+    user.clicks(&["Vegetation", "Collision", "Solid Trunks"]);
+    let measured = user.world().layers[0].trunk().unwrap();
+    user.click("Own Radius");
+    user.enter("Trunk Radius", 0.7);
+    assert_eq!(user.world().layers[0].trunk().unwrap().radius_m, 0.7);
+    user.click("Own Radius");
+    assert_eq!(user.world().layers[0].trunk(), Some(measured));
+
+    user.click("Scene");
+    user.drop_file(&sandbox.path("hut.obj"));
+    user.click("OK");
+    let scene = |user: &User| user.world().scene.library[0].godot_scene.clone();
+    user.enter("Godot Scene", "res://hut.tscn");
+    user.enter("Godot Scene", "C:/game/hut.tscn");
+    assert!(user.was_told("such as res://") && scene(&user).as_deref() == Some("res://hut.tscn"));
+    user.enter("Godot Scene", " ");
+    assert_eq!(scene(&user), None);
+    user.command(Command::Undo);
+    assert_eq!(scene(&user).as_deref(), Some("res://hut.tscn"));
+}
