@@ -1,14 +1,20 @@
 //! The whole world as binary glTF, with plants and objects through `EXT_mesh_gpu_instancing`.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec3};
+use gltf::json::material::{AlphaMode, StrengthFactor};
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index, Node};
 use rayon::prelude::*;
-use serde_json::json;
+use serde::Serialize;
+use serde_json::value::to_raw_value;
 
-use super::glb::{FLOAT, Glb, INSTANCING, USUAL_ALPHA_CUTOFF};
+use super::glb::{Glb, USUAL_ALPHA_CUTOFF};
 use super::instances::{self, InstanceTransform, InstancedMesh};
 use super::staging::Staging;
 use super::{ExportOptions, ExportProblem, ground, surface};
@@ -18,6 +24,29 @@ use crate::world::{GridRect, Material, Road, Submesh, Vertex, World, linear_from
 const ROAD_STRIPS_ACROSS: u32 = 4;
 /// Keeps a road's strip clear of the ground that it lies on.
 const ROAD_LIFT_M: f32 = 0.03;
+const WATER_ROUGHNESS: f32 = 0.08;
+const WATER_OPACITY: f32 = 0.85;
+
+/// A square of the terrain, and what stands on it.
+struct Chunk {
+    quads: GridRect,
+    terrain: Submesh,
+    /// For each instanced mesh.
+    batches: Vec<Vec<InstanceTransform>>,
+}
+
+/// One file of the export.
+struct WorldFile {
+    glb: Glb,
+    /// The instanced meshes that it holds so far, by their place in the world's list.
+    meshes: HashMap<usize, Index<json::Mesh>>,
+}
+
+#[derive(Serialize)]
+struct MarkerExtras<'a> {
+    r#type: &'a str,
+    properties: &'a BTreeMap<String, String>,
+}
 
 pub fn write(
     world: &World,
@@ -30,110 +59,111 @@ pub fn write(
         staging.check_ahead(&["world.glb"])?;
     }
     let chunks = instances::chunks(world);
-    let kinds = InstancedMesh::all(world);
+    let meshes = InstancedMesh::all(world);
     progress.begin(chunks.len());
     let material = Material { colour: Vec3::ONE, texture: Some(Arc::new(ground::colour_map(world))), cut_out: false };
-    let prepare = |&chunk: &GridRect| {
-        let (vertices, indices) = surface::triangles(world, chunk, options.error_m);
-        (
-            chunk,
-            Submesh { vertices, indices, material: material.clone() },
-            kinds.iter().map(|kind| kind.placements(chunk)).collect::<Vec<_>>(),
-        )
+    let prepare = |&quads: &GridRect| {
+        let (vertices, indices) = surface::triangles(world, quads, options.error_m);
+        let terrain = Submesh { vertices, indices, material: material.clone() };
+        Chunk { quads, terrain, batches: meshes.iter().map(|mesh| mesh.placements(quads)).collect() }
     };
 
-    let mut glb = Glb::new(&staging.create("world.glb")?);
-    let mut meshes = HashMap::new();
-    let mut number = 1;
-    add_fixtures(&mut glb, world, options.error_m)?;
+    let mut file = WorldFile::new("world.glb", staging)?;
+    let mut file_count = 1;
+    file.add_roads(world, options.error_m)?;
+    file.add_water(world)?;
+    file.add_markers(world)?;
     for group in chunks.chunks(2 * rayon::current_num_threads()) {
-        for (chunk, submesh, batches) in group.par_iter().map(prepare).collect::<Vec<_>>() {
-            if glb.bytes() > options.split_mb * 1_000_000 {
-                number += 1;
-                std::mem::replace(&mut glb, Glb::new(&staging.create(&format!("world_{number}.glb"))?)).finish()?;
-                meshes.clear();
+        for chunk in group.par_iter().map(prepare).collect::<Vec<_>>() {
+            if file.glb.bytes() > options.split_mb * 1_000_000 {
+                file.glb.finish()?;
+                file_count += 1;
+                file = WorldFile::new(&format!("world_{file_count}.glb"), staging)?;
             }
-            let place = format!("{}_{}", chunk.min.x, chunk.min.y);
-            add_submesh(&mut glb, &format!("Terrain {place}"), submesh)?;
-            for (index, (kind, batch)) in
-                kinds.iter().zip(batches).enumerate().filter(|(_, (_, batch))| !batch.is_empty())
-            {
-                let mesh = match meshes.get(&index) {
-                    Some(&mesh) => mesh,
-                    None => *meshes.entry(index).or_insert(glb.add_mesh(kind.mesh.submeshes(), kind.alpha_cutoff)?),
-                };
-                add_batch(&mut glb, &format!("{} {place}", kind.name), mesh, &batch)?;
-            }
+            file.add_chunk(chunk, &meshes)?;
             progress.advance(1)?;
         }
     }
-    Ok(glb.finish()?)
+    Ok(file.glb.finish()?)
 }
 
-fn add_submesh(glb: &mut Glb, name: &str, submesh: Submesh) -> io::Result<()> {
-    if !submesh.indices.is_empty() {
-        let mesh = glb.add_mesh(&[submesh], USUAL_ALPHA_CUTOFF)?;
-        glb.push("nodes", json!({"name": name, "mesh": mesh}));
+impl WorldFile {
+    fn new(name: &str, staging: &Staging) -> io::Result<Self> {
+        Ok(Self { glb: Glb::new(&staging.create(name)?), meshes: HashMap::new() })
     }
-    Ok(())
-}
 
-fn add_batch(glb: &mut Glb, name: &str, mesh: usize, batch: &[InstanceTransform]) -> io::Result<()> {
-    let describe = |kind: &str| json!({"componentType": FLOAT, "type": kind});
-    let (positions, rotations, scales): (Vec<_>, Vec<_>, Vec<_>) =
-        batch.iter().map(|placed| (placed.position, placed.rotation, placed.scale)).collect();
-    let attributes = json!({
-        "TRANSLATION": glb.add_accessor(&positions, None, describe("VEC3"))?,
-        "ROTATION": glb.add_accessor(&rotations, None, describe("VEC4"))?,
-        "SCALE": glb.add_accessor(&scales, None, describe("VEC3"))?,
-    });
-    glb.push("nodes", json!({"name": name, "mesh": mesh, "extensions": {INSTANCING: {"attributes": attributes}}}));
-    Ok(())
-}
-
-/// Roads, water and markers, which all go into the first file.
-fn add_fixtures(glb: &mut Glb, world: &World, error_m: f32) -> io::Result<()> {
-    for (road, course) in world
-        .roads
-        .iter()
-        .zip(world.road_effects.courses())
-        .filter(|(road, course)| road.texture.is_some() && course.stations.len() > 1)
-    {
-        let mut vertices = road.strip(&course.stations, &world.terrain, ROAD_STRIPS_ACROSS);
-        for vertex in vertices.iter_mut() {
-            vertex.position.y += ROAD_LIFT_M + error_m;
+    fn add_chunk(&mut self, chunk: Chunk, meshes: &[InstancedMesh]) -> io::Result<()> {
+        let place = format!("{}_{}", chunk.quads.min.x, chunk.quads.min.y);
+        self.add_submesh(&format!("Terrain {place}"), chunk.terrain)?;
+        for (index, batch) in chunk.batches.iter().enumerate().filter(|(_, batch)| !batch.is_empty()) {
+            let source = &meshes[index];
+            let mesh = match self.meshes.entry(index) {
+                Entry::Occupied(added) => *added.get(),
+                Entry::Vacant(slot) => *slot.insert(self.glb.add_mesh(source.mesh.submeshes(), source.alpha_cutoff)?),
+            };
+            let node = Node { name: Some(format!("{} {place}", source.name)), mesh: Some(mesh), ..Node::default() };
+            self.glb.add_instanced_node(node, batch)?;
         }
-        let material = Material { colour: Vec3::ONE, texture: road.texture.clone(), cut_out: true };
-        add_submesh(
-            glb,
-            road.name(),
-            Submesh { vertices, indices: Road::strip_indices(course.stations.len(), ROAD_STRIPS_ACROSS), material },
-        )?;
+        Ok(())
     }
-    if let Some(water) = &world.environment.water {
-        let corner = |share: Vec2| share * world.terrain.extent_m();
-        let corners = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X]
-            .map(corner)
-            .map(|xz| Vertex { normal: Vec3::Y, ..Vertex::at(vec3(xz.x, water.level, xz.y)) });
+
+    fn add_submesh(&mut self, name: &str, submesh: Submesh) -> io::Result<()> {
+        if !submesh.indices.is_empty() {
+            let mesh = self.glb.add_mesh(&[submesh], USUAL_ALPHA_CUTOFF)?;
+            self.glb.add_node(Node { name: Some(name.into()), mesh: Some(mesh), ..Node::default() });
+        }
+        Ok(())
+    }
+
+    fn add_roads(&mut self, world: &World, error_m: f32) -> io::Result<()> {
+        for (road, centreline) in world.roads.iter().zip(world.road_effects.courses()) {
+            let stations = &centreline.stations;
+            if road.texture.is_none() || stations.len() < 2 {
+                continue;
+            }
+            let mut vertices = road.strip(stations, &world.terrain, ROAD_STRIPS_ACROSS);
+            for vertex in &mut vertices {
+                vertex.position.y += ROAD_LIFT_M + error_m;
+            }
+            let indices = Road::strip_indices(stations.len(), ROAD_STRIPS_ACROSS);
+            let material = Material { colour: Vec3::ONE, texture: road.texture.clone(), cut_out: true };
+            self.add_submesh(road.name(), Submesh { vertices, indices, material })?;
+        }
+        Ok(())
+    }
+
+    fn add_water(&mut self, world: &World) -> io::Result<()> {
+        let Some(water) = &world.environment.water else { return Ok(()) };
+        let corner = |share: Vec2| {
+            let xz = share * world.terrain.extent_m();
+            Vertex { normal: Vec3::Y, ..Vertex::at(vec3(xz.x, water.level, xz.y)) }
+        };
+        let vertices = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(corner).into();
         let material = Material { colour: water.colour.map(linear_from_srgb).into(), ..Material::default() };
-        add_submesh(glb, "Water", Submesh { vertices: corners.into(), indices: vec![0, 1, 2, 0, 2, 3], material })?;
-        if let Some(material) = glb.last_mut("materials") {
-            let surface = &mut material["pbrMetallicRoughness"];
-            surface["roughnessFactor"] = 0.08.into();
-            surface["baseColorFactor"][3] = 0.85.into();
-            material["alphaMode"] = "BLEND".into();
+        self.add_submesh("Water", Submesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], material })?;
+        if let Some(material) = self.glb.last_material_mut() {
+            material.pbr_metallic_roughness.roughness_factor = StrengthFactor(WATER_ROUGHNESS);
+            material.pbr_metallic_roughness.base_color_factor.0[3] = WATER_OPACITY;
+            material.alpha_mode = Valid(AlphaMode::Blend);
         }
+        Ok(())
     }
-    for marker in world.scene.markers.iter() {
-        let InstanceTransform { position, rotation, scale, .. } = InstanceTransform::of(marker.pose, &world.terrain);
-        let node = json!({
-            "name": marker.name,
-            "translation": position,
-            "rotation": rotation,
-            "scale": scale,
-            "extras": {"type": marker.kind, "properties": marker.properties},
-        });
-        glb.push("nodes", node);
+
+    fn add_markers(&mut self, world: &World) -> io::Result<()> {
+        for marker in world.scene.markers.iter() {
+            let extras = MarkerExtras { r#type: &marker.kind, properties: &marker.properties };
+            let node = node_at(InstanceTransform::of(marker.pose, &world.terrain));
+            self.glb.add_node(Node { name: Some(marker.name.clone()), extras: Some(to_raw_value(&extras)?), ..node });
+        }
+        Ok(())
     }
-    Ok(())
+}
+
+fn node_at(transform: InstanceTransform) -> Node {
+    Node {
+        translation: Some(transform.position.into()),
+        rotation: Some(UnitQuaternion(transform.rotation.into())),
+        scale: Some(transform.scale.into()),
+        ..Node::default()
+    }
 }
