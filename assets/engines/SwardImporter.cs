@@ -8,7 +8,7 @@ using UnityEngine;
 // Trees keep position, yaw and scale; the tilt is in the .bytes files for renderers that can use it.
 public static class SwardImporter
 {
-    [Serializable] class MeshEntry { public string mesh, transforms; public int count; }
+    [Serializable] class MeshEntry { public string mesh, transforms; public int count; public float draw_distance_m; }
     [Serializable] class GroundEntry { public string name, texture; public float[] tiling; }
     [Serializable] class World { public MeshEntry[] meshes; public GroundEntry[] ground; }
 
@@ -48,8 +48,11 @@ public static class SwardImporter
         TerrainData data = terrain.terrainData;
         var prototypes = new List<TreePrototype>();
         var trees = new List<TreeInstance>();
+        // A Terrain has one distance for all its trees, so it takes the longest.
+        float distance = 0;
         foreach (MeshEntry entry in meshes)
         {
+            if (entry.count > 0) distance = Mathf.Max(distance, entry.draw_distance_m > 0 ? entry.draw_distance_m : data.size.magnitude);
             using var file = new BinaryReader(File.OpenRead(Path.Combine(folder, entry.transforms)));
             Vector3 ReadVector() => new Vector3(file.ReadSingle(), file.ReadSingle(), file.ReadSingle());
             for (int i = 0; i < entry.count; i++)
@@ -67,6 +70,7 @@ public static class SwardImporter
             }
             prototypes.Add(new TreePrototype { prefab = AssetDatabase.LoadAssetAtPath<GameObject>(Path.Combine(folder, entry.mesh)) });
         }
+        terrain.treeDistance = distance;
         data.treePrototypes = prototypes.ToArray();
         data.SetTreeInstances(trees.ToArray(), false);
     }

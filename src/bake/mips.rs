@@ -9,8 +9,13 @@ const LARGEST_SIDE: u32 = 2048;
 /// A cut-out needs a few texels to keep its coverage.
 const SMALLEST_CUT_OUT_SIDE: u32 = 4;
 
-/// Each column of an atlas as a texture of its own, so that none can bleed into the next.
+/// The mip levels of each of the [`atlas_columns`].
 pub fn atlas_mip_levels(atlas: &Picture, atlas_cell_count: u32, alpha_threshold: f32) -> Vec<Vec<Picture>> {
+    atlas_columns(atlas, atlas_cell_count).par_iter().map(|column| mip_levels(column, Some(alpha_threshold))).collect()
+}
+
+/// Each column of an atlas as a texture of its own, so that none can bleed into the next.
+pub fn atlas_columns(atlas: &Picture, atlas_cell_count: u32) -> Vec<Picture> {
     let size = atlas.size();
     // Where the width does not divide, a pixel that two atlas cells share belongs to neither.
     let first = |atlas_cell: u32| (atlas_cell * size.x).div_ceil(atlas_cell_count).min(size.x - 1);
@@ -21,10 +26,22 @@ pub fn atlas_mip_levels(atlas: &Picture, atlas_cell_count: u32, alpha_threshold:
         .max(1);
     let column =
         |atlas_cell: u32| Picture::from_fn(uvec2(width, size.y), |at| atlas.pixel(at + uvec2(first(atlas_cell), 0)));
-    (0..atlas_cell_count)
-        .into_par_iter()
-        .map(|atlas_cell| mip_levels(&column(atlas_cell), Some(alpha_threshold)))
-        .collect()
+    (0..atlas_cell_count).into_par_iter().map(column).collect()
+}
+
+/// Gives what is transparent the colour of what is visible near it, so that no renderer's filter mixes in black.
+pub fn with_colour_spread(picture: &Picture) -> Picture {
+    let base = MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };
+    let mut levels: Vec<MipLevel> = std::iter::successors(Some(base), MipLevel::halved).collect();
+    spread_colour(&mut levels);
+    Picture::new(picture.size(), levels.swap_remove(0).texels)
+}
+
+fn spread_colour(levels: &mut [MipLevel]) {
+    for coarse in (1..levels.len()).rev() {
+        let (finer, coarser) = levels.split_at_mut(coarse);
+        finer[coarse - 1].dilate_from(&coarser[0]);
+    }
 }
 
 /// With a threshold, every level passes the alpha test over the same share of its area as the picture does.
@@ -36,10 +53,7 @@ pub fn mip_levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Pictur
     let mut levels: Vec<MipLevel> = std::iter::successors(Some(base), MipLevel::halved).collect();
 
     if let Some(threshold) = alpha_threshold.map(|threshold| threshold * 255.0) {
-        for coarse in (1..levels.len()).rev() {
-            let (finer, coarser) = levels.split_at_mut(coarse);
-            finer[coarse - 1].dilate_from(&coarser[0]);
-        }
+        spread_colour(&mut levels);
         let passing = levels[0].texels.iter().filter(|texel| f32::from(texel[3]) >= threshold).count();
         let coverage = passing as f32 / levels[0].texels.len() as f32;
         levels.truncate(

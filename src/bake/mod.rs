@@ -1,5 +1,6 @@
 //! Derives mip levels, mesh LODs, impostors, thumbnails and terrain pages on the CPU, for the renderer and exporters.
 
+mod alpha_cutoff;
 mod canopy;
 mod ground_textures;
 mod impostor;
@@ -12,10 +13,12 @@ mod rasteriser;
 mod terrain_page;
 mod thumbnail;
 
+pub use alpha_cutoff::with_lasting_cutoff;
+pub use canopy::CanopyOcclusion;
 pub use ground_textures::{ground_albedo, ground_normals, ground_texture_side};
 pub use impostor::Impostor;
 pub use mesh::{BakedMesh, BakedSubmesh};
-pub use mips::{atlas_mip_levels, mean_colour, mip_levels, shrunk};
+pub use mips::{atlas_columns, atlas_mip_levels, mean_colour, mip_levels, shrunk, with_colour_spread};
 pub use noise::noise_mip_levels;
 pub use plant_cover::{PlantCover, PlantDensity, plant_colours};
 pub use terrain_page::{

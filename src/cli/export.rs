@@ -24,6 +24,9 @@ pub struct ExportArgs {
     #[arg(long, value_name = "MB", default_value_t = ExportOptions::MAX_SPLIT_MB)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=ExportOptions::MAX_SPLIT_MB))]
     split_mb: u64,
+    /// For gltf: a node for each plant and object, for readers without EXT_mesh_gpu_instancing
+    #[arg(long)]
+    no_instancing: bool,
     /// Replace files that Sward did not write there, or that have been changed since
     #[arg(long)]
     force: bool,
@@ -34,8 +37,13 @@ pub struct ExportArgs {
 
 impl ExportArgs {
     pub fn run(self) -> anyhow::Result<()> {
-        let options =
-            ExportOptions { target: self.target, error_m: self.error_m, split_mb: self.split_mb, force: self.force };
+        let options = ExportOptions {
+            target: self.target,
+            error_m: self.error_m,
+            split_mb: self.split_mb,
+            instancing: !self.no_instancing,
+            force: self.force,
+        };
         let (_, world) = super::open(&self.project)?;
         let omissions = export::omissions(&world, self.target);
         let start = Instant::now();

@@ -17,12 +17,10 @@ fn mesh(mesh: &Mesh) -> u64 {
     mesh.bytes() as u64 + pictures(mesh.textures().into_iter().map(AsRef::as_ref), CUT_OUT_SHARE)
 }
 
-/// The art of plants and objects. `per_atlas_cell` says whether each cell of an atlas is a file with all of the atlas.
-fn art(world: &World, per_atlas_cell: bool) -> u64 {
+/// The art of plants and objects.
+fn art(world: &World) -> u64 {
     let layers = world.layers.iter().map(|layer| match &layer.art {
-        PlantArt::Billboard(atlas) => {
-            pictures([&**atlas], CUT_OUT_SHARE) * if per_atlas_cell { layer.atlas_cell_count().into() } else { 1 }
-        }
+        PlantArt::Billboard(atlas) => pictures([&**atlas], CUT_OUT_SHARE),
         PlantArt::Mesh(shape) => mesh(shape),
     });
     layers.chain(world.scene.library.iter().map(|model| mesh(&model.mesh))).sum()
@@ -36,13 +34,13 @@ impl Target {
         let lightmap = pictures(world.environment.lightmap.as_ref().map(|lightmap| &*lightmap.picture), CUT_OUT_SHARE);
         let roads = pictures(world.roads.iter().filter_map(|road| road.texture.as_deref()), OPAQUE_SHARE);
         let colour_map = 2 * ground::colour_map_size(world).as_u64vec2().element_product();
-        let for_engine = |own: u64| own + art(world, true) + grounds + lightmap;
+        let for_engine = |own: u64| own + art(world) + grounds + lightmap;
         match self {
             Self::Freeworld => {
                 let objects = XML_BYTES_PER_OBJECT * world.scene.objects.count() as u64;
-                freeworld::bulk_bytes(world) + objects + art(world, false) + grounds + lightmap + roads
+                freeworld::bulk_bytes(world) + objects + art(world) + grounds + lightmap + roads
             }
-            Self::Gltf => 16 * samples + 40 * instances::count(world) + art(world, false) + colour_map + roads,
+            Self::Gltf => 16 * samples + 52 * instances::count(world) + art(world) + colour_map + roads,
             Self::Godot => for_engine(GODOT.bulk_bytes(world) + 16 * samples),
             Self::Unity => for_engine(UNITY.bulk_bytes(world)),
             Self::Unreal => for_engine(UNREAL.bulk_bytes(world)),

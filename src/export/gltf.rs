@@ -6,29 +6,29 @@ use std::io;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec3};
-use gltf::json::material::{AlphaMode, StrengthFactor};
 use gltf::json::scene::UnitQuaternion;
-use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index, Node};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::value::to_raw_value;
 
-use super::glb::{Glb, USUAL_ALPHA_CUTOFF};
+use super::glb::{Finish, Glb, GlbSubmesh, InstanceAttributes, USUAL_ALPHA_CUTOFF};
 use super::instances::{self, InstanceTransform, InstancedMesh};
 use super::staging::Staging;
 use super::{ExportOptions, ExportProblem, ground, surface};
+use crate::bake;
 use crate::progress::Progress;
+use crate::world::limits::require;
 use crate::world::{GridRect, Material, Road, Submesh, Vertex, World, linear_from_srgb};
 
 const ROAD_STRIPS_ACROSS: u32 = 4;
 /// Keeps a road's strip clear of the ground that it lies on.
 const ROAD_LIFT_M: f32 = 0.03;
-const WATER_ROUGHNESS: f32 = 0.08;
-const WATER_OPACITY: f32 = 0.85;
+/// Importers take minutes over this many nodes, and gigabytes.
+const MAX_PLAIN_NODES: u64 = 1_000_000;
 
 /// A square of the terrain, and what stands on it.
-struct Chunk {
+struct GltfChunk {
     quads: GridRect,
     terrain: Submesh,
     /// For each instanced mesh.
@@ -36,7 +36,7 @@ struct Chunk {
 }
 
 /// One file of the export.
-struct WorldFile {
+struct GltfOutput {
     glb: Glb,
     /// The instanced meshes that it holds so far, by their place in the world's list.
     meshes: HashMap<usize, Index<json::Mesh>>,
@@ -48,12 +48,24 @@ struct MarkerExtras<'a> {
     properties: &'a BTreeMap<String, String>,
 }
 
+#[derive(Serialize)]
+struct BatchExtras {
+    draw_distance_m: f32,
+}
+
 pub fn write(
     world: &World,
     options: &ExportOptions,
     staging: &Staging,
     progress: &Progress,
 ) -> Result<(), ExportProblem> {
+    let count = instances::count(world);
+    require(options.instancing || count <= MAX_PLAIN_NODES, || {
+        format!(
+            "without instancing a world can have {MAX_PLAIN_NODES} plants and objects, and this has {count}; \
+            export it with instancing, or to an engine's own target"
+        )
+    })?;
     // A refusal has to name every file, and those of a split export are known only at its end.
     if !staging.holds("world_2.glb") {
         staging.check_ahead(&["world.glb"])?;
@@ -65,10 +77,10 @@ pub fn write(
     let prepare = |&quads: &GridRect| {
         let (vertices, indices) = surface::triangles(world, quads, options.error_m);
         let terrain = Submesh { vertices, indices, material: material.clone() };
-        Chunk { quads, terrain, batches: meshes.iter().map(|mesh| mesh.placements(quads)).collect() }
+        GltfChunk { quads, terrain, batches: meshes.iter().map(|mesh| mesh.placements(quads)).collect() }
     };
 
-    let mut file = WorldFile::new("world.glb", staging)?;
+    let mut file = GltfOutput::new("world.glb", staging)?;
     let mut file_count = 1;
     file.add_roads(world, options.error_m)?;
     file.add_water(world)?;
@@ -78,38 +90,63 @@ pub fn write(
             if file.glb.bytes() > options.split_mb * 1_000_000 {
                 file.glb.finish()?;
                 file_count += 1;
-                file = WorldFile::new(&format!("world_{file_count}.glb"), staging)?;
+                file = GltfOutput::new(&format!("world_{file_count}.glb"), staging)?;
             }
-            file.add_chunk(chunk, &meshes)?;
+            file.add_chunk(chunk, &meshes, options.instancing)?;
             progress.advance(1)?;
         }
     }
     Ok(file.glb.finish()?)
 }
 
-impl WorldFile {
+impl GltfOutput {
     fn new(name: &str, staging: &Staging) -> io::Result<Self> {
         Ok(Self { glb: Glb::new(&staging.create(name)?), meshes: HashMap::new() })
     }
 
-    fn add_chunk(&mut self, chunk: Chunk, meshes: &[InstancedMesh]) -> io::Result<()> {
+    fn add_chunk(&mut self, chunk: GltfChunk, meshes: &[InstancedMesh], instancing: bool) -> io::Result<()> {
         let place = format!("{}_{}", chunk.quads.min.x, chunk.quads.min.y);
-        self.add_submesh(&format!("Terrain {place}"), chunk.terrain)?;
+        self.add_submesh(&format!("Terrain {place}"), chunk.terrain, Finish::Opaque)?;
         for (index, batch) in chunk.batches.iter().enumerate().filter(|(_, batch)| !batch.is_empty()) {
             let source = &meshes[index];
             let mesh = match self.meshes.entry(index) {
                 Entry::Occupied(added) => *added.get(),
-                Entry::Vacant(slot) => *slot.insert(self.glb.add_mesh(source.mesh.submeshes(), source.alpha_cutoff)?),
+                Entry::Vacant(slot) => *slot.insert(self.glb.add_mesh(&source.submeshes)?),
             };
-            let node = Node { name: Some(format!("{} {place}", source.name)), mesh: Some(mesh), ..Node::default() };
-            self.glb.add_instanced_node(node, batch)?;
+            let extras = source.draw_distance_m.map(|draw_distance_m| to_raw_value(&BatchExtras { draw_distance_m }));
+            let node =
+                Node { name: Some(format!("{} {place}", source.name)), extras: extras.transpose()?, ..Node::default() };
+            if instancing {
+                let attributes = self.add_instances(batch, source.tint_range)?;
+                self.glb.add_instanced_node(Node { mesh: Some(mesh), ..node }, attributes)?;
+            } else {
+                let children = batch.iter().map(|&transform| Node { mesh: Some(mesh), ..node_at(transform) });
+                self.glb.add_parent_node(node, children);
+            }
         }
         Ok(())
     }
 
-    fn add_submesh(&mut self, name: &str, submesh: Submesh) -> io::Result<()> {
+    fn add_instances(
+        &mut self,
+        batch: &[InstanceTransform],
+        tint_range: Option<[Vec3; 2]>,
+    ) -> io::Result<InstanceAttributes> {
+        let mut attributes = BTreeMap::from([
+            ("TRANSLATION", self.glb.add_column(batch, None, |instance| instance.position)?),
+            ("ROTATION", self.glb.add_column(batch, None, |instance| instance.rotation)?),
+            ("SCALE", self.glb.add_column(batch, None, |instance| instance.scale)?),
+        ]);
+        if let Some([from, to]) = tint_range {
+            let tint = |instance: &InstanceTransform| from.lerp(to, f32::from(instance.tint) / 255.0);
+            attributes.insert("_COLOR_0", self.glb.add_column(batch, None, tint)?);
+        }
+        Ok(attributes)
+    }
+
+    fn add_submesh(&mut self, name: &str, submesh: Submesh, finish: Finish) -> io::Result<()> {
         if !submesh.indices.is_empty() {
-            let mesh = self.glb.add_mesh(&[submesh], USUAL_ALPHA_CUTOFF)?;
+            let mesh = self.glb.add_mesh(&[GlbSubmesh { submesh, finish }])?;
             self.glb.add_node(Node { name: Some(name.into()), mesh: Some(mesh), ..Node::default() });
         }
         Ok(())
@@ -118,16 +155,19 @@ impl WorldFile {
     fn add_roads(&mut self, world: &World, error_m: f32) -> io::Result<()> {
         for (road, centreline) in world.roads.iter().zip(world.road_effects.courses()) {
             let stations = &centreline.stations;
-            if road.texture.is_none() || stations.len() < 2 {
-                continue;
-            }
+            let Some(texture) = road.texture.as_ref().filter(|_| stations.len() > 1) else { continue };
             let mut vertices = road.strip(stations, &world.terrain, ROAD_STRIPS_ACROSS);
             for vertex in &mut vertices {
                 vertex.position.y += ROAD_LIFT_M + error_m;
             }
             let indices = Road::strip_indices(stations.len(), ROAD_STRIPS_ACROSS);
-            let material = Material { colour: Vec3::ONE, texture: road.texture.clone(), cut_out: true };
-            self.add_submesh(road.name(), Submesh { vertices, indices, material })?;
+            let material = Material {
+                colour: Vec3::ONE,
+                texture: Some(Arc::new(bake::with_colour_spread(texture))),
+                cut_out: true,
+            };
+            let finish = Finish::CutOut { alpha_cutoff: USUAL_ALPHA_CUTOFF };
+            self.add_submesh(road.name(), Submesh { vertices, indices, material }, finish)?;
         }
         Ok(())
     }
@@ -140,13 +180,7 @@ impl WorldFile {
         };
         let vertices = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(corner).into();
         let material = Material { colour: water.colour.map(linear_from_srgb).into(), ..Material::default() };
-        self.add_submesh("Water", Submesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], material })?;
-        if let Some(material) = self.glb.last_material_mut() {
-            material.pbr_metallic_roughness.roughness_factor = StrengthFactor(WATER_ROUGHNESS);
-            material.pbr_metallic_roughness.base_color_factor.0[3] = WATER_OPACITY;
-            material.alpha_mode = Valid(AlphaMode::Blend);
-        }
-        Ok(())
+        self.add_submesh("Water", Submesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], material }, Finish::Water)
     }
 
     fn add_markers(&mut self, world: &World) -> io::Result<()> {

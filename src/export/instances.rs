@@ -1,13 +1,13 @@
 //! Plants and objects as engines see them: meshes, each with a list of placements.
 
-use std::sync::Arc;
+use foldhash::HashSet;
+use glam::{Quat, UVec2, Vec2, Vec3};
+use rayon::prelude::*;
 
-use glam::{Quat, Vec2, Vec3, vec2, vec3};
-
-use super::glb::USUAL_ALPHA_CUTOFF;
+use super::foliage;
+use super::glb::{GlbSubmesh, USUAL_ALPHA_CUTOFF};
 use crate::world::{
-    GridRect, Layer, Material, Mesh, ModelId, Picture, PlantArt, PlantAttributes, PlantPosition, Pose, Submesh,
-    Terrain, Vertex, World,
+    GridRect, Layer, Model, ModelId, PlantArt, PlantAttributes, PlantPosition, Pose, SceneLayerId, Terrain, World,
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct InstanceTransform {
     pub scale: Vec3,
     /// Whether its height was measured from the ground.
     pub is_grounded: bool,
+    /// Where its colour lies in its mesh's [`InstancedMesh::tint_range`], from 0 to 255.
+    pub tint: u8,
 }
 
 impl InstanceTransform {
@@ -26,73 +28,107 @@ impl InstanceTransform {
             rotation: pose.quaternion(),
             scale: pose.scale,
             is_grounded: pose.grounded,
+            tint: 0,
         }
     }
 }
 
 enum InstanceSource<'a> {
-    /// One atlas cell of a layer.
-    Plants(&'a Layer, u8),
+    Plants {
+        layer: &'a Layer,
+        atlas_cell: u8,
+    },
+    /// Those of one model in some of the scene layers.
     Objects {
-        model: ModelId,
+        model: &'a Model,
+        layers: Vec<SceneLayerId>,
     },
 }
 
 /// One mesh, and where it stands.
 pub struct InstancedMesh<'a> {
     pub name: String,
-    pub mesh: Arc<Mesh>,
-    pub alpha_cutoff: f32,
-    pub draw_distance: Option<f32>,
+    /// Its materials have the mean of the tints, for readers that cannot colour each instance.
+    pub submeshes: Vec<GlbSubmesh>,
+    /// Two linear factors on those materials, if the instances differ in colour.
+    pub tint_range: Option<[Vec3; 2]>,
+    pub draw_distance_m: Option<f32>,
     source: InstanceSource<'a>,
     world: &'a World,
 }
 
 impl<'a> InstancedMesh<'a> {
-    /// Each layer, or each cell of a layer of billboards, and each mesh of the library.
+    /// Each layer, or each atlas cell of a layer of billboards, and each mesh of the library.
     pub fn all(world: &'a World) -> Vec<Self> {
-        let mut kinds = Vec::new();
-        for layer in &world.layers {
-            let settings = &layer.settings;
-            let atlas_cells = layer.atlas_cell_count();
-            let meshes: Vec<Arc<Mesh>> = match &layer.art {
-                PlantArt::Mesh(mesh) => vec![Arc::clone(mesh)],
-                PlantArt::Billboard(atlas) => {
-                    let atlas = Arc::new(atlas.cut_out(settings.cutout()));
-                    (0..atlas_cells)
-                        .map(|atlas_cell| Arc::new(crossed_quads(&atlas, atlas_cell, atlas_cells)))
-                        .collect()
-                }
-            };
-            kinds.extend(meshes.into_iter().zip(0..).map(|(mesh, atlas_cell)| Self {
-                name: if atlas_cells == 1 { settings.name.clone() } else { format!("{} {atlas_cell}", settings.name) },
-                mesh,
-                alpha_cutoff: settings.alpha_threshold,
-                draw_distance: Some(settings.render_distance),
-                source: InstanceSource::Plants(layer, atlas_cell),
-                world,
-            }));
-        }
-        kinds.extend(world.scene.library.iter().map(|model| Self {
-            name: model.name.clone(),
-            mesh: Arc::clone(&model.mesh),
-            alpha_cutoff: USUAL_ALPHA_CUTOFF,
-            draw_distance: None,
-            source: InstanceSource::Objects { model: model.id },
+        let in_use = world.scene.objects.all().map(|object| (object.model, object.layer)).collect();
+        let plants = world.layers.par_iter().flat_map(|layer| Self::of_layer(world, layer));
+        let objects = world.scene.library.par_iter().flat_map(|model| Self::of_model(world, model, &in_use));
+        plants.chain(objects).collect()
+    }
+
+    fn of_layer(world: &'a World, layer: &'a Layer) -> Vec<Self> {
+        let settings = &layer.settings;
+        let [from, to] = settings.variation.linear_tints();
+        let mean = from.midpoint(to);
+        let relative = |tint: Vec3| Vec3::select(mean.cmpgt(Vec3::ZERO), tint / mean, Vec3::ONE);
+        let meshes = match &layer.art {
+            PlantArt::Mesh(mesh) => vec![foliage::of_mesh(mesh, settings.alpha_threshold, mean)],
+            PlantArt::Billboard(atlas) => foliage::of_billboards(layer, atlas, mean),
+        };
+        let is_alone = meshes.len() == 1;
+        let instanced = |(submeshes, atlas_cell): (Vec<GlbSubmesh>, u8)| Self {
+            name: if is_alone { settings.name.clone() } else { format!("{} {atlas_cell}", settings.name) },
+            submeshes,
+            tint_range: (from != to).then(|| [from, to].map(relative)),
+            draw_distance_m: Some(settings.render_distance),
+            source: InstanceSource::Plants { layer, atlas_cell },
             world,
-        }));
-        kinds
+        };
+        meshes.into_iter().zip(0..).map(instanced).collect()
+    }
+
+    /// One for each draw distance that the scene layers give the model's objects.
+    fn of_model(world: &'a World, model: &'a Model, in_use: &HashSet<(ModelId, SceneLayerId)>) -> Vec<Self> {
+        let mut groups: Vec<(Option<f32>, Vec<SceneLayerId>)> = Vec::new();
+        for layer in world.scene.layers.iter().filter(|layer| in_use.contains(&(model.id, layer.id))) {
+            match groups.iter_mut().find(|(distance, _)| *distance == layer.settings.draw_distance) {
+                Some((_, layers)) => layers.push(layer.id),
+                None => groups.push((layer.settings.draw_distance, vec![layer.id])),
+            }
+        }
+        if groups.is_empty() {
+            groups.push((None, Vec::new()));
+        }
+        let submeshes = foliage::of_mesh(&model.mesh, USUAL_ALPHA_CUTOFF, Vec3::ONE);
+        let instanced = |(draw_distance_m, layers): (Option<f32>, Vec<SceneLayerId>)| Self {
+            name: model.name.clone(),
+            submeshes: submeshes.clone(),
+            tint_range: None,
+            draw_distance_m,
+            source: InstanceSource::Objects { model, layers },
+            world,
+        };
+        groups.into_iter().map(instanced).collect()
+    }
+
+    /// `None` for plants.
+    pub fn model(&self) -> Option<&Model> {
+        match self.source {
+            InstanceSource::Plants { .. } => None,
+            InstanceSource::Objects { model, .. } => Some(model),
+        }
     }
 
     /// Those that stand on these quads. Objects beyond the terrain's edge count as on the nearest.
     pub fn placements(&self, quads: GridRect) -> Vec<InstanceTransform> {
+        const MARGIN_M: f32 = 0.01;
         let terrain = &self.world.terrain;
-        let min = quads.min.as_vec2() * terrain.spacing_m() - 0.01;
-        let max = quads.max.as_vec2() * terrain.spacing_m() + 0.01;
+        let min = quads.min.as_vec2() * terrain.spacing_m() - MARGIN_M;
+        let max = quads.max.as_vec2() * terrain.spacing_m() + MARGIN_M;
         let is_inside =
             |xz: Vec2| terrain.quad_at(xz).cmpge(quads.min).all() && terrain.quad_at(xz).cmplt(quads.max).all();
-        match self.source {
-            InstanceSource::Plants(layer, atlas_cell) => {
+        match &self.source {
+            &InstanceSource::Plants { layer, atlas_cell } => {
                 let plants = layer.plants.in_cells(layer.plants.cells_around(min, max));
                 let plants = plants.filter(|&(position, attributes)| {
                     layer.shown_atlas_cell(attributes) == atlas_cell && is_inside(position.xz())
@@ -102,18 +138,15 @@ impl<'a> InstancedMesh<'a> {
                     rotation: attributes.rotation(),
                     scale: layer.stretch() * attributes.scale_factor(),
                     is_grounded: true,
+                    tint: attributes.tint,
                 };
                 plants.map(place).collect()
             }
-            InstanceSource::Objects { model } => {
-                let poses = self
-                    .world
-                    .scene
-                    .objects
-                    .around(min, max)
-                    .filter(|object| object.model == model)
-                    .map(|object| object.pose);
-                poses.filter(|pose| is_inside(pose.at)).map(|pose| InstanceTransform::of(pose, terrain)).collect()
+            InstanceSource::Objects { model, layers } => {
+                let objects = self.world.scene.objects.around(min, max);
+                let own = objects.filter(|object| object.model == model.id && layers.contains(&object.layer));
+                let poses = own.map(|object| object.pose).filter(|pose| is_inside(pose.at));
+                poses.map(|pose| InstanceTransform::of(pose, terrain)).collect()
             }
         }
     }
@@ -123,28 +156,10 @@ impl<'a> InstancedMesh<'a> {
 pub fn chunks(world: &World) -> Vec<GridRect> {
     const SIDE: u32 = 256;
     let quads = GridRect::from_size(world.terrain.quads());
-    quads
-        .coarsened(SIDE)
-        .coords()
-        .map(|at| GridRect::from_corner(at * SIDE, glam::UVec2::splat(SIDE)).intersect(quads))
-        .collect()
+    let chunk = |at: UVec2| GridRect::from_corner(at * SIDE, UVec2::splat(SIDE)).intersect(quads);
+    quads.coarsened(SIDE).coords().map(chunk).collect()
 }
 
 pub fn count(world: &World) -> u64 {
     world.plant_count() + world.scene.objects.count() as u64
-}
-
-/// Two upright squares of side 1. Their normals point up, so that they are lit as the ground is.
-fn crossed_quads(atlas: &Arc<Picture>, atlas_cell: u32, atlas_cells: u32) -> Mesh {
-    let corner = |across: Vec3, at: Vec2| Vertex {
-        normal: Vec3::Y,
-        uv: vec2((atlas_cell as f32 + at.x) / atlas_cells as f32, 1.0 - at.y),
-        ..Vertex::at(across * (at.x - 0.5) + vec3(0.0, at.y, 0.0))
-    };
-    let vertices = [Vec3::X, Vec3::Z]
-        .into_iter()
-        .flat_map(|across| [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|at| corner(across, at)))
-        .collect();
-    let material = Material { colour: Vec3::ONE, texture: Some(Arc::clone(atlas)), cut_out: true };
-    Mesh::new(vec![Submesh { vertices, indices: vec![0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7], material }])
 }

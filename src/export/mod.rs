@@ -4,6 +4,7 @@ mod dat;
 mod density;
 mod engines;
 mod estimate;
+mod foliage;
 mod freeworld;
 mod glb;
 mod gltf;
@@ -41,6 +42,8 @@ pub struct ExportOptions {
     pub error_m: f32,
     /// A glTF export goes on in another file once one holds this much.
     pub split_mb: u64,
+    /// Whether a glTF export uses `EXT_mesh_gpu_instancing`, and not a node for each plant and object.
+    pub instancing: bool,
     /// Replaces files that Sward did not write there, or that have been changed since.
     #[serde(skip)]
     pub force: bool,
@@ -53,7 +56,7 @@ impl ExportOptions {
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { target: Target::default(), error_m: 0.05, split_mb: Self::MAX_SPLIT_MB, force: false }
+        Self { target: Target::default(), error_m: 0.05, split_mb: Self::MAX_SPLIT_MB, instancing: true, force: false }
     }
 }
 

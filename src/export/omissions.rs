@@ -51,10 +51,12 @@ fn unsupported(world: &World, target: Target) -> Vec<&'static str> {
     let is_gltf = target == Target::Gltf;
     let is_engine = target.engine().is_some();
     let has_tints = world.layers.iter().any(|layer| layer.settings.variation.tint != [[u8::MAX; 3]; 2]);
+    let tints_differ = world.layers.iter().map(|layer| layer.settings.variation.tint).any(|[from, to]| from != to);
     let has_normal_maps = world.ground.iter().any(|layer| layer.normal_map.is_some());
     let has_road_textures = world.roads.iter().any(|road| road.texture.is_some());
     let features = [
-        ("the plants' tints", has_tints && (is_gltf || is_engine || target == Target::Csv)),
+        ("the plants' tints", has_tints && target == Target::Csv),
+        ("the differences in tint within a layer", tints_differ && matches!(target, Target::Unity | Target::Unreal)),
         ("the ground's normal maps", has_normal_maps && target.is_mesh()),
         ("the roads' textures", has_road_textures && is_engine),
         ("the lightmap", world.environment.lightmap.is_some() && is_gltf),

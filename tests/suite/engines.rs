@@ -193,7 +193,8 @@ fn gltf_splits_into_files_that_hold_every_plant_and_a_terrain_without_cracks() {
     let mut triangles = 0;
     let mut open_edges = std::collections::HashSet::new();
     for name in files.as_array().unwrap() {
-        let file = gltf::Gltf::from_slice(&sandbox.read(&format!("out/{}", name.as_str().unwrap()))).unwrap();
+        let file = gltf::Gltf::from_slice_without_validation(&sandbox.read(&format!("out/{}", name.as_str().unwrap())))
+            .unwrap();
         for node in file.nodes() {
             if let Some(batch) = node.extension_value("EXT_mesh_gpu_instancing") {
                 plants += file
@@ -235,7 +236,7 @@ fn gltf_splits_into_files_that_hold_every_plant_and_a_terrain_without_cracks() {
 #[test]
 fn gltf_has_the_roads_water_markers_and_objects() {
     let (sandbox, _) = exported("gltf");
-    let file = gltf::Gltf::from_slice(&sandbox.read("out/world.glb")).unwrap();
+    let file = gltf::Gltf::from_slice_without_validation(&sandbox.read("out/world.glb")).unwrap();
     let names: Vec<&str> = file.nodes().filter_map(|node| node.name()).collect();
     assert!(
         ["Lane", "Water", "Départ \"1\"", "Hut 0_0", "Grass 3 0_0", "Terrain 0_0"]

@@ -104,7 +104,7 @@ fn awkward_names_and_every_attribute_survive_a_round_trip() {
         let [before, after] = [&world, &imported.value].map(|world| {
             let mut plants = plants(world, name);
             plants.sort_by_key(|(xz, _)| xz.to_array().map(f32::to_bits));
-            (plants, world.layer_named(name).map(|layer| (layer.art.hash(), layer.settings.clone())))
+            (plants, world.layer_named(name).map(|layer| (visible_pixels(&layer.art), layer.settings.clone())))
         });
         assert!(before == after, "{name}");
     }
@@ -175,4 +175,10 @@ fn the_longest_name_survives_a_round_trip() {
     exported(&sandbox, &apply(&World::new(flat(9)), [add_layer(&name)]));
     let imported = read_freeworld(&sandbox.path("out/world.xml"), &Progress::default()).unwrap();
     assert_eq!(imported.value.layers[0].name(), name);
+}
+
+/// An export changes the colour of what is transparent.
+fn visible_pixels(art: &sward::world::PlantArt) -> Vec<Option<[u8; 4]>> {
+    let sward::world::PlantArt::Billboard(picture) = art else { panic!("not a billboard") };
+    picture.pixels().iter().map(|&pixel| (pixel[3] > 0).then_some(pixel)).collect()
 }

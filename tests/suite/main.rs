@@ -7,6 +7,7 @@ mod docs;
 mod edits;
 mod engines;
 mod export;
+mod foliage;
 mod import;
 mod lightmap;
 mod model;

@@ -67,6 +67,11 @@ impl Dialog for ExportDialog {
             fields::number(ui, "Terrain Error", &mut self.options.error_m, limits::RISE)
                 .on_hover_text("How far the simplified terrain may stray; 0 keeps every triangle");
         }
+        if target == Target::Gltf {
+            fields::toggle(ui, "Instancing", &mut self.options.instancing).on_hover_text(
+                "Blender and three.js read it, and Godot does not. Without it each plant is a node, for up to a million",
+            );
+        }
         self.folder.show(
             ui,
             cx,

@@ -10,6 +10,7 @@ use std::io::{self, BufWriter, Write};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use godot::GODOT;
 use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Value, json};
 pub use unity::UNITY;
 pub use unreal::UNREAL;
@@ -32,6 +33,21 @@ pub struct Engine {
     write_terrain: fn(&EngineTerrain, &Staging) -> io::Result<String>,
     /// The name and the text of the script that places the plants.
     script: (&'static str, &'static str),
+}
+
+/// One of the `meshes` of `world.json`. Paths are relative to it.
+#[derive(Serialize)]
+struct MeshEntry {
+    name: String,
+    mesh: String,
+    transforms: String,
+    count: usize,
+    /// 0 is any distance.
+    draw_distance_m: f32,
+    is_plant: bool,
+    tints: Option<String>,
+    tint_range: Option<[Vec3; 2]>,
+    godot_scene: Option<String>,
 }
 
 /// A world, with its ground as the engine will have it.
@@ -73,25 +89,21 @@ impl Engine {
     /// About the size of its heights, weights and placements.
     pub fn bulk_bytes(&self, world: &World) -> u64 {
         let pixels = (self.samples)(world.terrain.samples()).as_u64vec2().element_product();
-        pixels * (4 + world.ground.len() as u64 / 2) + 40 * instances::count(world)
+        pixels * (4 + world.ground.len() as u64 / 2) + 41 * instances::count(world)
     }
 
     pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
-        let kinds = InstancedMesh::all(world);
+        let meshes = InstancedMesh::all(world);
         let heights = world.terrain.to_field().resampled((self.samples)(world.terrain.samples()));
-        let land =
-            EngineTerrain { world, heights, grounds: names::file_stems(world.ground.iter().map(GroundLayer::name)) };
-        progress.begin(kinds.len() * instances::chunks(world).len());
-        let stems = names::file_stems(kinds.iter().map(|kind| kind.name.as_str()));
-        let (steps, kinds) = rayon::join(
+        let grounds = names::file_stems(world.ground.iter().map(GroundLayer::name));
+        let land = EngineTerrain { world, heights, grounds };
+        progress.begin(meshes.len() * instances::chunks(world).len());
+        let stems = names::file_stems(meshes.iter().map(|mesh| mesh.name.as_str()));
+        let write_mesh =
+            |(mesh, stem): (&InstancedMesh, String)| self.write_mesh(&land, mesh, &stem, staging, progress);
+        let (steps, mesh_entries) = rayon::join(
             || (self.write_terrain)(&land, staging),
-            || {
-                kinds
-                    .par_iter()
-                    .zip(stems)
-                    .map(|(kind, stem)| self.write_kind(&land, kind, &stem, staging, progress))
-                    .collect::<Result<Vec<_>, _>>()
-            },
+            || meshes.par_iter().zip(stems).map(write_mesh).collect::<Result<Vec<_>, _>>(),
         );
         let describe_ground = |(layer, stem): (&GroundLayer, &String)| {
             let (texture, normal_map) = ground::write_textures(layer, &format!("textures/{stem}"), staging)?;
@@ -102,7 +114,7 @@ impl Engine {
         let grounds =
             world.ground.par_iter().zip(&land.grounds).map(describe_ground).collect::<io::Result<Vec<_>>>()?;
         let index = json!({
-            "meshes": kinds?,
+            "meshes": mesh_entries?,
             "ground": grounds,
             "markers": world.scene.markers.iter().map(|marker| self.marker(&land, marker)).collect::<Value>(),
             "roads": world.road_effects.courses().iter().map(|course| self.road(&land, course)).collect::<Value>(),
@@ -132,42 +144,47 @@ impl Engine {
         json!({"name": course.settings.name, "width_m": course.settings.width, "points": points})
     }
 
-    /// A mesh, and ten floats for each placement: position, quaternion and scale.
-    fn write_kind(
+    /// A mesh; ten floats for each placement, which are its position, quaternion and scale; and a byte for its tint.
+    fn write_mesh(
         &self,
         land: &EngineTerrain,
-        kind: &InstancedMesh,
+        source: &InstancedMesh,
         stem: &str,
         staging: &Staging,
         progress: &Progress,
-    ) -> Result<Value, ExportProblem> {
-        let mesh = format!("meshes/{stem}.glb");
-        let transforms = format!("transforms/{stem}.bytes");
-        glb::write_mesh(&kind.mesh, kind.alpha_cutoff, &staging.create(&mesh)?)?;
-        let mut file = BufWriter::new(File::create(staging.create(&transforms)?)?);
-        let mut count = 0;
-        let floats = |placement: InstanceTransform| {
-            let InstanceTransform { position: p, rotation: q, scale: s, .. } = self.place(land, placement);
-            [p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
+    ) -> Result<MeshEntry, ExportProblem> {
+        let mut entry = MeshEntry {
+            name: source.name.clone(),
+            mesh: format!("meshes/{stem}.glb"),
+            transforms: format!("transforms/{stem}.bytes"),
+            count: 0,
+            draw_distance_m: source.draw_distance_m.unwrap_or(0.0),
+            is_plant: source.model().is_none(),
+            tints: source.tint_range.map(|_| format!("tints/{stem}.bytes")),
+            tint_range: source.tint_range,
+            godot_scene: source.model().and_then(|model| model.godot_scene.clone()),
+        };
+        glb::write_mesh(&source.submeshes, &staging.create(&entry.mesh)?)?;
+        let mut transforms = BufWriter::new(File::create(staging.create(&entry.transforms)?)?);
+        let mut tints = Vec::new();
+        let encode = |placement: InstanceTransform| {
+            let InstanceTransform { position: p, rotation: q, scale: s, tint, .. } = self.place(land, placement);
+            ([p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z], tint)
         };
         for chunks in instances::chunks(land.world).chunks(rayon::current_num_threads()) {
-            for batch in chunks
-                .par_iter()
-                .map(|&chunk| kind.placements(chunk).into_iter().map(floats).collect())
-                .collect::<Vec<Vec<_>>>()
-            {
-                file.write_all(bytemuck::cast_slice(&batch))?;
-                count += batch.len();
+            let batches: Vec<(Vec<[f32; 10]>, Vec<u8>)> =
+                chunks.par_iter().map(|&chunk| source.placements(chunk).into_iter().map(encode).collect()).collect();
+            for (batch_transforms, batch_tints) in batches {
+                transforms.write_all(bytemuck::cast_slice(&batch_transforms))?;
+                tints.extend(batch_tints);
             }
             progress.advance(chunks.len())?;
         }
-        file.flush()?;
-        Ok(json!({
-            "name": kind.name,
-            "mesh": mesh,
-            "transforms": transforms,
-            "count": count,
-            "draw_distance_m": kind.draw_distance.unwrap_or(0.0),
-        }))
+        transforms.flush()?;
+        entry.count = tints.len();
+        if let Some(name) = &entry.tints {
+            staging.write(name, &tints)?;
+        }
+        Ok(entry)
     }
 }

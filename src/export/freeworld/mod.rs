@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use self::element::XmlElement;
 use super::heights::HeightEncoding;
 use super::staging::Staging;
-use super::{ExportProblem, dat, glb, names};
+use super::{ExportProblem, dat, foliage, glb, names};
+use crate::bake;
 use crate::progress::Progress;
 use crate::world::{BillboardStyle, GridRect, HeightRange, Layer, PlantArt, TILE, Terrain, World};
 
@@ -127,10 +128,14 @@ fn write_layer(
             PlantArt::Billboard(picture) => [
                 "BILLBOARD".into(),
                 "-1".into(),
-                staging.write_png(&file("png"), &picture.cut_out(layer.settings.cutout()))?,
+                staging
+                    .write_png(&file("png"), &bake::with_colour_spread(&picture.cut_out(layer.settings.cutout())))?,
             ],
             PlantArt::Mesh(mesh) => {
-                glb::write_mesh(mesh, layer.settings.alpha_threshold, &staging.create(&file("glb"))?)?;
+                glb::write_mesh(
+                    &foliage::as_authored(mesh, layer.settings.alpha_threshold),
+                    &staging.create(&file("glb"))?,
+                )?;
                 let texture = mesh
                     .textures()
                     .first()

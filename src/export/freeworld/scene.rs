@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::XmlElement;
 use crate::export::staging::Staging;
-use crate::export::{glb, names};
+use crate::export::{foliage, glb, names};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::{Marker, Model, Object, Pose, SKYBOX_FACES, SceneLayer, Terrain, Viewpoint, Water, World};
 
@@ -25,7 +25,7 @@ pub fn meshes(world: &World, staging: &Staging) -> io::Result<XmlElement> {
     let mesh = |(model, stem): (&Model, String)| {
         let file = format!("meshes/{stem}.glb");
         if model.missing_file.is_none() {
-            glb::write_mesh(&model.mesh, glb::USUAL_ALPHA_CUTOFF, &staging.create(&file)?)?;
+            glb::write_mesh(&foliage::as_authored(&model.mesh, glb::USUAL_ALPHA_CUTOFF), &staging.create(&file)?)?;
         }
         Ok(XmlElement::new("Mesh")
             .with("Name", &model.name)

@@ -141,10 +141,15 @@ impl GltfFile<'_> {
         let uvs = column(Semantic::TexCoords(uv_set))?;
         let colours = column(Semantic::Colors(0))?;
 
-        let indices: Vec<usize> = match primitive.indices() {
+        let mut indices: Vec<usize> = match primitive.indices() {
             Some(accessor) => self.components(&accessor)?.into_iter().map(|index| index as usize).collect(),
             None => (0..positions.len()).collect(),
         };
+        // Sward's only one-sided materials are those of leaves, whose triangles come again as their backs.
+        let is_swards = self.document.as_json().asset.generator.as_deref() == Some("Sward");
+        if is_swards && !primitive.material().double_sided() {
+            indices.truncate(indices.len() / 2);
+        }
         let steps = 0..indices.len().saturating_sub(2);
         let order: Vec<usize> = match primitive.mode() {
             Mode::Triangles => (0..indices.len()).collect(),
