@@ -1,6 +1,6 @@
 //! What an export leaves out, in sentences for the user.
 
-use super::Target;
+use super::{Target, engines};
 use crate::world::World;
 
 /// What exporting `world` to `target` leaves out that a user might expect to find there.
@@ -26,6 +26,12 @@ pub fn omissions(world: &World, target: Target) -> Vec<String> {
                 samples.x, samples.y, exported.x, exported.y
             ));
         }
+    }
+    let vertex_spacing_m = engines::vertex_spacing_m(world);
+    if target == Target::Godot && vertex_spacing_m != world.terrain.spacing_m() {
+        sentences.push(format!(
+            "The terrain is resampled to {vertex_spacing_m} m, the nearest spacing that Terrain3D takes."
+        ));
     }
     sentences
 }

@@ -18,6 +18,7 @@ mod scene;
 mod small_steps;
 mod support;
 mod terrain;
+mod terrain3d;
 mod ui;
 mod vegetation;
 #[cfg(target_os = "linux")]

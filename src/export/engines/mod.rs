@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-pub use godot::GODOT;
+pub use godot::{GODOT, vertex_spacing_m};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
