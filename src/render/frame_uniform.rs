@@ -7,9 +7,6 @@ use super::options::Overlay;
 use super::shader_types::{FrameUniform, MAX_CASCADES};
 use crate::world::linear_from_srgb;
 
-/// On a clear day haze takes all but 1/e of the light over this many diagonals of the terrain, or this distance.
-const VISIBILITY_PER_DIAGONAL: f32 = 7.0;
-const MIN_VISIBILITY_M: f32 = 14_000.0;
 const CONTOURS_OVER_RELIEF: f32 = 18.0;
 /// The grid has about this many lines over the terrain, or over this many times the camera's altitude.
 const GRID_LINES: f32 = 16.0;
@@ -30,7 +27,6 @@ pub fn main_pass_uniform(frame: &ExtractedFrame, skirt_slope: f32) -> FrameUnifo
         shadow_texel_m[index] = cascade.texel_m;
     }
     let is_hazy = view.camera.orthographic_at_m.is_none() && options.lighting;
-    let visibility_m = (terrain.extent_m().length() * VISIBILITY_PER_DIAGONAL).max(MIN_VISIBILITY_M);
     let altitude_m = (frame.eye().y - terrain.range().min).abs();
     let grid_span_m = terrain.extent_m().max_element().min(altitude_m * GRID_SPAN_PER_ALTITUDE);
     let relief_m = terrain.range().span();
@@ -48,7 +44,7 @@ pub fn main_pass_uniform(frame: &ExtractedFrame, skirt_slope: f32) -> FrameUnifo
         camera_forward: view.camera.forward(),
         skirt_slope,
         towards_sun: light.towards_sun,
-        haze_per_m: if is_hazy { sky.haze / visibility_m } else { 0.0 },
+        haze_per_m: if is_hazy { sky.haze_per_m(terrain) } else { 0.0 },
         sun_light: light.sun,
         wind_strength: options.wind_seconds.is_some().into(),
         ambient_light: light.ambient,

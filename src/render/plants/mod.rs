@@ -10,7 +10,7 @@ mod thinning;
 use foldhash::HashMap;
 
 use self::streaming::LayerStreamer;
-use self::thinning::{ChunkCandidate, full_density_distance_m, plant_size_m};
+use self::thinning::{ChunkCandidate, full_density_distance_m};
 use super::frame::ExtractedFrame;
 use super::height_quadtree::HeightQuadtree;
 use super::instancing::{AssetRequest, BillboardLayout, GpuAsset, GpuAssetCache, GroupId, GroupStyle, InstanceGroup};
@@ -60,7 +60,7 @@ impl PlantRenderer {
                 layers.push((layer, asset, thinning::candidates(frame, heights, layer, &mut streamer.counts)));
             }
         }
-        layers.sort_by(|(a, ..), (b, ..)| plant_size_m(b).total_cmp(&plant_size_m(a)));
+        layers.sort_by(|(a, ..), (b, ..)| b.apparent_size_m().total_cmp(&a.apparent_size_m()));
         let all_candidates = layers.iter().flat_map(|(_, _, candidates)| candidates);
         let full_density_px = thinning::fit_full_density_px(all_candidates, frame.quality.plant_budget);
 

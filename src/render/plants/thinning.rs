@@ -20,8 +20,6 @@ const NEAR_CHUNK_WIDTHS: f32 = 2.0;
 const MIN_FULL_DENSITY_PX: f32 = 1.0;
 const MAX_FULL_DENSITY_PX: f32 = 1e6;
 const MIN_DISTANCE_M: f32 = 1e-3;
-/// A flat plant counts as this tall, for each metre of its longest side.
-const MIN_HEIGHT_PER_LENGTH: f32 = 0.25;
 
 /// A chunk that the frame may draw.
 pub struct ChunkCandidate {
@@ -46,15 +44,9 @@ impl ChunkCandidate {
     }
 }
 
-/// One number for how large a layer's plants look.
-pub fn plant_size_m(layer: &Layer) -> f32 {
-    let size = layer.plant_bounds().size();
-    (size.x.max(size.z) * size.y.max(size.max_element() * MIN_HEIGHT_PER_LENGTH)).sqrt()
-}
-
 /// The distance beyond which a layer is thinned.
 pub fn full_density_distance_m(frame: &ExtractedFrame, layer: &Layer, full_density_px: f32) -> f32 {
-    plant_size_m(layer) * frame.view.focal_px() / full_density_px
+    layer.apparent_size_m() * frame.view.focal_px() / full_density_px
 }
 
 /// The layer's chunks within its render distance, at every level that may be drawn.
@@ -65,7 +57,7 @@ pub fn candidates(
     counts: &mut ChunkCounts,
 ) -> Vec<ChunkCandidate> {
     let terrain = &frame.world.terrain;
-    let size_m = plant_size_m(layer);
+    let size_m = layer.apparent_size_m();
     let mut candidates = Vec::new();
     let mut pending = vec![(PlantChunk::root(layer), f32::INFINITY)];
     while let Some((chunk, merge_px)) = pending.pop() {

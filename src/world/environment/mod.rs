@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::lightmap::Lightmap;
 use crate::world::limits::{self, Invalid};
 use crate::world::random::smoothstep;
-use crate::world::{Picture, ViewpointId, linear_from_srgb};
+use crate::world::{Picture, Terrain, ViewpointId, linear_from_srgb};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -60,6 +60,14 @@ impl Sky {
     /// The sun's bearing and height, in degrees. It rises in the east at 6, and sets in the west at 18.
     pub fn sun_angles(&self) -> [f32; 2] {
         self.sun.unwrap_or_else(|| [self.hour * 15.0, ((self.hour - 6.0) / 12.0 * PI).sin() * 56.0])
+    }
+
+    /// The haze's extinction.
+    pub fn haze_per_m(&self, terrain: &Terrain) -> f32 {
+        /// On a clear day haze takes all but 1/e of the light over this many diagonals of the terrain, or this distance.
+        const VISIBILITY_PER_DIAGONAL: f32 = 7.0;
+        const MIN_VISIBILITY_M: f32 = 14_000.0;
+        self.haze / (terrain.extent_m().length() * VISIBILITY_PER_DIAGONAL).max(MIN_VISIBILITY_M)
     }
 
     pub fn light(&self) -> Light {

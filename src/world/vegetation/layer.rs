@@ -252,6 +252,14 @@ impl Layer {
         Aabb { min: unit.min * self.stretch(), max: unit.max * self.stretch() }
     }
 
+    /// One number for how large its plants look.
+    pub fn apparent_size_m(&self) -> f32 {
+        /// A flat plant counts as this tall, for each metre of its longest side.
+        const MIN_HEIGHT_PER_LENGTH: f32 = 0.25;
+        let size = self.plant_bounds().size();
+        (size.x.max(size.z) * size.y.max(size.max_element() * MIN_HEIGHT_PER_LENGTH)).sqrt()
+    }
+
     /// Whether everything but the plants is the same.
     pub fn has_setup_of(&self, other: &Self) -> bool {
         (self.id, &self.art, &self.missing_file, &self.mask, &self.settings)
