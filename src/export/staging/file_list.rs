@@ -3,36 +3,53 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path};
+use std::time::SystemTime;
 
 use super::checksum::Checksum;
 use crate::export::Target;
 use crate::export::names::fold_case;
+use crate::world::ContentHash;
 
-/// One line of a list: a name, a length and a CRC, between tabs. Sward 0.1 wrote the name alone.
+/// One line of a list: a name, a length, a CRC and perhaps the inputs, between tabs. Sward 0.1 wrote the name alone.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct ListedFile {
-    name: String,
-    checksum: Option<Checksum>,
+pub struct ListedFile {
+    pub name: String,
+    pub checksum: Option<Checksum>,
+    /// A hash of all that the file was made from.
+    pub inputs: Option<ContentHash>,
 }
 
 impl ListedFile {
     fn parse(line: &str) -> Option<Self> {
-        let (name, checksum) = match line.split('\t').collect::<Vec<_>>()[..] {
-            [name] => (name, None),
-            [name, length, crc] => {
-                (name, Some(Checksum { length: length.parse().ok()?, crc: u32::from_str_radix(crc, 16).ok()? }))
-            }
-            _ => return None,
-        };
-        let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        is_inside.then(|| Self { name: name.to_owned(), checksum })
+        let fields: Vec<&str> = line.split('\t').collect();
+        let mut entry = Self { name: fields[0].to_owned(), checksum: None, inputs: None };
+        if fields.len() > 1 {
+            let crc = u32::from_str_radix(fields.get(2)?, 16).ok()?;
+            entry.checksum = Some(Checksum { length: fields[1].parse().ok()?, crc });
+        }
+        if let Some(inputs) = fields.get(3) {
+            entry.inputs = Some(ContentHash(u64::from_str_radix(inputs, 16).ok()?));
+        }
+        let is_inside = Path::new(&entry.name).components().all(|part| matches!(part, Component::Normal(_)));
+        is_inside.then_some(entry)
     }
 
     fn to_line(&self) -> String {
-        match self.checksum {
-            Some(Checksum { length, crc }) => format!("{}\t{length}\t{crc:08x}\n", self.name),
-            None => format!("{}\n", self.name),
+        let name = &self.name;
+        let Some(Checksum { length, crc }) = self.checksum else { return format!("{name}\n") };
+        match self.inputs {
+            Some(ContentHash(inputs)) => format!("{name}\t{length}\t{crc:08x}\t{inputs:016x}\n"),
+            None => format!("{name}\t{length}\t{crc:08x}\n"),
         }
+    }
+
+    /// Whether the file is there as this describes it. An export writes no links.
+    fn is_true_of(&self, path: &Path) -> bool {
+        let Ok(metadata) = path.symlink_metadata() else { return false };
+        let matches = |listed: Checksum| {
+            listed.length == metadata.len() && Checksum::of_file(path).is_ok_and(|found| found == listed)
+        };
+        metadata.is_file() && self.checksum.is_none_or(matches)
     }
 }
 
@@ -41,23 +58,21 @@ pub struct FileList {
     pub target: Target,
     /// By name with its case folded. An export that was killed leaves two entries for a file, of which one is true.
     entries: BTreeMap<String, BTreeSet<ListedFile>>,
+    /// When it was written, if it was read from a folder.
+    written: Option<SystemTime>,
 }
 
 impl FileList {
-    pub fn new(target: Target, checksums: &BTreeMap<&str, Checksum>) -> Self {
-        let entries =
-            checksums.iter().map(|(&name, &checksum)| ListedFile { name: name.into(), checksum: Some(checksum) });
-        Self::from_entries(target, entries)
-    }
-
     /// A list that is missing or unreadable owns nothing.
     pub fn read(folder: &Path, target: Target) -> Self {
-        let text = fs::read_to_string(folder.join(file_name(target))).unwrap_or_default();
-        Self::from_entries(target, text.lines().filter_map(ListedFile::parse))
+        let path = folder.join(file_name(target));
+        let written = path.metadata().and_then(|metadata| metadata.modified()).ok();
+        let text = fs::read_to_string(path).unwrap_or_default();
+        Self { written, ..Self::from_entries(target, text.lines().filter_map(ListedFile::parse)) }
     }
 
-    fn from_entries(target: Target, entries: impl Iterator<Item = ListedFile>) -> Self {
-        let mut list = Self { target, entries: BTreeMap::new() };
+    pub fn from_entries(target: Target, entries: impl Iterator<Item = ListedFile>) -> Self {
+        let mut list = Self { target, entries: BTreeMap::new(), written: None };
         for entry in entries {
             list.entries.entry(fold_case(&entry.name)).or_default().insert(entry);
         }
@@ -86,20 +101,32 @@ impl FileList {
         !self.entries_for(folder, name).is_empty()
     }
 
-    /// Whether the file `name` is there as the export wrote it. An export writes no links.
+    /// Whether the file `name` is there as the export wrote it.
     pub fn owns(&self, folder: &Path, name: &str) -> bool {
+        self.entries_for(folder, name).into_iter().any(|entry| entry.is_true_of(&folder.join(name)))
+    }
+
+    /// The entry for `name` that `is_wanted`, if the file is still as that describes it. A file that is older than
+    /// the list is not read, unless an export was killed and left two entries for it.
+    pub fn current_entry(
+        &self,
+        folder: &Path,
+        name: &str,
+        is_wanted: impl Fn(&ListedFile) -> bool,
+    ) -> Option<&ListedFile> {
+        let entries = self.entries.get(&fold_case(name))?;
+        let entry = entries.iter().find(|entry| entry.name == name && is_wanted(entry))?;
         let path = folder.join(name);
-        let Ok(metadata) = path.symlink_metadata() else { return false };
-        let is_true = |entry: &ListedFile| {
-            entry.checksum.is_none_or(|listed| {
-                listed.length == metadata.len() && Checksum::of_file(&path).is_ok_and(|found| found == listed)
-            })
-        };
-        metadata.is_file() && self.entries_for(folder, name).into_iter().any(is_true)
+        let metadata = path.symlink_metadata().ok()?;
+        let is_untouched = entries.len() == 1
+            && metadata.is_file()
+            && entry.checksum.is_some_and(|listed| listed.length == metadata.len())
+            && metadata.modified().is_ok_and(|modified| self.written.is_some_and(|written| modified < written));
+        (is_untouched || entry.is_true_of(&path)).then_some(entry)
     }
 
     /// Names that differ only in case are one file on some file systems, and two on others.
-    fn entries_for(&self, folder: &Path, name: &str) -> Vec<&ListedFile> {
+    pub fn entries_for(&self, folder: &Path, name: &str) -> Vec<&ListedFile> {
         let is_same = |entry: &&ListedFile| {
             entry.name == name || same_file::is_same_file(folder.join(&entry.name), folder.join(name)).unwrap_or(false)
         };

@@ -15,12 +15,12 @@ use rayon::prelude::*;
 pub use scratch::write_file;
 
 use self::checksum::{Checksum, Pieces};
-use self::file_list::FileList;
+use self::file_list::{FileList, ListedFile};
 use self::scratch::Scratch;
 use self::swap::Swap;
 use super::{ExportOptions, ExportProblem, Target};
 use crate::progress::Progress;
-use crate::world::Picture;
+use crate::world::{ContentHash, Picture};
 
 /// The files of an export that is under way.
 pub struct Staging<'a> {
@@ -28,6 +28,9 @@ pub struct Staging<'a> {
     options: ExportOptions,
     progress: &'a Progress,
     files: Mutex<BTreeMap<String, Arc<StagedFile>>>,
+    /// The files of the target's last export here, and those of them that stay as they are.
+    previous: FileList,
+    kept: Mutex<Vec<ListedFile>>,
     scratch: Scratch,
 }
 
@@ -35,6 +38,7 @@ pub struct Staging<'a> {
 pub struct StagedFile {
     path: PathBuf,
     pieces: Mutex<Pieces>,
+    inputs: Option<ContentHash>,
 }
 
 impl StagedFile {
@@ -55,7 +59,48 @@ impl StagedFile {
 impl<'a> Staging<'a> {
     pub fn begin(folder: &Path, options: ExportOptions, progress: &'a Progress) -> io::Result<Self> {
         let scratch = Scratch::create_in(folder)?;
-        Ok(Self { folder: folder.to_owned(), options, progress, files: Mutex::default(), scratch })
+        Ok(Self {
+            folder: folder.to_owned(),
+            options,
+            progress,
+            files: Mutex::default(),
+            previous: FileList::read(folder, options.target),
+            kept: Mutex::default(),
+            scratch,
+        })
+    }
+
+    /// Where the export is going.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Keeps the last export's file `name` if it was made from `inputs`, and says whether it did. A forced export
+    /// makes everything again.
+    pub fn keep_if_made_from(&self, name: &str, inputs: ContentHash) -> bool {
+        let is_wanted = |entry: &ListedFile| !self.options.force && entry.inputs == Some(inputs);
+        let entry = self.previous.current_entry(&self.folder, name, is_wanted);
+        self.keep(entry.cloned());
+        entry.is_some()
+    }
+
+    /// Like [`Self::write`], but a file that would come out the same is not touched.
+    pub fn write_if_changed(&self, name: &str, inputs: Option<ContentHash>, bytes: &[u8]) -> io::Result<()> {
+        let checksum = Some(Checksum::of(bytes));
+        if self.previous.current_entry(&self.folder, name, |entry| entry.checksum == checksum).is_none() {
+            return self.stage(name, inputs)?.write_at(0, bytes);
+        }
+        self.keep([ListedFile { name: name.to_owned(), checksum, inputs }]);
+        Ok(())
+    }
+
+    /// Neither replaces nor removes a file that an earlier export wrote for the user to change.
+    pub fn leave(&self, name: &str) {
+        self.keep(self.previous.entries_for(&self.folder, name).into_iter().cloned());
+    }
+
+    fn keep(&self, entries: impl IntoIterator<Item = ListedFile>) {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner).extend(entries);
     }
 
     /// Refuses a first export before its work begins, given all of the files that it will write.
@@ -73,11 +118,15 @@ impl<'a> Staging<'a> {
     /// Creates the empty file `name`, a relative path with forward slashes. It fails once the export is
     /// cancelled, so that no writer goes on to its next file.
     pub fn create_in_pieces(&self, name: &str) -> io::Result<Arc<StagedFile>> {
+        self.stage(name, None)
+    }
+
+    fn stage(&self, name: &str, inputs: Option<ContentHash>) -> io::Result<Arc<StagedFile>> {
         self.progress.check().map_err(io::Error::other)?;
         let path = self.scratch.new_files().join(name);
         create_parent(&path)?;
         File::create_new(&path)?;
-        let file = Arc::new(StagedFile { path, pieces: Mutex::default() });
+        let file = Arc::new(StagedFile { path, pieces: Mutex::default(), inputs });
         self.files.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned(), Arc::clone(&file));
         Ok(file)
     }
@@ -96,7 +145,7 @@ impl<'a> Staging<'a> {
         self.write(name, &super::png(picture)?).map(|()| name.to_owned())
     }
 
-    /// Moves the files into place, and returns their names.
+    /// Moves the files that were written into place, and returns their names.
     pub fn commit(self) -> Result<Vec<String>, ExportProblem> {
         let files = std::mem::take(&mut *self.files.lock().unwrap_or_else(PoisonError::into_inner));
         let checksums = files
@@ -112,12 +161,20 @@ impl<'a> Staging<'a> {
             files.par_iter().try_for_each(|(_, file)| File::options().write(true).open(&file.path)?.sync_all())?;
         }
         self.progress.check()?;
-        self.move_in(&FileList::new(self.options.target, &checksums), &lists)?;
+        let mut entries = std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
+        for (name, file) in &files {
+            entries.push(ListedFile {
+                name: name.clone(),
+                checksum: Some(checksums[name.as_str()]),
+                inputs: file.inputs,
+            });
+        }
+        self.move_in(names, &FileList::from_entries(self.options.target, entries.into_iter()), &lists)?;
         Ok(files.into_keys().collect())
     }
 
     /// Wherever this is killed, no file is missing, and the list on disk owns both the old files and the new.
-    fn move_in(&self, new: &FileList, lists: &[FileList]) -> io::Result<()> {
+    fn move_in(&self, mut names: Vec<&str>, new: &FileList, lists: &[FileList]) -> io::Result<()> {
         let old = FileList::read(&self.folder, new.target);
         let is_shared =
             |name: &str| lists.iter().any(|list| list.target != new.target && list.covers(&self.folder, name));
@@ -126,7 +183,6 @@ impl<'a> Staging<'a> {
             .filter(|name| !new.covers(&self.folder, name) && !is_shared(name) && old.owns(&self.folder, name))
             .collect();
         // What a file refers to arrives before it: new files before replacements, and `world.xml` after its folders.
-        let mut names: Vec<&str> = new.names().collect();
         names.sort_by_cached_key(|name| (self.holds(name), !name.contains('/')));
 
         let mut swap = Swap::new(&self.folder, &self.scratch);
@@ -134,11 +190,14 @@ impl<'a> Staging<'a> {
         for name in names {
             swap.replace(name)?;
         }
-        for name in stale {
+        for name in &stale {
             swap.remove(name)?;
         }
         swap.write(&new.file_name(), &new.to_text())?;
         swap.keep();
+        for name in stale {
+            remove_empty_parents(&self.folder, name);
+        }
         Ok(())
     }
 
@@ -182,4 +241,12 @@ impl<'a> Staging<'a> {
 
 fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn remove_empty_parents(folder: &Path, name: &str) {
+    for parent in Path::new(name).ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty()) {
+        if fs::remove_dir(folder.join(parent)).is_err() {
+            break;
+        }
+    }
 }
