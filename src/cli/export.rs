@@ -45,7 +45,8 @@ impl ExportArgs {
             force: self.force,
         };
         let (_, world) = super::open(&self.project)?;
-        let omissions = export::omissions(&world, self.target);
+        let mut omissions = export::omissions(&world, self.target);
+        omissions.extend(export::missing_godot_scenes(&world, self.target, &self.dir));
         let start = Instant::now();
         let files = with_progress("Exporting", |progress| export::export(&world, options, &self.dir, progress))?;
         let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files, "omissions": omissions});

@@ -41,6 +41,7 @@ impl Target {
                 freeworld::bulk_bytes(world) + objects + art(world) + grounds + lightmap + roads
             }
             Self::Gltf => 16 * samples + 52 * instances::count(world) + art(world) + colour_map + roads,
+            Self::GodotScene => super::godot_scene::bulk_bytes(world) + art(world) + grounds + roads,
             Self::Godot => for_engine(GODOT.bulk_bytes(world) + 21 * samples),
             Self::Unity => for_engine(UNITY.bulk_bytes(world)),
             Self::Unreal => for_engine(UNREAL.bulk_bytes(world)),

@@ -8,6 +8,7 @@ mod foliage;
 mod freeworld;
 mod glb;
 mod gltf;
+mod godot_scene;
 mod ground;
 mod heights;
 mod instances;
@@ -24,6 +25,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use density::density_map;
+pub use godot_scene::{GodotLaunch, missing_godot_scenes};
 pub use omissions::omissions;
 pub use pictures::png;
 pub use staging::write_file;
@@ -124,6 +126,7 @@ pub fn export(
         match target {
             Target::Freeworld => freeworld::write(world, &staging, progress)?,
             Target::Gltf => gltf::write(world, &options, &staging, progress)?,
+            Target::GodotScene => godot_scene::write(world, &staging, progress)?,
             Target::Godot => GODOT.write(world, &staging, progress)?,
             Target::Unity => UNITY.write(world, &staging, progress)?,
             Target::Unreal => UNREAL.write(world, &staging, progress)?,
@@ -166,6 +169,9 @@ fn advice(error: &io::Error) -> &'static str {
 
 /// What to tell the user of an export that wrote `files`.
 pub fn summary(files: usize, folder: &Path) -> String {
+    if files == 0 {
+        return format!("The export in {} is up to date", folder.display());
+    }
     let plural = if files == 1 { "" } else { "s" };
     format!("Exported {files} file{plural} to {}", folder.display())
 }

@@ -65,7 +65,7 @@ fn unsupported(world: &World, target: Target) -> Vec<&'static str> {
         ("the differences in tint within a layer", tints_differ && matches!(target, Target::Unity | Target::Unreal)),
         ("the ground's normal maps", has_normal_maps && target.is_mesh()),
         ("the roads' textures", has_road_textures && is_engine),
-        ("the lightmap", world.environment.lightmap.is_some() && is_gltf),
+        ("the lightmap", world.environment.lightmap.is_some() && (is_gltf || target == Target::GodotScene)),
         ("the skybox", world.environment.skybox.is_some() && (is_gltf || is_engine)),
         ("the terrain's holes", !world.holes.is_empty() && target == Target::Heightmap),
     ];

@@ -8,6 +8,7 @@ pub enum Target {
     #[default]
     Freeworld,
     Gltf,
+    GodotScene,
     Godot,
     Unity,
     Unreal,
@@ -19,9 +20,10 @@ pub enum Target {
 }
 
 impl Target {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Freeworld,
         Self::Gltf,
+        Self::GodotScene,
         Self::Godot,
         Self::Unity,
         Self::Unreal,
@@ -36,6 +38,7 @@ impl Target {
         match self {
             Self::Freeworld => "Custom Export (Freeworld3D)",
             Self::Gltf => "glTF",
+            Self::GodotScene => "Godot scene",
             Self::Godot => "Godot (Terrain3D)",
             Self::Unity => "Unity",
             Self::Unreal => "Unreal",
@@ -52,6 +55,7 @@ impl Target {
         match self {
             Self::Freeworld => "freeworld",
             Self::Gltf => "gltf",
+            Self::GodotScene => "godot-scene",
             Self::Godot => "godot",
             Self::Unity => "unity",
             Self::Unreal => "unreal",
@@ -69,6 +73,7 @@ impl Target {
                 "Freeworld3D's Custom Export: world.xml, the heightmap, and a position file for each layer"
             }
             Self::Gltf => "One world.glb: the terrain, instanced plants and objects, roads, water and markers",
+            Self::GodotScene => "A world.tscn for Godot 4 that is ready to play, with no add-on",
             Self::Godot => "For Terrain3D: height and control maps, meshes, transforms and an import script",
             Self::Unity => "A RAW heightmap, splat maps, meshes, transforms and an import script",
             Self::Unreal => "A PNG heightmap, layer weights, meshes, transforms and an import script",

@@ -1,6 +1,7 @@
 //! The Custom Export and the density maps.
 
 mod folder;
+mod godot_scene;
 
 use std::sync::Arc;
 

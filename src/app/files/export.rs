@@ -21,7 +21,11 @@ pub fn export(cx: &mut EditorContext, world: Arc<World>, choice: ExportChoice) {
         match export::export(&world, choice.options, folder, progress) {
             Ok(files) => Ok(JobOutput::Written {
                 summary: export::summary(files.len(), folder),
-                warnings: export::omissions(&world, choice.options.target),
+                warnings: [
+                    export::omissions(&world, choice.options.target),
+                    export::missing_godot_scenes(&world, choice.options.target, folder),
+                ]
+                .concat(),
             }),
             Err(ExportError { problem: ExportProblem::WouldReplace { files }, .. }) => {
                 Ok(JobOutput::ExportBlocked(BlockedExport { world, choice, files }))

@@ -49,6 +49,8 @@ fn no_target_replaces_the_users_files_unless_forced() {
     let world = planted();
     for target in Target::ALL {
         let sandbox = Sandbox::new();
+        // Without this, a Godot level would come with a `project.godot`, which is never in the way.
+        sandbox.write("project.godot", "");
         let files = try_export(&sandbox, &world, target).unwrap();
         let exported = sandbox.tree("out");
         fs::remove_dir_all(sandbox.path("out")).unwrap();

@@ -1,0 +1,92 @@
+// One page of the terrain. A grid gives the shape, and the page's maps give the shading.
+
+render_mode diffuse_lambert, specular_disabled;
+
+#include "ground.gdshaderinc"
+#include "matte.gdshaderinc"
+#include "noise.gdshaderinc"
+
+const float PAGE_QUADS = 128.0;
+const int PALETTE_SLOTS = 16;
+// The normal's X and Z, how far the ground stands out from its surroundings, and 0 for a hole.
+const float RELIEF_MAP = 0.0;
+// The plants' colour, times how much of the ground they hide.
+const float PLANT_MAP = 1.0;
+// Without ground layers, this holds a colour.
+const float FIRST_WEIGHT_MAP = 2.0;
+// Skirts hide the cracks between pages. Their depth is this share of their distance.
+const float SKIRT_SLOPE = 0.03;
+
+uniform float spacing_m;
+uniform vec2 extent_m;
+uniform vec2 origin_m;
+uniform float texel_m;
+uniform sampler2D heights : filter_nearest, repeat_disable;
+uniform sampler2DArray maps : filter_linear, repeat_disable;
+uniform int palette[PALETTE_SLOTS];
+uniform int palette_size;
+
+varying vec3 in_level;
+
+void vertex() {
+	vec2 grid = round(VERTEX.xz);
+	vec2 texel = clamp(grid, 0.0, PAGE_QUADS);
+	vec2 local = min(texel * texel_m, extent_m - origin_m);
+	VERTEX = vec3(local.x, texelFetch(heights, ivec2(texel), 0).r * spacing_m, local.y);
+	UV = (local / texel_m + 0.5) / (PAGE_QUADS + 1.0);
+	vec2 lean = textureLod(maps, vec3(UV, RELIEF_MAP), 0.0).xy * 2.0 - 1.0;
+	NORMAL = vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 0.0)), lean.y);
+	in_level = VERTEX + vec3(origin_m.x, 0.0, origin_m.y);
+	if (grid != texel) {
+		float distance_m = distance((MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz);
+		// They shorten towards the terrain's edge, under which they would show.
+		vec2 to_edge = min(in_level.xz, extent_m - in_level.xz);
+		VERTEX.y -= min(SKIRT_SLOPE * distance_m, 0.6 * min(to_edge.x, to_edge.y));
+	}
+}
+
+Heaviest heaviest_layers(vec2 uv) {
+	Heaviest found = Heaviest(ivec3(0), vec3(0.0));
+	for (int first = 0; first < palette_size; first += 4) {
+		vec4 weights = textureLod(maps, vec3(uv, FIRST_WEIGHT_MAP + float(first / 4)), 0.0);
+		for (int slot = 0; slot < 4; slot++) {
+			found = with_layer(found, palette[first + slot], weights[slot]);
+		}
+	}
+	return found;
+}
+
+void fragment() {
+	vec3 relief = textureLod(maps, vec3(UV, RELIEF_MAP), 0.0).xyz * 2.0 - 1.0;
+	vec3 normal = vec3(relief.x, sqrt(max(1.0 - dot(relief.xy, relief.xy), 0.0)), relief.y);
+	float distance_m = length(VERTEX);
+	vec3 broad = noise(in_level.xz / 173.0);
+	vec3 fine = noise(in_level.xz / 11.0);
+
+	Ground ground = Ground(vec3(0.0), vec3(0.0));
+	if (palette_size > 0) {
+		float variety = clamp(0.12 + smoothstep(8.0, 90.0, distance_m) * 0.5 + (broad.g - 0.5) * 0.7, 0.0, 1.0);
+		mat3 level_from_view = transpose(mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX));
+		vec3 per_x = level_from_view * dFdx(VERTEX);
+		vec3 per_y = level_from_view * dFdy(VERTEX);
+		ground = blend_layers(heaviest_layers(UV), GroundPoint(in_level, per_x, per_y, normal, variety), (fine.g - 0.5) * 1.1);
+	} else {
+		ground.albedo = textureLod(maps, vec3(UV, FIRST_WEIGHT_MAP), 0.0).rgb * (0.62 + 0.3 * fine.g + 0.46 * fine.b);
+	}
+
+	vec4 plants = textureLod(maps, vec3(UV, PLANT_MAP), 0.0) * (0.3 + 0.7 * smoothstep(15.0, 140.0, distance_m));
+	vec3 albedo = ground.albedo * (0.86 + 0.28 * broad.r + 0.08 * relief.z) * (1.0 - plants.a) + plants.rgb;
+	vec3 world_normal = normalize(mat3(MODEL_MATRIX) * (normal + ground.bump * (1.0 - plants.a)));
+	ALBEDO = albedo * albedo;
+	NORMAL = mat3(VIEW_MATRIX) * world_normal;
+	AO = sky_share(world_normal) * (1.0 + 0.5 * min(relief.z, 0.0));
+	SPECULAR = 0.0;
+
+#ifdef HOLED
+	// A texel stands for the quad that it is the first corner of.
+	ivec2 quad = ivec2(clamp(UV * (PAGE_QUADS + 1.0) - 0.5, 0.0, PAGE_QUADS - 0.5));
+	if (texelFetch(maps, ivec3(quad, int(RELIEF_MAP)), 0).a < 0.5) {
+		discard;
+	}
+#endif
+}

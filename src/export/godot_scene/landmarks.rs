@@ -1,0 +1,66 @@
+//! Markers, viewpoints, and where a walk through the level starts.
+
+use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
+
+use super::format::{SceneNode, SiblingNames, Variant};
+use crate::world::{Marker, Viewpoint, World};
+
+const START_MARKER_TYPE: &str = "spawn";
+
+pub fn markers(world: &World) -> SceneNode {
+    let mut names = SiblingNames::default();
+    let node = |marker: &Marker| {
+        let pose = &marker.pose;
+        let properties = marker.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        SceneNode::new("Marker3D", names.unique(&marker.name))
+            .in_group("sward_markers")
+            .with("transform", Affine3A::from_rotation_translation(pose.quaternion(), pose.position(&world.terrain)))
+            .with("script", Variant::script("marker"))
+            .with("marker_name", marker.name.as_str())
+            .with("type", marker.kind.as_str())
+            .with("size", pose.scale)
+            .with("properties", Variant::dictionary(properties))
+    };
+    SceneNode::new("Node3D", "Markers").with_children(world.scene.markers.iter().map(node))
+}
+
+pub fn viewpoints(world: &World) -> SceneNode {
+    let mut names = SiblingNames::default();
+    let node = |viewpoint: &Viewpoint| {
+        SceneNode::new("Marker3D", names.unique(&viewpoint.name))
+            .with("transform", facing(viewpoint.at - viewpoint.eye, viewpoint.eye))
+            .with("script", Variant::script("viewpoint"))
+            .with("fov", viewpoint.fov)
+            .with("far", view_distance_m(world))
+    };
+    SceneNode::new("Node3D", "Viewpoints").with_children(world.environment.viewpoints.iter().map(node))
+}
+
+/// How far a camera must draw to see all of the level from anywhere near it.
+pub fn view_distance_m(world: &World) -> f32 {
+    const LEAST_M: f32 = 4000.0;
+    (2.0 * world.terrain.extent_m().length()).max(LEAST_M)
+}
+
+/// At the first spawn marker, or on the ground under the first viewpoint, or in the middle of the map.
+pub fn start(world: &World) -> Affine3A {
+    let terrain = &world.terrain;
+    let level = |forward: Vec3| forward.with_y(0.0).normalize_or(Vec3::NEG_Z);
+    if let Some(marker) = world.scene.markers.iter().find(|marker| marker.kind.eq_ignore_ascii_case(START_MARKER_TYPE))
+    {
+        let position = marker.pose.position(terrain);
+        let feet = position.with_y(position.y.max(terrain.height_at(position.xz())));
+        return facing(level(marker.pose.quaternion() * Vec3::NEG_Z), feet);
+    }
+    match world.environment.viewpoints.iter().find(|viewpoint| terrain.contains(viewpoint.eye.xz())) {
+        Some(viewpoint) => facing(level(viewpoint.at - viewpoint.eye), terrain.point_at(viewpoint.eye.xz())),
+        None => Affine3A::from_translation(terrain.point_at(terrain.extent_m() / 2.0)),
+    }
+}
+
+/// Upright, with its -Z axis along `forward`, as Godot's cameras and lights have it.
+pub fn facing(forward: Vec3, position: Vec3) -> Affine3A {
+    let back = -forward.normalize_or(Vec3::NEG_Z);
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    Affine3A::from_mat3_translation(Mat3::from_cols(right, back.cross(right), back), position)
+}

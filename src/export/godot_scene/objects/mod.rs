@@ -1,0 +1,61 @@
+//! Objects, as named nodes under their scene layers. Those of a crowded layer are streamed instead.
+
+mod crowd;
+mod model;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use self::model::ExportedModel;
+use super::folder::LevelFolder;
+use super::format::{SceneNode, SiblingNames, Variant};
+use crate::export::ExportProblem;
+use crate::progress::Progress;
+use crate::world::{Model, ModelId, Object, SceneLayerId, World};
+
+/// Godot takes about a second to load this many objects as nodes.
+const MAX_NODES_PER_LAYER: usize = 10_000;
+
+pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<SceneNode, ExportProblem> {
+    let scene = &world.scene;
+    let mut by_layer: BTreeMap<SceneLayerId, Vec<&Object>> = BTreeMap::new();
+    let mut placed = BTreeSet::new();
+    for object in scene.objects.all() {
+        by_layer.entry(object.layer).or_default().push(object);
+        placed.insert(object.model);
+    }
+    progress.begin(placed.len());
+    let write_model = |model: &Model| {
+        let exported = ExportedModel::write(model, folder)?;
+        progress.advance(1)?;
+        Ok((model.id, exported))
+    };
+    let library = scene.library.par_iter().filter(|model| placed.contains(&model.id));
+    let models = library.map(write_model).collect::<Result<BTreeMap<ModelId, ExportedModel>, ExportProblem>>()?;
+
+    let mut names = SiblingNames::default();
+    let mut nodes = Vec::new();
+    for layer in &scene.layers {
+        let mut objects = by_layer.remove(&layer.id).unwrap_or_default();
+        objects.retain(|object| models.contains_key(&object.model));
+        let mut node = SceneNode::new("Node3D", names.unique(&layer.settings.name)).shown(layer.settings.visible);
+        if let Some(draw_distance) = layer.settings.draw_distance {
+            node = node.with("script", Variant::script("draw_distance")).with("draw_distance", draw_distance);
+        }
+        // The user's own scenes are always nodes.
+        let is_mesh = |object: &Object| models[&object.model].parts.is_some();
+        if objects.iter().filter(|object| is_mesh(object)).count() > MAX_NODES_PER_LAYER {
+            let crowd: Vec<&Object> = objects.extract_if(.., |object| is_mesh(object)).collect();
+            node = node.with_children([crowd::write(world, layer, &crowd, &models, folder)?]);
+        }
+        objects.sort_by_key(|object| object.id);
+        let object_node = |object: &Object| {
+            let model = &models[&object.model];
+            SceneNode::instance(&model.scene_path, format!("{} {}", model.node_name, object.id.0))
+                .with("transform", object.pose.transform(&world.terrain))
+        };
+        nodes.push(node.with_children(objects.into_iter().map(object_node)));
+    }
+    Ok(SceneNode::new("Node3D", "Objects").with_children(nodes))
+}

@@ -1,0 +1,151 @@
+//! What a layer's plants are drawn as: billboards, or a mesh and its impostor.
+
+use std::cell::LazyCell;
+use std::io;
+
+use glam::{Vec2, Vec3, Vec4, vec2};
+use serde::{Deserialize, Serialize};
+
+use super::layout::cheapness;
+use crate::bake::{self, Impostor};
+use crate::export::godot_scene::folder::{Inputs, LevelFolder};
+use crate::export::godot_scene::format::{Channels, MeshSurface, Resource, Variant, array_mesh, texture_array};
+use crate::export::godot_scene::meshes::LazyBake;
+use crate::world::{BillboardStyle, Layer, Mesh, Picture, PlantArt, Vertex};
+
+/// An impostor is seen small and three views at once, which hides these coarser levels.
+const IMPOSTOR_ALBEDO: Channels = Channels([6, 6, 6, 8]);
+const IMPOSTOR_NORMALS: Channels = Channels([4, 4, 4, 4]);
+/// A mesh that is drawn this many times further than usual needs only half as wide an impostor.
+const HALF_SIZE_CHEAPNESS: f32 = 1.5;
+
+#[derive(Clone)]
+pub struct ExportedArt {
+    /// The billboard, or the impostor.
+    pub quads: Variant,
+    pub mesh: Option<Variant>,
+    pub notes: BakeNotes,
+}
+
+/// What only baking can tell of some art. It is kept in a file, so that the next export need not bake again.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct BakeNotes {
+    /// See [`bake::mean_colour`].
+    pub mean_colour: Vec4,
+    /// Of the mesh's coarsest LOD; 0 for billboards.
+    pub triangles: usize,
+}
+
+impl ExportedArt {
+    pub fn inputs(layer: &Layer) -> Inputs {
+        let settings = &layer.settings;
+        Inputs::new()
+            .and(layer.art.hash().0)
+            .and(settings.alpha_threshold)
+            .and(layer.atlas_cell_count())
+            .and_all(settings.colour_key.as_slice())
+            .and_all(&[settings.flip, settings.style == BillboardStyle::Crossed])
+    }
+
+    /// Layers with the same inputs share their files.
+    pub fn write(layer: &Layer, folder: LevelFolder) -> io::Result<Self> {
+        let files = ArtFiles { folder, inputs: Self::inputs(layer) };
+        match &layer.art {
+            PlantArt::Billboard(atlas) => files.write_billboards(layer, atlas),
+            PlantArt::Mesh(mesh) => files.write_mesh(mesh, layer.settings.alpha_threshold),
+        }
+    }
+}
+
+struct ArtFiles<'a> {
+    folder: LevelFolder<'a>,
+    inputs: Inputs,
+}
+
+impl ArtFiles<'_> {
+    fn write_billboards(&self, layer: &Layer, atlas: &Picture) -> io::Result<ExportedArt> {
+        let settings = &layer.settings;
+        let atlas_cells = LazyCell::new(|| {
+            bake::atlas_mip_levels(
+                &atlas.cut_out(settings.cutout()),
+                layer.atlas_cell_count(),
+                settings.alpha_threshold,
+            )
+        });
+        let is_crossed = settings.style == BillboardStyle::Crossed;
+        let material = Resource::material("billboard")
+            .with_uniform("atlas_cells", self.update("atlas.res", || texture_array(&atlas_cells, Channels::RGBA))?)
+            .with_uniform("is_crossed", is_crossed);
+        Ok(ExportedArt {
+            quads: self.quads(if is_crossed { &[Vec3::X, Vec3::Z] } else { &[Vec3::X] }, || material)?,
+            mesh: None,
+            notes: self.notes(|| BakeNotes { mean_colour: mean_colour(&atlas_cells), triangles: 0 })?,
+        })
+    }
+
+    fn write_mesh(&self, mesh: &Mesh, alpha_threshold: f32) -> io::Result<ExportedArt> {
+        let bake = LazyBake::new(mesh, alpha_threshold);
+        let impostor = LazyCell::new(|| Impostor::new(bake.get(), mesh.bounds(), alpha_threshold));
+        let notes = self.notes(|| BakeNotes {
+            mean_colour: mean_colour(&impostor.albedo),
+            triangles: bake.get().triangles(bake.get().lod_errors.len() - 1),
+        })?;
+        let first_level = usize::from(cheapness(notes.triangles) >= HALF_SIZE_CHEAPNESS);
+        let views = |views: &[Vec<Picture>], channels: Channels| {
+            texture_array(&views.iter().map(|mip_levels| &mip_levels[first_level..]).collect::<Vec<_>>(), channels)
+        };
+        let albedo = self.update("impostor_albedo.res", || views(&impostor.albedo, IMPOSTOR_ALBEDO))?;
+        let normals = self.update("impostor_normals.res", || views(&impostor.normals, IMPOSTOR_NORMALS))?;
+        let near_mesh = bake.write(self.folder, &self.directory(), |_| "plant_mesh")?;
+        let material = || {
+            Resource::material("impostor")
+                .with_uniform("albedo_views", albedo)
+                .with_uniform("normal_views", normals)
+                .with_uniform("centre", impostor.centre)
+                .with_uniform("extents", impostor.extents)
+                .with_uniform("is_foliage", mesh.submeshes().iter().any(|submesh| submesh.material.cut_out))
+        };
+        Ok(ExportedArt { quads: self.quads(&[Vec3::X], material)?, mesh: Some(near_mesh), notes })
+    }
+
+    fn quads(&self, axes: &[Vec3], material: impl FnOnce() -> Resource) -> io::Result<Variant> {
+        let material = self.update("quad_material.tres", material)?;
+        self.update("quads.tres", || quads(axes, material))
+    }
+
+    fn directory(&self) -> String {
+        format!("art/{:016x}", self.inputs.0)
+    }
+
+    fn update(&self, name: &str, make: impl FnOnce() -> Resource) -> io::Result<Variant> {
+        self.folder.update_resource(&format!("{}/{name}", self.directory()), self.inputs, make)
+    }
+
+    fn notes(&self, make: impl FnOnce() -> BakeNotes) -> io::Result<BakeNotes> {
+        let path = format!("{}/bake.notes", self.directory());
+        let mut made = None;
+        self.folder.update(&path, self.inputs, || Ok(serde_json::to_vec(made.insert(make()))?))?;
+        match made {
+            Some(notes) => Ok(notes),
+            None => Ok(serde_json::from_slice(&self.folder.read(&path)?)?),
+        }
+    }
+}
+
+fn mean_colour(pictures: &[Vec<Picture>]) -> Vec4 {
+    bake::mean_colour(pictures.iter().map(|mip_levels| &mip_levels[mip_levels.len() / 2]))
+}
+
+/// An upright unit quad along each axis, standing on the origin.
+fn quads(axes: &[Vec3], material: Variant) -> Resource {
+    let mut vertices = Vec::new();
+    let mut indices = Vec::new();
+    for &axis in axes {
+        indices.extend([0, 1, 2, 2, 1, 3].map(|corner| vertices.len() as u32 + corner));
+        vertices.extend([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| Vertex {
+            uv: vec2(corner.x, 1.0 - corner.y),
+            ..Vertex::at(axis * (corner.x - 0.5) + Vec3::Y * corner.y)
+        }));
+    }
+    array_mesh([MeshSurface::new(&vertices, &indices).with_material(material)])
+}

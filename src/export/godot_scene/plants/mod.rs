@@ -1,0 +1,161 @@
+//! Plants, as a quadtree of cells for each layer, which `plant_layer.gd` streams.
+
+mod art;
+mod cell;
+mod layout;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, UVec2, UVec3};
+use rayon::prelude::*;
+
+use self::art::ExportedArt;
+use self::cell::CellSummary;
+use self::layout::StreamLayout;
+use super::folder::{Inputs, LevelFolder, contents};
+use super::format::{Resource, SceneNode, SiblingNames, Variant};
+use crate::bake::PlantCover;
+use crate::export::ExportProblem;
+use crate::progress::Progress;
+use crate::world::{Aabb, Grid, Layer, World};
+
+/// Lower plants cast no shadow.
+const SHORTEST_SHADOW_CASTER_M: f32 = 1.0;
+
+/// A layer that has plants, with its art already in the level's folder.
+pub struct ExportedLayer<'a> {
+    pub layer: &'a Layer,
+    pub cover: PlantCover,
+    /// For each of the world's cells.
+    pub cells: Grid<CellSummary>,
+    art: ExportedArt,
+}
+
+impl<'a> ExportedLayer<'a> {
+    pub fn prepare_all(world: &'a World, folder: LevelFolder, progress: &Progress) -> Result<Vec<Self>, ExportProblem> {
+        let layers: Vec<&Layer> = world.layers.iter().filter(|layer| layer.plants.count() > 0).collect();
+        progress.begin(layers.len());
+        let mut written: BTreeMap<Inputs, ExportedArt> = BTreeMap::new();
+        let mut exported = Vec::new();
+        for layer in layers {
+            let inputs = ExportedArt::inputs(layer);
+            let art = match written.get(&inputs) {
+                Some(art) => art.clone(),
+                None => ExportedArt::write(layer, folder)?,
+            };
+            written.insert(inputs, art.clone());
+            let cover = PlantCover::new(layer, art.notes.mean_colour);
+            exported.push(Self { layer, cover, cells: summaries(world, layer), art });
+            progress.advance(1)?;
+        }
+        Ok(exported)
+    }
+
+    fn write(&self, world: &World, folder: LevelFolder, progress: &Progress) -> Result<Variant, ExportProblem> {
+        let layer = self.layer;
+        let layer_folder = format!("plants/{}", layer.id.0);
+        let layout = StreamLayout::new(layer, self.art.notes.triangles);
+        let write_cell = |&key: &UVec3| {
+            let mut inputs = Inputs::new()
+                .and(key)
+                .and(layer.atlas_cell_count())
+                .and(layout.cell_format(key.z))
+                .and(layout.position_step_m);
+            let mut corners = Vec::new();
+            for (at, summary) in self.cells.tiles_in(layout.world_cells(key)) {
+                inputs = inputs.and(at).and([summary.plants_hash, summary.ground_hash]);
+                corners.extend([summary.bounds.min, summary.bounds.max]);
+            }
+            folder.update_streamed(&layer_folder, key, inputs, || cell::cell(world, layer, &layout, key))?;
+            progress.check()?;
+            Ok((inputs.0, (key, Aabb::of(corners))))
+        };
+        let keys = layout.keys(layer);
+        let cells = keys.par_iter().with_max_len(1).map(write_cell).collect::<Result<Vec<_>, ExportProblem>>()?;
+        let (cell_inputs, cell_bounds): (Vec<u64>, Vec<(UVec3, Aabb)>) = cells.into_iter().unzip();
+
+        let bounds = layer.plant_bounds();
+        let mut index = Resource::data()
+            .with_meta("cells", Variant::dictionary(cell_bounds))
+            .with_meta("cell_size", layout.cell_m())
+            .with_meta("grid", layout.grid(layer, 0))
+            .with_meta("top_level", layout.top_level)
+            .with_meta("top_grid", layout.grid(layer, layout.top_level))
+            .with_meta("render_distance", layer.settings.render_distance)
+            .with_meta("thinning_distance", layout.thinning_distance_m)
+            .with_meta("mesh_size", layout.mesh_size_m)
+            .with_meta("max_mesh_distance", layout.max_mesh_distance_m)
+            .with_meta("radius", bounds.reach())
+            .with_meta("casts_shadows", bounds.size().y >= SHORTEST_SHADOW_CASTER_M)
+            .with_meta("quads", self.art.quads.clone())
+            .with_meta("uniforms", uniforms(world, layer))
+            .with_meta("contents", contents(&cell_inputs));
+        if let Some(mesh) = &self.art.mesh {
+            index = index.with_meta("mesh", mesh.clone());
+        }
+        if let Some(trunk) = layer.trunk() {
+            let shape = Resource::new("CylinderShape3D").with("radius", trunk.radius_m).with("height", trunk.height_m);
+            index = index
+                .with_meta("shape", folder.write_versioned(&format!("{layer_folder}/trunk"), &shape)?)
+                .with_meta("shape_transform", Affine3A::from_translation(trunk.centre));
+        }
+        Ok(folder.write_text(&format!("{layer_folder}/index.tres"), &index)?)
+    }
+}
+
+pub fn write(
+    world: &World,
+    layers: &[ExportedLayer],
+    folder: LevelFolder,
+    progress: &Progress,
+) -> Result<SceneNode, ExportProblem> {
+    progress.begin(layers.len());
+    let write_layer = |exported: &ExportedLayer| {
+        let index = exported.write(world, folder, progress)?;
+        progress.advance(1)?;
+        Ok(index)
+    };
+    let indices = layers.par_iter().map(write_layer).collect::<Result<Vec<Variant>, ExportProblem>>()?;
+    let mut names = SiblingNames::default();
+    let node = |(exported, index): (&ExportedLayer, Variant)| {
+        let collision = exported.layer.trunk().map(|_| {
+            SceneNode::new("Node3D", "Collision")
+                .with("script", Variant::script("plant_collision"))
+                .with("index", index.clone())
+        });
+        SceneNode::new("Node3D", names.unique(exported.layer.name()))
+            .shown(exported.layer.settings.visible)
+            .with("script", Variant::script("plant_layer"))
+            .with("index", index)
+            .with_children(collision)
+    };
+    Ok(SceneNode::new("Node3D", "Plants").with_children(layers.iter().zip(indices).map(node)))
+}
+
+fn summaries(world: &World, layer: &Layer) -> Grid<CellSummary> {
+    let coords: Vec<UVec2> = layer.plants.cells().tiles().map(|(at, _)| at).collect();
+    let summaries: Vec<CellSummary> = coords.par_iter().map(|&at| CellSummary::new(world, layer, at)).collect();
+    let mut grid = Grid::new(layer.plants.cells().size());
+    for (at, summary) in coords.into_iter().zip(summaries) {
+        grid.set(at, Some(Arc::new(summary)));
+    }
+    grid
+}
+
+/// What the layer's settings set in the materials of its art.
+fn uniforms(world: &World, layer: &Layer) -> Variant {
+    const LEAST_HEIGHT_M: f32 = 0.01;
+    let settings = &layer.settings;
+    let [tint_from, tint_to] = settings.variation.linear_tints();
+    Variant::dictionary([
+        ("stretch", Variant::from(layer.stretch())),
+        ("height_m", layer.plant_bounds().max.y.max(LEAST_HEIGHT_M).into()),
+        ("tint_from", tint_from.into()),
+        ("tint_to", tint_to.into()),
+        ("alpha_threshold", settings.alpha_threshold.into()),
+        ("wind", settings.wind.into()),
+        ("render_distance_m", settings.render_distance.into()),
+        ("towards_sun", world.environment.sky.light().towards_sun.into()),
+    ])
+}
