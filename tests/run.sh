@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(mesa-vulkan-drivers xvfb xdotool libxcursor1 libxi6 libxkbcommon-x11-0 libudev-dev pkg-config)
+packages=(mesa-vulkan-drivers xvfb xauth xdotool libxcursor1 libxi6 libxkbcommon-x11-0 libudev-dev pkg-config)
 if command -v dpkg-query >/dev/null; then
     missing=()
     for package in "${packages[@]}"; do

@@ -8,6 +8,7 @@ mod edits;
 mod engines;
 mod export;
 mod foliage;
+mod godot;
 mod import;
 mod lightmap;
 mod model;
