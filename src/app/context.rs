@@ -7,6 +7,7 @@ use eframe::egui;
 
 use super::dialogs::Dialogs;
 use super::document::{Deferred, Destination, Document, JobKind, JobOutput};
+use super::godot::GameRunner;
 use super::messages::Messages;
 use super::preferences::Preferences;
 use super::previews::Thumbnails;
@@ -14,6 +15,7 @@ use super::tools::ToolState;
 use super::viewport::Viewport;
 use super::window::Window;
 use crate::edit::Edit;
+use crate::export::Target;
 use crate::progress::Progress;
 use crate::world::World;
 
@@ -29,6 +31,7 @@ pub struct EditorContext<'a> {
     pub dialogs: &'a mut Dialogs,
     pub messages: &'a mut Messages,
     pub thumbnails: &'a mut Thumbnails,
+    pub game_runner: &'a mut GameRunner,
 }
 
 impl EditorContext<'_> {
@@ -64,6 +67,11 @@ impl EditorContext<'_> {
     /// Whether the document is to be closed, and work that the user can see is holding that up.
     pub fn is_close_delayed(&self) -> bool {
         self.document.is_waiting_to_close() && !self.document.activities().is_empty()
+    }
+
+    /// Each target is offered a folder of its own, since some have files of the same name.
+    pub fn export_folder(&self, target: Target) -> PathBuf {
+        self.home_folder().join(format!("{}-{}", self.document.name(), target.name()))
     }
 
     /// Where files that are made from the project go: beside it, if it has been saved.

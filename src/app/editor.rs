@@ -9,6 +9,7 @@ use super::autosave::Autosave;
 use super::background::POLL;
 use super::dialogs::{self, Dialogs, RecoveryDialog, StartScreen};
 use super::document::{Document, EditEvent, JobKind, LoadedWorld};
+use super::godot::GameRunner;
 use super::messages::Messages;
 use super::preferences::PreferenceFile;
 use super::previews::Thumbnails;
@@ -38,6 +39,7 @@ struct Interface {
     dialogs: Dialogs,
     messages: Messages,
     thumbnails: Thumbnails,
+    game_runner: GameRunner,
 }
 
 impl Editor {
@@ -80,6 +82,7 @@ impl Editor {
                 dialogs: Dialogs::new(launch.system_dialogs),
                 messages,
                 thumbnails: Thumbnails::default(),
+                game_runner: GameRunner::new(launch.search_path),
             },
             preferences,
             autosave,
@@ -142,6 +145,7 @@ impl Editor {
             dialogs: &mut self.interface.dialogs,
             messages: &mut self.interface.messages,
             thumbnails: &mut self.interface.thumbnails,
+            game_runner: &mut self.interface.game_runner,
         });
     }
 
@@ -155,6 +159,7 @@ impl Editor {
             }
             self.with_context(egui, |cx| job_results::handle(cx, job));
         }
+        self.interface.game_runner.report_failure(&mut self.interface.messages);
         self.poll_edits(egui);
         while let Some(action) = self.document.take_ready() {
             self.with_context(egui, |cx| files::run_deferred(cx, action));

@@ -2,8 +2,8 @@
 
 use anyhow::Context;
 
-use super::dialogs::{LayerDialog, Question, TerrainDialog};
-use super::document::{Destination, FinishedJob, JobOutput};
+use super::dialogs::{LayerDialog, PlayDialog, Question, TerrainDialog};
+use super::document::{Destination, FinishedJob, JobKind, JobOutput};
 use super::ui::widgets::sentence;
 use super::{EditorContext, files, tools};
 use crate::edit::SceneEdit;
@@ -13,12 +13,16 @@ pub fn handle(cx: &mut EditorContext, job: FinishedJob) {
     let source = cx.dialogs.take_submitted(job.kind);
     match job.result.and_then(|output| apply(cx, output)) {
         Ok(()) => {}
+        // The export may have been written by then.
+        Err(_) if job.was_cancelled && job.kind == JobKind::Play => cx.messages.info("Godot was not started"),
         Err(_) if job.was_cancelled => cx.messages.cancelled(job.kind.label()),
         Err(error) => {
             let text = sentence(&format!("{error:#}"));
             cx.messages.log_error(&text);
             if let Some(dialog) = source {
                 cx.dialogs.reopen(dialog);
+            } else if job.kind == JobKind::Play {
+                PlayDialog::open(cx);
             }
             cx.ask(Question::Failed(text));
         }
@@ -53,6 +57,11 @@ fn apply(cx: &mut EditorContext, output: JobOutput) -> anyhow::Result<()> {
         JobOutput::DamagedProject { path, damage } => cx.ask(Question::Salvage { path, damage }),
         JobOutput::Saved { result, then } => files::finish_save(cx, result, then),
         JobOutput::ExportBlocked(blocked) => cx.ask(Question::ReplaceInExport(blocked)),
+        JobOutput::Playable { level, warnings } => {
+            cx.game_runner.play(&level, cx.egui)?;
+            cx.messages.info("Playing in Godot");
+            cx.messages.warn_of(warnings);
+        }
         JobOutput::Written { summary, warnings } => {
             cx.messages.info(summary);
             cx.messages.warn_of(warnings);

@@ -11,6 +11,7 @@ mod dialogs;
 mod document;
 mod editor;
 mod files;
+mod godot;
 mod job_results;
 mod messages;
 mod panels;
@@ -47,6 +48,8 @@ pub struct LaunchOptions {
     pub system_dialogs: bool,
     /// Whether to show the start screen when there is no file to open and no work to recover.
     pub start_screen: bool,
+    /// The folders in which Godot is looked for.
+    pub search_path: Vec<PathBuf>,
     pub work_gate: WorkGate,
 }
 
@@ -64,6 +67,7 @@ impl LaunchOptions {
             home: home.unwrap_or_else(|| std::env::temp_dir().join("sward")),
             system_dialogs: true,
             start_screen: true,
+            search_path: std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect(),
             work_gate: WorkGate::default(),
         }
     }

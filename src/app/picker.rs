@@ -92,9 +92,11 @@ impl FileQuery {
         Self { title, mode: PickMode::Save(name), extensions }
     }
 
+    /// A query with no extensions takes any file.
     pub fn accepts(&self, path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|extension| self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+        let is_known =
+            |extension: &std::ffi::OsStr| self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        self.extensions.is_empty() || path.extension().is_some_and(is_known)
     }
 
     /// `has_asked` says whether the dialog has asked about replacing the file as it was named.

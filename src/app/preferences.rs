@@ -67,6 +67,9 @@ impl Default for Toggles {
 pub struct ExportChoice {
     pub options: export::ExportOptions,
     pub folder: String,
+    /// Whether each save repeats it.
+    #[serde(default)]
+    pub on_save: bool,
 }
 
 /// Paths are kept as text, which JSON needs; one that is not valid Unicode is simply not found again.
@@ -83,6 +86,9 @@ pub struct Preferences {
     pub last_folder: Option<String>,
     /// By project path; an untitled world's is under the empty path, until another is opened.
     pub exports: BTreeMap<String, ExportChoice>,
+    /// Where Play in Godot exports to, by project path likewise.
+    pub play_folders: BTreeMap<String, String>,
+    pub godot_program: Option<String>,
 }
 
 impl Preferences {
@@ -102,6 +108,14 @@ impl Preferences {
         self.recent.insert(0, text);
         self.recent.truncate(RECENT_PROJECTS);
         self.remember_folder_of(path);
+    }
+
+    /// Gives the untitled world's choices to the project that it was saved as, or drops them.
+    pub fn hand_over_untitled(&mut self, project: Option<String>) {
+        self.exports.extend(project.clone().zip(self.exports.get("").cloned()));
+        self.play_folders.extend(project.zip(self.play_folders.get("").cloned()));
+        self.exports.remove("");
+        self.play_folders.remove("");
     }
 
     pub fn remember_folder_of(&mut self, path: &Path) {

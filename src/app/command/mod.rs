@@ -90,6 +90,11 @@ commands! {
         Export: "Export…", Icon::Export, control(Key::E), Nothing,
             "gltf godot unity unreal obj csv heightmap maps freeworld3d";
         ExportAgain: "Export Again", None, control_shift(Key::E), Nothing;
+        ExportOnSave: "Export on Save", None, None, Nothing, "automatic sync";
+    }
+    Some("File") => {
+        PlayInGodot: "Play in Godot", Icon::Play, key(Key::F5), Nothing, "run game test";
+        SetUpGodot: "Godot Setup…", None, None, Nothing, "play program path folder";
     }
     Some("File") => {
         Quit: "Quit", None, control(Key::Q), Nothing;

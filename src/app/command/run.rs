@@ -2,8 +2,8 @@
 
 use super::{Command, Requirement};
 use crate::app::dialogs::{
-    CommandPalette, ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, ResizeDialog,
-    ScreenshotDialog, ShortcutSheet, SkyboxDialog, TerrainDialog,
+    CommandPalette, ErodeDialog, ExportDialog, GenerateDialog, GroundDialog, LayerDialog, ModelDialog, PlayDialog,
+    ResizeDialog, ScreenshotDialog, ShortcutSheet, SkyboxDialog, TerrainDialog,
 };
 use crate::app::document::{Deferred, Destination, OutputFile, PictureSlot, SaveTarget};
 use crate::app::picker::FileUse;
@@ -37,6 +37,9 @@ impl EditorContext<'_> {
         Some(match command {
             Walk => self.viewport.controller.camera_mode() == CameraMode::Walking,
             TopDown => self.viewport.controller.camera_mode() == CameraMode::TopDown,
+            ExportOnSave => {
+                self.preferences.exports.get(&self.document.preference_key()).is_some_and(|choice| choice.on_save)
+            }
             Wireframe => toggles.wireframe,
             Contours => toggles.contours,
             Grid => toggles.grid,
@@ -47,12 +50,12 @@ impl EditorContext<'_> {
             History => toggles.history,
             Messages => toggles.messages,
             LightTheme => toggles.light_theme,
-            New | Open | Save | SaveAs | ImportHeightmap | ImportFreeworld | Export | ExportAgain | Quit | Undo
-            | Redo | DuplicateSelection | DeleteSelection | SmallerBrush | LargerBrush | Generate | Erode | Resize
-            | NewLayer | NewGround | NewModel | Fill | LoadPlants | ImportDensityMap | ExportDensityMap | LoadBiome
-            | FrameAll | Screenshot | LargerInterface | SmallerInterface | UsualInterface | Palette | Shortcuts
-            | Skybox | BakeLightmap | SaveViewpoint | TerrainTab | GroundTab | VegetationTab | SceneTab | SkyTab
-            | CameraTab | FocusPanel => return None,
+            New | Open | Save | SaveAs | ImportHeightmap | ImportFreeworld | Export | ExportAgain | PlayInGodot
+            | SetUpGodot | Quit | Undo | Redo | DuplicateSelection | DeleteSelection | SmallerBrush | LargerBrush
+            | Generate | Erode | Resize | NewLayer | NewGround | NewModel | Fill | LoadPlants | ImportDensityMap
+            | ExportDensityMap | LoadBiome | FrameAll | Screenshot | LargerInterface | SmallerInterface
+            | UsualInterface | Palette | Shortcuts | Skybox | BakeLightmap | SaveViewpoint | TerrainTab | GroundTab
+            | VegetationTab | SceneTab | SkyTab | CameraTab | FocusPanel => return None,
         })
     }
 
@@ -71,6 +74,9 @@ impl EditorContext<'_> {
             Command::ImportFreeworld => files::pick(self, FileUse::ImportFreeworld),
             Command::Export => ExportDialog::open(self),
             Command::ExportAgain => ExportDialog::repeat_last(self),
+            Command::ExportOnSave => ExportDialog::toggle_on_save(self),
+            Command::PlayInGodot => PlayDialog::play(self),
+            Command::SetUpGodot => PlayDialog::open(self),
             Command::Quit => self.close_document(Destination::Quit),
 
             Command::Undo => {

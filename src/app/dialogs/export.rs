@@ -1,12 +1,10 @@
 //! Chooses an export's target and folder, and remembers them for each project.
 
-use std::path::PathBuf;
-
 use eframe::egui::Ui;
 
 use super::{Dialog, Outcome, confirm};
 use crate::app::EditorContext;
-use crate::app::document::{Deferred, JobKind};
+use crate::app::document::{Deferred, ExportPurpose, ExportRequest, JobKind};
 use crate::app::picker::{FileQuery, PickMode};
 use crate::app::preferences::ExportChoice;
 use crate::app::ui::file_field::FileField;
@@ -17,33 +15,47 @@ use crate::world::limits;
 pub struct ExportDialog {
     options: ExportOptions,
     folder: FileField,
-}
-
-fn project_key(cx: &EditorContext) -> String {
-    cx.document.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
-}
-
-/// Each target gets a folder of its own, since some have files of the same name.
-fn suggested_folder(cx: &EditorContext, target: Target) -> PathBuf {
-    cx.home_folder().join(format!("{}-{}", cx.document.name(), target.name()))
+    on_save: bool,
 }
 
 impl ExportDialog {
-    pub fn open(cx: &mut EditorContext) {
-        let remembered = cx.preferences.exports.get(&project_key(cx));
+    fn new(cx: &EditorContext) -> Self {
+        let remembered = cx.preferences.exports.get(&cx.document.preference_key());
         let options = remembered.map(|choice| choice.options).unwrap_or_default();
-        let folder =
-            remembered.map_or_else(|| suggested_folder(cx, options.target), |choice| choice.folder.clone().into());
-        cx.dialogs.open(Self { options, folder: FileField::new(Some(&folder)) });
+        let folder = remembered.map_or_else(|| cx.export_folder(options.target), |choice| choice.folder.clone().into());
+        Self {
+            options,
+            folder: FileField::new(Some(&folder)),
+            on_save: remembered.is_some_and(|choice| choice.on_save),
+        }
+    }
+
+    pub fn open(cx: &mut EditorContext) {
+        cx.dialogs.open(Self::new(cx));
     }
 
     /// Repeats the project's last export, or asks if it has had none.
     pub fn repeat_last(cx: &mut EditorContext) {
-        match cx.preferences.exports.get(&project_key(cx)) {
-            Some(choice) => cx.document.defer(Deferred::Export(choice.clone())),
+        match cx.preferences.exports.get(&cx.document.preference_key()).cloned() {
+            Some(choice) => start(cx, choice),
             None => Self::open(cx),
         }
     }
+
+    /// Turns the export on each save on or off, or asks for an export if the project has had none.
+    pub fn toggle_on_save(cx: &mut EditorContext) {
+        let Some(choice) = cx.preferences.exports.get_mut(&cx.document.preference_key()) else {
+            return cx.dialogs.open(Self { on_save: true, ..Self::new(cx) });
+        };
+        choice.on_save ^= true;
+        if choice.on_save {
+            cx.messages.info(format!("Each save now exports to {}", choice.folder));
+        }
+    }
+}
+
+fn start(cx: &mut EditorContext, choice: ExportChoice) {
+    cx.document.defer(Deferred::Export(ExportRequest { choice, purpose: ExportPurpose::Files }));
 }
 
 impl Dialog for ExportDialog {
@@ -60,8 +72,8 @@ impl Dialog for ExportDialog {
         let before = self.options.target;
         fields::list(ui, "Target", &mut self.options.target, &targets);
         let target = self.options.target;
-        if target != before && self.folder.path() == Some(suggested_folder(cx, before)) {
-            self.folder = FileField::new(Some(&suggested_folder(cx, target)));
+        if target != before && self.folder.path() == Some(cx.export_folder(before)) {
+            self.folder = FileField::new(Some(&cx.export_folder(target)));
         }
         if target.is_mesh() {
             fields::number(ui, "Terrain Error", &mut self.options.error_m, limits::RISE)
@@ -78,6 +90,8 @@ impl Dialog for ExportDialog {
             "Folder",
             FileQuery { title: "Export Folder", mode: PickMode::Folder, extensions: &[] },
         );
+        fields::toggle(ui, "Export on Save", &mut self.on_save)
+            .on_hover_text("Repeat this export each time the project is saved");
         fields::row(ui, "Size", |ui| {
             ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(cx.world).div_ceil(1_000_000))))
         });
@@ -88,9 +102,13 @@ impl Dialog for ExportDialog {
             &format!("{help}. This target's last export in the folder is replaced, and other files are left alone."),
         );
         confirm(ui, "Export", self.folder.path(), |folder| {
-            let choice = ExportChoice { options: self.options, folder: folder.display().to_string() };
-            cx.preferences.exports.insert(project_key(cx), choice.clone());
-            cx.document.defer(Deferred::Export(choice));
+            let choice =
+                ExportChoice { options: self.options, folder: folder.display().to_string(), on_save: self.on_save };
+            if target == Target::GodotScene {
+                cx.preferences.play_folders.insert(cx.document.preference_key(), choice.folder.clone());
+            }
+            cx.preferences.exports.insert(cx.document.preference_key(), choice.clone());
+            start(cx, choice);
         })
         .submitting(JobKind::Export)
     }

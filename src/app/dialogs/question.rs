@@ -44,9 +44,9 @@ impl Question {
             Self::UnsavedChanges { name, .. } => format!("Save the changes to {name}?"),
             Self::NotSaved { error, .. } => format!("{}\n\nYour work is still open.", sentence(&error.to_string())),
             Self::ReplaceFile { path, .. } => format!("{} already exists.", path.display()),
-            Self::ReplaceInExport(BlockedExport { choice, files, .. }) => format!(
+            Self::ReplaceInExport(BlockedExport { request, files, .. }) => format!(
                 "This export would replace files in {} that Sward did not write, or that have changed since:\n\n{}",
-                choice.folder,
+                request.choice.folder,
                 files.join("\n")
             ),
             Self::Salvage { path, damage } => format!(
@@ -86,9 +86,9 @@ impl Question {
                 cx.document.defer(Deferred::Save { target: SaveTarget::File(error.path, Existing::Replace), then });
             }
             (Self::ReplaceFile { path, purpose }, _) => files::use_file(cx, purpose, path),
-            (Self::ReplaceInExport(BlockedExport { world, mut choice, .. }), _) => {
-                choice.options.force = true;
-                files::export(cx, world, choice);
+            (Self::ReplaceInExport(BlockedExport { world, mut request, .. }), _) => {
+                request.choice.options.force = true;
+                files::export(cx, world, request);
             }
             (Self::Salvage { path, .. }, _) => files::salvage(cx, path),
             (Self::Failed(_), _) => {}

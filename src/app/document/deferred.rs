@@ -16,7 +16,7 @@ pub enum Deferred {
         target: SaveTarget,
         then: Option<Destination>,
     },
-    Export(ExportChoice),
+    Export(ExportRequest),
     Write {
         file: OutputFile,
         path: PathBuf,
@@ -29,6 +29,22 @@ impl Deferred {
     pub(super) fn is_close(&self) -> bool {
         matches!(self, Self::Close(_))
     }
+}
+
+#[derive(PartialEq)]
+pub struct ExportRequest {
+    pub choice: ExportChoice,
+    pub purpose: ExportPurpose,
+}
+
+#[derive(PartialEq)]
+pub enum ExportPurpose {
+    /// The user asked for the files.
+    Files,
+    AfterSave,
+    Play {
+        program: PathBuf,
+    },
 }
 
 pub enum SaveTarget {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
-use super::{Activity, ActivityId, Destination, LoadedWorld, WorkGate};
-use crate::app::preferences::ExportChoice;
+use super::{Activity, ActivityId, Destination, ExportRequest, LoadedWorld, WorkGate};
+use crate::app::godot::PlayableLevel;
 use crate::edit::{AtlasCellChoice, BrushShape, Edit};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Project, ProjectError};
@@ -15,6 +15,7 @@ use crate::world::{LayerId, Picture, PlantPosition, RoadId, World};
 pub enum JobKind {
     Save,
     Export,
+    Play,
     SaveBiome,
     ExportDensityMap,
     Screenshot,
@@ -42,6 +43,7 @@ impl JobKind {
         match self {
             Self::Save => ("Saving", Effect::WritesFiles),
             Self::Export | Self::ExportDensityMap => ("Exporting", Effect::WritesFiles),
+            Self::Play => ("Starting Godot", Effect::WritesFiles),
             Self::SaveBiome => ("Saving biome", Effect::WritesFiles),
             Self::Screenshot => ("Rendering", Effect::WritesFiles),
             Self::Open => ("Opening", Effect::ReplacesWorld),
@@ -99,6 +101,10 @@ pub enum JobOutput {
         then: Option<Destination>,
     },
     ExportBlocked(BlockedExport),
+    Playable {
+        level: PlayableLevel,
+        warnings: Vec<String>,
+    },
     Written {
         summary: String,
         warnings: Vec<String>,
@@ -114,7 +120,7 @@ impl JobOutput {
 /// An export that wrote nothing, because it would have replaced the user's own `files`.
 pub struct BlockedExport {
     pub world: Arc<World>,
-    pub choice: ExportChoice,
+    pub request: ExportRequest,
     pub files: Vec<String>,
 }
 

@@ -8,7 +8,9 @@ mod jobs;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::Duration;
 
-pub use deferred::{Deferred, Destination, LoadedWorld, OutputFile, SaveTarget, ScreenshotSettings};
+pub use deferred::{
+    Deferred, Destination, ExportPurpose, ExportRequest, LoadedWorld, OutputFile, SaveTarget, ScreenshotSettings,
+};
 pub use edits::{EditEvent, EditQueue, is_erasing};
 pub use jobs::{BlockedExport, FinishedJob, JobKind, JobOutput, Jobs, PictureSlot};
 
@@ -99,6 +101,11 @@ impl Document {
         stem.map_or("Untitled".into(), |stem| stem.to_string_lossy().into_owned())
     }
 
+    /// Under which the preferences keep this project's choices. An untitled world's is empty.
+    pub fn preference_key(&self) -> String {
+        self.project.as_ref().map(|project| project.path().display().to_string()).unwrap_or_default()
+    }
+
     pub fn is_unsaved(&self) -> bool {
         match &self.project {
             Some(project) => !project.holds(self.history().world()),
@@ -141,6 +148,10 @@ impl Document {
         if action.is_close() {
             self.cancel_close();
         }
+        if let Deferred::Export(request) = &action {
+            // One that is still waiting would write the same.
+            self.deferred.retain(|waiting| !matches!(waiting, Deferred::Export(other) if other == request));
+        }
         self.deferred.push(action);
     }
 
@@ -159,7 +170,7 @@ impl Document {
         }
         let index = self.deferred.iter().position(|action| match action {
             Deferred::Save { .. } | Deferred::Write { .. } => true,
-            Deferred::Export(_) => !self.jobs.any(|kind| kind == JobKind::Export),
+            Deferred::Export(_) => !self.jobs.any(|kind| matches!(kind, JobKind::Export | JobKind::Play)),
             Deferred::Close(_) => self.deferred.len() == 1 && !self.jobs.any(JobKind::writes_files),
         })?;
         Some(self.deferred.remove(index))

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use crate::app::EditorContext;
-use crate::app::document::{BlockedExport, JobKind, JobOutput, OutputFile, ScreenshotSettings};
-use crate::app::preferences::ExportChoice;
+use crate::app::document::{
+    BlockedExport, ExportPurpose, ExportRequest, JobKind, JobOutput, OutputFile, ScreenshotSettings,
+};
+use crate::app::godot::{Godot, PlayableLevel};
 use crate::edit::BiomeKit;
 use crate::export::{self, ExportError, ExportProblem};
 use crate::progress::Progress;
@@ -15,24 +17,37 @@ use crate::project::{Existing, Project};
 use crate::render::Renderer;
 use crate::world::World;
 
-pub fn export(cx: &mut EditorContext, world: Arc<World>, choice: ExportChoice) {
-    cx.start_job(JobKind::Export, move |progress| {
-        let folder = Path::new(&choice.folder);
-        match export::export(&world, choice.options, folder, progress) {
-            Ok(files) => Ok(JobOutput::Written {
-                summary: export::summary(files.len(), folder),
-                warnings: [
-                    export::omissions(&world, choice.options.target),
-                    export::missing_godot_scenes(&world, choice.options.target, folder),
-                ]
-                .concat(),
-            }),
-            Err(ExportError { problem: ExportProblem::WouldReplace { files }, .. }) => {
-                Ok(JobOutput::ExportBlocked(BlockedExport { world, choice, files }))
-            }
-            Err(error) => Err(error.into()),
+pub fn export(cx: &mut EditorContext, world: Arc<World>, request: ExportRequest) {
+    let kind = if matches!(request.purpose, ExportPurpose::Play { .. }) { JobKind::Play } else { JobKind::Export };
+    cx.start_job(kind, move |progress| run_export(world, request, progress));
+}
+
+fn run_export(world: Arc<World>, request: ExportRequest, progress: &Progress) -> anyhow::Result<JobOutput> {
+    let godot = match &request.purpose {
+        ExportPurpose::Play { program } => Some(Godot::checked(program, progress)?),
+        ExportPurpose::Files | ExportPurpose::AfterSave => None,
+    };
+    let is_after_save = request.purpose == ExportPurpose::AfterSave;
+    let folder = Path::new(&request.choice.folder);
+    let target = request.choice.options.target;
+    let files = match export::export(&world, request.choice.options, folder, progress) {
+        Ok(files) => files,
+        Err(ExportError { problem: ExportProblem::WouldReplace { files }, .. }) => {
+            return Ok(JobOutput::ExportBlocked(BlockedExport { world, request, files }));
         }
-    });
+        Err(error) if is_after_save => anyhow::bail!("the project is saved, but Sward {error}"),
+        Err(error) => return Err(error.into()),
+    };
+    // What is left out was said when the export was set up, and need not be at every save.
+    let warnings = if is_after_save {
+        Vec::new()
+    } else {
+        [export::omissions(&world, target), export::missing_godot_scenes(&world, target, folder)].concat()
+    };
+    Ok(match godot {
+        Some(godot) => JobOutput::Playable { level: PlayableLevel::prepare(godot, folder, progress)?, warnings },
+        None => JobOutput::Written { summary: export::summary(files.len(), folder), warnings },
+    })
 }
 
 pub(super) fn write(cx: &mut EditorContext, file: OutputFile, path: PathBuf) {

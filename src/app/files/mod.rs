@@ -24,7 +24,7 @@ use crate::project::{self, Existing};
 pub fn run_deferred(cx: &mut EditorContext, action: Deferred) {
     match action {
         Deferred::Save { target, then } => save::start_save(cx, target, then),
-        Deferred::Export(choice) => export(cx, Arc::clone(cx.world), choice),
+        Deferred::Export(request) => export(cx, Arc::clone(cx.world), request),
         Deferred::Write { file, path } => export::write(cx, file, path),
         Deferred::Close(destination) => open::close_document(cx, destination),
     }

@@ -32,7 +32,7 @@ fn replace_document(cx: &mut EditorContext, mut loaded: LoadedWorld) {
         cx.messages.info("Recovered. Save to keep this work");
     }
     cx.messages.warn_of(std::mem::take(&mut loaded.warnings));
-    cx.preferences.exports.remove("");
+    cx.preferences.hand_over_untitled(None);
     cx.dialogs.close_with_document();
     cx.viewport.reset_camera(&loaded.world);
     *cx.tools = ToolState::new(&loaded.world);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::app::EditorContext;
 use crate::app::dialogs::Question;
-use crate::app::document::{Destination, JobKind, JobOutput, SaveTarget};
+use crate::app::document::{Deferred, Destination, ExportPurpose, ExportRequest, JobKind, JobOutput, SaveTarget};
 use crate::app::picker::FileUse;
 use crate::project::{Project, ProjectError, ProjectProblem};
 
@@ -31,6 +31,11 @@ pub fn finish_save(cx: &mut EditorContext, result: Result<Project, ProjectError>
             cx.preferences.remember_project(project.path());
             cx.messages.info(format!("Saved {}", project.path().display()));
             cx.document.project = Some(project);
+            let key = cx.document.preference_key();
+            cx.preferences.hand_over_untitled(Some(key.clone()));
+            if let Some(choice) = cx.preferences.exports.get(&key).filter(|choice| choice.on_save).cloned() {
+                cx.document.defer(Deferred::Export(ExportRequest { choice, purpose: ExportPurpose::AfterSave }));
+            }
             if let Some(destination) = then {
                 cx.close_document(destination);
             }

@@ -12,7 +12,7 @@ use crate::app::ui::widgets;
 
 const MENU_WIDTH: f32 = 290.0;
 const TOOLBAR: [&[Command]; 5] = [
-    &[New, Open, Save, Export],
+    &[New, Open, Save, Export, PlayInGodot],
     &[Undo, Redo, History],
     &[FrameAll, TopDown, Walk, Minimap],
     &[Wireframe, Contours, Lighting, Wind],

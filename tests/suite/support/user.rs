@@ -47,6 +47,7 @@ impl User {
             home: sandbox.path("home"),
             system_dialogs: false,
             start_screen,
+            search_path: vec![sandbox.path("bin")],
             work_gate: work_gate.clone(),
         };
         let builder = Harness::builder()

@@ -19,7 +19,7 @@ fn the_palette_finds_a_tool_and_a_command_by_what_it_leads_to() {
     search(&mut user, "marker");
     user.drag(&[[20.0, 30.0]]);
     assert_eq!(user.world().scene.markers.len(), 1);
-    search(&mut user, "GODOT");
+    search(&mut user, "UNREAL");
     assert!(user.sees("Export World"));
 }
 

@@ -4,6 +4,8 @@ mod camera;
 mod clicks;
 mod files;
 mod finish;
+#[cfg(unix)]
+mod godot;
 mod land;
 mod losses;
 mod scene;
