@@ -153,7 +153,7 @@ impl Editor {
     fn poll(&mut self, egui: &egui::Context) {
         let was_busy = self.is_busy();
         self.with_context(egui, files::poll_picker);
-        for job in self.document.jobs.poll() {
+        for job in self.document.jobs.poll(self.document.edits.is_idle()) {
             if job.kind == JobKind::Save {
                 self.autosave.invalidate();
             }

@@ -186,10 +186,14 @@ impl Jobs {
     }
 
     /// A cancelled job ends at once, unless it writes files: only it can say whether it stopped in time.
-    pub fn poll(&mut self) -> Vec<FinishedJob> {
+    /// One that serves the world waits until `are_edits_done`, or its own edit would take back those still queued.
+    pub fn poll(&mut self, are_edits_done: bool) -> Vec<FinishedJob> {
         let mut finished = Vec::new();
         self.running.retain(|job| {
             let was_cancelled = job.task.progress().check().is_err();
+            if !are_edits_done && !was_cancelled && job.kind.describe().1 == Effect::ServesWorld {
+                return true;
+            }
             let result =
                 if was_cancelled && !job.kind.writes_files() { Some(Err(Cancelled.into())) } else { job.task.poll() };
             let Some(result) = result else { return true };
