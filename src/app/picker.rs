@@ -57,6 +57,9 @@ impl FileUse {
                     PictureSlot::GroundTexture(_) => "Choose a Texture",
                     PictureSlot::GroundNormalMap(_) => "Choose a Normal Map",
                     PictureSlot::RoadStrip(_) => "Choose a Road Texture",
+                    PictureSlot::Stamp { .. } => {
+                        return FileQuery::open("Choose a Heightmap to Stamp", import::HEIGHTMAP_EXTENSIONS);
+                    }
                 };
                 FileQuery::open(title, import::PICTURE_EXTENSIONS)
             }

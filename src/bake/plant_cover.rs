@@ -58,7 +58,10 @@ pub fn plant_colours(world: &World, covers: &[PlantCover], texels: PageTexels) -
     let colour_at = |texel: UVec2| {
         let sum: Vec4 = layers
             .iter()
-            .map(|(cover, density)| (cover.colour * SELF_SHADOW).extend(1.0) * density.at(texel) * cover.area_m2)
+            .map(|(cover, density)| {
+                let shown = density.at(texel) * world.grading.uncleared_share(cover.layer, texels.xz(texel));
+                (cover.colour * SELF_SHADOW).extend(1.0) * shown * cover.area_m2
+            })
             .sum();
         sum / (sum.w + HALF_COVER) * (1.0 - world.road_effects.cleared().get(texels.sample(texel)))
     };

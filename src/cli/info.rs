@@ -4,13 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::{Context, ensure};
 use clap::Args;
+use glam::Vec2;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::terminal::{self, warn, warn_of, with_progress_read_only};
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Layer, Object, PlantArt, Scene, World};
+use crate::world::{GroundMix, Layer, Object, PlantArt, Scene, World};
 
 const OBJECT_LIST: &str = "object_list";
 
@@ -23,6 +25,9 @@ pub struct InfoArgs {
     /// List a project's objects, with their ids
     #[arg(long)]
     objects: bool,
+    /// Say what is at a point of a project's map: its height, water, road and ground. May be given several times
+    #[arg(long, value_name = "X,Z", value_parser = parse_xz)]
+    at: Vec<Vec2>,
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -36,14 +41,14 @@ impl InfoArgs {
 
     fn report(&self) -> anyhow::Result<Report> {
         let facts = match if self.raw.is_some() { FileKind::Elevation } else { FileKind::of(&self.file)? } {
-            FileKind::Project => return Ok(self.world_report("project", super::open(&self.file)?.1)),
+            FileKind::Project => return self.world_report("project", super::open(&self.file)?.1),
             FileKind::Freeworld => {
                 let imported =
                     with_progress_read_only("Reading", |progress| import::read_freeworld(&self.file, progress))?;
                 for warning in &imported.warnings {
                     warn(warning);
                 }
-                return Ok(self.world_report("freeworld", Arc::new(imported.value)));
+                return self.world_report("freeworld", Arc::new(imported.value));
             }
             FileKind::Picture | FileKind::Elevation => {
                 let raster = import::read_raster(&self.file, self.raw)?;
@@ -79,12 +84,41 @@ impl InfoArgs {
                 json!({"kind": "plants", "cells": file.cells, "plants": file.positions.len(), "attributes": file.attributes.is_some()})
             }
         };
+        ensure!(self.at.is_empty(), "--at needs a project, and {} is none", self.file.display());
         Ok(Report { facts, objects_of: None })
     }
 
-    fn world_report(&self, kind: &str, world: Arc<World>) -> Report {
-        Report { facts: describe_world(kind, &world), objects_of: self.objects.then_some(world) }
+    fn world_report(&self, kind: &str, world: Arc<World>) -> anyhow::Result<Report> {
+        let mut facts = describe_world(kind, &world);
+        if !self.at.is_empty() {
+            facts["at"] = self.at.iter().map(|&xz| describe_point(&world, xz)).collect::<anyhow::Result<_>>()?;
+        }
+        Ok(Report { facts, objects_of: self.objects.then_some(world) })
     }
+}
+
+fn parse_xz(text: &str) -> anyhow::Result<Vec2> {
+    let (x, z) = text.split_once(',').context("expected two numbers with a comma between them")?;
+    Ok(Vec2::new(x.trim().parse()?, z.trim().parse()?))
+}
+
+fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
+    let Vec2 { x, y: z } = world.terrain.extent_m();
+    ensure!(world.terrain.contains(xz), "--at {},{} is off the terrain, which is {x} by {z} m", xz.x, xz.y);
+    let height = world.terrain.height_at(xz);
+    let water = world.environment.water.as_ref().map(|water| water.level).filter(|&level| level > height);
+    let is_on_road = world.road_effects.courses().iter().any(|centreline| centreline.covers(xz));
+    let mix = GroundMix::new(world, world.terrain.rect());
+    let shares = world.ground.iter().enumerate().map(|(index, layer)| (layer.name(), mix.weight_at(index, xz)));
+    let areas = world.areas.iter().filter(|area| area.settings.is_active() && area.settings.outline().contains(xz));
+    Ok(json!({
+        "point": xz,
+        "height": height,
+        "water": water,
+        "road": is_on_road.then_some(height),
+        "ground": shares.filter(|&(_, share)| share > 0.0).collect::<Value>(),
+        "areas": areas.map(|area| area.name()).collect::<Vec<_>>(),
+    }))
 }
 
 /// A list of objects may run to millions, so each is described only as it is printed.
@@ -151,7 +185,7 @@ impl Serialize for ObjectList<'_> {
     }
 }
 
-/// Layers count the plants that an export has; those under roads and in holes are counted apart.
+/// Layers count the plants that an export has; those that are hidden are counted apart.
 fn describe_world(kind: &str, whole: &World) -> Value {
     let world = whole.without_hidden_plants();
     let layer = |layer: &Layer| {
@@ -169,6 +203,7 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "ground": world.ground.iter().map(|layer| layer.name()).collect::<Vec<_>>(),
         "models": world.scene.library.iter().map(|model| &model.name).collect::<Vec<_>>(),
         "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
+        "areas": world.areas.iter().map(|area| area.name()).collect::<Vec<_>>(),
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,

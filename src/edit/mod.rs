@@ -1,5 +1,6 @@
 //! Every change to a world. The editor's tools and `sward edit` apply the same [`Edit`] values.
 
+mod areas;
 mod bands;
 mod brush;
 mod history;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+pub use self::areas::AreaEdit;
 pub use self::brush::*;
 pub use self::history::History;
 pub use self::removals::removals;
@@ -112,6 +114,7 @@ pub enum Edit {
 
     Terrain(TerrainEdit),
     Ground(GroundEdit),
+    Area(AreaEdit),
     Scene(SceneEdit),
 }
 
@@ -124,6 +127,12 @@ impl From<TerrainEdit> for Edit {
 impl From<GroundEdit> for Edit {
     fn from(edit: GroundEdit) -> Self {
         Self::Ground(edit)
+    }
+}
+
+impl From<AreaEdit> for Edit {
+    fn from(edit: AreaEdit) -> Self {
+        Self::Area(edit)
     }
 }
 
@@ -158,6 +167,7 @@ impl Edit {
             Self::AddBiomeKit(_) => "Load Biome",
             Self::Terrain(edit) => edit.label(),
             Self::Ground(edit) => edit.label(),
+            Self::Area(edit) => edit.label(),
             Self::Scene(edit) => edit.label(),
         }
     }
@@ -237,6 +247,7 @@ impl Edit {
                     matches!(edit, TerrainEdit::MoveEdges(_)) || !old.has_layout_of(&world.sculpted);
             }
             Self::Ground(edit) => edit.apply(world, report, progress)?,
+            Self::Area(edit) => edit.apply(world, report, progress)?,
             Self::Scene(edit) => edit.apply(world, report, progress)?,
         }
         Ok(())

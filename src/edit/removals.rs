@@ -25,7 +25,7 @@ pub fn removals(before: &World, after: &World) -> Vec<String> {
 }
 
 fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
-    let changed_tiles = tiles_that_hide_differently(before, after);
+    let changed_tiles = after.hiding_changes(before);
     for old in &before.layers {
         let new = after.layer(old.id);
         let removed = old.plants.count().saturating_sub(new.map_or(0, |layer| layer.plants.count()));
@@ -42,19 +42,12 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
         let hidden = count_hidden(after, new, &cells).saturating_sub(count_hidden(before, old, &cells));
         if hidden > 0 {
             sentences.push(format!(
-                "A road or hole now hides {} of {:?}, which exports leave out",
+                "A road, hole, area or pad now hides {} of {:?}, which exports leave out",
                 counted(hidden, "plant"),
                 new.name()
             ));
         }
     }
-}
-
-/// The terrain tiles in which holes or roads have changed.
-fn tiles_that_hide_differently(before: &World, after: &World) -> Vec<UVec2> {
-    let mut tiles = after.holes.tiles().changes(before.holes.tiles());
-    tiles.extend(after.road_effects.cleared().tiles().changes(before.road_effects.cleared().tiles()));
-    tiles
 }
 
 /// The layer's cells of plants that a terrain tile may hide part of.
@@ -69,7 +62,8 @@ fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64
     let mut hidden = 0;
     for at in cells.iter().copied().map(UVec2::from) {
         if world.hides_any(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M) {
-            hidden += layer.plants.cell(at).iter().filter(|plant| world.hides(plant.position(at).xz())).count();
+            hidden +=
+                layer.plants.cell(at).iter().filter(|plant| world.hides(layer.id, plant.position(at).xz())).count();
         }
     }
     hidden as u64
@@ -91,6 +85,9 @@ fn report_uses_of_layer(deleted: &Layer, before: &World, sentences: &mut Vec<Str
             sentences.push(format!("Removed the rule that kept {:?} away from {:?}", layer.name(), deleted.name()));
         }
     }
+    for area in before.areas.iter().filter(|area| area.settings.clear.named().contains(&deleted.id)) {
+        sentences.push(format!("Removed {:?} from what the area {:?} clears", deleted.name(), area.name()));
+    }
     for biome in &before.biomes {
         if biome.members.iter().any(|&(member, _)| member == deleted.id) {
             sentences.push(format!("Removed {:?} from the biome {:?}", deleted.name(), biome.name));
@@ -104,6 +101,9 @@ fn report_uses_of_ground(deleted: LayerId, name: &str, before: &World, sentences
             let side = if rule.avoid { "off" } else { "on" };
             sentences.push(format!("Removed the rule that kept {:?} {side} {name:?}", layer.name()));
         }
+    }
+    for area in before.areas.iter().filter(|area| area.settings.ground == Some(deleted)) {
+        sentences.push(format!("Removed {name:?} from the area {:?}", area.name()));
     }
     for road in before.roads.iter().filter(|road| road.settings.ground == Some(deleted)) {
         sentences.push(format!("Removed {name:?} from under the road {:?}", road.name()));

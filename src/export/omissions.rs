@@ -43,10 +43,9 @@ fn hidden_plants(world: &World) -> Vec<String> {
         let name = layer.name();
         match layer.plants.count() - shown_layer.plants.count() {
             0 => {}
-            1 => sentences.push(format!("1 plant of {name:?} is under a road or in a hole, and is left out.")),
-            count => {
-                sentences.push(format!("{count} plants of {name:?} are under roads or in holes, and are left out."))
-            }
+            1 => sentences.push(format!("1 plant of {name:?} is under a road, hole, area or pad, and is left out.")),
+            count => sentences
+                .push(format!("{count} plants of {name:?} are under roads, holes, areas or pads, and are left out.")),
         }
     }
     sentences

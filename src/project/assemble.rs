@@ -207,7 +207,8 @@ impl WorldBuilder {
             MaskKey::Holes => &mut self.world.holes,
             MaskKey::Flow => &mut self.world.flow,
             MaskKey::Deposit => &mut self.world.deposit,
-            MaskKey::Ground(slot) => &mut self.world.ground.get_mut(*self.ground.get(&slot)?)?.cover,
+            MaskKey::Ground(slot) => &mut self.world.ground.get_mut(*self.ground.get(&slot)?)?.painted,
+            MaskKey::WornGround(slot) => &mut self.world.ground.get_mut(*self.ground.get(&slot)?)?.worn,
         })
     }
 

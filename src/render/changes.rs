@@ -45,7 +45,7 @@ pub struct WorldChanges {
     /// Whether the terrain has another size or spacing, so that nothing cached is of use.
     pub layout: bool,
     pub heights: DirtyRegion,
-    /// Where holes or roads changed which plants are hidden.
+    /// Where holes, roads or areas changed which plants are hidden.
     pub hiding: DirtyRegion,
     /// Where any mask changed, those of hiding included.
     pub masks: DirtyRegion,
@@ -62,8 +62,7 @@ impl WorldChanges {
             return Self::everything(new);
         };
         let tile_m = TILE as f32 * new.terrain.spacing_m();
-        let mut hiding_tiles = new.holes.tiles().changes(old.holes.tiles());
-        hiding_tiles.extend(new.road_effects.cleared().tiles().changes(old.road_effects.cleared().tiles()));
+        let hiding_tiles = new.hiding_changes(old);
         let mut mask_tiles = [hiding_tiles.clone(), changed_mask_tiles(old, new)].concat();
         mask_tiles.sort_unstable_by_key(|tile| tile.to_array());
         mask_tiles.dedup();
@@ -94,12 +93,17 @@ impl WorldChanges {
     }
 }
 
-/// Of the authored masks and of the roads' paint.
+/// Of the authored masks, the ground layers' covers and the roads' paint.
 fn changed_mask_tiles(old: &World, new: &World) -> Vec<UVec2> {
     let mut tiles = Vec::new();
     for (id, mask) in new.masks() {
         if let Some(old_mask) = old.mask(id) {
             tiles.extend(mask.tiles().changes(old_mask.tiles()));
+        }
+    }
+    for layer in &new.ground {
+        if let Some(old_layer) = old.ground_layer(layer.id) {
+            tiles.extend(layer.cover.tiles().changes(old_layer.cover.tiles()));
         }
     }
     let mut old_paint: HashMap<_, _> = old.road_effects.paint().collect();

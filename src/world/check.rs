@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::limits::{self, Invalid, MAX_GROUND_LAYERS, MAX_ID, MAX_LAYERS, MAX_OBJECTS, require};
-use super::{Assets, Biome, Grid, Layer, LayerId, Named, Object, World};
+use super::{Assets, Biome, Grid, Layer, LayerId, Named, Object, Pad, World};
 
 impl World {
     /// Checks all that this world does not share with `checked`, a world that has passed before.
@@ -17,6 +17,7 @@ impl World {
         self.check_ids()?;
         self.check_vegetation()?;
         self.check_ground()?;
+        self.check_areas(checked)?;
         self.check_roads(checked)?;
         self.check_scene(checked)?;
         self.check_objects(checked)?;
@@ -45,9 +46,10 @@ impl World {
         check_given_out_once(layers.chain(ground).chain(models).chain(scene_layers), self.next_id)?;
 
         let biomes = self.biomes.iter().map(|biome| biome.id.0);
+        let areas = self.areas.iter().map(|area| area.id.0);
         let roads = self.roads.iter().map(|road| road.id.0);
         let viewpoints = self.environment.viewpoints.iter().map(|viewpoint| viewpoint.id.0);
-        check_given_out_once(biomes.chain(roads).chain(viewpoints), self.next_unseeded_id)
+        check_given_out_once(biomes.chain(areas).chain(roads).chain(viewpoints), self.next_unseeded_id)
     }
 
     fn check_vegetation(&self) -> Result<(), Invalid> {
@@ -82,6 +84,19 @@ impl World {
         self.ground.iter().try_for_each(|layer| layer.settings.check())
     }
 
+    fn check_areas(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        check_names(&self.areas)?;
+        for (index, area) in self.areas.iter().enumerate() {
+            self.check_is_ground(area.settings.ground)?;
+            let clears_known = area.settings.clear.named().iter().all(|&id| self.layer(id).is_some());
+            require(clears_known, || "clear must name vegetation layers".into())?;
+            if checked.and_then(|checked| checked.areas.get(index)) != Some(area) {
+                area.check()?;
+            }
+        }
+        Ok(())
+    }
+
     fn check_roads(&self, checked: Option<&Self>) -> Result<(), Invalid> {
         check_names(&self.roads)?;
         for (index, road) in self.roads.iter().enumerate() {
@@ -100,6 +115,7 @@ impl World {
         for path in scene.library.iter().filter_map(|model| model.godot_scene.as_deref()) {
             limits::check_godot_scene(path)?;
         }
+        scene.library.iter().filter_map(|model| model.pad).try_for_each(Pad::check)?;
         check_names(&scene.layers)?;
         for layer in &scene.layers {
             layer.settings.check()?;

@@ -23,6 +23,9 @@ pub struct ObjectId(pub u64);
 pub struct BiomeId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AreaId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoadId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,6 +44,7 @@ pub enum ItemId {
     SceneLayer(SceneLayerId),
     Object(ObjectId),
     Marker(MarkerId),
+    Area(AreaId),
     Road(RoadId),
     Viewpoint(ViewpointId),
 }

@@ -3,8 +3,10 @@
 //! Bulk data sits in copy-on-write tiles, so cloning a [`World`] is cheap, and two worlds are compared by
 //! the identity of their tiles.
 
+mod areas;
 mod assets;
 mod check;
+mod derived;
 mod environment;
 mod id;
 pub mod limits;
@@ -21,7 +23,10 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+pub use self::areas::*;
 pub use self::assets::*;
+use self::derived::CoverInputs;
+pub use self::derived::{Grading, RoadCentreline, RoadEffects};
 pub use self::environment::*;
 pub use self::id::*;
 pub use self::math::*;
@@ -39,14 +44,16 @@ pub enum MaskId {
     Holes,
     Flow,
     Deposit,
+    /// The hand paint of a ground layer, and what has been worn off its live rules.
     Ground(LayerId),
+    WornGround(LayerId),
 }
 
 #[derive(Debug, Clone)]
 pub struct World {
-    /// The ground as it was authored. After changing it or the roads, call [`Self::derive`].
+    /// The ground as it was authored. After changing it, or what lies on it, call [`Self::derive`].
     pub sculpted: Terrain,
-    /// The surface that is drawn, picked and exported: `sculpted` with the roads applied.
+    /// The surface that is drawn, picked and exported: `sculpted` with areas, pads and roads applied.
     pub terrain: Terrain,
     /// A quad is a hole where its first corner is over one half.
     pub holes: Mask,
@@ -58,13 +65,17 @@ pub struct World {
     pub ground: Vec<GroundLayer>,
     pub layers: Vec<Layer>,
     pub biomes: Vec<Biome>,
+    /// Later ones lie over earlier ones.
+    pub areas: Vec<Area>,
     pub roads: Vec<Road>,
+    pub grading: Grading,
     pub road_effects: RoadEffects,
+    pub cover_inputs: Option<Arc<CoverInputs>>,
     pub scene: Scene,
     pub environment: Environment,
     /// The next id for a layer, a model or an object. Layers' seeds come from theirs, and scripts see objects'.
     pub next_id: u64,
-    /// The next id for a biome, road, marker or viewpoint. They count apart, so that adding one changes neither.
+    /// The next id for a biome, area, road, marker or viewpoint. They count apart, so that adding one changes neither.
     pub next_unseeded_id: u64,
 }
 
@@ -75,6 +86,9 @@ impl World {
         let scene = Scene::new(terrain.extent_m());
         Self {
             sculpted: terrain.clone(),
+            grading: Grading::none(&terrain),
+            cover_inputs: None,
+            areas: Vec::new(),
             terrain,
             holes,
             flow,
@@ -92,11 +106,6 @@ impl World {
         }
     }
 
-    /// Brings what is derived up to date, at a cost that follows what changed.
-    pub fn derive(&mut self) {
-        self.road_effects.update(&mut self.terrain, &self.sculpted, &self.roads);
-    }
-
     pub fn fresh_id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id - 1
@@ -110,6 +119,13 @@ impl World {
     pub fn add_biome(&mut self, name: String, members: Vec<(LayerId, f32)>) -> BiomeId {
         let id = BiomeId(self.fresh_unseeded_id());
         self.biomes.push(Biome { id, name, members });
+        id
+    }
+
+    /// Appends `area` under a fresh id.
+    pub fn add_area(&mut self, area: Area) -> AreaId {
+        let id = AreaId(self.fresh_unseeded_id());
+        self.areas.push(Area { id, ..area });
         id
     }
 
@@ -144,8 +160,7 @@ impl World {
     /// Appends a ground layer that covers nothing, unless it is the first.
     pub fn add_ground(&mut self, texture: Arc<Picture>, settings: GroundSettings) -> &mut GroundLayer {
         let id = LayerId(self.fresh_id());
-        let cover = Mask::new(self.terrain.samples());
-        self.ground.push_mut(GroundLayer { id, texture, normal_map: None, settings: Arc::new(settings), cover })
+        self.ground.push_mut(GroundLayer::new(id, texture, Arc::new(settings), self.terrain.samples()))
     }
 
     pub fn ground_layer(&self, id: LayerId) -> Option<&GroundLayer> {
@@ -155,13 +170,17 @@ impl World {
     /// Every mask that is authored, and so is saved.
     pub fn masks(&self) -> impl Iterator<Item = (MaskId, &Mask)> {
         let fixed = [(MaskId::Holes, &self.holes), (MaskId::Flow, &self.flow), (MaskId::Deposit, &self.deposit)];
-        fixed.into_iter().chain(self.ground.iter().map(|layer| (MaskId::Ground(layer.id), &layer.cover)))
+        fixed.into_iter().chain(self.ground.iter().flat_map(|layer| {
+            [(MaskId::Ground(layer.id), &layer.painted), (MaskId::WornGround(layer.id), &layer.worn)]
+        }))
     }
 
     pub fn masks_mut(&mut self) -> impl Iterator<Item = (MaskId, &mut Mask)> {
         let fixed =
             [(MaskId::Holes, &mut self.holes), (MaskId::Flow, &mut self.flow), (MaskId::Deposit, &mut self.deposit)];
-        fixed.into_iter().chain(self.ground.iter_mut().map(|layer| (MaskId::Ground(layer.id), &mut layer.cover)))
+        fixed.into_iter().chain(self.ground.iter_mut().flat_map(|layer| {
+            [(MaskId::Ground(layer.id), &mut layer.painted), (MaskId::WornGround(layer.id), &mut layer.worn)]
+        }))
     }
 
     pub fn mask(&self, id: MaskId) -> Option<&Mask> {
@@ -181,33 +200,6 @@ impl World {
         NOISE_X_AXIS.rotate(xz) + self.clump_origin.unwrap_or(Vec2::new(self.terrain.extent_m().y, 0.0))
     }
 
-    /// Whether a hole or a road hides the plants at `xz`.
-    #[inline]
-    pub fn hides(&self, xz: Vec2) -> bool {
-        self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz)
-    }
-
-    /// Whether anything in a box of the map may be hidden.
-    pub fn hides_any(&self, min: Vec2, max: Vec2) -> bool {
-        let samples = GridRect { min: self.terrain.quad_at(min), max: self.terrain.quad_at(max) + 2 };
-        self.holes.touches(samples) || self.road_effects.cleared().touches(samples)
-    }
-
-    /// The world as a game gets it: without the plants that are hidden.
-    pub fn without_hidden_plants(&self) -> Self {
-        let mut shown = self.clone();
-        let tile_m = TILE as f32 * self.terrain.spacing_m();
-        for (at, _) in self.holes.tiles().tiles().chain(self.road_effects.cleared().tiles().tiles()) {
-            for layer in &mut shown.layers {
-                let cells = layer
-                    .plants
-                    .cells_around(at.as_vec2() * tile_m - self.terrain.spacing_m(), (at + 1).as_vec2() * tile_m);
-                layer.plants.revise(cells, |position, attributes| (!self.hides(position.xz())).then_some(attributes));
-            }
-        }
-        shown
-    }
-
     pub fn layer(&self, id: LayerId) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.id == id)
     }
@@ -218,6 +210,10 @@ impl World {
 
     pub fn biome(&self, id: BiomeId) -> Option<&Biome> {
         by_id(&self.biomes, id).ok()
+    }
+
+    pub fn area(&self, id: AreaId) -> Option<&Area> {
+        by_id(&self.areas, id).ok()
     }
 
     pub fn road(&self, id: RoadId) -> Option<&Road> {
@@ -235,6 +231,7 @@ impl World {
     /// Whether nothing differs. Tiles are compared by identity, so the cost follows what changed.
     pub fn is_same(&self, other: &Self) -> bool {
         self.sculpted.is_same(&other.sculpted)
+            && self.areas == other.areas
             && (&self.biomes, &self.roads, &self.environment) == (&other.biomes, &other.roads, &other.environment)
             && (self.layers.len(), self.ground.len()) == (other.layers.len(), other.ground.len())
             && self.layers.iter().zip(&other.layers).all(|(ours, theirs)| ours.is_same(theirs))
@@ -252,8 +249,14 @@ impl World {
     pub fn bytes_apart_from(&self, other: &Self) -> usize {
         let heights =
             |ours: &Terrain, theirs: &Terrain| ours.tiles().bytes_apart_from(Some(theirs.tiles()), HeightTile::bytes);
-        // Under roads, a derived tile comes with masks of about half its size.
-        let derived = if self.roads.is_empty() { 0 } else { heights(&self.terrain, &other.terrain) * 3 / 2 };
+        // Under a road, an area or a pad, a derived tile comes with masks of about half its size.
+        let is_derived = !self.terrain.is_same(&self.sculpted);
+        let derived_heights = if is_derived { heights(&self.terrain, &other.terrain) * 3 / 2 } else { 0 };
+        let derived_covers = self.ground.iter().filter(|layer| !layer.cover.is_same(&layer.painted)).map(|layer| {
+            let theirs = other.ground_layer(layer.id).map(|layer| layer.cover.tiles());
+            layer.cover.tiles().bytes_apart_from(theirs, size_of_val)
+        });
+        let derived = derived_heights + derived_covers.sum::<usize>();
         let masks =
             self.masks().map(|(id, mask)| mask.tiles().bytes_apart_from(other.mask(id).map(Mask::tiles), size_of_val));
         let layers = self.layers.iter().map(|layer| layer.bytes_apart_from(other.layer(layer.id)));

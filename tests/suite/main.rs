@@ -1,6 +1,7 @@
 //! Every test that goes through Sward's public face. They share one binary, which keeps linking quick.
 
 mod architecture;
+mod areas;
 mod cli;
 mod collision;
 mod docs;
@@ -11,6 +12,7 @@ mod foliage;
 mod godot;
 mod import;
 mod lightmap;
+mod live_ground;
 mod model;
 mod project;
 mod removals;

@@ -1,4 +1,5 @@
-//! Any sequence of edits, undos, redos, saves and reopens gives the same world as a model that keeps deep copies.
+//! Any sequence of edits, undos, redos, saves and reopens gives the same world as a model that keeps deep copies,
+//! and what is derived step by step is what would be derived afresh.
 //! Every kind of edit belongs in [`edits_for`], and a test fails until it is there.
 
 use std::collections::BTreeSet;
@@ -36,6 +37,7 @@ fn edits_for(world: &World, [a, b]: [f32; 2]) -> Vec<Edit> {
     let inputs = Inputs { a, b, at: vec2(a, b) * world.terrain.extent_m(), picture };
     let mut edits = vegetation_edits(world, &inputs);
     edits.extend(terrain_edits(world, &inputs));
+    edits.extend(area_edits(world, &inputs));
     edits.extend(scene_edits(world, &inputs));
     edits
 }
@@ -84,13 +86,14 @@ fn vegetation_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
 fn terrain_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     let Inputs { a, b, ref picture, .. } = *inputs;
     let ground = world.ground.last().map_or(LayerId(0), |layer| layer.id);
+    let second = world.ground.get(1).map_or(LayerId(0), |layer| layer.id);
     let erode = Erode { kind: Erosion::ALL[(a * 2.0) as usize * 2], steps: 1, ..Erode::default() };
     let normal_map = Some(picture.clone());
     vec![
         inputs.stroke(sculpt(SculptTool::Raise, b * 3.0)),
         inputs.stroke(sculpt(SculptTool::Smooth, b)),
         inputs.stroke(sculpt(SculptTool::Hole, 1.0)),
-        inputs.stroke(BrushAction::PaintGround { ground, strength: b, erase: false }),
+        inputs.stroke(BrushAction::PaintGround { ground, strength: b, mode: GroundBrush::Paint }),
         TerrainEdit::Replace(hillside(uvec2(70 + (a * 80.0) as u32, 130), 0.5 + b)).into(),
         TerrainEdit::Generate(Generate::new(Landform::Ridged, (a * 99.0) as u32)).into(),
         TerrainEdit::Erode(erode).into(),
@@ -100,10 +103,41 @@ fn terrain_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         TerrainEdit::Rescale([-a, 50.0 * b]).into(),
         add_ground(&format!("Ground {a}"), picture.clone()),
         GroundEdit::Set { ground, texture: picture.clone(), normal_map, settings: ground_settings("Set") }.into(),
+        GroundEdit::Set { ground, texture: picture.clone(), normal_map: None, settings: snow("Snow", 30.0 * b) }.into(),
+        inputs.stroke(BrushAction::PaintGround { ground: second, strength: b, mode: GroundBrush::Erase }),
         GroundEdit::Move { ground, to: 0 }.into(),
         GroundEdit::Fill { ground }.into(),
         GroundEdit::Delete { ground }.into(),
     ]
+}
+
+fn area_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { a, b, at, ref picture } = *inputs;
+    let [first, last] =
+        [world.areas.first(), world.areas.last()].map(|area| area.map(|area| area.id).unwrap_or_default());
+    let stamp =
+        Some(Stamp { shape: if b < 0.5 { StampShape::Mesa } else { StampShape::Picture }, height: 9.0, seed: 1 });
+    let settings = AreaSettings { stamp, curvature: a / 2.0, ..yard(world, &format!("Area {at}"), at) };
+    let stamped = Area { stamp_picture: Some(picture.clone()), ..Area::new(settings) };
+    vec![
+        AreaEdit::Add(stamped.clone()).into(),
+        AreaEdit::Set(Area { id: first, ..stamped }).into(),
+        AreaEdit::Move { area: last, to: 0 }.into(),
+        AreaEdit::Bake { area: first }.into(),
+        AreaEdit::Delete { area: last }.into(),
+    ]
+}
+
+fn yard(world: &World, name: &str, corner: Vec2) -> AreaSettings {
+    AreaSettings {
+        name: name.into(),
+        points: vec![corner, corner + vec2(40.0, 3.0), corner + vec2(12.0, 35.0)],
+        fade: 6.0,
+        flatten: Flatten::ToMean,
+        ground: world.ground.last().map(|layer| layer.id),
+        clear: ClearedLayers::Only(world.layers.iter().map(|layer| layer.id).collect()),
+        ..AreaSettings::default()
+    }
 }
 
 fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
@@ -128,6 +162,7 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
             mesh: Arc::new(Mesh::placeholder()),
             godot_scene: Some("res://box.tscn".into()),
         },
+        SceneEdit::SetPad { model, pad: Some(Pad { margin: 9.0 * b, fade: 3.0 }) },
         SceneEdit::DeleteModel { model },
         SceneEdit::SetLayer { layer: last_layer, settings: scene_layer(&name) },
         SceneEdit::DeleteLayer { layer: first_layer },
@@ -166,6 +201,16 @@ fn ground_settings(name: &str) -> Box<GroundSettings> {
     Box::new(GroundSettings { name: name.into(), ..GroundSettings::default() })
 }
 
+fn snow(name: &str, line_m: f32) -> Box<GroundSettings> {
+    let rules = Rules {
+        altitude: Some(Interval::at_least(line_m)),
+        curvature: Some(Interval::at_least(-0.2)),
+        above_water: Some(Interval::at_least(1.0)),
+        ..Rules::default()
+    };
+    Box::new(GroundSettings { rules, live: true, filled: true, ..*ground_settings(name) })
+}
+
 fn add_ground(name: &str, texture: Arc<Picture>) -> Edit {
     GroundEdit::Add { texture, normal_map: None, settings: ground_settings(name) }.into()
 }
@@ -188,11 +233,15 @@ fn first_world() -> World {
     let world = apply(&meadow(hillside(uvec2(140, 131), 1.0)), [fill(GRASS, 0.05)]);
     let world = with_settings(&world, "Grass", |settings| settings.variation.sink = 0.1);
     let picture = Arc::new(atlas());
-    let world = apply(&world, ["Base", "Top"].map(|name| add_ground(name, picture.clone())));
+    let live = GroundEdit::Add { texture: picture.clone(), normal_map: None, settings: snow("Live", 15.0) };
+    let world = apply(&world, [add_ground("Base", picture.clone()), live.into(), add_ground("Top", picture.clone())]);
+    let world = apply(&world, [AreaEdit::Add(Area::new(yard(&world, "Yard", vec2(100.0, 100.0)))).into()]);
+    let world = apply(&world, [AreaEdit::Add(Area::new(yard(&world, "Terrace", vec2(90.0, 105.0)))).into()]);
     let world = apply(&world, scene_additions(&world, Vec2::ONE, &picture));
     let model = world.scene.library[0].id;
     let rest = [
         SceneEdit::PlaceObjects { model, layer: None, poses: vec![Pose::default()] }.into(),
+        SceneEdit::SetPad { model, pad: Some(Pad::default()) }.into(),
         SceneEdit::AddLayer(scene_layer("Spare")).into(),
         Edit::AddBiome { name: "First".into(), members: vec![(GRASS, 1.0)] },
     ];
@@ -212,11 +261,12 @@ fn every_variant_of_edit_has_a_case() {
             Edit::Stroke { action, .. } | Edit::Everywhere(action) => Some(("BrushAction", variant_name(action))),
             Edit::Terrain(edit) => Some(("TerrainEdit", variant_name(edit))),
             Edit::Ground(edit) => Some(("GroundEdit", variant_name(edit))),
+            Edit::Area(edit) => Some(("AreaEdit", variant_name(edit))),
             Edit::Scene(edit) => Some(("SceneEdit", variant_name(edit))),
             _ => None,
         });
     }
-    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "SceneEdit"];
+    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "AreaEdit", "SceneEdit"];
     let declared = enums.into_iter().flat_map(|name| variants_of(name).into_iter().map(move |variant| (name, variant)));
     assert_eq!(seen, declared.collect());
 }
@@ -242,6 +292,7 @@ fn named_items(world: &World) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = world.layers.iter().map(|layer| ItemId::Layer(layer.id)).collect();
     items.extend(world.ground.iter().map(|layer| ItemId::Ground(layer.id)));
     items.extend(world.biomes.iter().map(|biome| ItemId::Biome(biome.id)));
+    items.extend(world.areas.iter().map(|area| ItemId::Area(area.id)));
     items.extend(world.roads.iter().map(|road| ItemId::Road(road.id)));
     items.extend(world.scene.library.iter().map(|model| ItemId::Model(model.id)));
     items.extend(world.scene.layers.iter().map(|layer| ItemId::SceneLayer(layer.id)));
@@ -268,6 +319,19 @@ fn every_edit_reports_what_it_created_and_deleted() {
         let new_objects = after.scene.objects.count().saturating_sub(before.scene.objects.count());
         assert_eq!(report.created.len() - named(&report.created).len(), new_objects, "{}", edit.label());
     }
+}
+
+fn derived_afresh(world: &World) -> World {
+    let empty = World::new(world.sculpted.clone());
+    let mut afresh = World {
+        terrain: empty.terrain,
+        grading: empty.grading,
+        road_effects: empty.road_effects,
+        cover_inputs: None,
+        ..world.clone()
+    };
+    afresh.derive();
+    afresh
 }
 
 #[derive(Debug, Clone)]
@@ -335,6 +399,8 @@ proptest! {
                 }
             }
             prop_assert!(contents(history.world()) == timeline[present]);
+            let afresh = derived_afresh(history.world()).without_hidden_plants();
+            prop_assert!(contents(&afresh) == contents(&history.world().without_hidden_plants()));
         }
     }
 }

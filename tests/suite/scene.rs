@@ -70,7 +70,7 @@ fn nearest_plant_to_road(world: &World) -> f32 {
     let nearest = |(_, xz): (usize, Vec2)| {
         plants.in_box(xz - 4.0, xz + 4.0).map(|(position, _)| position.xz().distance(xz)).fold(f32::MAX, f32::min)
     };
-    world.roads[0].settings.line(0.1).into_iter().map(nearest).fold(f32::MAX, f32::min)
+    world.roads[0].settings.spline().line(0.1).into_iter().map(nearest).fold(f32::MAX, f32::min)
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn the_smallest_move_of_a_road_shows_as_a_changed_tile() {
     let mut value = before.roads[0].clone();
     Arc::make_mut(&mut value.settings).clearance += 0.001;
     let after = scene(&before, SceneEdit::SetRoad(value));
-    assert!(!before.hides(vec2(50.0, 10.0005)) && after.hides(vec2(50.0, 10.0005)));
+    assert!(!before.hides(GRASS, vec2(50.0, 10.0005)) && after.hides(GRASS, vec2(50.0, 10.0005)));
     assert_eq!(after.road_effects.cleared().tiles().changes(before.road_effects.cleared().tiles()), [UVec2::ZERO]);
 }
 

@@ -135,7 +135,7 @@ fn resizing_carries_plants_objects_markers_roads_and_paint() {
         );
         assert!(
             after.ground[1].cover.get(after.terrain.quad_at(carried(vec2(20.0, 15.0)))) > 0.9
-                && after.hides(carried(vec2(80.0, 10.0)))
+                && after.hides(GRASS, carried(vec2(80.0, 10.0)))
         );
     }
     let stretched = changed(&before, TerrainEdit::Rescale([100.0, 300.0]));
@@ -167,7 +167,7 @@ fn whole_world_edits_report_their_progress_and_stop_short_when_cancelled() {
         BrushAction::SetCell { layer, atlas_cell: AtlasCellChoice::Random },
         BrushAction::Resize { layer, factor: 2.0 },
         BrushAction::Reapply { layer },
-        BrushAction::PaintGround { ground, strength: 0.5, erase: false },
+        BrushAction::PaintGround { ground, strength: 0.5, mode: GroundBrush::Paint },
     ];
     let edits = (terrain_edits.into_iter().chain(generated).chain(eroded).map(Edit::from))
         .chain(sculpts.into_iter().chain(actions).map(Edit::Everywhere))
@@ -205,7 +205,11 @@ fn ground_is_stored_only_where_painted_and_fills_by_its_rules() {
         [add_ground("Grass", 8, [0, 255, 0], Rules::default()), add_ground("Rock", 8, [255, 0, 0], steep)],
     );
     let dab = |at: [f32; 2]| {
-        stroke(BrushAction::PaintGround { ground: world.ground[1].id, strength: 1.0, erase: false }, 5.0, &[at])
+        stroke(
+            BrushAction::PaintGround { ground: world.ground[1].id, strength: 1.0, mode: GroundBrush::Paint },
+            5.0,
+            &[at],
+        )
     };
     assert_eq!(apply(&world, [dab([550.0, 50.0]), dab([50.0, 300.0])]).ground[1].cover.tiles().tiles().count(), 1);
     let filled = apply(&world, [Edit::Ground(GroundEdit::Fill { ground: world.ground[1].id })]);
@@ -230,7 +234,7 @@ fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
         world = apply(
             &world,
             [stroke(
-                BrushAction::PaintGround { ground: world.ground[index].id, strength: 1.0, erase: false },
+                BrushAction::PaintGround { ground: world.ground[index].id, strength: 1.0, mode: GroundBrush::Paint },
                 radius,
                 &[[at, 32.0]],
             )],

@@ -30,13 +30,14 @@ impl Dialog for GroundDialog {
         let unused = |wanted: &str| unused_name_among(&world.ground, wanted);
         self.0.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
         if let Some(ground) = starters::grounds(ui, cx) {
-            let settings = GroundSettings { name: unused(ground.label()), ..ground.settings() };
+            let settings = GroundSettings { name: unused(ground.label()), live: true, ..ground.settings() };
             starters::add(cx, move || ground.add_with(settings));
             return Outcome::Close;
         }
         confirm(ui, "OK", self.0.path(), |path| {
             let settings = Box::new(GroundSettings {
                 name: unused(&self.0.stem().unwrap_or_default()),
+                live: true,
                 ..GroundSettings::default()
             });
             cx.start_job(JobKind::ReadPicture, move |_| {

@@ -9,7 +9,7 @@ use crate::edit::{AtlasCellChoice, BrushShape, Edit};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Project, ProjectError};
 use crate::task::Task;
-use crate::world::{LayerId, Picture, PlantPosition, RoadId, World};
+use crate::world::{AreaId, LayerId, Picture, PlantPosition, RoadId, Stamp, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum JobKind {
@@ -131,6 +131,7 @@ pub enum PictureSlot {
     GroundTexture(LayerId),
     GroundNormalMap(LayerId),
     RoadStrip(RoadId),
+    Stamp { area: AreaId, stamp: Stamp },
 }
 
 pub struct FinishedJob {

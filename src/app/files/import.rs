@@ -7,10 +7,10 @@ use anyhow::Context;
 
 use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput, PictureSlot};
-use crate::edit::{BiomeKit, BrushShape, Edit, GroundEdit, SceneEdit};
+use crate::edit::{AreaEdit, BiomeKit, BrushShape, Edit, GroundEdit, SceneEdit};
 use crate::import;
 use crate::project::Project;
-use crate::world::{GroundLayer, Picture, Road, World};
+use crate::world::{Area, GroundLayer, Picture, Road, Stamp, StampShape, World};
 
 /// The channels of a grey pixel differ by less than this.
 const GREY_TOLERANCE: u8 = 4;
@@ -43,7 +43,13 @@ pub(super) fn load_brush_shape(cx: &mut EditorContext, path: PathBuf) {
 }
 
 pub(super) fn load_picture(cx: &mut EditorContext, slot: PictureSlot, path: PathBuf) {
-    cx.start_job(JobKind::ReadPicture, move |_| Ok(JobOutput::Picture(slot, Arc::new(import::read_picture(&path)?))));
+    cx.start_job(JobKind::ReadPicture, move |_| {
+        let picture = match slot {
+            PictureSlot::Stamp { .. } => Stamp::pack(&import::read_brush_shape(&path)?),
+            _ => import::read_picture(&path)?,
+        };
+        Ok(JobOutput::Picture(slot, Arc::new(picture)))
+    });
 }
 
 /// Plants are in colour, or cut out; a heightmap is grey all over, or too large to be a texture.
@@ -66,6 +72,11 @@ pub fn picture_edit(world: &World, slot: PictureSlot, picture: Arc<Picture>) -> 
         PictureSlot::GroundNormalMap(layer) => {
             let layer = world.ground_layer(layer)?;
             set_ground_pictures(layer, Arc::clone(&layer.texture), Some(picture))
+        }
+        PictureSlot::Stamp { area, stamp } => {
+            let mut area = Area { stamp_picture: Some(picture), ..world.area(area)?.clone() };
+            Arc::make_mut(&mut area.settings).stamp = Some(Stamp { shape: StampShape::Picture, ..stamp });
+            AreaEdit::Set(area).into()
         }
         PictureSlot::RoadStrip(road) => {
             SceneEdit::SetRoad(Road { texture: Some(picture), ..world.road(road)?.clone() }).into()

@@ -11,7 +11,7 @@ use crate::app::picker::FileUse;
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext, files};
-use crate::edit::GroundEdit;
+use crate::edit::{BrushAction, Edit, GroundBrush, GroundEdit};
 use crate::world::{GroundLayer, GroundSettings, limits};
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
@@ -55,12 +55,38 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Where It Goes", false, |ui| {
         rules::of_land(ui, cx.world, &mut settings.rules);
         fields::toggle(ui, "Show Allowed", &mut cx.tools.ground.shows_rules);
-        if index > 0 && button("Fill by Rules", "Make the layer cover just what its rules allow").clicked(ui) {
-            cx.edit(GroundEdit::Fill { ground: layer.id });
+        if index > 0 {
+            fill(ui, cx, layer, &mut settings);
         }
     });
     if settings != *layer.settings {
         cx.adjust(GroundEdit::set(layer, settings));
+    }
+}
+
+fn fill(ui: &mut Ui, cx: &mut EditorContext, layer: &GroundLayer, settings: &mut GroundSettings) {
+    fields::toggle(ui, "Live", &mut settings.live)
+        .on_hover_text("A fill goes on following the rules and the ground, and hand paint stays over it");
+    let is_filled = layer.settings.live_rules().is_some();
+    let [fill, unfill] = buttons::row(
+        ui,
+        [
+            button("Fill by Rules", "Make the layer cover what its rules allow").enabled_if(!is_filled),
+            button("Unfill", "Leave only the hand paint").enabled_if(is_filled),
+        ],
+    );
+    let has_hand_paint = !layer.painted.is_empty() || !layer.worn.is_empty();
+    let reset = button("Remove Hand Paint", "All that was painted on it or erased from it").enabled_if(has_hand_paint);
+    if reset.clicked(ui) {
+        cx.edit(Edit::Everywhere(BrushAction::PaintGround {
+            ground: layer.id,
+            strength: 1.0,
+            mode: GroundBrush::Reset,
+        }));
+    } else if fill {
+        cx.edit(GroundEdit::Fill { ground: layer.id });
+    } else if unfill {
+        settings.filled = false;
     }
 }
 

@@ -1,5 +1,6 @@
 //! The bars and panels around the viewport.
 
+mod area;
 mod biomes;
 mod brush;
 mod buttons;

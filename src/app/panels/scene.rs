@@ -1,11 +1,11 @@
-//! The Scene tab: objects, markers and roads.
+//! The Scene tab: objects, markers, roads and areas.
 
 use std::sync::Arc;
 
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
-use super::{outliner, road, selection};
+use super::{area, outliner, road, selection};
 use crate::app::dialogs::ModelDialog;
 use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
@@ -13,10 +13,10 @@ use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
-use crate::world::{Cutout, Model, PlantArt};
+use crate::world::{Cutout, Model, Pad, PlantArt, limits};
 
 impl IconChoice for SceneTool {
-    const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road];
+    const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road, Self::Area];
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
@@ -24,21 +24,23 @@ impl IconChoice for SceneTool {
             Self::Place => (Icon::House, "Place", "Place meshes from the library"),
             Self::Marker => (Icon::Flag, "Marker", "Place spawn points, triggers and other points for the game"),
             Self::Road => (Icon::Road, "Road", "Draw and reshape roads"),
+            Self::Area => (Icon::Area, "Area", "Outline ground to flatten, raise, stamp, paint or clear"),
         }
     }
 }
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| {
-        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 4);
+        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 5);
         match cx.tools.scene.tool {
             SceneTool::Select => selection::options(ui, cx),
             SceneTool::Place => library(ui, cx),
             SceneTool::Marker => drop(fields::text(ui, "Type", &mut cx.tools.scene.marker_type, "Spawn, Trigger…")),
             SceneTool::Road => road::show(ui, cx),
+            SceneTool::Area => area::show(ui, cx),
         }
     });
-    if cx.tools.scene.tool == SceneTool::Road {
+    if matches!(cx.tools.scene.tool, SceneTool::Road | SceneTool::Area) {
         return cx.tools.selection.clear();
     }
     // Clicks in the Outliner change what is selected, so the selection's fields must not be above it.
@@ -63,6 +65,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
         Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
         _ => {}
     }
+    ui.add_enabled_ui(selected.is_some(), |ui| pad(ui, cx, selected));
     fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
     ui.add_enabled_ui(selected.is_some(), |ui| godot_scene(ui, cx, selected));
     if library.is_empty() {
@@ -90,5 +93,19 @@ fn godot_scene(ui: &mut Ui, cx: &mut EditorContext, model: Option<&Model>) {
         let godot_scene = (!path.is_empty()).then_some(path);
         let mesh = Arc::clone(&model.mesh);
         cx.edit(SceneEdit::SetModel { model: model.id, name: model.name.clone(), mesh, godot_scene });
+    }
+}
+
+fn pad(ui: &mut Ui, cx: &mut EditorContext, model: Option<&Model>) {
+    let mut pad = model.and_then(|model| model.pad);
+    fields::optional(ui, "Level Pad", &mut pad, Pad::default(), |ui, pad| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Pad Margin", &mut pad.margin, limits::PAD_MARGIN)
+            .on_hover_text("The level, cleared ground around each object of this mesh");
+        fields::number_box(ui, width, "Pad Fade", &mut pad.fade, limits::PAD_MARGIN)
+            .on_hover_text("It blends into the ground over this distance");
+    });
+    if let Some(model) = model.filter(|model| model.pad != pad) {
+        cx.adjust(SceneEdit::SetPad { model: model.id, pad });
     }
 }

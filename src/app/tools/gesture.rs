@@ -3,6 +3,7 @@
 use eframe::egui::Pos2;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::areas::AreaDrag;
 use super::gizmo::{Gizmo, GizmoDrag};
 use super::roads::RoadPointDrag;
 use super::{PointerEvent, PointerPhase, Tool, picking};
@@ -32,6 +33,7 @@ pub enum Gesture {
         ends: [Vec2; 2],
     },
     DraggingRoadPoint(RoadPointDrag),
+    DraggingArea(AreaDrag),
 }
 
 /// Where a stroke has got to.
@@ -108,11 +110,15 @@ impl Gesture {
                 }
                 Self::Aiming { action, brush, ends: [from, aimed] }
             }
+            (Self::DraggingArea(drag), PointerPhase::Press | PointerPhase::Move) => {
+                drag.update(event, projection, cx);
+                Self::DraggingArea(drag)
+            }
             (Self::DraggingRoadPoint(mut drag), PointerPhase::Press | PointerPhase::Move) => {
                 drag.update(event, projection, cx);
                 Self::DraggingRoadPoint(drag)
             }
-            (Self::Aiming { .. } | Self::DraggingRoadPoint(_), PointerPhase::Release) => {
+            (Self::Aiming { .. } | Self::DraggingRoadPoint(_) | Self::DraggingArea(_), PointerPhase::Release) => {
                 cx.document.edits.commit();
                 Self::Idle
             }
@@ -128,7 +134,9 @@ impl Gesture {
             Self::Idle => None,
             Self::Stroking(_) => Some("Escape aborts the stroke"),
             Self::Marquee { .. } => Some("Release to select  ·  Escape aborts"),
-            Self::Aiming { .. } | Self::DraggingRoadPoint(_) => Some("Release to keep it  ·  Escape aborts"),
+            Self::Aiming { .. } | Self::DraggingRoadPoint(_) | Self::DraggingArea(_) => {
+                Some("Release to keep it  ·  Escape aborts")
+            }
             Self::DraggingGizmo(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
@@ -163,6 +171,7 @@ impl Gesture {
                 Self::Idle
             }
             Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
+            Some(Tool::Area) => AreaDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingArea),
             Some(Tool::Select { lasso }) => {
                 match Gizmo::of(cx, projection).and_then(|gizmo| gizmo.begin_drag(event.position, projection)) {
                     Some(drag) => Self::DraggingGizmo(drag),

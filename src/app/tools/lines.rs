@@ -4,7 +4,34 @@ use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
 use glam::Vec2;
 
 use crate::app::projection::Projection;
-use crate::world::Terrain;
+use crate::app::ui::theme::HIGHLIGHT;
+use crate::world::{Spline, Terrain};
+
+/// How near a handle or a line the pointer must be to take hold of it, in points.
+pub const REACH: f32 = 10.0;
+const HANDLE_RADIUS: f32 = 5.5;
+/// A spline is drawn in about this many pieces.
+const SPLINE_PIECES: f32 = 300.0;
+const SHORTEST_PIECE_M: f32 = 0.5;
+
+/// The first of `points` whose handle is under the pointer.
+pub fn handle_under(points: &[Vec2], pointer: Pos2, projection: &Projection, terrain: &Terrain) -> Option<usize> {
+    let on_screen = |&xz: &Vec2| projection.position_of(terrain.point_at(xz));
+    points.iter().map(on_screen).position(|handle| handle.is_some_and(|handle| handle.distance(pointer) < REACH))
+}
+
+/// A spline on the ground. The one that is being edited is lit, and has a handle on each point.
+pub fn spline(painter: &Painter, projection: &Projection, terrain: &Terrain, spline: Spline, is_edited: bool) {
+    let length_m: f32 = spline.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+    let path = spline.line((length_m / SPLINE_PIECES).max(SHORTEST_PIECE_M)).into_iter().map(|(_, xz)| xz);
+    if !is_edited {
+        return draped(painter, projection, terrain, path, Color32::WHITE, 1.0);
+    }
+    draped(painter, projection, terrain, path, HIGHLIGHT, 1.5);
+    for position in spline.points.iter().filter_map(|&xz| projection.position_of(terrain.point_at(xz))) {
+        painter.circle(position, HANDLE_RADIUS, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
+    }
+}
 
 /// A line that shows on any background.
 pub fn outlined(painter: &Painter, points: Vec<Pos2>, colour: Color32, width: f32) {

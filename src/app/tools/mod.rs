@@ -1,5 +1,6 @@
 //! The tools: their settings, and how pointer gestures with them become edits.
 
+mod areas;
 mod gesture;
 mod gizmo;
 mod input;
@@ -47,6 +48,7 @@ pub enum Tool {
     PickHeight,
     Select { lasso: bool },
     Road,
+    Area,
 }
 
 /// The state of the tools and panels. None of it is part of the world.
@@ -106,13 +108,14 @@ impl ToolState {
         }
     }
 
-    /// Lets go of the selection, the road and the height picker. Returns whether the user could see any of them.
+    /// Lets go of the selection, the road, the area and the height picker. Returns whether the user could see any of them.
     pub fn deselect(&mut self) -> bool {
         let had_selection = !self.selection.is_empty();
         self.selection.clear();
         let had_road = self.scene.road.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Road;
+        let had_area = self.scene.area.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Area;
         let was_picking = std::mem::take(&mut self.terrain.is_picking);
-        had_selection || had_road || was_picking
+        had_selection || had_road || had_area || was_picking
     }
 
     /// Selects what an edit created, and lets go of what is gone.
@@ -144,6 +147,7 @@ impl ToolState {
                     self.scene.tool = SceneTool::Place;
                 }
                 ItemId::SceneLayer(id) => self.scene.layer = Some(id),
+                ItemId::Area(id) => self.scene.area = Some(id),
                 ItemId::Road(id) => self.scene.road = Some(id),
                 ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Viewpoint(_) => {}
             }
@@ -158,6 +162,7 @@ impl ToolState {
         self.plants.biome.take_if(|id| world.biome(*id).is_none());
         self.scene.model.take_if(|id| world.scene.model(*id).is_none());
         self.scene.layer.take_if(|id| world.scene.layer(*id).is_none());
+        self.scene.area.take_if(|id| world.area(*id).is_none());
         self.scene.road.take_if(|id| world.road(*id).is_none());
     }
 
@@ -180,6 +185,9 @@ impl ToolState {
                 self.plants.tool(layer, Modifiers::NONE, false).err().unwrap_or(self.plants.hint())
             }
             (Tab::Ground, _) if world.ground.is_empty() => "Click New to add a texture",
+            (Tab::Ground, _) if self.ground_layer(world).is_some_and(|layer| layer.settings.live_rules().is_some()) => {
+                "Drag to paint over the rules  ·  Ctrl erases  ·  Shift gives the ground back to the rules"
+            }
             (Tab::Ground, _)
                 if self.ground_layer(world).is_some_and(|layer| layer.settings.rules != Rules::default()) =>
             {

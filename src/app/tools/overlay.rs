@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
-use super::lines::{draped, outlined};
+use super::lines::{draped, outlined, spline};
 use super::{SceneTool, Tool};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
@@ -50,7 +50,19 @@ pub fn paint_overlay(
             );
         }
         (Some(Tool::Select { .. }), _) => paint_select_tool(painter, projection, cx, gesture),
-        (Some(Tool::Road), _) => paint_roads(painter, projection, cx),
+        (Some(Tool::Road), _) => {
+            if let Some(road) = cx.tools.scene.road(cx.world) {
+                spline(painter, projection, terrain, road.settings.spline(), true);
+            }
+        }
+        (Some(Tool::Area), _) => {
+            for area in &cx.world.areas {
+                let is_edited = cx.tools.scene.area == Some(area.id);
+                if is_edited || area.settings.visible {
+                    spline(painter, projection, terrain, area.settings.spline(), is_edited);
+                }
+            }
+        }
         _ => {}
     }
     if let Gesture::Aiming { ends: [from, to], .. } = *gesture {
@@ -61,23 +73,6 @@ pub fn paint_overlay(
         if cx.tools.scene.tool != SceneTool::Select {
             paint_selected(painter, projection, cx, Transform::default());
         }
-    }
-}
-
-fn paint_roads(painter: &Painter, projection: &Projection, cx: &EditorContext) {
-    let terrain = &cx.world.terrain;
-    let Some(road) = cx.tools.scene.road(cx.world).map(|road| &road.settings) else { return };
-    let length_m: f32 = road.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-    draped(
-        painter,
-        projection,
-        terrain,
-        road.line((length_m / 300.0).max(0.5)).into_iter().map(|(_, xz)| xz),
-        HIGHLIGHT,
-        1.5,
-    );
-    for position in road.points.iter().filter_map(|&point| projection.position_of(terrain.point_at(point))) {
-        painter.circle(position, 5.5, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
     }
 }
 

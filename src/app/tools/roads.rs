@@ -6,14 +6,12 @@ use eframe::egui::Pos2;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::PointerEvent;
+use super::lines::handle_under;
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::edit::SceneEdit;
 use crate::starter::StarterRoad;
 use crate::world::{Road, RoadSettings, World, unused_name_among};
-
-/// In points.
-const REACH: f32 = 10.0;
 
 /// A road's point, being dragged.
 pub struct RoadPointDrag {
@@ -30,18 +28,13 @@ impl RoadPointDrag {
         let world = cx.world;
         let selected = cx.tools.scene.road(cx.world);
         let xz = world.terrain.pick(projection.ray(event.position))?.xz();
-        let is_under_pointer = |point: &Vec2| {
-            projection
-                .position_of(world.terrain.point_at(*point))
-                .is_some_and(|position| position.distance(event.position) < REACH)
-        };
         if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, xz).is_some()) {
             cx.tools.scene.road = Some(other.id);
             return None;
         }
         let is_new = selected.is_none();
         let mut road = selected.cloned().unwrap_or_else(|| new_road(world));
-        let held = road.settings.points.iter().position(is_under_pointer);
+        let held = handle_under(&road.settings.points, event.position, projection, &world.terrain);
         let span = span_under(&road, xz);
         let points = &mut Arc::make_mut(&mut road.settings).points;
         if event.modifiers.command {
@@ -87,6 +80,7 @@ fn new_road(world: &World) -> Road {
 fn span_under(road: &Road, xz: Vec2) -> Option<usize> {
     let half_width = road.settings.width / 2.0;
     road.settings
+        .spline()
         .line(half_width / 2.0)
         .into_iter()
         .find(|(_, place)| place.distance(xz) < half_width)

@@ -3,7 +3,7 @@
 use eframe::egui::Modifiers;
 
 use super::Tool;
-use crate::edit::{Brush, BrushAction, Erosion, Sculpt, SculptTool};
+use crate::edit::{Brush, BrushAction, Erosion, GroundBrush, Sculpt, SculptTool};
 use crate::world::{GroundLayer, LayerId};
 
 pub struct TerrainToolSettings {
@@ -100,7 +100,12 @@ impl GroundToolSettings {
     }
 
     pub fn tool(&self, layer: &GroundLayer, modifiers: Modifiers) -> Tool {
-        let action = BrushAction::PaintGround { ground: layer.id, strength: self.strength, erase: modifiers.command };
+        let mode = match modifiers {
+            Modifiers { command: true, .. } => GroundBrush::Erase,
+            Modifiers { shift: true, .. } if layer.settings.live_rules().is_some() => GroundBrush::Reset,
+            _ => GroundBrush::Paint,
+        };
+        let action = BrushAction::PaintGround { ground: layer.id, strength: self.strength, mode };
         Tool::Brush(action, self.brush.clone())
     }
 }

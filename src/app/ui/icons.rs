@@ -70,6 +70,7 @@ pub enum Icon {
     House,
     Flag,
     Road,
+    Area,
 }
 
 impl Icon {
@@ -131,6 +132,7 @@ impl Icon {
             Self::House => Lucide::House,
             Self::Flag => Lucide::Flag,
             Self::Road => Lucide::Road,
+            Self::Area => Lucide::Pentagon,
         })
     }
 

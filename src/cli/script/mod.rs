@@ -1,5 +1,6 @@
 //! Turns a script's entries into [`Edit`] values, reading the files that they name. See `docs/scripts.md`.
 
+mod areas;
 mod groups;
 mod keys;
 mod scene;
@@ -49,7 +50,7 @@ struct Op {
 }
 
 fn all_ops() -> impl Iterator<Item = &'static Op> {
-    [vegetation::OPS, terrain::OPS, scene::OPS].into_iter().flatten()
+    [vegetation::OPS, terrain::OPS, areas::OPS, scene::OPS].into_iter().flatten()
 }
 
 fn op_names() -> Vec<&'static str> {
@@ -100,6 +101,9 @@ impl OpContext<'_> {
     fn name_layers_by_id(&self, settings: &mut Value) -> anyhow::Result<()> {
         let rules = settings.pointer_mut("/rules/keep_away").and_then(Value::as_array_mut);
         for layer in rules.into_iter().flatten().filter_map(|rule| rule.get_mut("layer")) {
+            *layer = self.layer(name_in(layer)?)?.0.into();
+        }
+        for layer in settings.pointer_mut("/clear").and_then(Value::as_array_mut).into_iter().flatten() {
             *layer = self.layer(name_in(layer)?)?.0.into();
         }
         for pointer in ["/rules/ground/layer", "/ground"] {

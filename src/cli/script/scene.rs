@@ -8,26 +8,26 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::OpContext;
 use super::groups::MeshFile;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
+use super::{OpContext, ScriptStep};
 use crate::edit::{Edit, SceneEdit, Selection, Transform, polygon_contains};
 use crate::starter::{StarterPlant, StarterRoad};
 use crate::world::{
-    Marker, Mesh, ObjectId, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId, SceneLayerSettings, Sky,
-    Skybox, Viewpoint, Water, World, by_name,
+    ItemId, Marker, Mesh, ObjectId, Pad, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId,
+    SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World, by_name,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
 
 ops! { |entry|
-    "add_model" { name: String, godot_scene: Option<String>, keys: ModelKeys } =>
-        SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)?, godot_scene },
-    "set_model" { model: String, name: Option<String>, godot_scene: Nullable<String>, keys: ModelKeys } => {
+    "add_model" { name: String, godot_scene: Option<String>, pad: Nullable<Pad>, keys: ModelKeys } =>
+        with_pad(entry, SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)?, godot_scene }, pad)?,
+    "set_model" { model: String, name: Option<String>, godot_scene: Nullable<String>, pad: Nullable<Pad>, keys: ModelKeys } => {
         let old = by_name(&entry.world.scene.library, &model)?;
         let mesh = keys.mesh(entry, Some(&old.mesh))?;
         let godot_scene = godot_scene.0.unwrap_or_else(|| old.godot_scene.clone());
-        SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh, godot_scene }
+        with_pad(entry, SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh, godot_scene }, pad)?
     },
     "delete_model" { model: String } =>
         SceneEdit::DeleteModel { model: by_name(&entry.world.scene.library, &model)?.id },
@@ -80,6 +80,19 @@ ops! { |entry|
         },
     "delete_viewpoint" { viewpoint: String } =>
         SceneEdit::DeleteViewpoint { viewpoint: by_name(&entry.world.environment.viewpoints, &viewpoint)?.id },
+}
+
+/// An edit that adds or sets a model, and then its pad.
+fn with_pad(entry: &OpContext, edit: SceneEdit, pad: Nullable<Pad>) -> anyhow::Result<ScriptStep> {
+    let Some(pad) = pad.0 else { return Ok(edit.into()) };
+    let model = match edit {
+        SceneEdit::SetModel { model, .. } => model,
+        _ => match Edit::from(edit.clone()).apply_with_report(entry.world, entry.progress)?.1.created[..] {
+            [ItemId::Model(model)] => model,
+            _ => bail!("no model was added"),
+        },
+    };
+    Ok(ScriptStep::Edits(vec![edit.into(), SceneEdit::SetPad { model, pad }.into()]))
 }
 
 fn scene_layer(entry: &OpContext, name: &str) -> anyhow::Result<SceneLayerId> {

@@ -6,7 +6,7 @@ use glam::UVec2;
 use super::OpContext;
 use super::groups::Reach;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
-use crate::edit::{BrushAction, Erode, Generate, GroundEdit, Sculpt, TerrainEdit};
+use crate::edit::{BrushAction, Erode, Generate, GroundBrush, GroundEdit, Sculpt, TerrainEdit};
 use crate::import::{self, HeightmapOptions, RawLayout};
 use crate::starter::StarterGround;
 use crate::world::{GroundSettings, by_name};
@@ -27,8 +27,15 @@ ops! { |entry|
     "add_ground" { name: String, starter: Option<StarterGround>, keys: GroundKeys } => keys.add(entry, name, starter)?,
     "set_ground" { ground: String, keys: GroundKeys } => keys.set(entry, &ground)?,
     "move_ground" { ground: String, to: usize } => GroundEdit::Move { ground: entry.ground(&ground)?, to },
-    "paint_ground" { reach: Reach, ground: String, strength: f32, erase: Option<bool> } =>
-        reach.apply(entry, BrushAction::PaintGround { ground: entry.ground(&ground)?, strength, erase: erase == Some(true) })?,
+    "paint_ground" { reach: Reach, ground: String, strength: f32, erase: Option<bool> } => {
+        let mode = if erase == Some(true) { GroundBrush::Erase } else { GroundBrush::Paint };
+        reach.apply(entry, BrushAction::PaintGround { ground: entry.ground(&ground)?, strength, mode })?
+    },
+    "reset_ground" { reach: Reach, ground: String, strength: Option<f32> } => {
+        let ground = entry.ground(&ground)?;
+        let strength = strength.unwrap_or(1.0);
+        reach.apply(entry, BrushAction::PaintGround { ground, strength, mode: GroundBrush::Reset })?
+    },
     "fill_ground" { ground: String } => GroundEdit::Fill { ground: entry.ground(&ground)? },
     "delete_ground" { ground: String } => GroundEdit::Delete { ground: entry.ground(&ground)? },
 }

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
-use crate::edit::{AtlasCellChoice, BrushRegion, EditError, EraseTarget, Planting, Sculpt, brushes, ground, memory};
+use crate::edit::{
+    AtlasCellChoice, BrushRegion, EditError, EraseTarget, GroundBrush, Planting, Sculpt, brushes, ground, memory,
+};
 use crate::progress::Progress;
 use crate::world::limits::Invalid;
 use crate::world::random::mix;
@@ -30,11 +32,11 @@ pub enum BrushAction {
         layer: LayerId,
     },
     Sculpt(Sculpt),
-    /// Each dab goes `strength` of the way to full cover, or with `erase`, to none.
+    /// Each dab goes `strength` of the way.
     PaintGround {
         ground: LayerId,
         strength: f32,
-        erase: bool,
+        mode: GroundBrush,
     },
 }
 
@@ -65,6 +67,7 @@ impl BrushAction {
             Self::Resize { .. } => "Resize",
             Self::Reapply { .. } => "Reapply",
             Self::Sculpt(sculpt) => sculpt.tool.label(),
+            Self::PaintGround { mode: GroundBrush::Reset, .. } => "Remove Hand Paint",
             Self::PaintGround { .. } => "Paint Ground",
         }
     }
@@ -126,8 +129,8 @@ impl BrushAction {
                 Self::Resize { layer, factor } => brushes::resize(world, *layer, *factor, dab, earlier, own_progress)?,
                 Self::Reapply { layer } => brushes::reapply(world, *layer, dab, own_progress)?,
                 Self::Sculpt(sculpt) => sculpt.dab(world, dab, own_progress)?,
-                Self::PaintGround { ground, strength, erase } => {
-                    ground::paint(world, *ground, *strength, *erase, dab, own_progress)?
+                Self::PaintGround { ground, strength, mode } => {
+                    ground::paint(world, *ground, *strength, *mode, dab, own_progress)?
                 }
             }
             progress.advance(usize::from(!lone))?;

@@ -9,7 +9,7 @@ pub use self::selection::{PlantFilter, Selection, Transform, polygon_contains};
 use crate::edit::{EditError, EditReport, memory, remove_by_id};
 use crate::progress::Progress;
 use crate::world::{
-    ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pose, Road, RoadId, SceneLayerId,
+    ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pad, Pose, Road, RoadId, SceneLayerId,
     SceneLayerSettings, Sky, Skybox, Viewpoint, ViewpointId, Water, World, by_id, by_id_mut, limits,
 };
 
@@ -31,6 +31,10 @@ pub enum SceneEdit {
     /// Removes its objects too.
     DeleteModel {
         model: ModelId,
+    },
+    SetPad {
+        model: ModelId,
+        pad: Option<Pad>,
     },
     AddLayer(SceneLayerSettings),
     SetLayer {
@@ -80,6 +84,7 @@ impl SceneEdit {
     pub(in crate::edit) fn label(&self) -> &'static str {
         match self {
             Self::AddModel { .. } | Self::SetModel { .. } => "Library Mesh",
+            Self::SetPad { .. } => "Pad",
             Self::DeleteModel { .. } => "Remove Library Mesh",
             Self::AddLayer(_) | Self::SetLayer { .. } => "Scene Layer",
             Self::DeleteLayer { .. } => "Delete Scene Layer",
@@ -111,6 +116,7 @@ impl SceneEdit {
                     name: name.clone(),
                     mesh: Arc::clone(mesh),
                     missing_file: None,
+                    pad: None,
                     godot_scene: godot_scene.clone(),
                 };
                 Arc::make_mut(&mut world.scene.library).push(model);
@@ -125,6 +131,10 @@ impl SceneEdit {
                 model.name.clone_from(name);
                 model.mesh = Arc::clone(mesh);
                 model.godot_scene.clone_from(godot_scene);
+            }
+            Self::SetPad { model, pad } => {
+                let library: &mut Vec<Model> = Arc::make_mut(&mut world.scene.library);
+                by_id_mut(library, *model)?.pad = *pad;
             }
             Self::DeleteModel { model } => {
                 remove_by_id(Arc::make_mut(&mut world.scene.library), *model)?;

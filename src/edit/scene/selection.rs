@@ -13,7 +13,7 @@ use crate::edit::EditReport;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
     ExactAttributes, GridRect, ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Plants, Pose, World,
-    index_of, unused_name_among,
+    crosses_to_the_east, index_of, unused_name_among,
 };
 
 /// How far from a point a script's `at` looks for a plant.
@@ -270,8 +270,5 @@ fn remove(plants: &mut Plants, positions: &HashSet<PlantPosition>) {
 /// The even-odd rule.
 pub fn polygon_contains(polygon: &[Vec2], point: Vec2) -> bool {
     let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    let crosses = |(a, b): &(&Vec2, &Vec2)| {
-        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
-    };
-    edges.filter(crosses).count() % 2 == 1
+    edges.filter(|&(&from, &to)| crosses_to_the_east(point, from, to)).count() % 2 == 1
 }

@@ -8,7 +8,7 @@ use crate::edit::{BrushRegion, EditError, EditReport, bands, memory, remove_by_i
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    GroundLayer, GroundSettings, ItemId, LayerId, Mask, Picture, Suitability, World, by_id_mut, index_of,
+    GridRect, GroundLayer, GroundSettings, ItemId, LayerId, Mask, Picture, Suitability, World, by_id_mut, index_of,
 };
 
 #[derive(Debug, Clone)]
@@ -29,7 +29,7 @@ pub enum GroundEdit {
         ground: LayerId,
         to: usize,
     },
-    /// Makes the layer cover just what its rules allow.
+    /// Makes the layer cover just what its rules allow. A live layer keeps its hand paint, and goes on following them.
     Fill {
         ground: LayerId,
     },
@@ -72,10 +72,14 @@ impl GroundEdit {
                 report.created.push(ItemId::Ground(layer.id));
             }
             Self::Set { ground, texture, normal_map, settings } => {
+                if !settings.live {
+                    freeze(world, *ground, progress)?;
+                }
                 let layer = by_id_mut(&mut world.ground, *ground)?;
                 layer.texture = Arc::clone(texture);
                 layer.normal_map.clone_from(normal_map);
-                layer.settings = Arc::new((**settings).clone());
+                layer.settings =
+                    Arc::new(GroundSettings { filled: settings.filled && settings.live, ..(**settings).clone() });
             }
             Self::Move { ground, to } => {
                 require(*to < world.ground.len(), || {
@@ -95,23 +99,35 @@ impl GroundEdit {
 }
 
 fn fill(world: &mut World, id: LayerId, progress: &Progress) -> Result<(), EditError> {
-    /// A sample is a corner of six triangles. Two places inside them, this many spacings away, even out their slopes.
-    const PROBE_OFFSET: f32 = 0.3;
     let index = index_of(&world.ground, id)?;
     require(index > 0, || "the first ground layer already lies under everything; fill the layers above it".into())?;
     memory::check_grid_fits("filling the ground", world.terrain.samples(), size_of::<u16>() as u64)?;
-    let spacing_m = world.terrain.spacing_m();
-    let offset_m = PROBE_OFFSET * spacing_m;
+    if world.ground[index].settings.live {
+        Arc::make_mut(&mut world.ground[index].settings).filled = true;
+        return Ok(());
+    }
     let suitability = Suitability::of_land(world, &world.ground[index].settings.rules, None, id);
-    let share = |sample: UVec2| {
-        let xz = sample.as_vec2() * spacing_m;
-        (suitability.at(xz - offset_m) + suitability.at(xz + offset_m)) / 2.0
-    };
-    world.ground[index].cover = bands::mask_from_fn(world.terrain.samples(), progress, share)?;
+    let share = |sample: UVec2| suitability.around_sample(sample);
+    world.ground[index].painted = bands::mask_from_fn(world.terrain.samples(), progress, share)?;
     Ok(())
 }
 
-/// Removes the layer, and every rule and road's reference to it.
+/// Makes what a layer's live rules have laid into hand paint.
+fn freeze(world: &mut World, id: LayerId, progress: &Progress) -> Result<(), EditError> {
+    let index = index_of(&world.ground, id)?;
+    let layer = &world.ground[index];
+    let mut painted = layer.painted.clone();
+    if let Some(rules) = layer.settings.live_rules() {
+        let suitability = Suitability::of_land(world, rules, None, id);
+        let level = |sample: UVec2, _| layer.own_level(sample, Some(&suitability));
+        bands::over_samples(world.terrain.rect(), progress, |band| painted.rewrite(band, level))?;
+    }
+    world.ground[index].painted = painted;
+    world.ground[index].worn = Mask::new(world.terrain.samples());
+    Ok(())
+}
+
+/// Removes the layer, and every rule's, area's and road's reference to it.
 fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     remove_by_id(&mut world.ground, id)?;
     for layer in
@@ -119,18 +135,31 @@ fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     {
         Arc::make_mut(&mut layer.settings).rules.ground = None;
     }
+    for area in world.areas.iter_mut().filter(|area| area.settings.ground == Some(id)) {
+        Arc::make_mut(&mut area.settings).ground = None;
+    }
     for road in world.roads.iter_mut().filter(|road| road.settings.ground == Some(id)) {
         Arc::make_mut(&mut road.settings).ground = None;
     }
     Ok(())
 }
 
-/// Painting adds to the layer and wears through those above it, so that it shows. Erasing only takes from it.
+/// What a brush does to a ground layer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GroundBrush {
+    /// Adds to the layer and wears through those above it, so that it shows.
+    Paint,
+    /// Takes from the layer alone.
+    Erase,
+    /// Takes away hand work of either kind, which leaves a live layer to its rules.
+    Reset,
+}
+
 pub(in crate::edit) fn paint(
     world: &mut World,
     ground: LayerId,
     strength: f32,
-    erase: bool,
+    brush: GroundBrush,
     region: &BrushRegion,
     progress: &Progress,
 ) -> Result<(), EditError> {
@@ -138,31 +167,54 @@ pub(in crate::edit) fn paint(
     let index = index_of(&world.ground, ground)?;
     let before = world.clone();
     let rect = region.samples(&before.terrain);
-    let painted = &before.ground[index];
-    let suitability = Suitability::of_land(&before, &painted.settings.rules, None, painted.id);
+    let settings = &before.ground[index].settings;
+    // Rules that lay the layer by themselves do not hold the brush back: hand paint goes over them.
+    let is_held_to_rules = brush == GroundBrush::Paint && settings.live_rules().is_none();
+    let suitability = Suitability::of_land(&before, &settings.rules, None, ground);
     let share_at = |sample: UVec2| {
         let xz = sample.as_vec2() * before.terrain.spacing_m();
         let share = region.coverage(xz) * strength;
-        if share > 0.0 && !erase { share * suitability.at(xz) } else { share }
+        if share > 0.0 && is_held_to_rules { share * suitability.at(xz) } else { share }
     };
 
-    // The first layer lies under everything, and has no cover of its own.
-    let affected = index.max(1)..if erase { index + 1 } else { world.ground.len() };
     memory::check_grid_fits("painting the ground", rect.size(), size_of::<u16>() as u64)?;
-    bands::over_samples(rect, progress, |band| {
-        for layer in &mut world.ground[affected.clone()] {
-            if layer.id == painted.id && !erase {
-                layer.cover.rewrite(band, |at, level| level + step(Mask::FULL - level, share_at(at)));
-            } else if layer.cover.touches(band) {
-                layer.cover.rewrite(band, |at, level| level - step(level, share_at(at)));
-            }
+    bands::over_samples(rect, progress, |band| match brush {
+        GroundBrush::Paint => lay_paint(&mut world.ground, index, band, &share_at),
+        // The first layer lies under everything, and has no cover of its own.
+        GroundBrush::Erase | GroundBrush::Reset if index == 0 => {}
+        GroundBrush::Erase => wear(&mut world.ground[index], band, &share_at),
+        GroundBrush::Reset => {
+            fade(&mut world.ground[index].painted, band, &share_at);
+            fade(&mut world.ground[index].worn, band, &share_at);
         }
     })?;
     Ok(())
 }
 
-/// A `share` of the `distance` left. It is rounded up, so that the weakest brush gets there in the end.
-#[inline]
-fn step(distance: u16, share: f32) -> u16 {
-    ((f32::from(distance) * share).ceil() as u16).min(distance)
+/// Paints `layers[index]`, by `share_at` each sample of the way to showing alone.
+pub(in crate::edit) fn lay_paint(
+    layers: &mut [GroundLayer],
+    index: usize,
+    samples: GridRect,
+    share_at: &(impl Fn(UVec2) -> f32 + Sync),
+) {
+    if index > 0 {
+        layers[index].painted.rewrite(samples, |at, level| Mask::level_towards(level, Mask::FULL, share_at(at)));
+    }
+    for above in &mut layers[index + 1..] {
+        wear(above, samples, share_at);
+    }
+}
+
+fn wear(layer: &mut GroundLayer, samples: GridRect, share_at: &(impl Fn(UVec2) -> f32 + Sync)) {
+    fade(&mut layer.painted, samples, share_at);
+    if layer.settings.live {
+        layer.worn.rewrite(samples, |at, level| Mask::level_towards(level, Mask::FULL, share_at(at)));
+    }
+}
+
+fn fade(mask: &mut Mask, samples: GridRect, share_at: &(impl Fn(UVec2) -> f32 + Sync)) {
+    if mask.touches(samples) {
+        mask.rewrite(samples, |at, level| Mask::level_towards(level, 0, share_at(at)));
+    }
 }

@@ -13,11 +13,11 @@ use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2, Vec3Swizzles};
 pub use self::erosion::{Erode, Erosion};
 use self::extrapolation::EdgeExtrapolator;
 pub use self::generate::{Generate, Landform};
-pub use self::ground::GroundEdit;
+pub use self::ground::{GroundBrush, GroundEdit};
 pub use self::sculpt::{Sculpt, SculptTool};
 use crate::edit::{EditError, bands, memory};
 use crate::progress::Progress;
-use crate::world::limits;
+use crate::world::{Flatten, limits};
 use crate::world::{Mask, MaskId, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
 
 /// The measured peak of memory while plants are sorted into new cells.
@@ -199,6 +199,9 @@ fn carry(
             *offset = forth(offset.xz()).extend(offset.y).xzy();
         }
     }
+    for point in world.areas.iter_mut().flat_map(|area| &mut Arc::make_mut(&mut area.settings).points) {
+        *point = forth(*point);
+    }
     for point in world.environment.viewpoints.iter_mut().flat_map(|viewpoint| [&mut viewpoint.eye, &mut viewpoint.at]) {
         *point = forth(point.xz()).extend(point.y).xzy();
     }
@@ -223,6 +226,16 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
 
     for offset in world.roads.iter_mut().flat_map(|road| &mut Arc::make_mut(&mut road.settings).ground_offsets) {
         offset.y = limits::COORDINATE.clamp(offset.y * scale);
+    }
+
+    for area in &mut world.areas {
+        let settings = Arc::make_mut(&mut area.settings);
+        if let Flatten::ToHeight(height) = &mut settings.flatten {
+            *height = rescaled(*height);
+        }
+        for rise_m in settings.stamp.iter_mut().map(|stamp| &mut stamp.height).chain([&mut settings.raise]) {
+            *rise_m = limits::AREA_RISE.clamp(*rise_m * scale);
+        }
     }
 
     // What does not follow the ground by itself keeps its height above it.

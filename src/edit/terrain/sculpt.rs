@@ -120,11 +120,12 @@ impl Sculpt {
         self.tool.strength_limit().check(self.strength)?;
         require(from.xz != to.xz, || "a ramp needs a path of two different points".into())?;
         let terrain = &mut world.sculpted;
+        let grading = &world.grading;
         let from = from.xz;
         let to = to.xz;
         let round = Brush::round(brush.radius_m, brush.hardness);
-        let low = terrain.height_at(from);
-        let high = terrain.height_at(to);
+        let low = terrain.height_at(from) + grading.rise_m(from);
+        let high = terrain.height_at(to) + grading.rise_m(to);
         let spacing_m = terrain.spacing_m();
         terrain.rewrite(
             GridRect::covering(
@@ -137,7 +138,7 @@ impl Sculpt {
                 for (height, x) in row.iter_mut().zip(first.x..) {
                     let xz = uvec2(x, first.y).as_vec2() * spacing_m;
                     let along = ((xz - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
-                    *height += (low + (high - low) * along - *height)
+                    *height += (low + (high - low) * along - *height - grading.rise_m(xz))
                         * self.strength
                         * round.coverage(xz - from.lerp(to, along));
                 }
@@ -154,6 +155,7 @@ impl Sculpt {
     ) -> Result<(), EditError> {
         self.tool.strength_limit().check(self.strength)?;
         let terrain = &mut world.sculpted;
+        let grading = &world.grading;
         let rect = region.samples(terrain);
         let spacing_m = terrain.spacing_m();
         let radius_m = if let BrushRegion::Dab { brush, .. } = region { brush.radius_m } else { 10.0 * spacing_m };
@@ -168,6 +170,7 @@ impl Sculpt {
                 self.shift(terrain, region, progress, |at, height| worked.get(at - window.min) - height)?;
                 Ok::<(), EditError>(())
             };
+        let seen = |at: UVec2, height: f32| height + grading.rise_m(at.as_vec2() * spacing_m);
         match self.tool {
             _ if rect.is_empty() => {}
             SculptTool::Raise | SculptTool::Stamp => self.shift(terrain, region, progress, |_, _| 1.0)?,
@@ -180,9 +183,10 @@ impl Sculpt {
             SculptTool::Flatten | SculptTool::SetHeight => {
                 let level = self.height.ok_or_else(|| Invalid("height is missing; give the level in metres".into()))?;
                 limits::HEIGHT.check(level)?;
-                self.shift(terrain, region, progress, |_, height| level - height)?;
+                self.shift(terrain, region, progress, |at, height| level - seen(at, height))?;
             }
-            SculptTool::Terrace => self.shift(terrain, region, progress, |_, height| {
+            SculptTool::Terrace => self.shift(terrain, region, progress, |at, height| {
+                let height = seen(at, height);
                 let tread = (height / step_m).floor();
                 let rest = (height / step_m).rem_euclid(1.0);
                 (tread + smoothstep((rest - 0.5) * 2.5 + 0.5)) * step_m - height

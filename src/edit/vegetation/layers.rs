@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::edit::remove_by_id;
 use crate::world::limits::{self, Invalid};
-use crate::world::{Layer, LayerId, LayerSettings, PlantArt, World, index_of};
+use crate::world::{ClearedLayers, Layer, LayerId, LayerSettings, PlantArt, World, index_of};
 
 /// The colour key follows the new picture, and a change of kind keeps the plants' size in metres.
 pub(in crate::edit) fn set_art(layer: &mut Layer, art: &PlantArt) {
@@ -35,12 +35,17 @@ pub(in crate::edit) fn duplicate(world: &mut World, id: LayerId, name: Option<&s
     Ok(copy_id)
 }
 
-/// Removes the layer, and every rule and biome member that refers to it.
+/// Removes the layer, and every rule, area and biome member that refers to it.
 pub(in crate::edit) fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     remove_by_id(&mut world.layers, id)?;
     for layer in &mut world.layers {
         if layer.settings.rules.keep_away.iter().any(|rule| rule.layer == id) {
             Arc::make_mut(&mut layer.settings).rules.keep_away.retain(|rule| rule.layer != id);
+        }
+    }
+    for area in world.areas.iter_mut().filter(|area| area.settings.clear.named().contains(&id)) {
+        if let ClearedLayers::Only(layers) = &mut Arc::make_mut(&mut area.settings).clear {
+            layers.retain(|&layer| layer != id);
         }
     }
     for biome in &mut world.biomes {

@@ -27,7 +27,7 @@ const COARSE_STEP_M: f32 = 0.05;
 /// The format's levels start at zero, so the world is moved as a whole if it dips below that, or if it lies so high
 /// that most of the levels would be spent on the rock under it.
 fn levels_of(world: &World) -> HeightEncoding {
-    let range = world.terrain.range().union(world.sculpted.range());
+    let range = world.terrain.range().union(world.grading.surface().range());
     let from_zero = HeightEncoding::over(HeightRange { min: range.min.min(0.0), ..range });
     if from_zero.step_m > COARSE_STEP_M && range.min > range.span() {
         HeightEncoding::over(HeightRange { min: range.min.floor(), ..range })
@@ -69,7 +69,7 @@ fn write_all_but_plants(
     let has_roads = !world.roads.is_empty();
     write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
     if has_roads {
-        write_heightmap(&world.sculpted, HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
+        write_heightmap(world.grading.surface(), HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
     }
     let heightmap =
         XmlElement::new("Heightmap").with("File", HEIGHTMAP).with("Format", "16bit RAW").with("Scale", levels.step_m);

@@ -86,7 +86,7 @@ impl FreeworldReader<'_> {
             GroundSettings { name, tiling, ..GroundSettings::default() },
         );
         layer.normal_map = normal_map;
-        layer.cover = cover.unwrap_or_else(|| Mask::new(samples));
+        layer.painted = cover.unwrap_or_else(|| Mask::new(samples));
         Ok(())
     }
 

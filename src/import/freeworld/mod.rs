@@ -53,8 +53,8 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
         }
         if !world.roads.is_empty() {
             world.sculpted = reader.terrain(terrain, "WithoutRoads")?;
-            world.derive();
         }
+        world.derive();
         if let Some(Lightmap { picture, .. }) = world.environment.lightmap.take() {
             world.environment.lightmap = Some(Lightmap::showing(&world, picture));
         }

@@ -78,6 +78,7 @@ impl FreeworldReader<'_> {
             name,
             mesh: Arc::new(mesh.unwrap_or_else(Mesh::placeholder)),
             missing_file,
+            pad: None,
             godot_scene: None,
         });
         id

@@ -22,6 +22,7 @@ pub enum MaskKey {
     Flow,
     Deposit,
     Ground(Slot),
+    WornGround(Slot),
 }
 
 /// What a row holds, and for a tile or a cell, where on the map.
@@ -58,6 +59,7 @@ impl RowKey {
             Self::Mask(MaskKey::Ground(slot), at) => (9, slot, at),
             Self::Mesh(slot) => (10, slot, UVec2::ZERO),
             Self::Remainders(slot, at) => (11, slot, at),
+            Self::Mask(MaskKey::WornGround(slot), at) => (12, slot, at),
             Self::SpareManifest => (127, NO_SLOT, UVec2::ZERO),
         };
         kind << KIND_SHIFT | i64::from(slot.0) << SLOT_SHIFT | i64::from(at.y << 16 | at.x)
@@ -79,6 +81,7 @@ impl RowKey {
             9 => Self::Mask(MaskKey::Ground(slot), at),
             10 => Self::Mesh(slot),
             11 => Self::Remainders(slot, at),
+            12 => Self::Mask(MaskKey::WornGround(slot), at),
             127 => Self::SpareManifest,
             _ => return None,
         })

@@ -10,8 +10,8 @@ use super::settings::{self, Record, load_shared};
 use super::{Slot, Slots, VERSION, rows};
 use crate::world::limits::Invalid;
 use crate::world::{
-    Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Mask, Material, Mesh, Model, ModelId,
-    Picture, PlantArt, Plants, Road, RoadId, Scene, Submesh, Terrain, World,
+    Area, AreaId, Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Material, Mesh, Model,
+    ModelId, Picture, PlantArt, Plants, Road, RoadId, Scene, Submesh, Terrain, World,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub struct Manifest {
     layers: Vec<LayerRecord>,
     biomes: Vec<settings::Biome>,
     ground: Vec<GroundRecord>,
+    areas: Vec<AreaRecord>,
     roads: Vec<RoadRecord>,
     library: Vec<ModelRecord>,
     scene_layers: Vec<settings::SceneLayer>,
@@ -80,6 +81,14 @@ struct GroundRecord {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+struct AreaRecord {
+    id: u64,
+    stamp_picture: Option<Slot>,
+    settings: settings::AreaSettings,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct RoadRecord {
     id: u64,
     texture: Option<Slot>,
@@ -93,6 +102,7 @@ struct ModelRecord {
     name: String,
     mesh: Slot,
     missing_file: Option<String>,
+    pad: Option<settings::Pad>,
     godot_scene: Option<String>,
 }
 
@@ -144,12 +154,23 @@ impl ManifestWriter<'_> {
         }
     }
 
-    fn ground(&self, GroundLayer { id, texture, normal_map, settings, cover: _ }: &GroundLayer) -> GroundRecord {
+    fn ground(
+        &self,
+        GroundLayer { id, texture, normal_map, settings, painted: _, worn: _, cover: _ }: &GroundLayer,
+    ) -> GroundRecord {
         GroundRecord {
             id: id.0,
             slot: self.0.layers[id],
             texture: self.picture(texture),
             normal_map: self.optional_picture(normal_map.as_ref()),
+            settings: Record::store(settings.as_ref()),
+        }
+    }
+
+    fn area(&self, Area { id, settings, stamp_picture }: &Area) -> AreaRecord {
+        AreaRecord {
+            id: id.0,
+            stamp_picture: self.optional_picture(stamp_picture.as_ref()),
             settings: Record::store(settings.as_ref()),
         }
     }
@@ -162,9 +183,10 @@ impl ManifestWriter<'_> {
         }
     }
 
-    fn model(&self, Model { id, name, mesh, missing_file, godot_scene }: &Model) -> ModelRecord {
+    fn model(&self, Model { id, name, mesh, missing_file, pad, godot_scene }: &Model) -> ModelRecord {
         ModelRecord {
             id: id.0,
+            pad: Record::store(pad),
             name: name.clone(),
             mesh: self.mesh(mesh),
             missing_file: missing_file.clone(),
@@ -224,13 +246,13 @@ impl AssetLoader {
     }
 
     fn ground(&self, record: GroundRecord, terrain: &Terrain) -> GroundLayer {
-        GroundLayer {
-            id: LayerId(record.id),
-            texture: self.picture(record.texture),
-            normal_map: self.optional_picture(record.normal_map),
-            settings: load_shared(record.settings),
-            cover: Mask::new(terrain.samples()),
-        }
+        let texture = self.picture(record.texture);
+        let layer = GroundLayer::new(LayerId(record.id), texture, load_shared(record.settings), terrain.samples());
+        GroundLayer { normal_map: self.optional_picture(record.normal_map), ..layer }
+    }
+
+    fn area(&self, AreaRecord { id, stamp_picture, settings }: AreaRecord) -> Area {
+        Area { id: AreaId(id), settings: load_shared(settings), stamp_picture: self.optional_picture(stamp_picture) }
     }
 
     fn road(&self, record: RoadRecord) -> Road {
@@ -241,8 +263,8 @@ impl AssetLoader {
         }
     }
 
-    fn model(&self, ModelRecord { id, name, mesh, missing_file, godot_scene }: ModelRecord) -> Model {
-        Model { id: ModelId(id), name, mesh: self.mesh(mesh), missing_file, godot_scene }
+    fn model(&self, ModelRecord { id, name, mesh, missing_file, pad, godot_scene }: ModelRecord) -> Model {
+        Model { id: ModelId(id), pad: pad.load(), name, mesh: self.mesh(mesh), missing_file, godot_scene }
     }
 
     fn lightmap(&self, record: LightmapRecord) -> Lightmap {
@@ -279,6 +301,7 @@ impl Manifest {
             layers: world.layers.iter().map(|layer| storer.layer(layer)).collect(),
             biomes: Record::store(&world.biomes),
             ground: world.ground.iter().map(|layer| storer.ground(layer)).collect(),
+            areas: world.areas.iter().map(|area| storer.area(area)).collect(),
             roads: world.roads.iter().map(|road| storer.road(road)).collect(),
             library: library.iter().map(|model| storer.model(model)).collect(),
             scene_layers: Record::store(scene_layers),
@@ -315,6 +338,7 @@ impl Manifest {
         world.layers = self.layers.into_iter().map(|record| loader.layer(record, &terrain)).collect();
         world.biomes = self.biomes.load();
         world.ground = self.ground.into_iter().map(|record| loader.ground(record, &terrain)).collect();
+        world.areas = self.areas.into_iter().map(|record| loader.area(record)).collect();
         world.roads = self.roads.into_iter().map(|record| loader.road(record)).collect();
         world.scene.library = Arc::new(self.library.into_iter().map(|record| loader.model(record)).collect());
         world.scene.layers = self.scene_layers.load();

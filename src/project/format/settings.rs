@@ -90,7 +90,23 @@ record!(KeepAway { layer: u64, distance: f32 });
 record!(Clumps { size: f32, cover: f32 });
 record!(GroundRule { layer: u64, avoid: bool });
 record!(Biome { id: u64, name: String, members: Vec<(u64, f32)> });
-record!(GroundSettings { name: String, tiling: [f32; 2], tint: Colour, rules: Rules });
+record!(GroundSettings { name: String, tiling: [f32; 2], tint: Colour, rules: Rules, live: bool, filled: bool });
+
+record!(AreaSettings {
+    name: String,
+    points: Vec<[f32; 2]>,
+    curvature: f32,
+    fade: f32,
+    visible: bool,
+    flatten: FlattenRecord,
+    raise: f32,
+    stamp: Option<Stamp>,
+    ground: Option<u64>,
+    clear: ClearedLayersRecord,
+});
+
+record!(Stamp { shape: StampShapeRecord, height: f32, seed: u32 });
+record!(Pad { margin: f32, fade: f32 });
 
 record!(RoadSettings {
     name: String,
@@ -123,28 +139,29 @@ record!(Sky {
 record!(Water { level: f32, colour: Colour, clarity: f32, ripples: f32, reflections: bool, endless: bool });
 record!(Viewpoint { id: u64, name: String, eye: [f32; 3], at: [f32; 3], fov: f32 });
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum BillboardStyleRecord {
-    Facing,
-    Crossed,
+/// Declares a record with the same variants as a run-time enum. A variant that only one has fails to compile.
+macro_rules! enum_record {
+    ($record:ident for $name:ident { $($variant:ident $(($value:ident: $type:ty))?),+ $(,)? }) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        enum $record { $($variant $(($type))?),+ }
+
+        impl Record<world::$name> for $record {
+            fn store(value: &world::$name) -> Self {
+                match value { $(world::$name::$variant $(($value))? => Self::$variant $((Record::store($value)))?),+ }
+            }
+
+            fn load(self) -> world::$name {
+                match self { $(Self::$variant $(($value))? => world::$name::$variant $(($value.load()))?),+ }
+            }
+        }
+    };
 }
 
-impl Record<world::BillboardStyle> for BillboardStyleRecord {
-    fn store(style: &world::BillboardStyle) -> Self {
-        match style {
-            world::BillboardStyle::Facing => Self::Facing,
-            world::BillboardStyle::Crossed => Self::Crossed,
-        }
-    }
-
-    fn load(self) -> world::BillboardStyle {
-        match self {
-            Self::Facing => world::BillboardStyle::Facing,
-            Self::Crossed => world::BillboardStyle::Crossed,
-        }
-    }
-}
+enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
+enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
+enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
+enum_record!(StampShapeRecord for StampShape { Mountain, Crater, Mesa, Picture });
 
 /// Stores each value as a plain type that converts to it and back.
 macro_rules! converted {

@@ -32,6 +32,7 @@ impl Slots {
             MaskId::Flow => MaskKey::Flow,
             MaskId::Deposit => MaskKey::Deposit,
             MaskId::Ground(layer) => MaskKey::Ground(self.layers[&layer]),
+            MaskId::WornGround(layer) => MaskKey::WornGround(self.layers[&layer]),
         }
     }
 }

@@ -89,7 +89,10 @@ impl Migration {
         }
         match RowKey::from_integer(old)? {
             RowKey::Picture(_) => self.assets.get(&old).copied(),
-            RowKey::Mesh(_) | RowKey::Plants(..) | RowKey::Remainders(..) | RowKey::Mask(MaskKey::Ground(_), _) => None,
+            RowKey::Mesh(_)
+            | RowKey::Plants(..)
+            | RowKey::Remainders(..)
+            | RowKey::Mask(MaskKey::Ground(_) | MaskKey::WornGround(_), _) => None,
             unchanged => Some(unchanged),
         }
     }
@@ -144,6 +147,11 @@ fn give_ids(manifest: &mut Value) {
 fn rename_fields(manifest: &mut Value) {
     if let Some(fields) = manifest.as_object_mut() {
         fields.insert("format".into(), 2.into());
+        fields.insert("areas".into(), json!([]));
+    }
+    for ground in select(manifest, "ground/*/settings").into_iter().filter_map(Value::as_object_mut) {
+        ground.insert("live".into(), false.into());
+        ground.insert("filled".into(), false.into());
     }
     // Nothing says which world it was baked from, so exports bake it again.
     for lightmap in select(manifest, "lightmap").into_iter().filter(|lightmap| !lightmap.is_null()) {

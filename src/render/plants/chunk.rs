@@ -44,7 +44,7 @@ impl PlantChunk {
         [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| Self { level: self.level - 1, at: self.at * 2 + step })
     }
 
-    /// Uploads `share` of the chunk's plants, but for those that a hole or a road hides.
+    /// Uploads `share` of the chunk's plants, but for those that are hidden.
     pub fn build_batch(self, frame: &ExtractedFrame, layer: &Layer, share: f32) -> InstanceBatch {
         let world = frame.world;
         let positions = self.positions();
@@ -56,7 +56,7 @@ impl PlantChunk {
             let count = plants.len() as f32;
             for (index, plant) in plants.iter().enumerate().take((share * count - phase).ceil() as usize) {
                 let position = plant.position(cell);
-                if positions.contains(position.0) && !(may_hide && world.hides(position.xz())) {
+                if positions.contains(position.0) && !(may_hide && world.hides(layer.id, position.xz())) {
                     let rank = (index as f32 + phase) / count;
                     instances.push(pack_plant(&world.terrain, position, plant.attributes, rank));
                 }

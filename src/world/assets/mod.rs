@@ -30,6 +30,7 @@ impl Assets {
         meshes.extend(world.scene.library.iter().map(|model| &model.mesh));
         pictures.extend(meshes.iter().flat_map(|mesh| mesh.textures()));
         pictures.extend(world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture])));
+        pictures.extend(world.areas.iter().flat_map(|area| &area.stamp_picture));
         pictures.extend(world.roads.iter().flat_map(|road| &road.texture));
         pictures.extend(world.environment.skybox.iter().flatten());
         pictures.extend(world.environment.lightmap.iter().map(|lightmap| &lightmap.picture));

@@ -46,6 +46,11 @@ impl GridRect {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// The least rectangle that holds both, neither of which is empty.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub fn grown(self, margin: u32) -> Self {
         Self { min: self.min.saturating_sub(UVec2::splat(margin)), max: self.max + margin }
     }

@@ -3,14 +3,19 @@
 mod aabb;
 mod grid;
 mod interval;
+mod outline;
 mod point_index;
 pub(super) mod polyline;
 pub mod random;
 mod scalar_field;
 pub(super) mod shorthand;
+mod spline;
 
 pub use aabb::Aabb;
 pub use grid::{Grid, GridRect};
 pub use interval::Interval;
+pub use outline::Outline;
 pub use point_index::PointIndex;
+pub use polyline::crosses_to_the_east;
 pub use scalar_field::ScalarField;
+pub use spline::Spline;

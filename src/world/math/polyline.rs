@@ -1,5 +1,7 @@
 //! A line through points of the map, with a bounding volume hierarchy for finding what is near it.
 
+use std::cell::Cell;
+
 use glam::Vec2;
 
 /// The children of each node of the hierarchy.
@@ -54,6 +56,46 @@ impl Polyline {
         self.search(self.levels.len() - 1, 0, Aabb2d { min, max }, distance_m, &|_| true)
     }
 
+    /// The distance from `xz` to the line, or `limit_m` if that is less.
+    pub fn distance_within(&self, xz: Vec2, limit_m: f32) -> f32 {
+        let least_m = Cell::new(limit_m);
+        let point = Aabb2d { min: xz, max: xz };
+        let may_be_nearer = |bounds: Aabb2d| bounds.distance_squared(point) < least_m.get() * least_m.get();
+        self.visit(self.levels.len() - 1, 0, &may_be_nearer, &mut |from, to| {
+            least_m.set(least_m.get().min(distance_to_segment(xz, from, to)));
+        });
+        least_m.get()
+    }
+
+    /// Whether a closed line goes round `xz`, by the even-odd rule.
+    pub fn encloses(&self, xz: Vec2) -> bool {
+        let mut is_inside = false;
+        let may_cross = |bounds: Aabb2d| bounds.min.y <= xz.y && xz.y <= bounds.max.y && xz.x <= bounds.max.x;
+        self.visit(self.levels.len() - 1, 0, &may_cross, &mut |from, to| {
+            is_inside ^= crosses_to_the_east(xz, from, to)
+        });
+        is_inside
+    }
+
+    /// Calls `visit` with the ends of each segment under one node whose boxes are all `is_wanted`.
+    fn visit(
+        &self,
+        level: usize,
+        node: usize,
+        is_wanted: &impl Fn(Aabb2d) -> bool,
+        visit: &mut impl FnMut(Vec2, Vec2),
+    ) {
+        if !self.levels[level].get(node).is_some_and(|&bounds| is_wanted(bounds)) {
+            return;
+        }
+        if level == 0 {
+            return visit(self.points[node], self.points[node + 1]);
+        }
+        for child in node * FAN_OUT..(node + 1) * FAN_OUT {
+            self.visit(level - 1, child, is_wanted, visit);
+        }
+    }
+
     /// Whether any segment under one node has its box near `target`, and `is_hit`.
     fn search(
         &self,
@@ -83,4 +125,10 @@ pub fn project_onto_segment(xz: Vec2, from: Vec2, to: Vec2) -> f32 {
 #[inline]
 pub fn distance_to_segment(xz: Vec2, from: Vec2, to: Vec2) -> f32 {
     (xz - from).distance((to - from) * project_onto_segment(xz, from, to))
+}
+
+/// Whether the segment crosses the ray from `xz` towards +X.
+#[inline]
+pub fn crosses_to_the_east(xz: Vec2, from: Vec2, to: Vec2) -> bool {
+    (from.y > xz.y) != (to.y > xz.y) && xz.x < from.x + (xz.y - from.y) / (to.y - from.y) * (to.x - from.x)
 }

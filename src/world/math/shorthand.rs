@@ -1,4 +1,4 @@
-//! Vectors that a script may give as one number.
+//! Values that a script may give in a shorter form.
 
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
@@ -28,4 +28,12 @@ pub fn all_axes<'de, D: Deserializer<'de>>(source: D) -> Result<Vec3, D::Error> 
 
 pub fn about_y<'de, D: Deserializer<'de>>(source: D) -> Result<Vec3, D::Error> {
     read(source, |degrees| Vec3::ZERO.with_y(degrees))
+}
+
+/// A setting that is off, on, or on with a value.
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged, expecting = "expected true, false, or a value of the kind that docs/scripts.md gives")]
+pub enum FlagOr<T> {
+    Flag(bool),
+    Value(T),
 }

@@ -1,6 +1,6 @@
 //! Judges places by a layer's rules.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use multiversion::multiversion;
 
 use crate::world::limits::{self, Limit};
@@ -27,6 +27,7 @@ pub struct Suitability<'a> {
     terrain: &'a Terrain,
     rules: &'a Rules,
     mask: Option<&'a Picture>,
+    layer: LayerId,
     seed: u64,
     /// The slope limits as squared gradients, which spares most points an arctangent.
     gradient_squared: [f32; 2],
@@ -63,6 +64,7 @@ impl<'a> Suitability<'a> {
             terrain,
             rules,
             mask,
+            layer: id,
             seed,
             gradient_squared,
             has_more,
@@ -117,6 +119,15 @@ impl<'a> Suitability<'a> {
     pub fn at(&self, xz: Vec2) -> f32 {
         let share = if self.rules.slope.is_some() { self.by_slope(self.terrain.surface(xz).gradient) } else { 1.0 };
         if self.has_more && share > 0.0 { share * self.by_more(xz) } else { share }
+    }
+
+    /// The share of the ground around a sample that a ground layer may cover.
+    pub fn around_sample(&self, sample: UVec2) -> f32 {
+        /// A sample is a corner of six triangles. Two places inside them, this many spacings away, even out their slopes.
+        const OFFSET: f32 = 0.3;
+        let spacing_m = self.terrain.spacing_m();
+        let xz = sample.as_vec2() * spacing_m;
+        (self.at(xz - OFFSET * spacing_m) + self.at(xz + OFFSET * spacing_m)) / 2.0
     }
 
     /// [`Self::at`] for many positions within `area`. Where they outnumber the ground's triangles, each triangle's
@@ -193,7 +204,7 @@ impl<'a> Suitability<'a> {
 
     /// Whether `xz` is hidden, or too near a plant, an object or a road.
     fn is_blocked(&self, xz: Vec2) -> bool {
-        (self.may_be_hidden && self.world.hides(xz))
+        (self.may_be_hidden && self.world.hides(self.layer, xz))
             || self.neighbours.iter().any(|index| index.any_near(xz))
             || self.roads.iter().any(|&(line, distance_m)| line.is_near(xz, distance_m))
     }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::objects::{OBJECT_CELL_M, Object, Objects};
 pub use self::pose::Pose;
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{MarkerId, Mesh, ModelId, SceneLayerId};
+use crate::world::{MarkerId, Mesh, ModelId, Pad, SceneLayerId};
 
 /// A mesh in the library.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +23,7 @@ pub struct Model {
     pub mesh: Arc<Mesh>,
     /// For a placeholder, the file that could not be read. Exports name it again.
     pub missing_file: Option<String>,
+    pub pad: Option<Pad>,
     /// The user's own scene that stands in its place in Godot, as a `res://` path.
     pub godot_scene: Option<String>,
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::world::limits::{self, Invalid, require};
-use crate::world::{GridRect, LayerId, Mask, Picture, Rules, World, shorthand};
+use crate::world::{GridRect, LayerId, Mask, Picture, Rules, Suitability, World, shorthand};
 
 /// The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,15 +22,31 @@ pub struct GroundSettings {
     pub tint: [u8; 3],
     /// Where painting and filling put it.
     pub rules: Rules,
+    /// Whether a fill goes on following the rules and the ground, under the hand paint.
+    pub live: bool,
+    /// Whether a live layer lies wherever its rules allow, and not only where it is painted.
+    pub filled: bool,
 }
 
 impl Default for GroundSettings {
     fn default() -> Self {
-        Self { name: String::new(), tiling: Vec2::splat(4.0), tint: [255; 3], rules: Rules::default() }
+        Self {
+            name: String::new(),
+            tiling: Vec2::splat(4.0),
+            tint: [255; 3],
+            rules: Rules::default(),
+            live: false,
+            filled: false,
+        }
     }
 }
 
 impl GroundSettings {
+    /// The rules that lay it by themselves.
+    pub fn live_rules(&self) -> Option<&Rules> {
+        (self.live && self.filled).then_some(&self.rules)
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         limits::check_name(&self.name)?;
         self.tiling.to_array().into_iter().try_for_each(|metres| limits::TILING.check(metres))?;
@@ -49,11 +65,31 @@ pub struct GroundLayer {
     /// Tangent space, with green pointing to the top of the picture.
     pub normal_map: Option<Arc<Picture>>,
     pub settings: Arc<GroundSettings>,
-    /// How much it covers the layers before it. The first layer's is not used.
+    /// The hand paint. After changing it or `worn`, call [`World::derive`].
+    pub painted: Mask,
+    /// How much of what live rules lay has been erased by hand, or painted over with a layer beneath.
+    pub worn: Mask,
+    /// Derived: how much it covers the layers before it. The first layer's is not used.
     pub cover: Mask,
 }
 
 impl GroundLayer {
+    /// One that covers nothing, on a terrain with these samples.
+    pub fn new(id: LayerId, texture: Arc<Picture>, settings: Arc<GroundSettings>, samples: UVec2) -> Self {
+        let empty = Mask::new(samples);
+        Self { id, texture, normal_map: None, settings, painted: empty.clone(), worn: empty.clone(), cover: empty }
+    }
+
+    /// Its hand paint over what its live rules lay, given their `suitability`. Areas come over this.
+    #[inline]
+    pub fn own_level(&self, sample: UVec2, suitability: Option<&Suitability>) -> u16 {
+        let painted = self.painted.level(sample);
+        let Some(suitability) = suitability else { return painted };
+        let by_rules = Mask::level_of(suitability.around_sample(sample) * (1.0 - self.worn.get(sample)));
+        let beside_paint = u32::from(by_rules) * u32::from(Mask::FULL - painted) / u32::from(Mask::FULL);
+        painted + beside_paint as u16
+    }
+
     pub fn name(&self) -> &str {
         &self.settings.name
     }
@@ -63,7 +99,7 @@ impl GroundLayer {
         self.texture.mean_colour() * Vec3::from(self.settings.tint.map(f32::from)) / 255.0
     }
 
-    /// Whether everything but the cover is the same.
+    /// Whether everything but its masks is the same.
     pub fn has_setup_of(&self, other: &Self) -> bool {
         (self.id, &self.texture, &self.normal_map, &self.settings)
             == (other.id, &other.texture, &other.normal_map, &other.settings)

@@ -30,6 +30,14 @@ impl Mask {
         u16::from_le_bytes([byte_of(share); 2])
     }
 
+    /// `level`, moved a `share` of the way to `target`. It is rounded away, so that the weakest brush gets there.
+    #[inline]
+    pub fn level_towards(level: u16, target: u16, share: f32) -> u16 {
+        let distance = level.abs_diff(target);
+        let step = ((f32::from(distance) * share).ceil() as u16).min(distance);
+        if target > level { level + step } else { level - step }
+    }
+
     pub fn new(samples: UVec2) -> Self {
         Self { samples, tiles: Grid::new(GridRect::from_size(samples).coarsened(TILE).max) }
     }
@@ -68,8 +76,13 @@ impl Mask {
     /// From 0 to 1; samples beyond the edge repeat the edge.
     #[inline]
     pub fn get(&self, at: UVec2) -> f32 {
+        f32::from(self.level(at)) / f32::from(Self::FULL)
+    }
+
+    #[inline]
+    pub fn level(&self, at: UVec2) -> u16 {
         let at = at.min(self.samples - 1);
-        self.tiles.get(at / TILE).map_or(0.0, |tile| f32::from(tile[Self::index(at)]) / f32::from(Self::FULL))
+        self.tiles.get(at / TILE).map_or(0, |tile| tile[Self::index(at)])
     }
 
     /// Bilinear, at a position in samples.

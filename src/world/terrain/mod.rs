@@ -296,10 +296,10 @@ impl Terrain {
         let coords: Vec<UVec2> = rect.intersect(self.rect()).coarsened(TILE).coords().collect();
         let rewrite_tile = |&at: &UVec2| {
             let whole = self.tile_rect(at);
-            let submesh = whole.intersect(rect);
+            let part = whole.intersect(rect);
             let mut heights = self.read(whole);
-            for first in (submesh.min.y..submesh.max.y).map(|y| uvec2(submesh.min.x, y)) {
-                change(first, &mut heights[whole.index_of(first)..][..submesh.size().x as usize]);
+            for first in (part.min.y..part.max.y).map(|y| uvec2(part.min.x, y)) {
+                change(first, &mut heights[whole.index_of(first)..][..part.size().x as usize]);
             }
             let tile = HeightTile::new(whole.size().x, heights);
             let unchanged = match self.tiles.get(at) {

@@ -122,12 +122,13 @@ pub fn contents(world: &World) -> Contents {
         .map(|layer| (layer.id, layer.texture.hash(), hash(&layer.normal_map), &layer.settings))
         .collect();
     let roads: Vec<_> = world.roads.iter().map(|road| (road.id, &road.settings, hash(&road.texture))).collect();
+    let areas: Vec<_> = world.areas.iter().map(|area| (area.id, &area.settings, hash(&area.stamp_picture))).collect();
     let scene = &world.scene;
     let around = &world.environment;
     let library: Vec<_> = scene
         .library
         .iter()
-        .map(|model| (model.id, &model.name, model.mesh.hash(), &model.missing_file, &model.godot_scene))
+        .map(|model| (model.id, &model.name, model.mesh.hash(), model.pad, &model.missing_file, &model.godot_scene))
         .collect();
     let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
     let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
@@ -141,13 +142,21 @@ pub fn contents(world: &World) -> Contents {
     Contents {
         layout: (world.terrain.samples(), world.terrain.spacing_m(), [world.next_id, world.next_unseeded_id]),
         heights: [heights(world), world.sculpted.read(world.sculpted.rect())],
-        masks: world.masks().map(|(_, mask)| world.terrain.rect().coords().map(|at| mask.get(at)).collect()).collect(),
+        masks: world
+            .masks()
+            .map(|(_, mask)| mask)
+            .chain(world.ground.iter().map(|layer| &layer.cover))
+            .map(|mask| world.terrain.rect().coords().map(|at| mask.get(at)).collect())
+            .collect(),
         plants: world
             .layers
             .iter()
             .map(|layer| layer.plants.cells().tiles().flat_map(|(at, _)| layer.plants.exact_in_cell(at)).collect())
             .collect(),
-        settings: format!("{:?}", (layers.collect::<Vec<_>>(), &world.biomes, ground, roads, scene, environment)),
+        settings: format!(
+            "{:?}",
+            (layers.collect::<Vec<_>>(), &world.biomes, ground, areas, roads, scene, environment)
+        ),
     }
 }
 

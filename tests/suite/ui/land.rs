@@ -43,10 +43,10 @@ fn set_height_ramp_terrace_noise_erode_and_holes() {
     }
     user.click("Hole");
     user.drag(&[[30.0, 30.0]]);
-    assert!(user.world().hides(vec2(31.0, 31.0)));
+    assert!(user.world().hides(GRASS, vec2(31.0, 31.0)));
     user.click("Fill Hole");
     user.drag(&[[30.0, 30.0]]);
-    assert!(!user.world().hides(vec2(31.0, 31.0)));
+    assert!(!user.world().hides(GRASS, vec2(31.0, 31.0)));
 }
 
 #[test]

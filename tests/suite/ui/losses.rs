@@ -86,7 +86,7 @@ fn erasing_is_noted_in_the_status_bar_and_other_losses_raise_a_warning() {
     user.clicks(&["Scene", "Road"]);
     user.drag(&[[10.0, 10.0]]);
     user.drag(&[[50.0, 10.0]]);
-    assert!(user.sees("now hides") && user.world().hides(Vec2::new(30.0, 10.0)));
+    assert!(user.sees("now hides") && user.world().hides(GRASS, Vec2::new(30.0, 10.0)));
     user.command(Command::Export);
     user.click("Export");
     assert!(user.sees("are left out"));

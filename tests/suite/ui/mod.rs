@@ -1,5 +1,6 @@
 //! The real editor, through egui_kittest.
 
+mod areas;
 mod camera;
 mod clicks;
 mod files;

@@ -87,7 +87,7 @@ fn a_road_is_drawn_bent_and_deleted() {
     user.enter("Width", 12);
     user.clicks(&["Closed Loop", "None"]);
     assert!(
-        user.world().hides(vec2(25.0, 50.0))
+        user.world().hides(GRASS, vec2(25.0, 50.0))
             && user.world().roads[0].settings.closed
             && user.world().roads[0].texture.is_none()
     );

@@ -1,15 +1,14 @@
 //! What roads do to the ground. All of it is derived, tile by tile, so moving a road restores what was there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 
-use crate::world::MaskTile;
+use super::stale::StaleTiles;
 use crate::world::polyline::{Polyline, project_onto_segment};
 use crate::world::random::smoothstep;
-use crate::world::{GridRect, HeightTile, LayerId, Mask, Road, RoadSettings, TILE, Terrain};
+use crate::world::{GridRect, HeightTile, LayerId, Mask, MaskTile, Road, RoadSettings, TILE, Terrain};
 
 /// The width of the cleared mask's edge. Half of it is more than a quad's diagonal.
 const CLEARED_RAMP_SAMPLES: f32 = 3.0;
@@ -36,6 +35,11 @@ impl RoadCentreline {
             }
         }
         course
+    }
+
+    /// Whether `xz` is on the road.
+    pub fn covers(&self, xz: Vec2) -> bool {
+        self.centre_line.is_near(xz, self.settings.width / 2.0)
     }
 
     /// Plants are hidden this far from its middle.
@@ -74,7 +78,7 @@ impl RoadCentreline {
 
 #[derive(Debug, Clone)]
 pub struct RoadEffects {
-    /// The sculpted ground that all this was derived from.
+    /// The graded ground that all this was derived from.
     ground: Terrain,
     courses: Vec<Arc<RoadCentreline>>,
     cleared: Mask,
@@ -119,17 +123,17 @@ impl RoadEffects {
         self.paint.iter().map(|(&id, mask)| (id, mask))
     }
 
-    /// Brings `surface`, and all of this, up to date with the sculpted ground and the roads.
-    pub(in crate::world) fn update(&mut self, surface: &mut Terrain, ground: &Terrain, roads: &[Road]) {
+    /// Brings `surface`, and all of this, up to date with the graded ground and the roads.
+    pub(super) fn update(&mut self, surface: &mut Terrain, ground: &Terrain, roads: &[Road]) {
         if !self.ground.has_layout_of(ground) || roads.is_empty() {
             *self = Self::none(ground);
             *surface = ground.clone();
         }
-        let mut stale: BTreeSet<[u32; 2]> =
-            ground.tiles().changes(self.ground.tiles()).into_iter().map(Into::into).collect();
+        let mut stale = StaleTiles::none(ground.rect());
+        stale.add_changes(ground.tiles(), self.ground.tiles(), 0);
         let course = |(index, road): (usize, &Road)| match self.courses.get(index) {
             Some(old)
-                if old.settings == road.settings && !stale.iter().any(|tile| old.stretches.contains_key(tile)) =>
+                if old.settings == road.settings && !old.stretches.keys().any(|&tile| stale.contains(tile.into())) =>
             {
                 Arc::clone(old)
             }
@@ -140,15 +144,17 @@ impl RoadEffects {
             let old = self.courses.get(index);
             let new = courses.get(index);
             if old.map(Arc::as_ptr) != new.map(Arc::as_ptr) {
-                stale.extend(old.iter().flat_map(|old| old.tiles_apart(new.map(AsRef::as_ref))));
-                stale.extend(new.iter().flat_map(|new| new.tiles_apart(old.map(AsRef::as_ref))));
+                let left = old.iter().flat_map(|old| old.tiles_apart(new.map(AsRef::as_ref)));
+                let entered = new.iter().flat_map(|new| new.tiles_apart(old.map(AsRef::as_ref)));
+                for tile in left.chain(entered) {
+                    stale.add_tile(tile.into());
+                }
             }
         }
         self.ground = ground.clone();
         self.courses = courses;
 
-        let stale: Vec<UVec2> = stale.into_iter().map(Into::into).collect();
-        for (worked, &at) in stale.par_iter().map(|&at| self.work(at)).collect::<Vec<_>>().into_iter().zip(&stale) {
+        for (at, worked) in stale.rework(|at, _| self.work(at)) {
             // A road can move too little to change the mask, so the old tile is never kept.
             self.cleared.set_tile(at, None);
             self.cleared.set_tile(at, worked.as_ref().map(|worked| *worked.cleared));

@@ -1,20 +1,16 @@
 //! Roads: splines over the map, and the course that each takes over the ground.
 
-mod effects;
-
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::effects::{RoadCentreline, RoadEffects};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::polyline::distance_to_segment;
-use crate::world::{LayerId, Picture, PointIndex, RoadId, Terrain, Vertex};
+use crate::world::{LayerId, Picture, PointIndex, RoadId, Spline, Terrain, Vertex};
 
 const MAX_POINTS: usize = 10_000;
-const MAX_STATIONS_PER_SPAN: f32 = 2000.0;
 /// How far a road's straight stretches may stray from its spline, as a share of its width.
 const MAX_STRAY_WIDTHS: f32 = 0.05;
 /// The share of a stretch below which it is not halved again.
@@ -85,42 +81,14 @@ impl RoadSettings {
         self.closed && self.points.len() > 2
     }
 
-    /// The Hermite spline, in steps of about `step_m`. Each place comes with the point that its span starts at.
-    pub fn line(&self, step_m: f32) -> Vec<(usize, Vec2)> {
-        self.steps(step_m).into_iter().map(|(span, t)| (span, self.spline_at(span, t))).collect()
+    pub fn spline(&self) -> Spline<'_> {
+        Spline { points: &self.points, curvature: self.curvature, is_loop: self.is_loop() }
     }
 
-    /// The places of [`Self::line`], each as a span and a share of the way along it.
-    fn steps(&self, step_m: f32) -> Vec<(usize, f32)> {
-        let spans = if self.is_loop() { self.points.len() } else { self.points.len().saturating_sub(1) };
-        let mut steps = Vec::new();
-        for span in 0..spans {
-            let length_m = self.control_point(span, 0).distance(self.control_point(span, 1));
-            let count = (length_m / step_m).ceil().clamp(1.0, MAX_STATIONS_PER_SPAN);
-            steps.extend((0..count as u32 + u32::from(span == spans - 1)).map(|step| (span, step as f32 / count)));
-        }
-        steps
-    }
-
-    /// The point `offset` after the one at which `span` starts.
-    fn control_point(&self, span: usize, offset: isize) -> Vec2 {
-        let count = self.points.len() as isize;
-        let index = span as isize + offset;
-        self.points[if self.is_loop() { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
-    }
-
-    fn spline_at(&self, span: usize, t: f32) -> Vec2 {
-        let [before, from, to, after] = [-1, 0, 1, 2].map(|offset| self.control_point(span, offset));
-        let leaving = (to - before) * self.curvature;
-        let arriving = (after - from) * self.curvature;
-        let bend = (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t);
-        from.lerp(to, t * t * (3.0 - 2.0 * t)) + bend
-    }
-
-    /// The middle of the road, over the sculpted ground.
+    /// The middle of the road, over the ground as areas and pads leave it.
     pub fn course(&self, ground: &Terrain) -> Vec<Vec3> {
         let step_m = self.station_step_m(ground);
-        self.follow_bends(&self.steps(step_m), &self.graded_stations(ground, step_m))
+        self.follow_bends(&self.spline().steps(step_m), &self.graded_stations(ground, step_m))
     }
 
     /// Keeps the course that `old` had on `old_ground`, now that both have moved by `shift` and the terrain's edges
@@ -128,7 +96,7 @@ impl RoadSettings {
     pub fn keep_course_of(&mut self, old: &Self, old_ground: &Terrain, ground: &Terrain, shift: Vec2) {
         /// Less than this is only rounding.
         const LEAST_OFFSET_M: f32 = 0.001;
-        let line = self.line(self.station_step_m(ground));
+        let line = self.spline().line(self.station_step_m(ground));
         let old_heights = old.ground_heights(old_ground, line.iter().map(|&(_, xz)| xz - shift));
         let offset = |(&(_, xz), old_height): (&(usize, Vec2), f32)| {
             vec3(xz.x, old_height - ground.height_at(xz), xz.y).map(|metres| limits::COORDINATE.clamp(metres))
@@ -166,7 +134,7 @@ impl RoadSettings {
             let (span, first_t) = steps[0];
             let last_t = if steps[1].0 == span { steps[1].1 } else { 1.0 };
             let station_at = |share: f32| {
-                let xz = self.spline_at(span, first_t + (last_t - first_t) * share);
+                let xz = self.spline().at(span, first_t + (last_t - first_t) * share);
                 vec3(xz.x, ends[0].lerp(ends[1], share).y, xz.y)
             };
             course.push(ends[0]);
@@ -193,7 +161,7 @@ impl RoadSettings {
 
     /// Stations about `step_m` apart, at heights that are smooth and keep to the slope.
     fn graded_stations(&self, ground: &Terrain, step_m: f32) -> Vec<Vec3> {
-        let line = self.line(step_m);
+        let line = self.spline().line(step_m);
         // A loop's last station is its first, so its neighbours wrap around.
         let last = line.len() as isize - 1;
         let reach = (SMOOTHING_WIDTHS * self.width / step_m) as isize;

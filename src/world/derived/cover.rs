@@ -1,0 +1,130 @@
+//! How much each ground layer covers: its live rules, hand paint over them, and areas over that.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+
+use super::stale::StaleTiles;
+use crate::world::{Footprint, Grid, GridRect, GroundLayer, Mask, MaskTile, Suitability, Terrain, World};
+
+/// How many samples away a rule reads the ground: curvature reaches four, from a place beside the sample.
+const RULE_REACH: u32 = 6;
+
+/// What the covers were last derived from.
+#[derive(Debug)]
+pub struct CoverInputs {
+    terrain: Terrain,
+    erosion_maps: [Mask; 2],
+    water_level: Option<f32>,
+    clump_origin: Option<Vec2>,
+    footprints: Grid<Vec<Arc<Footprint>>>,
+    /// Each with the cover that came of them.
+    layers: Vec<GroundLayer>,
+}
+
+impl CoverInputs {
+    fn of(world: &World) -> Self {
+        Self {
+            terrain: world.terrain.clone(),
+            erosion_maps: [world.flow.clone(), world.deposit.clone()],
+            water_level: world.environment.water.as_ref().map(|water| water.level),
+            clump_origin: world.clump_origin,
+            footprints: world.grading.footprints().clone(),
+            layers: world.ground.clone(),
+        }
+    }
+
+    fn has_layout_of(&self, other: &Self) -> bool {
+        let ids = |inputs: &Self| inputs.layers.iter().map(|layer| layer.id).collect::<Vec<_>>();
+        self.terrain.has_layout_of(&other.terrain) && ids(self) == ids(other)
+    }
+
+    /// Where the cover of one layer must be derived again since `old`, or `None` if it must start afresh.
+    fn stale_since(&self, old: &Self, index: usize) -> Option<StaleTiles> {
+        let layer = &self.layers[index];
+        let old_layer = &old.layers[index];
+        if layer.settings.live_rules() != old_layer.settings.live_rules() {
+            return None;
+        }
+        let mut stale = StaleTiles::none(self.terrain.rect());
+        stale.add_changes(layer.painted.tiles(), old_layer.painted.tiles(), 0);
+        stale.add_changes(&self.footprints, &old.footprints, 0);
+        if let Some(rules) = layer.settings.live_rules() {
+            let has_new_water = rules.above_water.is_some() && self.water_level != old.water_level;
+            if has_new_water || self.clump_origin != old.clump_origin {
+                return None;
+            }
+            stale.add_changes(layer.worn.tiles(), old_layer.worn.tiles(), 0);
+            stale.add_changes(self.terrain.tiles(), old.terrain.tiles(), RULE_REACH);
+            for (map, old_map) in self.erosion_maps.iter().zip(&old.erosion_maps) {
+                stale.add_changes(map.tiles(), old_map.tiles(), RULE_REACH);
+            }
+        }
+        Some(stale)
+    }
+}
+
+pub(super) fn update(world: &mut World) {
+    let mut inputs = CoverInputs::of(world);
+    let old = world.cover_inputs.take().filter(|old| old.has_layout_of(&inputs));
+    let has_painted_areas = world.areas.iter().any(|area| area.settings.ground.is_some());
+    for index in 0..world.ground.len() {
+        let layer = &world.ground[index];
+        // The first layer lies under everything, and its cover is not used.
+        let is_only_hand_paint = index == 0 || (layer.settings.live_rules().is_none() && !has_painted_areas);
+        let mut cover = layer.painted.clone();
+        if !is_only_hand_paint {
+            let since_old =
+                old.as_ref().and_then(|old| Some((inputs.stale_since(old, index)?, &old.layers[index].cover)));
+            let stale = match since_old {
+                Some((stale, old_cover)) => {
+                    cover.clone_from(old_cover);
+                    stale
+                }
+                None => all_but_hand_paint(world, layer),
+            };
+            rework(world, index, &stale, &mut cover);
+        }
+        inputs.layers[index].cover.clone_from(&cover);
+        world.ground[index].cover = cover;
+    }
+    world.cover_inputs = Some(Arc::new(inputs));
+}
+
+fn all_but_hand_paint(world: &World, layer: &GroundLayer) -> StaleTiles {
+    let mut stale = StaleTiles::none(world.terrain.rect());
+    if layer.settings.live_rules().is_some() {
+        stale.add(world.terrain.rect());
+    } else {
+        for (at, _) in world.grading.footprints().tiles() {
+            stale.add_tile(at);
+        }
+    }
+    stale
+}
+
+fn rework(world: &World, index: usize, stale: &StaleTiles, cover: &mut Mask) {
+    let layer = &world.ground[index];
+    let suitability = layer.settings.live_rules().map(|rules| Suitability::of_land(world, rules, None, layer.id));
+    let rework_tile = |at: UVec2, samples: GridRect| {
+        let mut tile: Box<MaskTile> = Box::new(cover.tiles().get(at).map_or([0; _], |old| **old));
+        for sample in samples.coords() {
+            tile[Mask::index(sample)] = layer.own_level(sample, suitability.as_ref());
+        }
+        for footprint in world.grading.footprints().get(at).into_iter().flat_map(|footprints| footprints.iter()) {
+            let painted = world.ground.iter().position(|ground| Some(ground.id) == footprint.ground());
+            // As a brush does, an area adds to its layer and wears through those above it.
+            let Some(painted) = painted.filter(|&painted| painted <= index) else { continue };
+            let target = if painted == index { Mask::FULL } else { 0 };
+            for sample in footprint.samples.intersect(samples).coords() {
+                let weight = footprint.weight(sample.as_vec2() * world.terrain.spacing_m());
+                let level = &mut tile[Mask::index(sample)];
+                *level = Mask::level_towards(*level, target, weight);
+            }
+        }
+        tile
+    };
+    for (at, tile) in stale.rework(rework_tile) {
+        cover.set_tile(at, Some(*tile));
+    }
+}

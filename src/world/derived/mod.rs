@@ -1,0 +1,76 @@
+//! What follows from what was authored. It depends only on what is authored now, never on the order of work.
+//!
+//! Each stage reads only those before it. It keeps the inputs that it last read, finds by the identity of their tiles
+//! what is [`StaleTiles`], and works only that out again.
+//!
+//! | Stage | Reads | Gives |
+//! |---|---|---|
+//! | [`Grading`] | Sculpted heights, areas, pads | Graded heights |
+//! | [`RoadEffects`] | Graded heights, roads | `World::terrain`, and the roads' paint and clearings |
+//! | [`CoverInputs`] | The terrain, live rules, hand paint, areas | Each ground layer's `cover` |
+
+mod cover;
+mod grading;
+mod roads;
+mod stale;
+
+use glam::{UVec2, Vec2};
+
+pub use self::cover::CoverInputs;
+pub use self::grading::Grading;
+pub use self::roads::{RoadCentreline, RoadEffects};
+#[cfg(doc)]
+use self::stale::StaleTiles;
+use crate::world::{GridRect, LayerId, TILE, World};
+
+impl World {
+    /// Brings what is derived up to date, at a cost that follows what changed.
+    pub fn derive(&mut self) {
+        self.grading.update(&self.sculpted, &self.areas, &self.scene);
+        self.road_effects.update(&mut self.terrain, self.grading.surface(), &self.roads);
+        cover::update(self);
+    }
+
+    /// Whether a hole, a road, an area or a pad hides a plant of `layer` at `xz`.
+    #[inline]
+    pub fn hides(&self, layer: LayerId, xz: Vec2) -> bool {
+        self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz) || self.grading.clears(layer, xz)
+    }
+
+    /// Whether anything in a box of the map may be hidden.
+    pub fn hides_any(&self, min: Vec2, max: Vec2) -> bool {
+        let samples = GridRect { min: self.terrain.quad_at(min), max: self.terrain.quad_at(max) + 2 };
+        self.holes.touches(samples) || self.road_effects.cleared().touches(samples) || self.grading.clears_any(samples)
+    }
+
+    /// The terrain tiles in which the two worlds may hide other plants.
+    pub fn hiding_changes(&self, other: &Self) -> Vec<UVec2> {
+        let mut tiles = self.holes.tiles().changes(other.holes.tiles());
+        tiles.extend(self.road_effects.cleared().tiles().changes(other.road_effects.cleared().tiles()));
+        tiles.extend(self.grading.footprints().changes(other.grading.footprints()));
+        tiles
+    }
+
+    /// The world as a game gets it: without the plants that are hidden.
+    pub fn without_hidden_plants(&self) -> Self {
+        let masks = [&self.holes, self.road_effects.cleared()];
+        let mut tiles: Vec<UVec2> = masks.iter().flat_map(|mask| mask.tiles().tiles()).map(|(at, _)| at).collect();
+        tiles.extend(self.grading.footprints().tiles().map(|(at, _)| at));
+        tiles.sort_unstable_by_key(|at| at.to_array());
+        tiles.dedup();
+
+        let mut shown = self.clone();
+        let spacing_m = self.terrain.spacing_m();
+        let tile_m = TILE as f32 * spacing_m;
+        for layer in &mut shown.layers {
+            let id = layer.id;
+            for at in &tiles {
+                let cells = layer.plants.cells_around(at.as_vec2() * tile_m - spacing_m, (at + 1).as_vec2() * tile_m);
+                layer
+                    .plants
+                    .revise(cells, |position, attributes| (!self.hides(id, position.xz())).then_some(attributes));
+            }
+        }
+        shown
+    }
+}
