@@ -17,6 +17,10 @@ const PLANTS_PER_PIXEL: f32 = 24.0;
 const MAX_DENSITY_SIDE: f32 = 4096.0;
 /// How many times the plants may be counted again in finer pixels.
 const MAX_REFINEMENTS: usize = 3;
+/// A picture with fewer planted pixels than this is tried at finer sizes, in case its plants stand in small patches.
+const FEW_PIXELS: usize = 256;
+/// Finer pixels that hold fewer plants than this show single plants, and not patches.
+const LEAST_PLANTS_PER_PIXEL: f32 = 3.0;
 /// The levels above black that a reader with 8 bits can tell apart.
 const BYTE_LEVELS: f32 = 255.0;
 
@@ -41,6 +45,29 @@ impl PlantCounts {
         }
         let peak = counts.iter().copied().max().unwrap_or(0).max(1) as f32;
         Self { pixels, pixel_m2: extent_m.element_product() / pixels.area() as f32, counts, peak }
+    }
+
+    fn planted_pixels(&self) -> usize {
+        self.counts.iter().filter(|&&count| count > 0).count()
+    }
+
+    /// The same in finer pixels, if those show that the plants take under half of the ground that these give them.
+    fn fitted_to_patches(self, layer: &Layer, extent_m: Vec2) -> Self {
+        let plants = layer.plants.count() as f32;
+        let mut finest: Option<Self> = None;
+        loop {
+            let last = finest.as_ref().unwrap_or(&self);
+            if plants == 0.0 || last.planted_pixels() >= FEW_PIXELS {
+                break;
+            }
+            let finer = Self::new(layer, extent_m, PLANTS_PER_PIXEL / (last.pixel_m2 / 4.0));
+            if finer.pixels == last.pixels || plants / (finer.planted_pixels() as f32) < LEAST_PLANTS_PER_PIXEL {
+                break;
+            }
+            finest = Some(finer);
+        }
+        let planted_m2 = |counted: &Self| counted.planted_pixels() as f32 * counted.pixel_m2;
+        finest.filter(|finest| planted_m2(finest) < planted_m2(&self) / 2.0).unwrap_or(self)
     }
 
     fn peak_density(&self) -> f32 {
@@ -74,6 +101,7 @@ pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
             counted = PlantCounts::new(layer, extent_m, counted.peak_density());
         }
     }
+    let counted = counted.fitted_to_patches(layer, extent_m);
     let white = counted.white_density(world, layer);
     let levels_per_plant = f32::from(u16::MAX) / (white * counted.pixel_m2);
     let levels: Vec<u16> =

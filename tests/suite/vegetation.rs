@@ -149,6 +149,16 @@ fn replanted_from_export(world: &World) -> World {
 }
 
 #[test]
+fn a_density_map_keeps_a_small_patch_where_it_is() {
+    for side in [65, 513] {
+        let world = apply(&meadow(flat(side)), [stroke(paint(GRASS, 0.2), 8.0, &[[32.0, 32.0]])]);
+        let again = places(&replanted_from_export(&world), "Grass");
+        assert_near(again.len() as f32, world.plant_count() as f32, 8);
+        assert!(again.iter().all(|xz| xz.distance(vec2(32.0, 32.0)) < 20.0));
+    }
+}
+
+#[test]
 fn a_density_map_gives_its_own_layer_the_same_number_of_plants() {
     let stripes = Picture::from_fn(uvec2(50, 1), |at| if at.x % 2 == 0 { [200; 4] } else { [0; 4] });
     let cases = [
