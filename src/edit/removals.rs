@@ -16,6 +16,9 @@ pub fn removals(before: &World, after: &World) -> Vec<String> {
         report_uses_of_layer(layer, before, &mut sentences);
     }
     for ground in before.ground.iter().filter(|ground| after.ground_layer(ground.id).is_none()) {
+        if !ground.painted.is_empty() {
+            sentences.push(format!("Removed the paint of {:?}", ground.name()));
+        }
         report_uses_of_ground(ground.id, ground.name(), before, &mut sentences);
     }
     if !before.flow.is_empty() && after.flow.is_empty() {

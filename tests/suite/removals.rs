@@ -31,6 +31,7 @@ fn deleting_a_layer_names_the_rules_that_go_with_it() {
     assert_eq!(
         removed_by(&sandbox, json!([{"op": "delete_ground", "ground": "Clay & <grit>"}])),
         [
+            "Removed the paint of \"Clay & <grit>\"",
             "Removed the rule that kept \"Grass\" off \"Clay & <grit>\"",
             "Removed \"Clay & <grit>\" from under the road \"Lane\"",
         ]
@@ -98,4 +99,12 @@ fn saving_a_biome_names_the_masks_and_rules_that_stay_behind() {
         ["the mask", "the ground rule", "the distance from \"Trees\""]
             .map(|what| format!("The biome \"Lawn\" leaves out {what} of \"Grass\""))
     );
+}
+
+#[test]
+fn a_crop_does_not_take_locked_objects() {
+    let sandbox = Sandbox::new();
+    everything(&sandbox);
+    sandbox.write("script.json", json!([{"op": "crop", "first": [0, 0], "samples": [3, 3]}]).to_string());
+    assert_mentions(&sandbox.refusal("edit world.sward script.json"), &["Village", "locked"]);
 }

@@ -17,7 +17,7 @@ pub use self::ground::{GroundBrush, GroundEdit};
 pub use self::sculpt::{Sculpt, SculptTool};
 use crate::edit::{EditError, bands, memory};
 use crate::progress::Progress;
-use crate::world::{Flatten, limits};
+use crate::world::{Flatten, by_id, limits};
 use crate::world::{Mask, MaskId, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
 
 /// The measured peak of memory while plants are sorted into new cells.
@@ -135,6 +135,10 @@ fn carry(
     let extent = terrain.extent_m();
     let is_stretch = shift == DVec2::ZERO && forth(old.extent_m()).abs_diff_eq(terrain.extent_m(), 0.004);
     let stays = |before: Vec2| is_stretch || terrain.contains(forth(before)) || !old.contains(before);
+
+    for object in world.scene.objects.all().filter(|object| !stays(object.pose.at)) {
+        by_id(&world.scene.layers, object.layer)?.settings.check_unlocked()?;
+    }
 
     let moves_plants = old.extent_m() != extent || !is_stretch;
     let plant_bytes = if moves_plants { world.plant_count() * BYTES_PER_MOVED_PLANT } else { 0 };
