@@ -40,6 +40,9 @@ pub struct RenderArgs {
     /// Draw this many frames, to time them
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
+    /// Replace the file even if it is not a picture that Sward drew
+    #[arg(long)]
+    force: bool,
     /// Report as JSON, with the median frame time
     #[arg(long)]
     json: bool,
@@ -69,6 +72,10 @@ impl RenderArgs {
             self.picture.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
             "its name must end in .png"
         );
+        ensure!(
+            self.force || !self.picture.exists() || export::is_screenshot(&self.picture),
+            "it exists, and Sward did not draw it; choose another name, or pass --force to replace it"
+        );
         if let Some(fov) = self.fov {
             limits::FIELD_OF_VIEW.check(fov)?;
         }
@@ -91,7 +98,7 @@ impl RenderArgs {
         }
         let screenshot = take()?;
         times.push(screenshot.draw_time);
-        export::write_file(&self.picture, &export::png(&screenshot.picture)?)?;
+        export::write_file(&self.picture, &export::screenshot_png(&screenshot.picture)?)?;
 
         times.sort();
         let report = json!({

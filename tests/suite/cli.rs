@@ -178,3 +178,16 @@ fn a_command_logs_to_stderr_only_when_asked() {
     assert_eq!(stderr(info.env_remove("SWARD_LOG")), "");
     assert_mentions(&stderr(info.env("SWARD_LOG", "info")), &["open", "world.sward", "time.busy"]);
 }
+
+#[test]
+fn render_replaces_only_its_own_pictures() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &meadow(flat(9)));
+    let mine = std::fs::read(sandbox.write_picture("view.png", &atlas())).unwrap();
+    let render = "render world.sward view.png --size 16x16 --quality low";
+    assert_mentions(&sandbox.refusal(render), &["view.png", "--force"]);
+    assert!(sandbox.read("view.png") == mine);
+    sandbox.run(&format!("{render} --force"));
+    sandbox.run(render);
+    assert_eq!(image::open(sandbox.path("view.png")).unwrap().width(), 16);
+}

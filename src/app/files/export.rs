@@ -72,7 +72,7 @@ pub(super) fn write(cx: &mut EditorContext, file: OutputFile, path: PathBuf) {
             let gpu = cx.viewport.gpu().clone();
             cx.start_job(JobKind::Screenshot, move |progress| {
                 let screenshot = Renderer::new(gpu).screenshot(&world, &camera, size, &options, progress)?;
-                write_unless_cancelled(&path, &export::png(&screenshot.picture)?, progress)?;
+                write_unless_cancelled(&path, &export::screenshot_png(&screenshot.picture)?, progress)?;
                 Ok(JobOutput::Written { summary: saved, warnings: Vec::new() })
             });
         }

@@ -35,7 +35,7 @@ fn differing_share(a: &Picture, b: &Picture) -> f32 {
 }
 
 fn save(path: &Path, picture: &Picture) {
-    std::fs::write(path, sward::export::png(picture).unwrap()).unwrap();
+    std::fs::write(path, sward::export::screenshot_png(picture).unwrap()).unwrap();
 }
 
 #[track_caller]
