@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub use density::density_map;
 pub use godot_scene::{GodotLaunch, missing_godot_scenes};
 pub use omissions::omissions;
+pub use pictures::png;
 pub use screenshot::{is_screenshot, screenshot_png};
 pub use staging::write_file;
 pub use target::Target;
