@@ -48,7 +48,7 @@ fn an_area_flattens_paints_and_clears_and_leaves_no_trace() {
     }
     assert_eq!((&at[0]["areas"], &at[3]["areas"]), (&json!(["Yard"]), &json!([])));
     assert_eq!(shown_within(&world, "Trees", Vec2::splat(120.0), Vec2::splat(140.0)), 0);
-    assert_near(shown_within(&world, "Grass", Vec2::splat(120.0), Vec2::splat(140.0)) as f32, 400, 12);
+    assert!(places(&world.without_hidden_plants(), "Grass") == places(&before, "Grass"));
     // Half of the 32 in a strip of the fade.
     assert_near(shown_within(&world, "Trees", vec2(140.0, 120.0), vec2(148.0, 140.0)) as f32, 16, 7);
 
@@ -98,11 +98,10 @@ fn later_areas_lie_over_earlier_ones_and_bake_in_order() {
 #[test]
 fn a_stamped_picture_keeps_its_sixteen_bits() {
     let sandbox = slope(1.0);
-    let ramp: Vec<u8> = (0..9 * 9)
-        .flat_map(|index: u16| [0, 1, 2, 3, 4, 5, 6, 7, u16::MAX][usize::from(index % 9)].to_le_bytes())
-        .collect();
-    sandbox.write("ramp.r16", ramp);
-    let stamp = json!({"op": "add_area", "name": "Ramp", "points": square(0.0, 0.0, 80.0), "flatten": 0, "stamp_picture": "ramp.r16", "stamp": {"height": 6553.5}});
+    let levels = [0, 1, 2, 3, 4, 5, 6, 7, u16::MAX];
+    let ramp = image::ImageBuffer::from_fn(9, 9, |x, _| image::Luma([levels[x as usize]]));
+    ramp.save(sandbox.path("ramp.png")).unwrap();
+    let stamp = json!({"op": "add_area", "name": "Ramp", "points": square(0.0, 0.0, 80.0), "flatten": 0, "stamp_picture": "ramp.png", "stamp": {"height": 6553.5}});
     let world = sandbox.edit("world.sward", json!([stamp]));
     assert_near(world.terrain.height_at(vec2(35.0, 40.0)), 0.35, 1e-3);
 }

@@ -48,6 +48,7 @@ fn reapplying_and_cropping_count_what_they_remove() {
     assert!(removed > 100);
     assert_eq!(said, [format!("Removed {removed} plants of \"Grass\"")]);
 
+    sandbox.edit("world.sward", json!([{"op": "set_scene_layer", "layer": "Village", "locked": false}]));
     sandbox.write("script.json", json!([{"op": "crop", "first": [0, 0], "samples": [45, 45]}]).to_string());
     let printed = String::from_utf8(sandbox.command("edit world.sward script.json").output().unwrap().stderr).unwrap();
     assert_mentions(&printed, &["edit 1 (crop): Removed 1 object", "Removed 1 marker", "plants of \"Shrub\""]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use sward::progress::Progress;
 use sward::project::Project;
-use sward::world::Interval;
+use sward::world::{Interval, MaskId};
 
 use super::{planted, with_dab};
 use crate::support::sandbox::Sandbox;
@@ -34,6 +34,7 @@ fn the_first_format_opens_whole() {
     let world = sandbox.open("old.sward");
     let masks: Vec<u8> = world
         .masks()
+        .filter(|(id, _)| !matches!(id, MaskId::WornGround(_)))
         .flat_map(|(_, mask)| world.terrain.rect().coords().map(|at| sward::world::byte_of(mask.get(at))))
         .collect();
     let plants: Vec<_> = world.layers.iter().flat_map(|layer| layer.plants.all()).collect();

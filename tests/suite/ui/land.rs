@@ -111,6 +111,8 @@ fn ground_layers_are_added_painted_filled_reordered_and_deleted() {
     user.clicks(&["Where It Goes", "Altitude"]);
     user.enter("Altitude from", 18);
     user.click("Fill by Rules");
+    assert_eq!([cover(&user, 20, 20), cover(&user, 40, 60)], [1.0, 1.0], "a live fill keeps the hand paint");
+    user.clicks(&["Live", "Fill by Rules"]);
     assert_eq!([cover(&user, 20, 20), cover(&user, 40, 60), user.world().ground[1].settings.tiling.x], [0.0, 1.0, 9.0]);
     let names = |user: &User| user.world().ground.iter().map(|layer| layer.name().to_owned()).collect::<Vec<_>>();
     user.click("Move Down");
