@@ -14,7 +14,7 @@ use crate::export::ExportProblem;
 use crate::progress::Progress;
 use crate::world::{Model, ModelId, Object, SceneLayerId, World};
 
-/// Godot takes about a second to load this many objects as nodes.
+/// Godot takes about half a second to load this many objects as nodes.
 const MAX_NODES_PER_LAYER: usize = 10_000;
 
 pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<SceneNode, ExportProblem> {
