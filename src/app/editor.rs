@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui;
+use eframe::egui::plugin::TypedPluginHandle;
 
 use super::autosave::Autosave;
 use super::background::POLL;
@@ -16,6 +17,7 @@ use super::previews::Thumbnails;
 use super::tools::ToolState;
 use super::ui::click_guard::ClickGuard;
 use super::ui::theme;
+use super::ui::typing_guard::TypingGuard;
 use super::viewport::{self, Viewport};
 use super::window::Window;
 use super::{Command, EditorContext, LaunchOptions, files, job_results, panels};
@@ -40,6 +42,7 @@ struct Interface {
     messages: Messages,
     thumbnails: Thumbnails,
     game_runner: GameRunner,
+    typing_guard: TypedPluginHandle<TypingGuard>,
 }
 
 impl Editor {
@@ -63,6 +66,8 @@ impl Editor {
             preferences.current.toggles.wind = quality != Quality::Low;
         }
         theme::install(egui);
+        // In this order, so that a click that has waited is judged by what is then under it.
+        let typing_guard = egui.plugin_or_default::<TypingGuard>();
         egui.add_plugin(ClickGuard::default());
         egui.options_mut(|options| options.zoom_with_keyboard = false);
         egui.set_zoom_factor(preferences.current.window.zoom.clamp(0.5, 3.0));
@@ -83,6 +88,7 @@ impl Editor {
                 messages,
                 thumbnails: Thumbnails::default(),
                 game_runner: GameRunner::new(launch.search_path),
+                typing_guard,
             },
             preferences,
             autosave,
@@ -123,9 +129,9 @@ impl Editor {
         self.viewport.projection().position_of(point)
     }
 
-    /// Whether an edit, a save or another job has yet to finish.
+    /// Whether an edit, a save or another job has yet to finish, or input is waiting for typed text to land.
     pub fn is_busy(&self) -> bool {
-        self.document.is_busy()
+        self.document.is_busy() || self.interface.typing_guard.lock().is_holding()
     }
 
     /// Whether it has told its window to close.
@@ -194,6 +200,20 @@ impl Editor {
         }
     }
 
+    /// Closing the window quits, once what is being typed has landed.
+    fn follow_close_request(&mut self, egui: &egui::Context) {
+        let window = &mut self.interface.window;
+        let mut typing_guard = self.interface.typing_guard.lock();
+        if window.intercept_close(egui) {
+            typing_guard.leave_field(egui);
+        }
+        let is_quitting = !typing_guard.is_holding() && window.take_close_request();
+        drop(typing_guard);
+        if is_quitting {
+            self.with_context(egui, |cx| cx.run(Command::Quit));
+        }
+    }
+
     /// Nothing can be drawn any more, not even a question, so the work goes to recovery and the editor ends.
     fn quit_after_device_loss(&mut self, egui: &egui::Context, reason: &str) {
         tracing::error!(reason, "the graphics device was lost");
@@ -236,9 +256,7 @@ impl eframe::App for Editor {
         if let Some(error) = self.viewport.gpu().take_error() {
             self.interface.messages.error(format!("{error}. Your work is unharmed, and can be saved"));
         }
-        if self.interface.window.intercept_close(egui) {
-            self.with_context(egui, |cx| cx.run(Command::Quit));
-        }
+        self.follow_close_request(egui);
         // A hidden window gets no call of `ui`, but its saves must finish and its recovery must keep up.
         if egui.input(|input| input.viewport().visible()) == Some(false) {
             self.poll(egui);
@@ -264,6 +282,8 @@ impl eframe::App for Editor {
         }
         // Between reading the input and drawing, so that a quick edit shows in the frame that asked for it.
         self.poll(egui);
+        let edits = &self.document.edits;
+        self.interface.typing_guard.lock().is_edit_pending = !edits.is_idle() && edits.activity().is_none();
         self.with_context(egui, |cx| viewport::paint(ui, cx));
 
         self.interface.messages.show_toasts(egui, self.viewport.projection().rect);

@@ -7,6 +7,7 @@ use super::document::Document;
 #[derive(Default)]
 pub struct Window {
     title: String,
+    is_close_requested: bool,
     is_closing: bool,
 }
 
@@ -33,11 +34,18 @@ impl Window {
     }
 
     /// Keeps the window open when the user asks to close it, and returns whether they did.
-    pub fn intercept_close(&self, egui: &egui::Context) -> bool {
+    pub fn intercept_close(&mut self, egui: &egui::Context) -> bool {
         let is_asked = !self.is_closing && egui.input(|input| input.viewport().close_requested());
         if is_asked {
             egui.send_viewport_cmd(ViewportCommand::CancelClose);
+            // A minimised window is not drawn, so it could neither take typed text nor ask about saving.
+            egui.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.is_close_requested = true;
         }
         is_asked
+    }
+
+    pub fn take_close_request(&mut self) -> bool {
+        std::mem::take(&mut self.is_close_requested)
     }
 }

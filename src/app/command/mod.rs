@@ -178,13 +178,28 @@ commands! {
 }
 
 impl Command {
-    /// Takes the shortcuts that were pressed. While `typing`, keys that a text field uses are left to it.
-    pub(super) fn pressed(input: &mut eframe::egui::InputState, typing: bool) -> Vec<Self> {
+    /// While `typing`, keys that a text field uses are left to it.
+    fn bindings(typing: bool) -> Vec<(Self, KeyboardShortcut)> {
         let mut bound: Vec<_> = Self::ALL.iter().filter_map(|&command| Some((command, command.shortcut()?))).collect();
         bound.extend([(Self::Redo, control(Key::Y)), (Self::LargerInterface, control(Key::Plus))]);
         bound.retain(|(command, shortcut)| {
-            !typing || shortcut.modifiers.command && !matches!(command, Self::Undo | Self::Redo)
+            let is_function_key = (Key::F1..=Key::F12).contains(&shortcut.logical_key);
+            !typing || is_function_key || shortcut.modifiers.command && !matches!(command, Self::Undo | Self::Redo)
         });
+        bound
+    }
+
+    /// Whether this key runs a command even while a text field has the keyboard.
+    pub(super) fn interrupts_typing(modifiers: Modifiers, key: Key) -> bool {
+        let mut shortcuts = Self::bindings(true).into_iter().map(|(_, shortcut)| shortcut);
+        // Some keyboards type characters with Ctrl and Alt.
+        !modifiers.alt
+            && shortcuts.any(|shortcut| shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers))
+    }
+
+    /// Takes the shortcuts that were pressed.
+    pub(super) fn pressed(input: &mut eframe::egui::InputState, typing: bool) -> Vec<Self> {
+        let mut bound = Self::bindings(typing);
         // Alt and a letter is not that letter, though some keyboards need Alt for a bracket.
         bound.retain(|(_, shortcut)| !input.modifiers.alt || shortcut.logical_key.name().len() > 1);
         // A shortcut also matches with Shift held, so those that ask for Shift go first.

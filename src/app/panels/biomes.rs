@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         &[(None, "None")].into_iter().chain(biomes).collect::<Vec<_>>(),
     );
     if let Some(biome) = cx.tools.plants.biome.and_then(|id| world.biome(id)) {
-        members(ui, cx, biome);
+        widgets::keyed(ui, biome.id, |ui| members(ui, cx, biome));
     }
 }
 

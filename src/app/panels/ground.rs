@@ -51,8 +51,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         brush::show(ui, cx);
         fields::number(ui, "Strength", &mut cx.tools.ground.strength, limits::SHARE);
     });
-    widgets::section(ui, "Texture", true, |ui| texture(ui, cx, layer, &mut settings));
-    widgets::section(ui, "Where It Goes", false, |ui| {
+    widgets::item_section(ui, layer.id, "Texture", true, |ui| texture(ui, cx, layer, &mut settings));
+    widgets::item_section(ui, layer.id, "Where It Goes", false, |ui| {
         rules::of_land(ui, cx.world, &mut settings.rules);
         fields::toggle(ui, "Show Allowed", &mut cx.tools.ground.shows_rules);
         if index > 0 {

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     toolbar(ui, cx, selected.map(|index| &layers[index]));
     lists::list(ui, Height::FitRows, layers.len(), selected, WHEN_EMPTY, |ui, index| layer_row(ui, cx, &layers[index]));
     if let Some(index) = selected {
-        layer_fields(ui, cx, &layers[index]);
+        widgets::keyed(ui, layers[index].id, |ui| layer_fields(ui, cx, &layers[index]));
     }
     contents(ui, cx);
 }

@@ -51,6 +51,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             "Click along the way that the road should take. It levels the ground and keeps plants off, and both come back if it moves.",
         );
     };
+    widgets::keyed(ui, before.id, |ui| road_fields(ui, cx, before));
+}
+
+fn road_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Road) {
+    let world = cx.world;
     let mut road = before.clone();
     let settings = Arc::make_mut(&mut road.settings);
     fields::name(ui, "Name", &mut settings.name);

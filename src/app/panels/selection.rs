@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 ui.label(format!("{} #{}", world.scene.model(object.model).map_or("", |model| &model.name), id.0))
             });
             let mut pose = object.pose;
-            pose_fields(ui, &mut pose, &world.terrain);
+            widgets::keyed(ui, id, |ui| pose_fields(ui, &mut pose, &world.terrain));
             if pose != object.pose {
                 cx.adjust(SceneEdit::SetObject { id, pose });
                 cx.tools.selection.set_items([(SceneItem::Object(id), pose.at)]);
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         }
         Some(SceneItem::Marker(id)) => {
             if let Some(marker) = world.scene.marker(id) {
-                marker_fields(ui, cx, marker);
+                widgets::keyed(ui, id, |ui| marker_fields(ui, cx, marker));
             }
         }
         None => relative(ui, cx),
@@ -110,6 +110,9 @@ fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
         let (_, new_key) = fields::committed_text(ui, width, &format!("Key {key}"), key);
         let (_, new_value) = fields::committed_text(ui, width, &format!("Value of {key}"), value);
         let is_removed = widgets::icon_button(ui, Icon::Cross, &format!("Remove {key}")).clicked();
+        if let Some(taken) = new_key.as_ref().filter(|&new| before.properties.contains_key(new)) {
+            cx.messages.error(format!("{} already has a property named {taken:?}; choose another", before.name));
+        }
         if !is_removed {
             let key = new_key.filter(|new| !before.properties.contains_key(new)).unwrap_or_else(|| key.to_owned());
             marker.properties.insert(key, new_value.unwrap_or_else(|| value.clone()));

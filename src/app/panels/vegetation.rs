@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 
 use super::buttons::button;
 use super::{biomes, layer_list, layer_settings, plant_tools, rules};
-use crate::app::ui::widgets::section;
+use crate::app::ui::widgets::{item_section, keyed, section};
 use crate::app::{Command, EditorContext};
 use crate::edit::Edit;
 use crate::world::LayerSettings;
@@ -13,12 +13,12 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     layer_list::show(ui, cx);
     let Some(layer) = cx.tools.layer(cx.world) else { return };
     let mut settings = LayerSettings::clone(&layer.settings);
-    layer_settings::size(ui, layer, &mut settings);
-    section(ui, "Tool", true, |ui| plant_tools::show(ui, cx, layer, &mut settings.brush_density));
-    section(ui, "Appearance", false, |ui| layer_settings::appearance(ui, cx, layer, &mut settings));
-    section(ui, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
-    section(ui, "Collision", false, |ui| layer_settings::collision(ui, layer, &mut settings));
-    section(ui, "Rules", false, |ui| {
+    keyed(ui, layer.id, |ui| layer_settings::size(ui, layer, &mut settings));
+    item_section(ui, layer.id, "Tool", true, |ui| plant_tools::show(ui, cx, layer, &mut settings.brush_density));
+    item_section(ui, layer.id, "Appearance", false, |ui| layer_settings::appearance(ui, cx, layer, &mut settings));
+    item_section(ui, layer.id, "Variation", false, |ui| layer_settings::variation(ui, layer, &mut settings.variation));
+    item_section(ui, layer.id, "Collision", false, |ui| layer_settings::collision(ui, layer, &mut settings));
+    item_section(ui, layer.id, "Rules", false, |ui| {
         rules::of_plants(ui, cx, layer, &mut settings.rules);
         if button("Fill by Rules", "Paint the whole terrain, wherever the rules allow").clicked(ui) {
             cx.run(Command::Fill);

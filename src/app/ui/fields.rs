@@ -292,11 +292,16 @@ pub fn committed_text(ui: &mut Ui, width: f32, name: &str, current: &str) -> (Re
         .filter(|kept| kept.0 == current)
         .map_or_else(|| current.to_owned(), |kept| kept.1);
     let response = text_box(ui, width, name, &mut text, "");
-    if response.has_focus() {
+    if has_keyboard(&response) {
         ui.data_mut(|data| data.insert_temp(id, (current.to_owned(), text.clone())));
     }
     let ended = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     (response, Some(text.trim().to_owned()).filter(|text| ended && text != current))
+}
+
+/// Unlike `has_focus`, this stays true while another window is in front.
+pub fn has_keyboard(field: &Response) -> bool {
+    field.ctx.memory(|memory| memory.has_focus(field.id))
 }
 
 /// A row of [`committed_text`].

@@ -6,4 +6,5 @@ pub mod fields;
 pub mod file_field;
 pub mod icons;
 pub mod theme;
+pub mod typing_guard;
 pub mod widgets;

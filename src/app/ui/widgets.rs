@@ -241,6 +241,17 @@ pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnc
     state.is_open()
 }
 
+/// A [`section`] of the fields of one item. What is typed there can never land on another.
+pub fn item_section(
+    ui: &mut Ui,
+    item: impl egui::AsIdSalt,
+    title: &str,
+    starts_open: bool,
+    contents: impl FnOnce(&mut Ui),
+) {
+    section(ui, title, starts_open, |ui| keyed(ui, item, contents));
+}
+
 /// At the end of a scroll area: brings a control of it that the keyboard has just reached into view, clear of
 /// the `covered` strip at the bottom.
 pub fn follow_focus(ui: &Ui, covered: f32) {

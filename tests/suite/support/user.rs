@@ -158,12 +158,19 @@ impl User {
     /// Replaces what is in a field, and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: impl ToString) {
+        self.type_into(label, text);
+        self.press(Key::Enter);
+    }
+
+    /// Replaces what is in a field, which keeps the keyboard.
+    #[track_caller]
+    pub fn type_into(&mut self, label: &str, text: impl ToString) {
         self.wait_until(label, |user| user.control(label).is_some());
         self.control(label).unwrap().focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.to_string()));
-        self.press(Key::Enter);
+        self.harness.step();
     }
 
     pub fn press(&mut self, key: Key) {

@@ -11,6 +11,7 @@ mod land;
 mod losses;
 mod scene;
 mod tools;
+mod typing;
 mod work;
 mod workflow;
 
