@@ -185,9 +185,10 @@ impl Editor {
 
     fn poll_edits(&mut self, egui: &egui::Context) {
         let messages = &mut self.interface.messages;
+        let before = Arc::clone(self.document.world());
         for event in self.document.edits.poll() {
             match event {
-                EditEvent::Changed(report) => self.tools.on_edit(&report, self.document.world()),
+                EditEvent::Changed(report) => self.tools.on_edit(&report, &before, self.document.world()),
                 EditEvent::Refused { label, error } => messages.error(format!("{label}: {error}")),
                 EditEvent::Removed { sentences, is_erasing: true } => messages.set_status(egui, &sentences.join(". ")),
                 EditEvent::Removed { sentences, is_erasing: false } => messages.warn_of(sentences),

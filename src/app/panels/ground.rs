@@ -94,11 +94,11 @@ fn order_buttons(ui: &mut Ui, cx: &mut EditorContext, index: usize) {
     let ground = cx.world.ground[index].id;
     let moved =
         |to: Option<usize>| to.filter(|&to| to < cx.world.ground.len()).map(|to| GroundEdit::Move { ground, to });
-    let buttons = [
-        (Icon::Bin, "Delete Ground Layer", Some(GroundEdit::Delete { ground })),
-        (Icon::Down, "Move Down", moved(index.checked_sub(1))),
-        (Icon::Up, "Move Up", moved(Some(index + 1))),
-    ];
+    if widgets::delete_button(ui, ground, "Delete Ground Layer") {
+        cx.edit(GroundEdit::Delete { ground });
+    }
+    let buttons =
+        [(Icon::Down, "Move Down", moved(index.checked_sub(1))), (Icon::Up, "Move Up", moved(Some(index + 1)))];
     for (icon, name, edit) in buttons {
         let is_clicked = ui.add_enabled_ui(edit.is_some(), |ui| widgets::icon_button(ui, icon, name).clicked()).inner;
         if is_clicked && let Some(edit) = edit {

@@ -28,7 +28,7 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
         }
         let Some(layer) = cx.tools.layer(cx.world) else { return };
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if widgets::icon_button(ui, Icon::Bin, "Delete Layer").clicked() {
+            if widgets::delete_button(ui, layer.id, "Delete Layer") {
                 cx.edit(Edit::DeleteLayer { layer: layer.id });
             }
             if widgets::icon_button(ui, Icon::Duplicate, "Duplicate Layer").clicked() {

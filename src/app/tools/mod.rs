@@ -119,7 +119,9 @@ impl ToolState {
     }
 
     /// Selects what an edit created, and lets go of what is gone.
-    pub fn on_edit(&mut self, report: &EditReport, world: &World) {
+    pub fn on_edit(&mut self, report: &EditReport, before: &World, world: &World) {
+        self.layer = survivor(self.layer, &before.layers, &world.layers, |layer| layer.id);
+        self.ground.layer = survivor(self.ground.layer, &before.ground, &world.ground, |layer| layer.id);
         self.choose_created(report);
         self.forget_deleted(world);
         match self.tab {
@@ -226,4 +228,12 @@ impl ToolState {
         let brush = self.brush_mut();
         brush.radius_m = limits::RADIUS.clamp(brush.radius_m * factor);
     }
+}
+
+/// The `selected` layer if it is still there, or else the nearest that was before it, or else the nearest after it.
+/// A duplicate follows its original, so undoing it selects that.
+fn survivor<T>(selected: Option<LayerId>, before: &[T], after: &[T], id_of: fn(&T) -> LayerId) -> Option<LayerId> {
+    let Some(index) = before.iter().position(|layer| Some(id_of(layer)) == selected) else { return selected };
+    let nearest_first = before[..=index].iter().rev().chain(&before[index + 1..]);
+    nearest_first.map(id_of).find(|&id| after.iter().any(|layer| id_of(layer) == id))
 }

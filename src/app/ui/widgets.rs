@@ -60,6 +60,13 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     response.on_hover_text(name)
 }
 
+/// A bin for whichever item is selected. Returns whether it was clicked; a double click deletes only one.
+pub fn delete_button(ui: &mut Ui, item: impl egui::AsIdSalt, name: &str) -> bool {
+    // To the click guard, the next item's bin is another control. Until the edit has landed, it is still this one.
+    let bin = keyed(ui, item, |ui| icon_button(ui, Icon::Bin, name));
+    bin.clicked() && !bin.double_clicked() && !bin.triple_clicked()
+}
+
 pub fn shortcut_text(ui: &Ui, command: Command) -> String {
     command
         .shortcut()

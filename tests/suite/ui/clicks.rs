@@ -176,3 +176,55 @@ fn a_double_click_opens_one_folder_and_picks_nothing_in_it() {
     click_at(&mut user, row);
     user.wait_until("the folder's listing", |user| user.control("b").is_some());
 }
+
+fn four_layers() -> World {
+    apply(&meadow(flat(33)), ["Flowers", "Bush", "Rock"].map(add_layer))
+}
+
+fn layer_names(user: &User) -> Vec<String> {
+    user.world().layers.iter().map(|layer| layer.name().to_owned()).collect()
+}
+
+fn double_click(user: &mut User, label: &str) {
+    let position = user.control(label).unwrap().rect().center();
+    click_at(user, position);
+    click_at(user, position);
+}
+
+#[test]
+fn a_double_click_on_a_bin_deletes_one_layer() {
+    let mut user = User::alone_with(&four_layers());
+    user.click("Flowers");
+    double_click(&mut user, "Delete Layer");
+    assert_eq!(layer_names(&user), ["Grass", "Bush", "Rock"]);
+
+    user.harness.run_steps(60);
+    user.with_work_held(|user| double_click(user, "Delete Layer"));
+    user.settle();
+    assert_eq!(layer_names(&user), ["Bush", "Rock"]);
+    assert_eq!(user.editor().messages().next(), None);
+
+    user.clicks(&["Ground", "New", "Sand", "New", "Snow", "New", "Rock", "Snow"]);
+    user.harness.run_steps(60);
+    double_click(&mut user, "Delete Ground Layer");
+    assert_eq!(user.world().ground.iter().map(|layer| layer.name()).collect::<Vec<_>>(), ["Sand", "Rock"]);
+    user.enter("Tiling X", 9);
+    assert_eq!(user.world().ground[0].settings.tiling.x, 9.0);
+}
+
+#[test]
+fn a_neighbour_is_selected_when_the_selected_layer_goes() {
+    let cases: [(&[&str], &str); 3] = [
+        (&["Flowers", "Duplicate Layer", "Undo"], "Flowers"),
+        (&["Bush", "Delete Layer"], "Flowers"),
+        (&["Grass", "Delete Layer"], "Flowers"),
+    ];
+    for (clicks, selected) in cases {
+        let mut user = User::alone_with(&four_layers());
+        user.clicks(clicks);
+        user.click("Fill");
+        let world = user.world();
+        let planted = world.layers.iter().filter(|layer| layer.plants.count() > 0).map(|layer| layer.name());
+        assert_eq!(planted.collect::<Vec<_>>(), [selected], "{clicks:?}");
+    }
+}
