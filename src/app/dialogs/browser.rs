@@ -23,7 +23,8 @@ pub struct FileBrowser {
     listing: BackgroundValue<PathBuf, Vec<FolderEntry>>,
     /// The folder that was clicked once. Opening it at once would put other rows under the pointer.
     highlighted_folder: Option<PathBuf>,
-    is_new: bool,
+    /// Until the path has kept the keyboard, which a dialog that has only just opened cannot give it.
+    wants_focus: bool,
 }
 
 impl FileBrowser {
@@ -35,7 +36,7 @@ impl FileBrowser {
             purpose: Some(purpose),
             listing: BackgroundValue::default(),
             highlighted_folder: None,
-            is_new: true,
+            wants_focus: true,
         }
     }
 
@@ -108,8 +109,10 @@ impl Dialog for FileBrowser {
                     self.enter(folder.parent().unwrap_or(&folder));
                 }
                 let field = fields::text_box(ui, ui.available_width(), "Path", &mut self.path, "");
-                if std::mem::take(&mut self.is_new) {
-                    field.request_focus();
+                self.wants_focus &= !fields::has_keyboard(&field);
+                if self.wants_focus {
+                    let name = self.path.chars().rev().take_while(|&letter| !std::path::is_separator(letter)).count();
+                    fields::focus_and_select(ui, &field, &self.path, self.path.chars().count() - name);
                 }
                 if field.changed() {
                     self.highlighted_folder = None;

@@ -124,8 +124,8 @@ impl Dialog for QuestionDialog {
             let other = other_label.is_some_and(|label| secondary_button(ui, label).clicked());
             let cancel = (!matches!(question, Question::Failed(_))).then(|| secondary_button(ui, "Cancel"));
             // A question can come up while the user types, and a stray Enter must not replace their files.
-            let focused =
-                cancel.as_ref().filter(|_| matches!(question, Question::ReplaceInExport(_))).unwrap_or(&usual);
+            let replaces_files = matches!(question, Question::ReplaceFile { .. } | Question::ReplaceInExport(_));
+            let focused = cancel.as_ref().filter(|_| replaces_files).unwrap_or(&usual);
             if ui.memory(|memory| memory.focused().is_none()) {
                 focused.request_focus();
             }

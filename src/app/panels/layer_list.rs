@@ -70,7 +70,7 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         if field.lost_focus() {
             cx.tools.renaming = None;
         } else if !fields::has_keyboard(&field) {
-            fields::focus_and_select(ui, &field, name);
+            fields::focus_and_select(ui, &field, name, 0);
         }
         return;
     }

@@ -311,12 +311,13 @@ pub fn name(ui: &mut Ui, name: &str, value: &mut String) {
     }
 }
 
-/// Gives a text field the keyboard, with all of `text` selected so that typing replaces it.
-pub fn focus_and_select(ui: &Ui, field: &Response, text: &str) {
+/// Gives a text field the keyboard, with its `text` selected after the first `kept` characters, so that typing
+/// replaces that.
+pub fn focus_and_select(ui: &Ui, field: &Response, text: &str, kept: usize) {
     use egui::text::{CCursor, CCursorRange};
     field.request_focus();
     let mut state = egui::TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(kept), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), field.id);
 }
 

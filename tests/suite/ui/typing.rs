@@ -144,3 +144,24 @@ fn escape_drops_what_is_typed() {
     user.point_and_click("Twin");
     assert_eq!(widths(&user), before);
 }
+
+#[test]
+fn the_file_dialog_takes_a_name_each_time_that_it_opens_and_enter_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    let mut user = User::editing(&sandbox, &apply(&meadow(flat(33)), [fill(GRASS, 1.0)]));
+    sandbox.write("mine.png", "precious");
+    for name in ["first", "second", "mine"] {
+        user.point_and_click("Layer");
+        user.point_and_click("Export Density Map…");
+        user.harness.event(Event::Text(name.into()));
+        user.press(Key::Enter);
+        assert!(sandbox.path(&format!("{name}.png")).is_file() && !sandbox.path("Grass.png").exists());
+        if name == "mine" {
+            assert!(user.sees("already exists"));
+            user.press(Key::Enter);
+        }
+        user.command(Command::Screenshot);
+        user.point_and_click("Cancel");
+    }
+    assert_eq!(sandbox.read("mine.png"), b"precious");
+}
