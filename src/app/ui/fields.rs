@@ -184,15 +184,15 @@ pub fn optional_interval(
 ) {
     optional(ui, name, value, default, |ui, interval| {
         let width = share(ui, 2);
-        let old_min = interval.min;
+        let before = *interval;
         interval_end(ui, width, &format!("{name} from"), &mut interval.min, usual[0], limit);
         interval_end(ui, width, &format!("{name} to"), &mut interval.max, usual[1], limit);
-        // Moving one end past the other takes it along.
+        // Nothing fits between ends that meet, so an end that reaches the other opens it.
         if let Interval { min: Some(min), max: Some(max) } = *interval
-            && min > max
+            && min >= max
+            && *interval != before
         {
-            let moved = if interval.min == old_min { max } else { min };
-            *interval = Interval::between(moved, moved);
+            *interval = if interval.min == before.min { Interval::at_most(max) } else { Interval::at_least(min) };
         }
     });
 }

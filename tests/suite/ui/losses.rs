@@ -65,9 +65,11 @@ fn an_altitude_rule_is_open_above_until_it_is_given_an_end() {
     user.enter("Altitude to", summit);
     assert_eq!(altitude(&user), Interval::between(18.0, summit));
     user.enter("Altitude to", 10);
-    assert_eq!(altitude(&user), Interval::between(10.0, 10.0));
-    user.click("No limit for Altitude from");
     assert_eq!(altitude(&user), Interval::at_most(10.0));
+    user.enter("Altitude from", 10);
+    assert_eq!(altitude(&user), Interval::at_least(10.0));
+    user.click("No limit for Altitude from");
+    assert_eq!(altitude(&user), Interval::ALL);
 }
 
 #[test]
