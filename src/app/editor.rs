@@ -192,6 +192,7 @@ impl Editor {
                 EditEvent::Refused { label, error } => messages.error(format!("{label}: {error}")),
                 EditEvent::Removed { sentences, is_erasing: true } => messages.set_status(egui, &sentences.join(". ")),
                 EditEvent::Removed { sentences, is_erasing: false } => messages.warn_of(sentences),
+                EditEvent::AddedNothing(reason) => messages.set_status(egui, &reason),
                 EditEvent::Cancelled { label } => {
                     // The selection has already moved to where the edit would have put it.
                     self.tools.selection.clear();

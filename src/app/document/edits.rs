@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::paint_attempt::PaintAttempt;
 use super::{Activity, ActivityId, WorkGate};
 use crate::edit::{self, Brush, BrushAction, Edit, EditError, EditReport, History, PathPoint, Stroke};
 use crate::progress::Progress;
@@ -28,6 +29,8 @@ pub enum EditEvent {
     Cancelled {
         label: &'static str,
     },
+    /// A stroke or a fill added nothing, for this reason.
+    AddedNothing(String),
     /// A committed step removed or hid something. `is_erasing` says that removing was its whole purpose.
     Removed {
         sentences: Vec<String>,
@@ -38,7 +41,7 @@ pub enum EditEvent {
 enum QueuedEdit {
     Adjust(Edit),
     Preview(Edit),
-    BeginStroke { stroke: Stroke, is_erasing: bool },
+    BeginStroke { stroke: Stroke, is_erasing: bool, attempt: Option<PaintAttempt> },
     ExtendStroke(Vec<PathPoint>),
     Commit,
     Undo,
@@ -82,6 +85,8 @@ struct RunningEdit {
 pub struct EditQueue {
     history: History,
     transaction: Option<Transaction>,
+    /// What the transaction is to paint, if that is what it is for.
+    attempt: Option<PaintAttempt>,
     queue: VecDeque<QueuedEdit>,
     running: Option<RunningEdit>,
     events: Vec<EditEvent>,
@@ -95,6 +100,7 @@ impl EditQueue {
         Self {
             history: History::new(world, History::DEFAULT_MAX_BYTES),
             transaction: None,
+            attempt: None,
             queue: VecDeque::new(),
             running: None,
             events: Vec::new(),
@@ -146,9 +152,10 @@ impl EditQueue {
 
     pub fn begin_stroke(&mut self, action: BrushAction, brush: Brush) -> Result<(), EditError> {
         let is_erasing = is_erasing(&action);
+        let attempt = PaintAttempt::of_stroke(&action, brush.radius_m);
         let stroke = Stroke::new(action, brush)?;
         self.commit();
-        self.queue.push_back(QueuedEdit::BeginStroke { stroke, is_erasing });
+        self.queue.push_back(QueuedEdit::BeginStroke { stroke, is_erasing, attempt });
         Ok(())
     }
 
@@ -230,7 +237,10 @@ impl EditQueue {
                 self.events.extend(report.map(EditEvent::Changed));
             }
             // What the transaction had done before the refusal stays.
-            Some(Err(error)) => self.events.push(EditEvent::Refused { label, error }),
+            Some(Err(error)) => {
+                self.attempt = None;
+                self.events.push(EditEvent::Refused { label, error });
+            }
         }
         self.running = None;
         true
@@ -243,7 +253,8 @@ impl EditQueue {
                 let so_far = self.transaction.as_ref().map(|open| open.report.clone()).unwrap_or_default();
                 self.run_edit(edit, Arc::clone(self.world()), so_far);
             }
-            QueuedEdit::BeginStroke { stroke, is_erasing } => {
+            QueuedEdit::BeginStroke { stroke, is_erasing, attempt } => {
+                self.attempt = attempt;
                 let label = stroke.label();
                 let world = Arc::clone(self.history.world());
                 self.transaction = Some(Transaction {
@@ -254,7 +265,12 @@ impl EditQueue {
                     stage: Stage::Drawing(stroke),
                 });
             }
-            QueuedEdit::ExtendStroke(path) => self.run_stroke(Some(path)),
+            QueuedEdit::ExtendStroke(path) => {
+                if let Some(attempt) = &mut self.attempt {
+                    attempt.extend(&path);
+                }
+                self.run_stroke(Some(path));
+            }
             QueuedEdit::Commit => self.run_commit(),
             QueuedEdit::Undo => self.events.extend(self.history.undo().map(EditEvent::Changed)),
             QueuedEdit::Redo => self.events.extend(self.history.redo().map(EditEvent::Changed)),
@@ -263,6 +279,7 @@ impl EditQueue {
 
     fn run_edit(&mut self, edit: Edit, before: Arc<World>, mut so_far: EditReport) {
         let label = edit.label();
+        self.attempt = PaintAttempt::of_fill(&edit);
         let is_erasing = match &edit {
             Edit::Stroke { action, .. } | Edit::Everywhere(action) => is_erasing(action),
             edit => matches!(edit, Edit::Delete { .. }),
@@ -299,6 +316,9 @@ impl EditQueue {
         let before = Arc::clone(self.history.world());
         let world = Arc::clone(&open.world);
         let report = open.report.clone();
+        if let Some(attempt) = self.attempt.take_if(|_| matches!(open.stage, Stage::Open)) {
+            self.events.extend(attempt.why_nothing(&before, &world).map(EditEvent::AddedNothing));
+        }
         match &mut open.stage {
             Stage::Drawing(_) => self.run_stroke(None),
             Stage::Open if world.is_same(&before) => self.transaction = None,

@@ -4,6 +4,7 @@
 mod deferred;
 mod edits;
 mod jobs;
+mod paint_attempt;
 
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::Duration;

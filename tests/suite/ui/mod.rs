@@ -9,6 +9,7 @@ mod finish;
 mod godot;
 mod land;
 mod losses;
+mod notices;
 mod scene;
 mod tools;
 mod typing;
