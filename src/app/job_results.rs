@@ -63,6 +63,10 @@ fn apply(cx: &mut EditorContext, output: JobOutput) -> anyhow::Result<()> {
             cx.messages.warn_of(warnings);
         }
         JobOutput::Written { summary, warnings } => {
+            // The window would close before the warning could be read.
+            if cx.document.is_waiting_to_quit() && !warnings.is_empty() {
+                cx.ask(Question::QuitAfterWarnings { summary: summary.clone(), warnings: warnings.clone() });
+            }
             cx.messages.info(summary);
             cx.messages.warn_of(warnings);
         }

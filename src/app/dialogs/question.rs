@@ -17,6 +17,7 @@ pub enum Question {
     ReplaceFile { path: PathBuf, purpose: FileUse },
     ReplaceInExport(BlockedExport),
     Salvage { path: PathBuf, damage: String },
+    QuitAfterWarnings { summary: String, warnings: Vec<String> },
     Failed(String),
 }
 
@@ -35,6 +36,7 @@ impl Question {
             Self::ReplaceFile { .. } => "Replace the File?",
             Self::ReplaceInExport(_) => "Replace Your Files?",
             Self::Salvage { .. } => "Damaged Project",
+            Self::QuitAfterWarnings { .. } => "Before You Quit",
             Self::Failed(_) => "That Did Not Work",
         }
     }
@@ -55,6 +57,10 @@ impl Question {
                  stays as it is.",
                 path.display()
             ),
+            Self::QuitAfterWarnings { summary, warnings } => {
+                let lines: Vec<String> = warnings.iter().map(|warning| sentence(warning)).collect();
+                format!("{}\n\n{}", sentence(summary), lines.join("\n"))
+            }
             Self::Failed(text) => text.clone(),
         }
     }
@@ -68,6 +74,7 @@ impl Question {
             }
             Self::ReplaceFile { .. } | Self::ReplaceInExport(_) => ("Replace", None),
             Self::Salvage { .. } => ("Salvage", None),
+            Self::QuitAfterWarnings { .. } => ("Quit", None),
             Self::Failed(_) => ("OK", None),
         }
     }
@@ -91,6 +98,7 @@ impl Question {
                 files::export(cx, world, request);
             }
             (Self::Salvage { path, .. }, _) => files::salvage(cx, path),
+            (Self::QuitAfterWarnings { .. }, _) => cx.close_document(Destination::Quit),
             (Self::Failed(_), _) => {}
         }
     }

@@ -160,6 +160,10 @@ impl Document {
         self.deferred.iter().any(Deferred::is_close)
     }
 
+    pub fn is_waiting_to_quit(&self) -> bool {
+        self.deferred.iter().any(|action| matches!(action, Deferred::Close(Destination::Quit)))
+    }
+
     pub fn cancel_close(&mut self) {
         self.deferred.retain(|action| !action.is_close());
     }

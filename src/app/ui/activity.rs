@@ -11,6 +11,10 @@ pub fn show(ui: &mut Ui, document: &mut Document, activity: &Activity) {
     if cancel.on_hover_text("Escape cancels too").accessible_name(format!("Cancel {}", activity.label)).clicked() {
         document.cancel(activity.id);
     }
+    progress(ui, activity);
+}
+
+pub fn progress(ui: &mut Ui, activity: &Activity) {
     ui.label(activity.label);
     match activity.fraction {
         Some(done) => {

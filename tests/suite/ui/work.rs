@@ -219,3 +219,34 @@ fn a_screenshot_as_wide_as_the_device_allows_is_saved() {
     let size = image::image_dimensions(sandbox.path("wide.png")).unwrap();
     assert_eq!(size, (user.device.limits().max_texture_dimension_2d, 8));
 }
+
+#[test]
+fn quitting_during_an_export_shows_what_it_left_out() {
+    let sandbox = Sandbox::new();
+    let mut user = User::editing(&sandbox, &apply(&meadow(flat(65)), [fill(GRASS, 1.0)]));
+    user.clicks(&["Scene", "Road"]);
+    user.drag(&[[10.0, 10.0]]);
+    user.drag(&[[50.0, 10.0]]);
+    user.command(Command::Save);
+    user.with_work_held(|user| {
+        start_export(user, &sandbox);
+        user.command(Command::Quit);
+    });
+    user.settle();
+    assert!(user.sees("Before You Quit") && user.sees("are left out") && !user.editor().is_closing());
+    user.click("Quit");
+    assert!(user.editor().is_closing());
+}
+
+#[test]
+fn an_export_can_be_stopped_to_quit_at_once() {
+    let sandbox = Sandbox::new();
+    let mut user = User::editing(&sandbox, &meadow(flat(33)));
+    user.with_work_held(|user| {
+        start_export(user, &sandbox);
+        user.command(Command::Quit);
+        user.click("Stop Exporting and Close");
+    });
+    user.wait_until("the editor to quit", |user| user.editor().is_closing());
+    assert!(!sandbox.path("out/world.xml").exists());
+}
