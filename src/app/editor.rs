@@ -191,7 +191,8 @@ impl Editor {
                 EditEvent::Changed(report) => self.tools.on_edit(&report, &before, self.document.world()),
                 EditEvent::Refused { label, error } => messages.error(format!("{label}: {error}")),
                 EditEvent::Removed { sentences, is_erasing: true } => messages.set_status(egui, &sentences.join(". ")),
-                EditEvent::Removed { sentences, is_erasing: false } => messages.warn_of(sentences),
+                EditEvent::Removed { sentences, is_erasing: false } => messages.warn_of_removals(sentences),
+                EditEvent::Undone => messages.withdraw_removals(),
                 EditEvent::AddedNothing(reason) => messages.set_status(egui, &reason),
                 EditEvent::Cancelled { label } => {
                     // The selection has already moved to where the edit would have put it.

@@ -41,6 +41,8 @@ struct LogMessage {
     /// How often it has come, with no other between.
     times: u32,
     toast: Toast,
+    /// Whether it tells what an edit removed, which undo brings back.
+    is_removal: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +83,21 @@ impl Messages {
         }
     }
 
+    pub fn warn_of_removals(&mut self, sentences: Vec<String>) {
+        self.warn_of(sentences);
+        if let Some(message) = self.log.front_mut() {
+            message.is_removal = true;
+        }
+    }
+
+    /// Takes what edits have said off the screen. The log keeps it.
+    pub fn withdraw_removals(&mut self) {
+        self.status = None;
+        for message in self.log.iter_mut().filter(|message| message.is_removal) {
+            message.toast = Toast::Hidden;
+        }
+    }
+
     pub fn error(&mut self, text: impl AsRef<str>) {
         self.push(Severity::Error, text.as_ref(), Toast::New);
     }
@@ -118,7 +135,7 @@ impl Messages {
             Severity::Error => tracing::error!("{text}"),
         }
         let times = 1 + self.log.pop_front_if(|last| last.text == text).map_or(0, |last| last.times);
-        self.log.push_front(LogMessage { level, text, times, toast });
+        self.log.push_front(LogMessage { level, text, times, toast, is_removal: false });
         self.log.truncate(KEPT);
     }
 
@@ -159,15 +176,15 @@ impl Messages {
     }
 
     pub fn show_log(&self, ui: &mut Ui) {
+        ui.weak("To report a fault, attach the newest file in:");
+        ui.add(egui::Label::new(self.log_folder.display().to_string()).wrap().selectable(true));
+        ui.separator();
         if self.log.is_empty() {
             ui.weak("Warnings, errors, saves and exports are listed here.");
         }
         for message in &self.log {
             ui.horizontal_top(|ui| message.show(ui, &message.text));
         }
-        ui.separator();
-        ui.weak("To report a fault, attach the newest file in:");
-        ui.add(egui::Label::new(self.log_folder.display().to_string()).wrap().selectable(true));
     }
 }
 

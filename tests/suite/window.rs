@@ -83,6 +83,10 @@ fn paints_saves_and_quits_leaving_nothing_to_recover() {
     desktop.focus_window();
     desktop.paint();
     desktop.wait_for_title("world* - Sward");
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_for_title("world - Sward");
+    desktop.xdotool("key ctrl+y");
+    desktop.wait_for_title("world* - Sward");
     desktop.xdotool("key ctrl+s");
     desktop.wait_for_title("world - Sward");
     desktop.xdotool("key ctrl+q");
@@ -90,7 +94,11 @@ fn paints_saves_and_quits_leaving_nothing_to_recover() {
     assert!(editor.0.wait().unwrap().success() && sandbox.tree("home/recovery").is_empty());
     assert!(sandbox.open("world.sward").plant_count() > 300);
     let log = std::fs::read_to_string(&files_under(&sandbox.path("home/logs"))[0]).unwrap();
-    assert_mentions(&log, &[env!("CARGO_PKG_VERSION"), "adapter", "label=\"Paint\"", "world.sward"]);
+    assert_mentions(
+        &log,
+        &[env!("CARGO_PKG_VERSION"), "adapter", "label=\"Paint\"", "world.sward", "undone", "redone"],
+    );
+    assert!(!log.contains("recovery"), "{log}");
 }
 
 #[test]

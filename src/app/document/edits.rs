@@ -29,6 +29,7 @@ pub enum EditEvent {
     Cancelled {
         label: &'static str,
     },
+    Undone,
     /// A stroke or a fill added nothing, for this reason.
     AddedNothing(String),
     /// A committed step removed or hid something. `is_erasing` says that removing was its whole purpose.
@@ -272,8 +273,17 @@ impl EditQueue {
                 self.run_stroke(Some(path));
             }
             QueuedEdit::Commit => self.run_commit(),
-            QueuedEdit::Undo => self.events.extend(self.history.undo().map(EditEvent::Changed)),
-            QueuedEdit::Redo => self.events.extend(self.history.redo().map(EditEvent::Changed)),
+            QueuedEdit::Undo => {
+                let Some(label) = self.history.undo_labels().next_back() else { return };
+                tracing::info!(label, "undone");
+                self.events.extend(self.history.undo().map(EditEvent::Changed));
+                self.events.push(EditEvent::Undone);
+            }
+            QueuedEdit::Redo => {
+                let Some(label) = self.history.redo_labels().next() else { return };
+                tracing::info!(label, "redone");
+                self.events.extend(self.history.redo().map(EditEvent::Changed));
+            }
         }
     }
 

@@ -34,3 +34,26 @@ fn ground_paint_says_when_its_rules_allow_none() {
     user.click("Fill by Rules");
     assert!(user.sees("the rules of \"Snow\" allow no paint anywhere"));
 }
+
+#[test]
+fn undo_takes_the_word_of_a_removal_off_the_screen() {
+    for remove in ["Clear", "Delete Layer"] {
+        let mut user = User::alone_with(&apply(&meadow(flat(33)), [fill(GRASS, 1.0)]));
+        user.click(remove);
+        assert!(user.sees("Removed"));
+        user.command(Command::Undo);
+        assert!(!user.sees("Removed") && user.was_told("Removed"), "{remove}");
+    }
+}
+
+#[test]
+fn the_message_log_names_its_folder_above_the_messages() {
+    use egui_kittest::kittest::Queryable;
+    let sandbox = Sandbox::new();
+    let mut user = User::editing(&sandbox, &apply(&meadow(flat(33)), [fill(GRASS, 1.0)]));
+    user.click("Clear");
+    user.command(Command::Messages);
+    let top_of =
+        |text: &str| user.harness.query_all_by_label_contains(text).map(|node| node.rect().top()).reduce(f32::min);
+    assert!(top_of(&sandbox.path("home").join("logs").display().to_string()).unwrap() < top_of("Removed").unwrap());
+}
