@@ -134,14 +134,14 @@ commands! {
     }
     Some("View") => {
         FrameAll: "Frame All", Icon::Frame, key(Key::F), Nothing;
-        TopDown: "Top-down", Icon::Down, key(Key::T), Nothing;
+        TopDown: "Top-down", Icon::Overhead, key(Key::T), Nothing;
         Walk: "Walk", Icon::Walker, key(Key::V), Nothing;
     }
     Some("View") => {
         Wireframe: "Wireframe", Icon::Wireframe, key(Key::X), Nothing;
         Contours: "Contours", Icon::Contours, key(Key::C), Nothing;
         Grid: "Grid", None, key(Key::G), Nothing;
-        Lighting: "Lighting", Icon::Sun, key(Key::L), Nothing;
+        Lighting: "Lighting", Icon::Lamp, key(Key::L), Nothing;
         Wind: "Wind", Icon::Wind, None, Nothing;
     }
     Some("View") => {

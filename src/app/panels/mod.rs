@@ -43,8 +43,8 @@ impl IconChoice for Tab {
             Self::Terrain => (Icon::Mountain, "Terrain", "Shape the ground"),
             Self::Vegetation => (Icon::Sprout, "Vegetation", "Paint grass, flowers and trees"),
             Self::Ground => (Icon::Layers, "Ground", "Paint the terrain's textures"),
-            Self::Scene => (Icon::House, "Scene", "Place objects, markers and roads"),
-            Self::Sky => (Icon::Sun, "Sky", "Sun, sky, water and the lightmap"),
+            Self::Scene => (Icon::Shapes, "Scene", "Place objects, markers and roads"),
+            Self::Sky => (Icon::Sky, "Sky", "Sun, sky, water and the lightmap"),
             Self::Camera => (Icon::Camera, "Camera", "Place the camera, and choose how the world is drawn"),
         }
     }
@@ -67,7 +67,10 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         egui::ScrollArea::vertical().id_salt(cx.tools.tab as u8).auto_shrink(false).show_viewport(ui, |ui, in_view| {
             let top = ui.cursor().top();
             gutter.show(ui, |ui| {
-                ui.add_enabled_ui(!is_waiting, |ui| match cx.tools.tab {
+                if is_waiting {
+                    ui.disable();
+                }
+                widgets::keyed(ui, cx.tools.tab as u8, |ui| match cx.tools.tab {
                     Tab::Terrain => terrain::show(ui, cx),
                     Tab::Vegetation => vegetation::show(ui, cx),
                     Tab::Ground => ground::show(ui, cx),

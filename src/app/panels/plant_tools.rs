@@ -38,6 +38,9 @@ impl IconChoice for PlantTool {
 pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     use PlantTool::*;
     widgets::icon_choices(ui, &mut cx.tools.plants.tool, 4);
+    if cx.tools.plants.tool != Select {
+        whole_terrain(ui, cx, layer);
+    }
     let settings = &mut cx.tools.plants;
     let tool = settings.tool;
     match tool {
@@ -61,7 +64,6 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
         return selection::show(ui, cx);
     }
 
-    whole_terrain(ui, cx, layer);
     let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat")];
     fields::choice(ui, "Overlay", &mut cx.tools.plants.overlay, &overlays);
     if cx.tools.plants.overlay == PlantOverlay::Density {

@@ -102,10 +102,8 @@ pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut
 fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     const TIP: &str = "A picture stretched over the terrain; plants grow where it is bright";
     let has_mask = layer.mask.is_some();
-    let choices = [
-        button(if has_mask { "Replace…" } else { "Choose a Mask…" }, TIP),
-        button("Remove Mask", TIP).enabled_if(has_mask),
-    ];
+    let choices =
+        [button(if has_mask { "Replace…" } else { "Choose…" }, TIP), button("Remove Mask", TIP).enabled_if(has_mask)];
     let [choose, remove] = fields::row(ui, "Mask", |ui| buttons::row(ui, choices));
     if choose {
         files::pick(cx, FileUse::Picture(PictureSlot::Mask(layer.id)));

@@ -67,7 +67,10 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     }
     ui.add_enabled_ui(selected.is_some(), |ui| pad(ui, cx, selected));
     fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
-    ui.add_enabled_ui(selected.is_some(), |ui| godot_scene(ui, cx, selected));
+    ui.add_enabled_ui(selected.is_some(), |ui| {
+        model_name(ui, cx, selected);
+        godot_scene(ui, cx, selected);
+    });
     if library.is_empty() {
         widgets::note(ui, "The library holds the meshes that you place: houses, fences, single trees.");
     }
@@ -79,6 +82,15 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
     });
     if let Some(index) = widgets::gallery(ui, 4, cards.collect()) {
         cx.tools.scene.model = Some(library[index].id);
+    }
+}
+
+fn model_name(ui: &mut Ui, cx: &mut EditorContext, model: Option<&Model>) {
+    let mut name = model.map(|model| model.name.clone()).unwrap_or_default();
+    widgets::keyed(ui, model.map(|model| model.id), |ui| fields::name(ui, "Mesh Name", &mut name));
+    if let Some(model) = model.filter(|model| model.name != name) {
+        let mesh = Arc::clone(&model.mesh);
+        cx.edit(SceneEdit::SetModel { model: model.id, name, mesh, godot_scene: model.godot_scene.clone() });
     }
 }
 

@@ -39,7 +39,10 @@ pub enum Icon {
     Frame,
     Wireframe,
     Contours,
-    Sun,
+    Sky,
+    Lamp,
+    Overhead,
+    Shapes,
     Wind,
     Camera,
     Walker,
@@ -74,8 +77,9 @@ pub enum Icon {
 }
 
 impl Icon {
-    fn glyph(self) -> char {
-        char::from(match self {
+    /// `None` for the staircase, which the font lacks.
+    fn glyph(self) -> Option<char> {
+        Some(char::from(match self {
             Self::NewFile => Lucide::FilePlus,
             Self::Folder => Lucide::Folder,
             Self::File => Lucide::File,
@@ -101,7 +105,10 @@ impl Icon {
             Self::Frame => Lucide::Fullscreen,
             Self::Wireframe => Lucide::Grid3x3,
             Self::Contours => Lucide::Target,
-            Self::Sun => Lucide::Sun,
+            Self::Sky => Lucide::CloudSun,
+            Self::Lamp => Lucide::Lightbulb,
+            Self::Overhead => Lucide::Satellite,
+            Self::Shapes => Lucide::Boxes,
             Self::Wind => Lucide::Wind,
             Self::Camera => Lucide::Camera,
             Self::Walker => Lucide::Footprints,
@@ -113,12 +120,12 @@ impl Icon {
             Self::Flatten => Lucide::FoldVertical,
             Self::Level => Lucide::Ruler,
             Self::Ramp => Lucide::TriangleRight,
-            Self::Steps => Lucide::ChartNoAxesColumnIncreasing,
+            Self::Steps => return None,
             Self::Noise => Lucide::Activity,
             Self::Stamp => Lucide::Stamp,
             Self::Drop => Lucide::Droplets,
             Self::Hole => Lucide::CircleDashed,
-            Self::Patch => Lucide::Bandage,
+            Self::Patch => Lucide::CircleFadingPlus,
             Self::Sprout => Lucide::Sprout,
             Self::Brush => Lucide::Brush,
             Self::Eraser => Lucide::Eraser,
@@ -133,14 +140,24 @@ impl Icon {
             Self::Flag => Lucide::Flag,
             Self::Road => Lucide::Road,
             Self::Area => Lucide::Pentagon,
-        })
+        }))
     }
 
     /// In the middle of `rect`.
     pub fn paint(self, painter: &Painter, rect: Rect, colour: Color32) {
-        let font = FontId::new(rect.size().min_elem().min(LARGEST_SIZE), font_family());
-        painter.text(rect.center(), Align2::CENTER_CENTER, self.glyph(), font, colour);
+        let size = rect.size().min_elem().min(LARGEST_SIZE);
+        let Some(glyph) = self.glyph() else { return paint_staircase(painter, rect.center(), size, colour) };
+        painter.text(rect.center(), Align2::CENTER_CENTER, glyph, FontId::new(size, font_family()), colour);
     }
+}
+
+/// With the font's grid of 24 and its stroke of 2.
+fn paint_staircase(painter: &Painter, centre: egui::Pos2, size: f32, colour: Color32) {
+    const CORNERS: [[f32; 2]; 8] =
+        [[-10.0, 9.0], [-10.0, 3.0], [-3.5, 3.0], [-3.5, -3.0], [3.5, -3.0], [3.5, -9.0], [10.0, -9.0], [10.0, 9.0]];
+    let unit = size / 24.0;
+    let corners = CORNERS.map(|corner| centre + egui::Vec2::from(corner) * unit);
+    painter.add(egui::Shape::closed_line(corners.into(), egui::Stroke::new(2.0 * unit, colour)));
 }
 
 /// A family of its own, so that the icons' code points never stand in for characters of a user's text.
@@ -160,7 +177,7 @@ pub fn window_icon() -> egui::IconData {
     const GLYPH_SIZE: f32 = 44.0;
     const GREEN: Color32 = Color32::from_rgb(62, 132, 48);
 
-    let glyph = rasterise(Icon::Sprout, GLYPH_SIZE);
+    let glyph = rasterise(Lucide::Sprout, GLYPH_SIZE);
     let margin = UVec2::splat(SIDE).saturating_sub(uvec2(glyph.width() as u32, glyph.height() as u32)) / 2;
     let pixel = |at: UVec2| {
         let [x, y] = at.wrapping_sub(margin).to_array().map(|coordinate| coordinate as usize);
@@ -174,13 +191,13 @@ pub fn window_icon() -> egui::IconData {
 }
 
 /// The icon in white, cropped to its ink. It needs no window.
-fn rasterise(icon: Icon, size: f32) -> egui::ColorImage {
+fn rasterise(icon: Lucide, size: f32) -> egui::ColorImage {
     let mut definitions = FontDefinitions::empty();
     definitions.font_data.insert(FONT_NAME.into(), FontData::from_static(LUCIDE_FONT_BYTES).into());
     definitions.families.insert(font_family(), vec![FONT_NAME.into()]);
     let mut fonts = Fonts::new(TextOptions::default(), definitions);
     let font = FontId::new(size, font_family());
-    let galley = fonts.with_pixels_per_point(1.0).layout_no_wrap(icon.glyph().into(), font, Color32::WHITE);
+    let galley = fonts.with_pixels_per_point(1.0).layout_no_wrap(char::from(icon).into(), font, Color32::WHITE);
     let in_atlas = galley.rows[0].glyphs[0].uv_rect;
     let size = [0, 1].map(|axis| usize::from(in_atlas.max[axis] - in_atlas.min[axis]));
     fonts.image().region_by_pixels(in_atlas.min.map(usize::from), size)

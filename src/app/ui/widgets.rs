@@ -214,7 +214,7 @@ pub fn gallery(ui: &mut Ui, columns: usize, cards: Vec<Card>) -> Option<usize> {
 pub fn section(ui: &mut Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut Ui)) -> bool {
     let mut state = egui::collapsing_header::CollapsingState::load_with_default_open(
         ui.ctx(),
-        egui::Id::unique(("section", title)),
+        ui.scope_id().with(("section", title)),
         starts_open,
     );
     ui.add(egui::Separator::default().spacing(4.0));

@@ -10,6 +10,7 @@ mod godot;
 mod land;
 mod losses;
 mod notices;
+mod panels;
 mod scene;
 mod tools;
 mod typing;

@@ -200,7 +200,7 @@ fn rules_variation_and_appearance_reach_the_layer_and_the_fill() {
         && plant.atlas_cell() > 0
         && plant.offset_m() == -0.2));
 
-    user.click("Choose a Mask…");
+    user.click("Choose…");
     user.enter("Path", sandbox.text_path("atlas.png"));
     user.click("Reapply All");
     assert!(user.world().plant_count() < world.plant_count() * 2 / 3);
