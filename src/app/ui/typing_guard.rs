@@ -7,6 +7,9 @@ use eframe::egui::{self, Event, Id, RawInput, Ui};
 
 use crate::app::Command;
 
+/// In points.
+const CLICK_REACH: f32 = 4.0;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum TypingStage {
     /// No input is waiting for a field.
@@ -44,17 +47,17 @@ impl TypingGuard {
     /// Passes on the held input up to where it leaves a field. The first event has `has_waited` for that already.
     fn release(&mut self, egui: &egui::Context, input: &mut RawInput, has_waited: bool) {
         let events = &self.held.events;
-        let field = egui.memory(|memory| memory.focused()).filter(|_| egui.text_edit_focused());
-        let leaving = field.and_then(|field| {
-            (usize::from(has_waited)..events.len()).find(|&index| leaves(egui, field, &events[index]))
-        });
-        let is_dropping = field.is_some() && !has_waited && !self.held.dropped_files.is_empty() && !is_modal(egui);
+        let field = egui.memory(|memory| memory.focused()).filter(|_| egui.text_edit_focused() && !has_waited);
+        let leaving = field.and_then(|field| events.iter().position(|event| leaves(egui, field, event)));
+        let is_dropping = field.is_some() && !self.held.dropped_files.is_empty() && !is_modal(egui);
         if leaving.is_some() || is_dropping {
             self.stage = TypingStage::LastKeys;
         } else {
             input.dropped_files.append(&mut self.held.dropped_files);
         }
-        let end = leaving.or_else(|| first_key_after_click(events)).unwrap_or(events.len());
+        // A press that has waited goes alone, to be aimed at where it was made.
+        let limits = [leaving, end_of_first_click(events), has_waited.then_some(1)];
+        let end = limits.into_iter().flatten().fold(events.len(), usize::min);
         input.events.extend(self.held.events.drain(..end));
     }
 }
@@ -114,10 +117,17 @@ fn is_modal(egui: &egui::Context) -> bool {
     egui.memory(|memory| memory.top_modal_layer().is_some())
 }
 
-/// A click may give a field the keyboard, and then the keys after it in one slow frame belong to that field.
-fn first_key_after_click(events: &[Event]) -> Option<usize> {
-    let is_click =
-        |event: &Event| matches!(event, Event::PointerButton { pressed: false, .. } | Event::AccessKitActionRequest(_));
-    let is_key = |event: &Event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. });
-    (events.iter().position(is_click)?..events.len()).find(|&index| is_key(&events[index]))
+/// How many of `events` one pass can take. egui aims a click at where the pointer ends up, and gives keys to the
+/// field that had the keyboard at the start, so what follows a click in one slow frame needs a pass of its own.
+fn end_of_first_click(events: &[Event]) -> Option<usize> {
+    let (click, place) = events.iter().enumerate().find_map(|(index, event)| match *event {
+        Event::PointerButton { pressed: false, pos, .. } => Some((index, Some(pos))),
+        Event::AccessKitActionRequest(_) => Some((index, None)),
+        _ => None,
+    })?;
+    (click..events.len()).find(|&index| match events[index] {
+        Event::Text(_) | Event::Paste(_) | Event::Key { pressed: true, .. } => true,
+        Event::PointerMoved(to) => place.is_some_and(|place| place.distance(to) > CLICK_REACH),
+        _ => false,
+    })
 }

@@ -165,3 +165,14 @@ fn the_file_dialog_takes_a_name_each_time_that_it_opens_and_enter_replaces_nothi
     }
     assert_eq!(sandbox.read("mine.png"), b"precious");
 }
+
+#[test]
+fn a_click_that_has_waited_lands_where_it_was_made() {
+    let mut user = User::alone_with(&twins());
+    user.type_into("Width", 3);
+    let away = user.control("Sky").unwrap().rect().center();
+    let events = click_events(&user, "Hide Twin").into_iter().chain([Event::PointerMoved(away)]);
+    user.harness.input_mut().events.extend(events);
+    user.settle();
+    assert_eq!((widths(&user)[0], user.world().layers[1].settings.visible), (3.0, false));
+}
