@@ -35,6 +35,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             "Click round an outline. An area can flatten, raise, stamp, paint and clear the ground, and leaves no trace when it moves.",
         );
     };
+    widgets::keyed(ui, before.id, |ui| area_fields(ui, cx, before));
+}
+
+fn area_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Area) {
+    let world = cx.world;
     let mut settings = AreaSettings::clone(&before.settings);
     fields::name(ui, "Name", &mut settings.name);
     fields::toggle(ui, "Visible", &mut settings.visible).on_hover_text("A hidden area does nothing");

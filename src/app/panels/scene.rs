@@ -65,7 +65,7 @@ fn library(ui: &mut Ui, cx: &mut EditorContext) {
         Some(model) if remove => cx.edit(SceneEdit::DeleteModel { model }),
         _ => {}
     }
-    ui.add_enabled_ui(selected.is_some(), |ui| pad(ui, cx, selected));
+    ui.add_enabled_ui(selected.is_some(), |ui| widgets::keyed(ui, cx.tools.scene.model, |ui| pad(ui, cx, selected)));
     fields::toggle(ui, "Random Turn", &mut cx.tools.scene.random_turn);
     ui.add_enabled_ui(selected.is_some(), |ui| {
         model_name(ui, cx, selected);
