@@ -69,7 +69,7 @@ impl Project {
     }
 
     /// Writes a new file. Until it is whole and durable, whatever was at `path` is untouched.
-    #[tracing::instrument(level = "debug", skip_all, fields(?path), err)]
+    #[tracing::instrument(level = "debug", skip_all, fields(?path), err(level = "debug"))]
     pub fn create(
         path: &Path,
         world: &Arc<World>,
@@ -85,7 +85,7 @@ impl Project {
     }
 
     /// Writes what changed, in one durable transaction. Refuses if someone else has saved in the meantime.
-    #[tracing::instrument(level = "debug", skip_all, fields(path = ?self.path), err)]
+    #[tracing::instrument(level = "debug", skip_all, fields(path = ?self.path), err(level = "debug"))]
     pub fn save(&mut self, world: &Arc<World>, progress: &Progress) -> Result<(), ProjectError> {
         let written = if self.path.exists() {
             let saved =
