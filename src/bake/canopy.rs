@@ -63,7 +63,7 @@ impl CanopyOcclusion {
                 let area: f32 = path.map(|at| leaf_area[index(at)]).sum();
                 let optical_depth = area * PROJECTED_LEAF_AREA * step_length / voxel_size.element_product();
                 let weight = 1.0 + ZENITH_WEIGHT * direction.y;
-                light += direction.extend(1.0) * weight * (-optical_depth).exp();
+                light += direction.extend(1.0) * weight * libm::expf(-optical_depth);
                 total += weight;
             }
             light / total
