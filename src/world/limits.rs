@@ -82,6 +82,7 @@ pub const PLANT_LIFT: Limit = Limit::new("a plant's height above the ground", -3
 pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
 pub const ATLAS_CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
 
+pub const ASPECT_SPREAD: Limit = Limit::new("aspect.spread", 1.0, 180.0, "°");
 pub const CURVATURE: Limit = Limit::new("curvature", -1.0, 1.0, "");
 
 pub const WAVELENGTH: Limit = Limit::new("wavelength", 0.1, 1e6, " m");

@@ -66,3 +66,24 @@ fn a_dab_derives_only_the_tiles_near_it() {
     let after = apply(&before, [stroke(raise, 5.0, &[[180.0, 60.0]])]);
     assert_eq!(after.ground[1].cover.tiles().changes(before.ground[1].cover.tiles()), [uvec2(1, 0)]);
 }
+
+#[test]
+fn aspect_picks_the_slopes_that_face_one_way() {
+    let sandbox = Sandbox::new();
+    write_art(&sandbox);
+    let cone = |at: glam::UVec2| (20.0 - at.as_vec2().distance(glam::Vec2::splat(32.0))).max(0.0);
+    sandbox.save("world.sward", &World::new(Terrain::from_fn(uvec2(65, 65), 1.0, cone).unwrap()));
+    let ground =
+        |name: &str| json!({"op": "add_ground", "name": name, "texture": "green.png", "live": true, "filled": true});
+    sandbox.edit("world.sward", json!([ground("Turf"), ground("Moss")]));
+    // North, east, south and west of the summit, and the plain.
+    let places = [[32, 22], [42, 32], [32, 42], [22, 32], [2, 2]];
+    for (facing, covered) in [(0, 0), (90, 1), (180, 2), (-90, 3), (350, 0)] {
+        let rules = json!({"aspect": {"facing": facing, "spread": 60}});
+        let world = sandbox.edit("world.sward", json!([{"op": "set_ground", "ground": "Moss", "rules": rules}]));
+        assert_eq!(
+            places.map(|at| world.ground[1].cover.get(at.into())),
+            std::array::from_fn(|index| f32::from(index == covered))
+        );
+    }
+}

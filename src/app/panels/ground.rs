@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     });
     widgets::item_section(ui, layer.id, "Texture", true, |ui| texture(ui, cx, layer, &mut settings));
     widgets::item_section(ui, layer.id, "Where It Goes", false, |ui| {
-        rules::of_land(ui, cx.world, &mut settings.rules);
+        rules::of_land(ui, cx.world, layer.id, &mut settings.rules);
         fields::toggle(ui, "Show Allowed", &mut cx.tools.ground.shows_rules);
         if index > 0 {
             fill(ui, cx, layer, &mut settings);

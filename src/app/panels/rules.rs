@@ -9,10 +9,11 @@ use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 use crate::edit::Edit;
 use crate::world::limits::Limit;
-use crate::world::{Clumps, GroundRule, Interval, KeepAway, Layer, Rules, World, limits};
+use crate::world::{Aspect, Clumps, GroundRule, Interval, KeepAway, Layer, LayerId, Rules, World, limits};
 
 /// The rules that plants and ground layers share.
-pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
+pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
+    copy_from(ui, world, own, rules);
     let heights = world.terrain.range();
     bounded(ui, "Slope", &mut rules.slope, Interval::at_most(30.0), limits::SLOPE);
     if rules.slope.is_some() {
@@ -25,6 +26,13 @@ pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
         fields::number(ui, "Altitude Softness", &mut rules.altitude_softness, limits::RISE)
             .on_hover_text("It thins out over this much, inside the range");
     }
+    fields::optional(ui, "Aspect", &mut rules.aspect, Aspect::default(), |ui, aspect| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Facing", &mut aspect.facing, limits::ANGLE)
+            .on_hover_text("The way that slopes face: 0 is north, and 90 east");
+        fields::number_box(ui, width, "Aspect Spread", &mut aspect.spread, limits::ASPECT_SPREAD)
+            .on_hover_text("How far to either side");
+    });
     bounded(ui, "Curvature", &mut rules.curvature, Interval::at_least(0.1), limits::CURVATURE);
     bounded(ui, "Flow", &mut rules.flow, Interval::at_least(0.4), limits::SHARE);
     bounded(ui, "Deposit", &mut rules.deposit, Interval::at_least(0.2), limits::SHARE);
@@ -48,13 +56,28 @@ pub fn of_land(ui: &mut Ui, world: &World, rules: &mut Rules) {
     });
 }
 
+fn copy_from(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
+    let plants = world.layers.iter().map(|layer| (layer.id, layer.name().to_owned(), &layer.settings.rules));
+    let ground =
+        world.ground.iter().map(|layer| (layer.id, format!("{} (ground)", layer.name()), &layer.settings.rules));
+    let others: Vec<_> = plants.chain(ground).filter(|(id, ..)| *id != own).collect();
+    let names = others.iter().map(|(_, name, rules)| (Some(*rules), name.as_str()));
+    let choices: Vec<_> = [(None, "Another layer…")].into_iter().chain(names).collect();
+    let mut chosen = None;
+    ui.add_enabled_ui(!others.is_empty(), |ui| fields::list(ui, "Copy From", &mut chosen, &choices));
+    if let Some(source) = chosen {
+        *rules = if world.layer(own).is_some() { source.clone() } else { source.of_land() };
+        rules.keep_away.retain(|rule| rule.layer != own);
+    }
+}
+
 /// A rule on a quantity that spans all of its `limit`.
 fn bounded(ui: &mut Ui, name: &str, rule: &mut Option<Interval>, default: Interval, limit: Limit) {
     fields::optional_interval(ui, name, rule, default, [limit.min, limit.max], limit);
 }
 
 pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut Rules) {
-    of_land(ui, cx.world, rules);
+    of_land(ui, cx.world, layer.id, rules);
     let grounds = cx.world.ground.iter().flat_map(|ground| {
         [(false, "Only on"), (true, "Not on")]
             .map(|(avoid, word)| (Some(GroundRule { layer: ground.id, avoid }), format!("{word} {}", ground.name())))

@@ -72,6 +72,7 @@ record!(Variation {
 record!(Rules {
     slope: Option<IntervalRecord>,
     slope_softness: f32,
+    aspect: Option<Aspect>,
     altitude: Option<IntervalRecord>,
     altitude_softness: f32,
     spacing: f32,
@@ -86,6 +87,7 @@ record!(Rules {
     object_distance: f32,
 });
 
+record!(Aspect { facing: f32, spread: f32 });
 record!(KeepAway { layer: u64, distance: f32 });
 record!(Clumps { size: f32, cover: f32 });
 record!(GroundRule { layer: u64, avoid: bool });

@@ -25,6 +25,22 @@ impl Default for Clumps {
     }
 }
 
+/// Slopes that face one way. Level ground faces none.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Aspect {
+    /// The bearing of downhill, in degrees clockwise from north.
+    pub facing: f32,
+    /// Degrees to either side. The outer quarter fades.
+    pub spread: f32,
+}
+
+impl Default for Aspect {
+    fn default() -> Self {
+        Self { facing: 0.0, spread: 90.0 }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KeepAway {
@@ -50,6 +66,7 @@ pub struct Rules {
     /// Degrees.
     pub slope: Option<Interval>,
     pub slope_softness: f32,
+    pub aspect: Option<Aspect>,
     /// Metres.
     pub altitude: Option<Interval>,
     pub altitude_softness: f32,
@@ -71,6 +88,18 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Those about the lie of the land, which suit ground layers too.
+    pub fn of_land(&self) -> Self {
+        Self {
+            spacing: 0.0,
+            keep_away: Vec::new(),
+            ground: None,
+            road_distance: 0.0,
+            object_distance: 0.0,
+            ..self.clone()
+        }
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         let ranges = [
             (self.slope, limits::SLOPE),
@@ -84,6 +113,10 @@ impl Rules {
             range.unwrap_or(Interval::ALL).check(limit)?;
         }
         limits::SLOPE.named("slope_softness").check(self.slope_softness)?;
+        if let Some(aspect) = self.aspect {
+            limits::ANGLE.named("aspect.facing").check(aspect.facing)?;
+            limits::ASPECT_SPREAD.check(aspect.spread)?;
+        }
         limits::RISE.named("altitude_softness").check(self.altitude_softness)?;
         limits::PLANT_SPACING.check(self.spacing)?;
         limits::PLANT_SPACING.named("road_distance").check(self.road_distance)?;

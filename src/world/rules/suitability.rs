@@ -7,7 +7,8 @@ use crate::world::limits::{self, Limit};
 use crate::world::polyline::Polyline;
 use crate::world::random::{mix, smoothstep, value_noise};
 use crate::world::{
-    Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PlantPosition, PointIndex, Rules, Terrain, World,
+    Aspect, Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PlantPosition, PointIndex, Rules, Terrain,
+    World,
 };
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
@@ -54,6 +55,7 @@ impl<'a> Suitability<'a> {
         });
         let has_more =
             [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
+                || rules.aspect.is_some()
                 || rules.clumps.is_some()
                 || mask.is_some()
                 || ground.is_some();
@@ -189,6 +191,7 @@ impl<'a> Suitability<'a> {
             return 0.0;
         }
         let share = by_height
+            * rules.aspect.map_or(1.0, |aspect| self.by_aspect(aspect, xz))
             * rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, xz))
             * self.mask.map_or(1.0, |mask| mask.mask_value(xz / self.terrain.extent_m()))
             * on_map(rules.curvature, limits::CURVATURE, &|| self.terrain.curvature_at(xz))
@@ -207,6 +210,18 @@ impl<'a> Suitability<'a> {
         (self.may_be_hidden && self.world.hides(self.layer, xz))
             || self.neighbours.iter().any(|index| index.any_near(xz))
             || self.roads.iter().any(|&(line, distance_m)| line.is_near(xz, distance_m))
+    }
+
+    fn by_aspect(&self, aspect: Aspect, xz: Vec2) -> f32 {
+        /// Ground faces a way fully from this gradient, about 3°.
+        const FACING_GRADIENT: f32 = 0.05;
+        const FADING_SHARE: f32 = 0.25;
+        let uphill = self.terrain.surface(xz).gradient;
+        // North is towards -Z.
+        let bearing = libm::atan2f(-uphill.x, uphill.y).to_degrees();
+        let apart = ((bearing - aspect.facing + 180.0).rem_euclid(360.0) - 180.0).abs();
+        smoothstep((aspect.spread - apart) / (aspect.spread * FADING_SHARE))
+            * smoothstep(uphill.length() / FACING_GRADIENT)
     }
 
     fn by_clumps(&self, clumps: Clumps, xz: Vec2) -> f32 {

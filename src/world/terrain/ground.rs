@@ -50,11 +50,10 @@ impl GroundSettings {
     pub fn check(&self) -> Result<(), Invalid> {
         limits::check_name(&self.name)?;
         self.tiling.to_array().into_iter().try_for_each(|metres| limits::TILING.check(metres))?;
-        let Rules { spacing, keep_away, ground, road_distance, object_distance, .. } = &self.rules;
-        require(keep_away.is_empty() && ground.is_none() && spacing + road_distance + object_distance == 0.0, || {
+        self.rules.check()?;
+        require(self.rules == self.rules.of_land(), || {
             "spacing, keep_away, ground, road_distance and object_distance are rules for plants only".into()
-        })?;
-        self.rules.check()
+        })
     }
 }
 

@@ -1,9 +1,10 @@
 //! Areas, pads and live ground, in the editor.
 
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use glam::{Vec2, uvec2, vec2};
 use sward::app::Command;
-use sward::world::{Flatten, Terrain, World};
+use sward::world::{Flatten, KeepAway, Rules, Terrain, World};
 
 use super::User;
 use crate::support::everything::write_art;
@@ -76,4 +77,17 @@ fn a_new_ground_layer_is_live_and_shift_gives_it_back_to_its_rules() {
     assert_eq!(cover(&user), 1.0);
     user.click("Unfill");
     assert_eq!(cover(&user), 0.0);
+}
+
+#[test]
+fn rules_are_copied_from_another_layer() {
+    let world = with_settings(&apply(&meadow(flat(33)), [add_layer("Trees")]), "Trees", |settings| {
+        settings.rules.spacing = 4.0;
+        settings.rules.keep_away = vec![KeepAway { layer: GRASS, distance: 1.0 }];
+    });
+    let mut user = User::alone_with(&world);
+    user.clicks(&["Rules", "Copy From"]);
+    user.harness.get_all_by_label("Trees").last().unwrap().click_accesskit();
+    user.settle();
+    assert_eq!(user.world().layers[0].settings.rules, Rules { spacing: 4.0, ..Rules::default() });
 }
