@@ -155,12 +155,14 @@ impl GltfOutput {
     fn add_roads(&mut self, world: &World, error_m: f32) -> io::Result<()> {
         for (road, centreline) in world.roads.iter().zip(world.road_effects.courses()) {
             let stations = &centreline.stations;
-            let Some(texture) = road.texture.as_ref().filter(|_| stations.len() > 1) else { continue };
+            let Some(texture) = road.texture.as_ref().filter(|_| Road::has_strip(stations, &world.terrain)) else {
+                continue;
+            };
             let mut vertices = road.strip(stations, &world.terrain, ROAD_STRIPS_ACROSS);
             for vertex in &mut vertices {
                 vertex.position.y += ROAD_LIFT_M + error_m;
             }
-            let indices = Road::strip_indices(stations.len(), ROAD_STRIPS_ACROSS);
+            let indices = Road::strip_indices(stations, &world.terrain, ROAD_STRIPS_ACROSS);
             let material = Material {
                 colour: Vec3::ONE,
                 texture: Some(Arc::new(bake::with_colour_spread(texture))),

@@ -42,7 +42,7 @@ struct RoadMesh {
 impl RoadMesh {
     fn build(frame: &ExtractedFrame, road: &Road, centreline: &Arc<RoadCentreline>, texture: RoadTexture) -> Self {
         let vertices: Vec<Vertex> = road.strip(&centreline.stations, &frame.world.terrain, VERTICES_ACROSS);
-        let indices: Vec<u32> = Road::strip_indices(centreline.stations.len(), VERTICES_ACROSS);
+        let indices: Vec<u32> = Road::strip_indices(&centreline.stations, &frame.world.terrain, VERTICES_ACROSS);
         Self {
             centreline: Arc::clone(centreline),
             texture,
@@ -70,7 +70,7 @@ impl RoadRenderer {
         let mut old_meshes = std::mem::take(&mut self.meshes);
         for (road, centreline) in frame.world.roads.iter().zip(frame.world.road_effects.courses()) {
             let Some(picture) = &road.texture else { continue };
-            if centreline.stations.len() <= 1 {
+            if !Road::has_strip(&centreline.stations, &frame.world.terrain) {
                 continue;
             }
             let has_texture = |mesh: &RoadMesh| mesh.texture.hash == picture.hash();

@@ -248,12 +248,23 @@ impl Road {
         corners
     }
 
-    /// The triangles of [`Self::strip`], facing up.
-    pub fn strip_indices(stations: usize, across: u32) -> Vec<u32> {
-        let quads = (0..stations.saturating_sub(1) as u32)
-            .flat_map(|station| (0..across - 1).map(move |step| station * across + step));
+    /// Whether any of the strip lies on the terrain.
+    pub fn has_strip(course: &[Vec3], surface: &Terrain) -> bool {
+        stretches_on(course, surface).next().is_some()
+    }
+
+    /// The triangles of [`Self::strip`] that lie on the terrain, facing up.
+    pub fn strip_indices(course: &[Vec3], surface: &Terrain, across: u32) -> Vec<u32> {
+        let quads =
+            stretches_on(course, surface).flat_map(|station| (0..across - 1).map(move |step| station * across + step));
         quads
             .flat_map(|corner| [corner, corner + 1, corner + across, corner + across, corner + 1, corner + across + 1])
             .collect()
     }
+}
+
+/// The stations that start a stretch whose middle is on the terrain.
+fn stretches_on(course: &[Vec3], surface: &Terrain) -> impl Iterator<Item = u32> {
+    let stretches = course.windows(2).zip(0..);
+    stretches.filter(|(ends, _)| surface.contains(ends[0].midpoint(ends[1]).xz())).map(|(_, station)| station)
 }

@@ -281,3 +281,14 @@ fn a_missing_mesh_keeps_its_name_and_its_placements() {
         ("old/meshes/mill.x", 1)
     );
 }
+
+#[test]
+fn a_strip_ends_at_the_edge_of_the_terrain() {
+    let world = scene(&World::new(flat(65)), add_road(&[[30.0, 30.0], [200.0, 30.0]]));
+    let stations = &world.road_effects.courses()[0].stations;
+    let vertices = world.roads[0].strip(stations, &world.terrain, 2);
+    let drawn =
+        Road::strip_indices(stations, &world.terrain, 2).into_iter().map(|index| vertices[index as usize].position.x);
+    assert_near(drawn.fold(0.0, f32::max), 64, 1);
+    assert!(!Road::has_strip(stations, &flat(17)));
+}

@@ -31,12 +31,15 @@ pub fn write(world: &World, folder: LevelFolder) -> io::Result<SceneNode> {
         let mut node = SceneNode::new("Path3D", names.unique(road.name()))
             .with("curve", folder.update_resource(&format!("roads/{number}_curve.res"), inputs, || curve(stations))?)
             .with("metadata/width", road.settings.width);
-        if let Some(picture) = road.texture.as_deref().filter(|_| stations.len() > 1) {
+        if let Some(picture) = road.texture.as_deref().filter(|_| Road::has_strip(stations, &world.terrain)) {
             let vertices = road.strip(stations, &world.terrain, CORNERS_ACROSS);
-            let indices = Road::strip_indices(stations.len(), CORNERS_ACROSS);
+            let indices = Road::strip_indices(stations, &world.terrain, CORNERS_ACROSS);
             let strip = || array_mesh([MeshSurface::new(&vertices, &indices)]);
-            let mesh =
-                folder.update_resource(&format!("roads/{number}_strip.res"), inputs.and_all(&vertices), strip)?;
+            let mesh = folder.update_resource(
+                &format!("roads/{number}_strip.res"),
+                inputs.and_all(&vertices).and_all(&indices),
+                strip,
+            )?;
             node = node.with_children([SceneNode::new("MeshInstance3D", "Strip")
                 .with("material_override", material(picture))
                 .with("cast_shadow", 0_u32)
