@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::terminal::{print, warn, with_progress};
-use crate::export::{self, ExportOptions, Target};
+use crate::export::{self, ExportOptions, ExportReport, Target};
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -48,10 +48,11 @@ impl ExportArgs {
         let mut omissions = export::omissions(&world, self.target);
         omissions.extend(export::missing_godot_scenes(&world, self.target, &self.dir));
         let start = Instant::now();
-        let files = with_progress("Exporting", |progress| export::export(&world, options, &self.dir, progress))?;
-        let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files, "omissions": omissions});
-        for omission in &omissions {
-            warn(omission);
+        let ExportReport { files, warnings } =
+            with_progress("Exporting", |progress| export::export(&world, options, &self.dir, progress))?;
+        let report = json!({"seconds": start.elapsed().as_secs_f64(), "files": files, "omissions": omissions, "warnings": warnings});
+        for sentence in omissions.iter().chain(&warnings) {
+            warn(sentence);
         }
         print(self.json, &report, &export::summary(files.len(), &self.dir))
     }

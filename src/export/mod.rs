@@ -106,20 +106,29 @@ impl From<io::Error> for ExportProblem {
     }
 }
 
-/// Writes `world` into `folder`: all of it, or nothing. Returns the files written, relative to `folder`.
+/// What an export did.
+#[derive(Debug)]
+pub struct ExportReport {
+    /// Those that it wrote, relative to its folder.
+    pub files: Vec<String>,
+    /// A sentence for each changed file of which it kept a copy.
+    pub warnings: Vec<String>,
+}
+
+/// Writes `world` into `folder`: all of it, or nothing.
 pub fn export(
     world: &World,
     options: impl Into<ExportOptions>,
     folder: &Path,
     progress: &Progress,
-) -> Result<Vec<String>, ExportError> {
+) -> Result<ExportReport, ExportError> {
     let options: ExportOptions = options.into();
     let target = options.target;
     let _span = tracing::info_span!("export", target = target.name(), ?folder).entered();
     let write = || {
         limits::RISE.named("error").check(options.error_m)?;
         let world = &as_exported(world, target, progress)?;
-        let staging = Staging::begin(folder, options, progress)?;
+        let mut staging = Staging::begin(folder, options, progress)?;
         let needed = target.estimated_bytes(world);
         let free = fs4::available_space(folder)?;
         if needed > free {
@@ -128,7 +137,7 @@ pub fn export(
         match target {
             Target::Freeworld => freeworld::write(world, &staging, progress)?,
             Target::Gltf => gltf::write(world, &options, &staging, progress)?,
-            Target::GodotScene => godot_scene::write(world, &staging, progress)?,
+            Target::GodotScene => godot_scene::write(world, &mut staging, progress)?,
             Target::Godot => GODOT.write(world, &staging, progress)?,
             Target::Unity => UNITY.write(world, &staging, progress)?,
             Target::Unreal => UNREAL.write(world, &staging, progress)?,

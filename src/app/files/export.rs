@@ -11,7 +11,7 @@ use crate::app::document::{
 };
 use crate::app::godot::{Godot, PlayableLevel};
 use crate::edit::BiomeKit;
-use crate::export::{self, ExportError, ExportProblem};
+use crate::export::{self, ExportError, ExportProblem, ExportReport};
 use crate::progress::Progress;
 use crate::project::{Existing, Project};
 use crate::render::Renderer;
@@ -30,8 +30,8 @@ fn run_export(world: Arc<World>, request: ExportRequest, progress: &Progress) ->
     let is_after_save = request.purpose == ExportPurpose::AfterSave;
     let folder = Path::new(&request.choice.folder);
     let target = request.choice.options.target;
-    let files = match export::export(&world, request.choice.options, folder, progress) {
-        Ok(files) => files,
+    let ExportReport { files, mut warnings } = match export::export(&world, request.choice.options, folder, progress) {
+        Ok(report) => report,
         Err(ExportError { problem: ExportProblem::WouldReplace { files }, .. }) => {
             return Ok(JobOutput::ExportBlocked(BlockedExport { world, request, files }));
         }
@@ -39,11 +39,10 @@ fn run_export(world: Arc<World>, request: ExportRequest, progress: &Progress) ->
         Err(error) => return Err(error.into()),
     };
     // What is left out was said when the export was set up, and need not be at every save.
-    let warnings = if is_after_save {
-        Vec::new()
-    } else {
-        [export::omissions(&world, target), export::missing_godot_scenes(&world, target, folder)].concat()
-    };
+    if !is_after_save {
+        warnings.extend(export::omissions(&world, target));
+        warnings.extend(export::missing_godot_scenes(&world, target, folder));
+    }
     Ok(match godot {
         Some(godot) => JobOutput::Playable { level: PlayableLevel::prepare(godot, folder, progress)?, warnings },
         None => JobOutput::Written { summary: export::summary(files.len(), folder), warnings },

@@ -1,6 +1,7 @@
 //! The level's folder, in which a file is made again only if what it is made from has changed.
 
 use std::io;
+use std::path::Path;
 
 use bytemuck::{NoUninit, cast_slice};
 use glam::UVec3;
@@ -9,7 +10,7 @@ use twox_hash::XxHash3_64;
 use super::format::{
     Resource, SceneNode, Variant, binary_resource_file, compressed_resource_file, scene_file, text_resource_file,
 };
-use crate::export::staging::Staging;
+use crate::export::staging::{Staging, WhenChanged};
 use crate::world::ContentHash;
 
 /// Holds all that an export replaces. What is beside it is the user's.
@@ -96,6 +97,19 @@ impl LevelFolder<'_> {
     /// The file as the last export left it.
     pub fn read(self, path: &str) -> io::Result<Vec<u8>> {
         std::fs::read(self.0.folder().join(in_export(path)))
+    }
+}
+
+/// Godot's editor saves anew the resources that it has reloaded and the scenes and scripts that are open, so no change
+/// in the level's folder may stop an export. What people edit by hand is not lost.
+pub fn when_changed(name: &str) -> WhenChanged {
+    let path = Path::new(name);
+    if !path.starts_with(FOLDER) {
+        WhenChanged::Refuse
+    } else if path.extension().is_some_and(|extension| extension == "res" || extension == "tres") {
+        WhenChanged::Replace
+    } else {
+        WhenChanged::KeepCopy
     }
 }
 

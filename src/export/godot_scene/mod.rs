@@ -22,7 +22,9 @@ use super::staging::Staging;
 use crate::progress::Progress;
 use crate::world::{PlantArt, World};
 
-pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
+pub fn write(world: &World, staging: &mut Staging, progress: &Progress) -> Result<(), ExportProblem> {
+    staging.set_when_changed(folder::when_changed);
+    let staging = &*staging;
     let folder = LevelFolder(staging);
     project::write(staging)?;
     let layers = ExportedLayer::prepare_all(world, folder, progress)?;

@@ -13,6 +13,8 @@ const USER_SCENE: &str = "world.tscn";
 const PLAY_SCENE: &str = "play.tscn";
 /// Whatever the user has done to their scene, it names this one, which it inherits.
 const LEVEL_SCENE: &str = "sward/level.tscn";
+/// Git is to leave line ends as they are.
+const GIT_ATTRIBUTES: &str = "* -text\n";
 
 macro_rules! asset {
     ($path:literal) => {
@@ -96,6 +98,7 @@ pub fn write(staging: &Staging) -> io::Result<()> {
     for (path, text) in RUNTIME {
         LevelFolder(staging).write(path, text.as_bytes())?;
     }
+    LevelFolder(staging).write(".gitattributes", GIT_ATTRIBUTES.as_bytes())?;
     let is_inherited = |text: String| text.contains(LEVEL_SCENE);
     if fs::read_to_string(staging.folder().join(USER_SCENE)).is_ok_and(is_inherited) {
         staging.leave(USER_SCENE);

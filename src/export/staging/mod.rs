@@ -2,6 +2,7 @@
 
 mod checksum;
 mod file_list;
+mod reclaim;
 mod scratch;
 mod swap;
 
@@ -12,13 +13,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
+pub use reclaim::WhenChanged;
 pub use scratch::write_file;
 
 use self::checksum::{Checksum, Pieces};
 use self::file_list::{FileList, ListedFile};
+use self::reclaim::{KeptCopy, Reclaimed};
 use self::scratch::Scratch;
 use self::swap::Swap;
-use super::{ExportOptions, ExportProblem, Target};
+use super::{ExportOptions, ExportProblem, ExportReport, Target};
 use crate::progress::Progress;
 use crate::world::{ContentHash, Picture};
 
@@ -31,6 +34,7 @@ pub struct Staging<'a> {
     /// The files of the target's last export here, and those of them that stay as they are.
     previous: FileList,
     kept: Mutex<Vec<ListedFile>>,
+    when_changed: fn(&str) -> WhenChanged,
     scratch: Scratch,
 }
 
@@ -66,8 +70,14 @@ impl<'a> Staging<'a> {
             files: Mutex::default(),
             previous: FileList::read(folder, options.target),
             kept: Mutex::default(),
+            when_changed: |_| WhenChanged::Refuse,
             scratch,
         })
+    }
+
+    /// Sets, by a file's name, what happens if it has changed since the last export. Without a rule, that is refused.
+    pub fn set_when_changed(&mut self, rule: fn(&str) -> WhenChanged) {
+        self.when_changed = rule;
     }
 
     /// Where the export is going.
@@ -145,8 +155,8 @@ impl<'a> Staging<'a> {
         self.write(name, &super::png(picture)?).map(|()| name.to_owned())
     }
 
-    /// Moves the files that were written into place, and returns their names.
-    pub fn commit(self) -> Result<Vec<String>, ExportProblem> {
+    /// Moves the files that were written into place.
+    pub fn commit(self) -> Result<ExportReport, ExportProblem> {
         let files = std::mem::take(&mut *self.files.lock().unwrap_or_else(PoisonError::into_inner));
         let checksums = files
             .par_iter()
@@ -155,12 +165,6 @@ impl<'a> Staging<'a> {
         let names: Vec<&str> = checksums.keys().copied().collect();
         let lists = self.lists();
         self.check_other_targets(&checksums, &lists)?;
-        self.check_ownership(&names, &lists)?;
-        if names.iter().any(|name| self.holds(name)) {
-            // A power cut must not leave empty files where a good export was.
-            files.par_iter().try_for_each(|(_, file)| File::options().write(true).open(&file.path)?.sync_all())?;
-        }
-        self.progress.check()?;
         let mut entries = std::mem::take(&mut *self.kept.lock().unwrap_or_else(PoisonError::into_inner));
         for (name, file) in &files {
             entries.push(ListedFile {
@@ -169,23 +173,45 @@ impl<'a> Staging<'a> {
                 inputs: file.inputs,
             });
         }
-        self.move_in(names, &FileList::from_entries(self.options.target, entries.into_iter()), &lists)?;
-        Ok(files.into_keys().collect())
+        let new = FileList::from_entries(self.options.target, entries.into_iter());
+        let reclaimed = self.reclaim(|name| files.contains_key(name) || !new.covers(&self.folder, name))?;
+        let unclaimed: Vec<&str> = names.iter().copied().filter(|&name| !reclaimed.names.contains(name)).collect();
+        self.check_ownership(&unclaimed, &lists)?;
+        if names.iter().any(|name| self.holds(name)) {
+            // A power cut must not leave empty files where a good export was.
+            files.par_iter().try_for_each(|(_, file)| File::options().write(true).open(&file.path)?.sync_all())?;
+        }
+        self.progress.check()?;
+        self.move_in(names, &new, &lists, &reclaimed)?;
+        Ok(ExportReport {
+            files: files.into_keys().collect(),
+            warnings: reclaimed.copies.iter().map(KeptCopy::sentence).collect(),
+        })
     }
 
     /// Wherever this is killed, no file is missing, and the list on disk owns both the old files and the new.
-    fn move_in(&self, mut names: Vec<&str>, new: &FileList, lists: &[FileList]) -> io::Result<()> {
+    fn move_in(
+        &self,
+        mut names: Vec<&str>,
+        new: &FileList,
+        lists: &[FileList],
+        reclaimed: &Reclaimed,
+    ) -> io::Result<()> {
         let old = FileList::read(&self.folder, new.target);
         let is_shared =
             |name: &str| lists.iter().any(|list| list.target != new.target && list.covers(&self.folder, name));
         let stale: Vec<&str> = old
             .names()
-            .filter(|name| !new.covers(&self.folder, name) && !is_shared(name) && old.owns(&self.folder, name))
+            .filter(|name| !new.covers(&self.folder, name) && !is_shared(name))
+            .filter(|&name| reclaimed.names.contains(name) || old.owns(&self.folder, name))
             .collect();
         // What a file refers to arrives before it: new files before replacements, and `world.xml` after its folders.
         names.sort_by_cached_key(|name| (self.holds(name), !name.contains('/')));
 
         let mut swap = Swap::new(&self.folder, &self.scratch);
+        for kept in &reclaimed.copies {
+            swap.replace(&kept.copy)?;
+        }
         swap.write(&new.file_name(), &old.union(new).to_text())?;
         for name in names {
             swap.replace(name)?;

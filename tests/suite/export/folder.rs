@@ -17,7 +17,9 @@ fn try_export(
     world: &World,
     options: impl Into<ExportOptions>,
 ) -> Result<Vec<String>, ExportProblem> {
-    export(world, options, &sandbox.path("out"), &Progress::default()).map_err(|error| error.problem)
+    export(world, options, &sandbox.path("out"), &Progress::default())
+        .map(|report| report.files)
+        .map_err(|error| error.problem)
 }
 
 /// The files that a refused export names. It must have changed nothing.

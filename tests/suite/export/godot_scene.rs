@@ -13,7 +13,7 @@ use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
 fn export_to(sandbox: &Sandbox, world: &World, folder: &str) -> Vec<String> {
-    export(world, Target::GodotScene, &sandbox.path(folder), &Progress::default()).unwrap()
+    export(world, Target::GodotScene, &sandbox.path(folder), &Progress::default()).unwrap().files
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_stroke_rewrites_only_the_files_under_it() {
 }
 
 #[test]
-fn a_file_that_was_lost_or_damaged_is_noticed() {
+fn a_file_that_was_lost_or_damaged_is_made_again() {
     let sandbox = Sandbox::new();
     let world = World::new(hillside(uvec2(33, 33), 1.0));
     let page = "sward/terrain/0/0_0.res";
@@ -80,11 +80,70 @@ fn a_file_that_was_lost_or_damaged_is_noticed() {
     fs::remove_file(sandbox.path("out").join(page)).unwrap();
     assert_eq!(export_to(&sandbox, &world, "out"), [page]);
 
-    let mut bytes = sandbox.read(&format!("out/{page}"));
+    let whole = sandbox.read(&format!("out/{page}"));
+    let mut bytes = whole.clone();
     bytes[500] ^= 1;
     sandbox.write(&format!("out/{page}"), bytes);
-    let refusal = export(&world, Target::GodotScene, &sandbox.path("out"), &Progress::default()).unwrap_err();
-    assert_mentions(&refusal.to_string(), &[page, "--force"]);
+    assert_eq!(export_to(&sandbox, &world, "out"), [page]);
+    assert_eq!(sandbox.read(&format!("out/{page}")), whole);
+}
+
+#[test]
+fn resources_that_godot_saved_and_line_ends_that_git_changed_are_put_right_in_silence() {
+    let sandbox = Sandbox::new();
+    let world = everything(&sandbox);
+    // The second has no use for most of the files.
+    for (number, next) in [World::clone(&world), World::new(flat(9))].iter().enumerate() {
+        for name in export_to(&sandbox, &world, "again").iter().chain([&".sward-godot-scene-files".to_owned()]) {
+            let file = format!("again/{name}");
+            let bytes = sandbox.read(&file);
+            if name.ends_with("res") {
+                sandbox.write(&file, [bytes, b"uid".to_vec()].concat());
+            } else if name.contains("sward") {
+                sandbox.write(&file, String::from_utf8(bytes).unwrap().replace('\n', "\r\n"));
+            }
+        }
+        let report = export(next, Target::GodotScene, &sandbox.path("again"), &Progress::default()).unwrap();
+        assert_eq!(report.warnings, [""; 0]);
+        export_to(&sandbox, next, "first");
+        assert!(sandbox.tree("again") == sandbox.tree("first"), "{number}");
+        for folder in ["again", "first"] {
+            fs::remove_dir_all(sandbox.path(folder)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn each_edit_to_a_scene_script_or_shader_is_kept_aside_and_the_user_is_told() {
+    let sandbox = Sandbox::new();
+    let world = World::new(flat(9));
+    sandbox.save("world.sward", &world);
+    export_to(&sandbox, &world, "out");
+    for name in ["sward/level.tscn", "sward/scripts/walker.gd", "sward/shaders/water.gdshader"] {
+        let file = format!("out/{name}");
+        let exported = sandbox.read(&file);
+        for number in [1, 2] {
+            sandbox.write(&file, format!("edit {number}"));
+            let warnings = &sandbox.json("export world.sward out --target godot-scene")["warnings"];
+            assert_eq!(warnings.as_array().unwrap().len(), 1);
+            assert_mentions(&warnings.to_string(), &[&format!("{name}.{number}.bak")]);
+            assert_eq!(sandbox.read(&file), exported);
+        }
+        assert_eq!(sandbox.read(&format!("{file}.1.bak")), b"edit 1");
+        assert_eq!(sandbox.read(&format!("{file}.2.bak")), b"edit 2");
+    }
+}
+
+#[test]
+fn a_resource_that_no_export_wrote_is_never_replaced_unasked() {
+    let sandbox = Sandbox::new();
+    export_to(&sandbox, &World::new(flat(9)), "out");
+    sandbox.write("out/sward/roads/0_curve.res", "mine");
+    sandbox.write("out/sward/level.tscn", "edited");
+    let before = sandbox.tree("out");
+    let refusal = export(&everything(&sandbox), Target::GodotScene, &sandbox.path("out"), &Progress::default());
+    assert_mentions(&refusal.unwrap_err().to_string(), &["replace sward/roads/0_curve.res, which", "--force"]);
+    assert!(sandbox.tree("out") == before);
 }
 
 #[test]

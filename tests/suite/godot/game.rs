@@ -76,12 +76,13 @@ impl<'a> Game<'a> {
         text
     }
 
-    /// Opens a scene in Godot's editor, and saves it.
-    pub fn save_in_editor(&self, scene: &str) {
+    /// Opens a scene in Godot's editor, and saves it. If there is a `command`, Godot first runs it and rescans.
+    pub fn save_in_editor(&self, scene: &str, command: &[&str]) {
         self.0.write("game/addons/save/save.gd", include_str!("../../godot/save_in_editor.gd"));
         self.0.write("game/addons/save/plugin.cfg", PLUGIN);
         self.0.write("game/project.godot", format!("{PROJECT}{PLUGIN_ENABLED}"));
-        let output = self.godot(&["--headless", "--path", "game", "--editor", &format!("res://{scene}")]);
+        let scene = format!("res://{scene}");
+        let output = self.godot(&[&["--headless", "--path", "game", "--editor", &scene, "--"], command].concat());
         assert!(output.contains("SAVED"), "{output}");
         self.0.write("game/project.godot", PROJECT);
     }

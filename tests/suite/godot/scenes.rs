@@ -88,7 +88,7 @@ fn the_users_nodes_and_scenes_survive_and_two_levels_play_from_one_pack() {
     let added = "\n[node name=\"Lamp\" type=\"OmniLight3D\" parent=\"Objects/Village\"]\n";
     sandbox.write("game/first/world.tscn", [sandbox.read("game/first/world.tscn"), added.into()].concat());
     // Saving in Godot's editor changes nothing that would stop the next export.
-    game.save_in_editor("first/world.tscn");
+    game.save_in_editor("first/world.tscn", &[]);
     assert_eq!(sandbox.json("export world.sward game/first --target godot-scene")["files"], json!([]));
     sandbox.write("game/props/hut.tscn", "[gd_scene format=3]\n[node name=\"Mine\" type=\"Area3D\"]\n");
     let first = sandbox.edit(
@@ -147,4 +147,26 @@ fn a_running_game_follows_a_new_export() {
         report(&game.godot(&[&["--headless", "--path", "game", "--script", "follow.gd", "--"], &export[..]].concat()));
     assert!(heights[0] == 0.0 && raised_m > 1.0);
     assert_near(heights[1].as_f64().unwrap(), raised_m, 0.01);
+}
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn resources_that_the_editor_reloads_and_saves_do_not_stop_the_next_export() {
+    let sandbox = Sandbox::new();
+    let game = Game::new(&sandbox);
+    everything(&sandbox);
+    game.export("level");
+    sandbox.edit(
+        "world.sward",
+        json!([{"op": "sculpt", "tool": "raise", "strength": 5, "radius": 20, "path": [[30, 30]]}]),
+    );
+    let [world, folder] = ["world.sward", "game/level"].map(|name| sandbox.text_path(name));
+    let export = [env!("CARGO_BIN_EXE_sward"), "export", &world, &folder, "--target", "godot-scene"];
+    game.save_in_editor("level/world.tscn", &export);
+
+    let has_absolute_paths =
+        || String::from_utf8(sandbox.read("game/level/sward/terrain/index.tres")).unwrap().contains("res://");
+    assert!(has_absolute_paths());
+    assert_eq!(sandbox.json("export world.sward game/level --target godot-scene")["warnings"], json!([]));
+    assert!(!has_absolute_paths());
 }
