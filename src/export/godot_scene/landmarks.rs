@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 
 use super::format::{SceneNode, SiblingNames, Variant};
-use crate::world::{Marker, Viewpoint, World};
+use crate::world::{ItemId, Marker, Viewpoint, World};
 
 const START_MARKER_TYPE: &str = "spawn";
 
@@ -12,7 +12,8 @@ pub fn markers(world: &World) -> SceneNode {
     let node = |marker: &Marker| {
         let pose = &marker.pose;
         let properties = marker.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        SceneNode::new("Marker3D", names.unique(&marker.name))
+        SceneNode::new("Marker3D", names.unique(&marker.name, marker.id.0))
+            .for_item(ItemId::Marker(marker.id))
             .in_group("sward_markers")
             .with("transform", Affine3A::from_rotation_translation(pose.quaternion(), pose.position(&world.terrain)))
             .with("script", Variant::script("marker"))
@@ -27,7 +28,8 @@ pub fn markers(world: &World) -> SceneNode {
 pub fn viewpoints(world: &World) -> SceneNode {
     let mut names = SiblingNames::default();
     let node = |viewpoint: &Viewpoint| {
-        SceneNode::new("Marker3D", names.unique(&viewpoint.name))
+        SceneNode::new("Marker3D", names.unique(&viewpoint.name, viewpoint.id.0))
+            .for_item(ItemId::Viewpoint(viewpoint.id))
             .with("transform", facing(viewpoint.at - viewpoint.eye, viewpoint.eye))
             .with("script", Variant::script("viewpoint"))
             .with("fov", viewpoint.fov)

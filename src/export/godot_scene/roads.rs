@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::folder::{Inputs, LevelFolder};
 use super::format::{MeshSurface, Resource, SceneNode, SiblingNames, Variant, array_mesh, texture};
 use crate::bake;
-use crate::world::{ContentHash, Picture, Road, World};
+use crate::world::{ContentHash, ItemId, Picture, Road, World};
 
 const CORNERS_ACROSS: u32 = 5;
 const ALPHA_THRESHOLD: f32 = 0.5;
@@ -28,7 +28,8 @@ pub fn write(world: &World, folder: LevelFolder) -> io::Result<SceneNode> {
     for (number, (road, centreline)) in world.roads.iter().zip(world.road_effects.courses()).enumerate() {
         let stations = &centreline.stations;
         let inputs = Inputs::new().and_all(stations);
-        let mut node = SceneNode::new("Path3D", names.unique(road.name()))
+        let mut node = SceneNode::new("Path3D", names.unique(road.name(), road.id.0))
+            .for_item(ItemId::Road(road.id))
             .with("curve", folder.update_resource(&format!("roads/{number}_curve.res"), inputs, || curve(stations))?)
             .with("metadata/width", road.settings.width);
         if let Some(picture) = road.texture.as_deref().filter(|_| Road::has_strip(stations, &world.terrain)) {

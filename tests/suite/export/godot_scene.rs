@@ -1,6 +1,8 @@
 //! How a Godot level keeps in step with its world. `tests/suite/godot` opens it in Godot.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::sync::Arc;
 
 use glam::uvec2;
 use serde_json::json;
@@ -187,4 +189,33 @@ fn a_model_whose_scene_the_project_lacks_is_its_mesh_and_the_user_is_told() {
         assert_eq!(level.contains("res://my/hut.tscn"), has_scene);
         sandbox.write("out/my/hut.tscn", "");
     }
+}
+
+/// The `unique_id` of each node of the level in `out`.
+fn node_ids(sandbox: &Sandbox) -> Vec<i32> {
+    let level = String::from_utf8(sandbox.read("out/sward/level.tscn")).unwrap();
+    let id = |line: &str| line.split_once(" unique_id=").unwrap().1.split([' ', ']']).next().unwrap().parse().unwrap();
+    level.lines().filter(|line| line.starts_with("[node ")).map(id).collect()
+}
+
+#[test]
+fn every_node_has_an_id_of_its_own_that_outlasts_renaming() {
+    let sandbox = Sandbox::new();
+    let mut world = World::clone(&everything(&sandbox));
+    // The last marker's id is the same in its low bits as the one before.
+    for _ in 0..2 {
+        world.next_unseeded_id += (1 << 40) - 1;
+        world.add_marker(world.scene.markers[0].clone());
+    }
+    export_to(&sandbox, &world, "out");
+    let before = node_ids(&sandbox);
+    assert_eq!(before.iter().filter(|&&id| id > 0).collect::<BTreeSet<_>>().len(), before.len());
+
+    Arc::make_mut(&mut world.scene.markers).remove(0);
+    Arc::make_mut(&mut world.scene.markers)[0].name = "Other".into();
+    world.environment.viewpoints[0].name = "Other".into();
+    Arc::make_mut(&mut world.scene.library)[0].name = "Other".into();
+    export_to(&sandbox, &world, "out");
+    // The root, `Markers`, and then the marker that went.
+    assert_eq!(node_ids(&sandbox), [&before[..2], &before[3..]].concat());
 }

@@ -170,3 +170,45 @@ fn resources_that_the_editor_reloads_and_saves_do_not_stop_the_next_export() {
     assert_eq!(sandbox.json("export world.sward game/level --target godot-scene")["warnings"], json!([]));
     assert!(!has_absolute_paths());
 }
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn the_users_nodes_and_settings_follow_what_is_renamed() {
+    let sandbox = Sandbox::new();
+    let game = Game::new(&sandbox);
+    everything(&sandbox);
+    let twin = |name: &str| json!({"op": "add_marker", "name": name, "type": "Door", "pose": {"at": [5, 5]}});
+    let world = sandbox.edit("world.sward", json!([twin("a.b"), twin("a:b"), twin("a/b")]));
+    game.export("level");
+    let hut = world.scene.objects.all().next().unwrap().id.0;
+    let second_twin = world.scene.markers.iter().find(|marker| marker.name == "a:b").unwrap().id.0;
+    let parents = [
+        (format!("Objects/Village/Hut {hut}"), format!("Objects/Town/House {hut}")),
+        (format!("Markers/a_b {second_twin}"), "Markers/a_b".into()),
+        ("Roads/Lane/Strip".into(), "Roads/Street/Strip".into()),
+    ];
+    let mut scene = String::from_utf8(sandbox.read("game/level/world.tscn")).unwrap();
+    for (parent, _) in &parents {
+        scene += &format!("\n[node name=\"Mine\" type=\"Node3D\" parent=\"{parent}\"]\n");
+    }
+    scene += "\n[node name=\"Grass\" parent=\"Plants\"]\nvisible = false\n";
+    sandbox.write("game/level/world.tscn", scene);
+    game.save_in_editor("level/world.tscn", &[]);
+
+    sandbox.edit(
+        "world.sward",
+        json!([
+            {"op": "set_model", "model": "Hut", "name": "House"},
+            {"op": "set_scene_layer", "layer": "Village", "name": "Town"},
+            {"op": "set_road", "road": "Lane", "name": "Street"},
+            {"op": "set_layer", "layer": "Grass", "name": "Hay"},
+            {"op": "delete_objects", "select": {"markers": ["a.b"]}},
+        ]),
+    );
+    game.export("level");
+    let nodes = &game.probe("level/world.tscn", json!([]))["nodes"];
+    for (_, parent) in &parents {
+        assert_eq!(nodes[format!("{parent}/Mine")]["class"], "Node3D", "{parent}");
+    }
+    assert_eq!(nodes["Plants/Hay"]["is_visible"], false);
+}

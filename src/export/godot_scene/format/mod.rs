@@ -5,6 +5,7 @@
 mod binary;
 mod mesh;
 mod node;
+mod node_ids;
 mod text;
 mod texture;
 mod variant;

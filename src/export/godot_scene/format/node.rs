@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Variant;
+use crate::world::ItemId;
 
 /// Godot's node paths give these a meaning.
 const NOT_IN_NODE_NAMES: [char; 6] = ['.', ':', '@', '/', '"', '%'];
@@ -15,6 +16,7 @@ pub(super) enum NodeSource {
 pub struct SceneNode {
     pub(super) name: String,
     pub(super) source: NodeSource,
+    pub(super) item: Option<ItemId>,
     pub(super) group: Option<&'static str>,
     pub(super) properties: Vec<(String, Variant)>,
     pub(super) children: Vec<SceneNode>,
@@ -24,7 +26,7 @@ impl SceneNode {
     /// A name that a user chose must come from [`SiblingNames`].
     pub fn new(class: &'static str, name: impl Into<String>) -> Self {
         let source = NodeSource::Class(class);
-        Self { name: name.into(), source, group: None, properties: Vec::new(), children: Vec::new() }
+        Self { name: name.into(), source, item: None, group: None, properties: Vec::new(), children: Vec::new() }
     }
 
     pub fn instance(scene_path: &str, name: impl Into<String>) -> Self {
@@ -39,6 +41,11 @@ impl SceneNode {
     pub fn with_children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
+    }
+
+    /// What the node stands for. Every node whose name can change needs this, to keep its id.
+    pub fn for_item(self, item: ItemId) -> Self {
+        Self { item: Some(item), ..self }
     }
 
     pub fn in_group(self, group: &'static str) -> Self {
@@ -61,13 +68,12 @@ impl SiblingNames {
         name.replace(NOT_IN_NODE_NAMES, "_")
     }
 
-    pub fn unique(&mut self, name: &str) -> String {
-        let valid = Self::valid(name);
-        let mut candidate = valid.clone();
-        let mut number = 1;
+    /// A name that is taken is followed by the item's id. A count would pass to another twin when one is deleted,
+    /// and Godot goes by a node's name before its id.
+    pub fn unique(&mut self, name: &str, id: u64) -> String {
+        let mut candidate = Self::valid(name);
         while !self.0.insert(candidate.clone()) {
-            number += 1;
-            candidate = format!("{valid} {number}");
+            candidate = format!("{candidate} {id}");
         }
         candidate
     }

@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::cast_slice;
 
 use super::node::{NodeSource, SceneNode};
+use super::node_ids::NodeIds;
 use super::variant::{References, Resource, Variant, transform_floats};
 
 /// The first version with bytes in Base64.
@@ -16,7 +17,7 @@ pub fn scene_file(root: &SceneNode, path: &str) -> String {
     let mut references = References::default();
     root.add_references(&mut references);
     let mut text = format!("[gd_scene format={FORMAT}]\n\n") + &declarations(&references, path);
-    root.write(None, &references, &mut text);
+    root.write(None, &references, &mut NodeIds::default(), &mut text);
     text
 }
 
@@ -66,8 +67,10 @@ impl SceneNode {
         }
     }
 
-    /// `parent` is a path from the root, which has none.
-    fn write(&self, parent: Option<&str>, references: &References, text: &mut String) {
+    /// `parent` is a path from the root, and an id. The root has none.
+    fn write(&self, parent: Option<(&str, u64)>, references: &References, ids: &mut NodeIds, text: &mut String) {
+        let (parent, parent_id) = parent.unzip();
+        let id = ids.assign(self, parent_id);
         *text += &format!("\n[node name={}", quoted(&self.name));
         if let NodeSource::Class(class) = self.source {
             *text += &format!(" type=\"{class}\"");
@@ -75,6 +78,7 @@ impl SceneNode {
         if let Some(parent) = parent {
             *text += &format!(" parent={}", quoted(parent));
         }
+        *text += &format!(" unique_id={id}");
         if let Some(group) = self.group {
             *text += &format!(" groups=[\"{group}\"]");
         }
@@ -89,7 +93,7 @@ impl SceneNode {
             Some(parent) => format!("{parent}/{}", self.name),
         };
         for child in &self.children {
-            child.write(Some(&path), references, text);
+            child.write(Some((&path, id)), references, ids, text);
         }
     }
 }

@@ -12,7 +12,7 @@ use super::folder::LevelFolder;
 use super::format::{SceneNode, SiblingNames, Variant};
 use crate::export::ExportProblem;
 use crate::progress::Progress;
-use crate::world::{Model, ModelId, Object, SceneLayerId, World};
+use crate::world::{ItemId, Model, ModelId, Object, SceneLayerId, World};
 
 /// Godot takes about half a second to load this many objects as nodes.
 const MAX_NODES_PER_LAYER: usize = 10_000;
@@ -39,7 +39,9 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
     for layer in &scene.layers {
         let mut objects = by_layer.remove(&layer.id).unwrap_or_default();
         objects.retain(|object| models.contains_key(&object.model));
-        let mut node = SceneNode::new("Node3D", names.unique(&layer.settings.name)).shown(layer.settings.visible);
+        let mut node = SceneNode::new("Node3D", names.unique(&layer.settings.name, layer.id.0))
+            .for_item(ItemId::SceneLayer(layer.id))
+            .shown(layer.settings.visible);
         if let Some(draw_distance) = layer.settings.draw_distance {
             node = node.with("script", Variant::script("draw_distance")).with("draw_distance", draw_distance);
         }
@@ -53,6 +55,7 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
         let object_node = |object: &Object| {
             let model = &models[&object.model];
             SceneNode::instance(&model.scene_path, format!("{} {}", model.node_name, object.id.0))
+                .for_item(ItemId::Object(object.id))
                 .with("transform", object.pose.transform(&world.terrain))
         };
         nodes.push(node.with_children(objects.into_iter().map(object_node)));

@@ -18,7 +18,7 @@ use super::format::{Resource, SceneNode, SiblingNames, Variant};
 use crate::bake::PlantCover;
 use crate::export::ExportProblem;
 use crate::progress::Progress;
-use crate::world::{Aabb, Grid, Layer, World};
+use crate::world::{Aabb, Grid, ItemId, Layer, World};
 
 /// Lower plants cast no shadow.
 const SHORTEST_SHADOW_CASTER_M: f32 = 1.0;
@@ -124,7 +124,8 @@ pub fn write(
                 .with("script", Variant::script("plant_collision"))
                 .with("index", index.clone())
         });
-        SceneNode::new("Node3D", names.unique(exported.layer.name()))
+        SceneNode::new("Node3D", names.unique(exported.layer.name(), exported.layer.id.0))
+            .for_item(ItemId::Layer(exported.layer.id))
             .shown(exported.layer.settings.visible)
             .with("script", Variant::script("plant_layer"))
             .with("index", index)
