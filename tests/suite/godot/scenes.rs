@@ -90,7 +90,7 @@ fn the_users_nodes_and_scenes_survive_and_two_levels_play_from_one_pack() {
     // Saving in Godot's editor changes nothing that would stop the next export.
     game.save_in_editor("first/world.tscn", &[]);
     assert_eq!(sandbox.json("export world.sward game/first --target godot-scene")["files"], json!([]));
-    sandbox.write("game/props/hut.tscn", "[gd_scene format=3]\n[node name=\"Mine\" type=\"Area3D\"]\n");
+    sandbox.write("game/props/hut.tscn", "[gd_scene format=3]\n[node name=\"Mine\" type=\"Area3D\"]\nposition = Vector3(0, 1, 0)\nscale = Vector3(0.5, 0.5, 0.5)\n");
     let first = sandbox.edit(
         "world.sward",
         json!([
@@ -126,8 +126,12 @@ position = Vector3(100, 7, 0)
     assert_near(vector(&seen["hits"][1]["position"]).y, second.terrain.height_at([31.0, 20.5].into()) + 7.0, 0.01);
     assert_eq!(seen["instances"]["Second/Plants/Grass"], second.plant_count());
     assert_eq!(report["nodes"]["First/Objects/Village/Lamp"]["class"], "OmniLight3D");
-    let hut = first.scene.objects.all().next().unwrap().id.0;
-    assert_eq!(report["nodes"][format!("First/Objects/Village/Hut {hut}")]["class"], "Area3D");
+    let hut = first.scene.objects.all().next().unwrap();
+    let own_scene = &report["nodes"][format!("First/Objects/Village/Hut {}/Scene", hut.id.0)];
+    let placed = hut.pose.transform(&first.terrain);
+    assert_eq!(own_scene["class"], "Area3D");
+    assert!(vector(&own_scene["position"]).abs_diff_eq(placed.transform_point3(Vec3::Y), 1e-4));
+    assert!(vector(&own_scene["x_axis"]).abs_diff_eq(placed.transform_vector3(Vec3::X * 0.5), 1e-4));
 }
 
 #[test]

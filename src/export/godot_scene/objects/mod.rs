@@ -54,9 +54,13 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
         objects.sort_by_key(|object| object.id);
         let object_node = |object: &Object| {
             let model = &models[&object.model];
-            SceneNode::instance(&model.scene_path, format!("{} {}", model.node_name, object.id.0))
-                .for_item(ItemId::Object(object.id))
-                .with("transform", object.pose.transform(&world.terrain))
+            let name = format!("{} {}", model.node_name, object.id.0);
+            let node = match model.parts {
+                Some(_) => SceneNode::instance(&model.scene_path, name),
+                // A transform on the user's scene would replace that of its root.
+                None => SceneNode::new("Node3D", name).with_children([SceneNode::instance(&model.scene_path, "Scene")]),
+            };
+            node.for_item(ItemId::Object(object.id)).with("transform", object.pose.transform(&world.terrain))
         };
         nodes.push(node.with_children(objects.into_iter().map(object_node)));
     }
