@@ -277,7 +277,9 @@ static func _add_objects(terrain: Terrain3D, scene: Node, folder: String, object
 				count += 1
 				var object: Node = source.instantiate()
 				object.name = "%s %d" % [entry["name"], count]
-				object.set(&"transform", transform)
+				if object is Node3D:
+					var spatial: Node3D = object
+					spatial.transform = transform * spatial.transform
 				_add_child(group, object, scene)
 	return true
 

@@ -92,6 +92,11 @@ func _check_instances(terrain: Terrain3D, meshes: Array) -> void:
 	var nodes: Array[Node] = terrain.get_node("Objects").get_children()
 	var scenes: Array = nodes.map(func(node: Node) -> String: return node.scene_file_path)
 	_expect(nodes.size() == objects and not scenes.has(""), "the objects are %s" % [scenes])
+	for node: Node3D in nodes:
+		if node.scene_file_path == "res://mine.tscn":
+			_expect(
+				is_equal_approx(node.scale.y, 0.5), "the user's scene has scale %s" % node.scale
+			)
 
 
 func _check_plants(terrain: Terrain3D, id: int, entry: Dictionary) -> void:
