@@ -128,6 +128,8 @@ fn edits(far: u32) -> Vec<Value> {
         json!({"op": "paint_ground", "ground": "Rock", "strength": 1}),
     ];
     let rest = [
+        json!({"op": "add_area", "name": "Yard", "points": area, "fade": 8, "flatten": true, "ground": "Rock", "clear": true}),
+        json!({"op": "set_ground", "ground": "Rock", "live": true, "filled": true}),
         json!({"op": "place", "layer": "Grass", "at": [9, 9]}),
         json!({"op": "transform_plants", "select": {"area": area}, "move": [5, 5]}),
         json!({"op": "delete_plants", "select": {"area": area}}),
