@@ -90,8 +90,8 @@ impl Plants {
     /// Those that are not zero.
     fn remainders_in_cell(&self, at: UVec2) -> impl Iterator<Item = (PlantPosition, Remainder)> {
         let remainders = self.remainders.get(at).map_or(&[][..], |cell| cell);
-        let by_spot = self.cell(at).iter().map(move |plant| plant.position(at)).zip(remainders.iter().copied());
-        by_spot.filter(|(_, remainder)| *remainder != Remainder::default())
+        let by_position = self.cell(at).iter().map(move |plant| plant.position(at)).zip(remainders.iter().copied());
+        by_position.filter(|(_, remainder)| *remainder != Remainder::default())
     }
 
     /// The plants of one cell, unrounded.
@@ -193,13 +193,13 @@ impl Plants {
         progress: &Progress,
         place: impl Fn(DVec2) -> Option<DVec2> + Sync,
     ) -> Result<Self, Cancelled> {
-        let move_spot = |position: PlantPosition| {
-            Some(PlantPosition::nearest(place(position.exact_xz())?.min(extent_m.as_dvec2())))
-        };
-        let split = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
-            progress.advance(cell.len())?;
-            Ok(by_cell(cell.iter().filter_map(|plant| Some((move_spot(plant.position(at))?, plant.attributes)))))
-        };
+        let split =
+            |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
+                progress.advance(cell.len())?;
+                Ok(by_cell(cell.iter().filter_map(|plant| {
+                    Some((moved_position(plant.position(at), extent_m, &place)?, plant.attributes))
+                })))
+            };
         let cells: Vec<_> = self.cells.tiles().collect();
         let pieces = cells.par_iter().map(split).collect::<Result<Vec<_>, Cancelled>>()?;
         let mut by_new_cell: HashMap<UVec2, Vec<Vec<Plant>>> = HashMap::default();
@@ -217,7 +217,10 @@ impl Plants {
             moved.set_cell(at, cell);
         }
         let remainders = self.remainders.tiles().flat_map(|(at, _)| self.remainders_in_cell(at));
-        moved.add_remainders(remainders.filter_map(|(position, remainder)| Some((move_spot(position)?, remainder))));
+        moved.add_remainders(
+            remainders
+                .filter_map(|(position, remainder)| Some((moved_position(position, extent_m, &place)?, remainder))),
+        );
         Ok(moved)
     }
 
@@ -243,6 +246,15 @@ impl Plants {
             self.set_cell(at, cell);
         }
     }
+}
+
+#[inline(always)]
+fn moved_position(
+    position: PlantPosition,
+    extent_m: Vec2,
+    place: &impl Fn(DVec2) -> Option<DVec2>,
+) -> Option<PlantPosition> {
+    Some(PlantPosition::nearest(place(position.exact_xz())?.min(extent_m.as_dvec2())))
 }
 
 fn by_cell(plants: impl IntoIterator<Item = (PlantPosition, PlantAttributes)>) -> HashMap<UVec2, Vec<Plant>> {
