@@ -2,9 +2,9 @@
 
 use glam::UVec2;
 
-use crate::edit::{EditError, EditReport, bands, ground, remove_by_id};
+use crate::edit::{EditError, EditReport, bands, ground, move_by_id, remove_by_id};
 use crate::progress::Progress;
-use crate::world::limits::{Invalid, require};
+use crate::world::limits::Invalid;
 use crate::world::{Area, AreaId, Footprint, ItemId, World, by_id, by_id_mut, index_of};
 
 #[derive(Debug, Clone)]
@@ -46,13 +46,7 @@ impl AreaEdit {
         match *self {
             Self::Add(ref area) => report.created.push(ItemId::Area(world.add_area(area.clone()))),
             Self::Set(ref area) => by_id_mut(&mut world.areas, area.id)?.clone_from(area),
-            Self::Move { area, to } => {
-                require(to < world.areas.len(), || {
-                    format!("to must be below {}, the number of areas", world.areas.len())
-                })?;
-                let area = remove_by_id(&mut world.areas, area)?;
-                world.areas.insert(to, area);
-            }
+            Self::Move { area, to } => move_by_id(&mut world.areas, area, to)?,
             Self::Bake { area } => {
                 bake(world, area, progress)?;
                 Self::Delete { area }.apply(world, report, progress)?;

@@ -24,7 +24,7 @@ pub use self::scene::*;
 pub use self::terrain::*;
 pub use self::vegetation::*;
 use crate::progress::{Cancelled, Progress};
-use crate::world::limits::Invalid;
+use crate::world::limits::{Invalid, require};
 use crate::world::{
     Biome, BiomeId, ItemId, LayerId, LayerSettings, Named, Picture, PlantArt, PlantAttributes, World, by_id_mut,
     index_of,
@@ -256,4 +256,12 @@ impl Edit {
 
 fn remove_by_id<T: Named>(items: &mut Vec<T>, id: T::Id) -> Result<T, Invalid> {
     Ok(items.remove(index_of(items, id)?))
+}
+
+/// To a place in the order, from 0.
+fn move_by_id<T: Named>(items: &mut Vec<T>, id: T::Id, to: usize) -> Result<(), Invalid> {
+    require(to < items.len(), || format!("to must be below {}, the number of {}s", items.len(), T::KIND))?;
+    let item = remove_by_id(items, id)?;
+    items.insert(to, item);
+    Ok(())
 }

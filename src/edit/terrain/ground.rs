@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::edit::{BrushRegion, EditError, EditReport, bands, memory, remove_by_id};
+use crate::edit::{BrushRegion, EditError, EditReport, bands, memory, move_by_id, remove_by_id};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
@@ -81,13 +81,7 @@ impl GroundEdit {
                 layer.settings =
                     Arc::new(GroundSettings { filled: settings.filled && settings.live, ..(**settings).clone() });
             }
-            Self::Move { ground, to } => {
-                require(*to < world.ground.len(), || {
-                    format!("to must be below {}, the number of ground layers", world.ground.len())
-                })?;
-                let layer = remove_by_id(&mut world.ground, *ground)?;
-                world.ground.insert(*to, layer);
-            }
+            Self::Move { ground, to } => move_by_id(&mut world.ground, *ground, *to)?,
             Self::Fill { ground } => fill(world, *ground, progress)?,
             Self::Delete { ground } => {
                 delete(world, *ground)?;
