@@ -18,10 +18,6 @@ pub struct ScalarField {
 
 impl ScalarField {
     /// `fill` is given each row's number and its values, in parallel.
-    pub fn from_rows(size: UVec2, fill: impl Fn(u32, &mut [f32]) + Sync) -> Self {
-        Progress::unwatched(|progress| Self::try_from_rows(size, progress, fill))
-    }
-
     pub fn try_from_rows(
         size: UVec2,
         progress: &Progress,

@@ -152,14 +152,6 @@ impl Terrain {
         limits::check_terrain(self.samples, spacing_m).map(|()| Self { spacing_m, ..self.clone() })
     }
 
-    pub fn from_field(field: &ScalarField, spacing_m: f32) -> Result<Self, Invalid> {
-        let mut terrain = Self::flat(field.size, spacing_m)?;
-        terrain.rewrite(terrain.rect(), |first, row| {
-            row.copy_from_slice(&field.row(first.y)[first.x as usize..][..row.len()])
-        });
-        Ok(terrain)
-    }
-
     pub fn to_field(&self) -> ScalarField {
         Progress::unwatched(|progress| self.try_to_field(progress))
     }
