@@ -99,7 +99,8 @@ impl InfoArgs {
 
 fn parse_xz(text: &str) -> anyhow::Result<Vec2> {
     let (x, z) = text.split_once(',').context("expected two numbers with a comma between them")?;
-    Ok(Vec2::new(x.trim().parse()?, z.trim().parse()?))
+    let number = |text: &str| import::parse_number(text).map_err(anyhow::Error::msg);
+    Ok(Vec2::new(number(x)?, number(z)?))
 }
 
 fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
