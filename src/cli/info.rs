@@ -11,8 +11,9 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::terminal::{self, warn, warn_of, with_progress_read_only};
+use crate::edit::Selection;
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{GroundMix, Layer, Object, PlantArt, Scene, World};
+use crate::world::{GroundMix, Group, Layer, Object, PlantArt, Scene, SceneItem, World};
 
 const OBJECT_LIST: &str = "object_list";
 
@@ -175,7 +176,8 @@ impl ObjectList<'_> {
         scene.objects.all().map(move |object: &Object| {
             let model = scene.model(object.model).map(|model| &model.name);
             let layer = scene.layer(object.layer).map(|layer| &layer.name);
-            json!({"id": object.id, "model": model, "layer": layer, "pose": object.pose})
+            let group = scene.group_of(SceneItem::Object(object.id)).map(|group| &group.name);
+            json!({"id": object.id, "model": model, "layer": layer, "group": group, "pose": object.pose})
         })
     }
 }
@@ -205,6 +207,7 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "models": world.scene.library.iter().map(|model| &model.name).collect::<Vec<_>>(),
         "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
         "areas": world.areas.iter().map(|area| area.name()).collect::<Vec<_>>(),
+        "groups": world.scene.groups.iter().map(|group| describe_group(&world, group)).collect::<Vec<_>>(),
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,
@@ -212,6 +215,16 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "hidden_plants": whole.plant_count() - world.plant_count(),
         "biomes": world.biomes.iter().map(|biome| &biome.name).collect::<Vec<_>>(),
         "layers": world.layers.iter().map(layer).collect::<Vec<_>>(),
+    })
+}
+
+fn describe_group(world: &World, group: &Group) -> Value {
+    let Selection { objects, markers, areas, .. } = Selection::of_items(group.members.iter().copied());
+    json!({
+        "name": group.name,
+        "objects": objects.len(),
+        "markers": markers.iter().filter_map(|&id| Some(&world.scene.marker(id)?.name)).collect::<Vec<_>>(),
+        "areas": areas.iter().filter_map(|&id| Some(world.area(id)?.name())).collect::<Vec<_>>(),
     })
 }
 

@@ -183,6 +183,7 @@ impl Edit {
         let mut after = before.clone();
         let mut report = EditReport::default();
         self.change(&mut after, &mut report, progress)?;
+        groups::release_removed(&mut after, before, &mut report);
         progress.check()?;
         after.check(Some(before))?;
         after.derive();

@@ -135,6 +135,9 @@ fn build(manifest: Manifest, rows: Vec<DecodedRow>) -> Result<AssembledWorld, Pr
         losses.push("some of its ground or plants may be missing".into());
     }
     let mut world = builder.world;
+    if !losses.is_empty() {
+        world.scene.release(&world.missing_members(None));
+    }
     world.check(None).map_err(invalid)?;
     world.derive();
     Ok(AssembledWorld { world, revision: Revision(checksum_sum), slots: Some(bare.slots), losses })

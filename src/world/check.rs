@@ -21,6 +21,7 @@ impl World {
         self.check_roads(checked)?;
         self.check_scene(checked)?;
         self.check_objects(checked)?;
+        self.check_groups(checked)?;
         self.check_environment()?;
         self.check_meshes(checked)
     }
@@ -143,6 +144,17 @@ impl World {
         let failure =
             changed.into_par_iter().find_map_first(|at| cells.get(at)?.iter().try_for_each(check_object).err());
         failure.map_or(Ok(()), Err)
+    }
+
+    fn check_groups(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        let groups = &self.scene.groups;
+        let is_unchanged = checked.is_some_and(|checked| std::sync::Arc::ptr_eq(&checked.scene.groups, groups));
+        if is_unchanged && self.missing_members(checked).is_empty() {
+            return Ok(());
+        }
+        check_given_out_once(groups.iter().map(|group| group.id.0), self.next_unseeded_id)?;
+        check_names(groups)?;
+        self.check_members()
     }
 
     fn check_environment(&self) -> Result<(), Invalid> {

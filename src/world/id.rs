@@ -34,6 +34,9 @@ pub struct MarkerId(pub u64);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ViewpointId(pub u64);
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SceneGroupId(pub u64);
+
 /// Anything in a world that has an id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ItemId {
@@ -44,6 +47,7 @@ pub enum ItemId {
     SceneLayer(SceneLayerId),
     Object(ObjectId),
     Marker(MarkerId),
+    Group(SceneGroupId),
     Area(AreaId),
     Road(RoadId),
     Viewpoint(ViewpointId),

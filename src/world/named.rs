@@ -2,8 +2,8 @@
 
 use super::limits::{self, Invalid};
 use super::{
-    Area, AreaId, Biome, BiomeId, GroundLayer, Layer, LayerId, Marker, MarkerId, Model, ModelId, Road, RoadId,
-    SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
+    Area, AreaId, Biome, BiomeId, GroundLayer, Group, Layer, LayerId, Marker, MarkerId, Model, ModelId, Road, RoadId,
+    SceneGroupId, SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
 };
 
 /// How many names an error offers to choose from.
@@ -44,6 +44,7 @@ impl_named! {
     Model: ModelId, "model", name;
     SceneLayer: SceneLayerId, "scene layer", settings.name;
     Marker: MarkerId, "marker", name;
+    Group: SceneGroupId, "group", name;
     Area: AreaId, "area", settings.name;
     Road: RoadId, "road", settings.name;
     Viewpoint: ViewpointId, "viewpoint", name;

@@ -10,6 +10,7 @@ mod engines;
 mod export;
 mod foliage;
 mod godot;
+mod groups;
 mod import;
 mod lightmap;
 mod live_ground;

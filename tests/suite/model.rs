@@ -152,7 +152,11 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     let marker = scene.markers.first().cloned().unwrap_or_default();
     let road = world.roads.first().map(|road| road.id).unwrap_or_default();
     let viewpoint = world.environment.viewpoints.first().map(|viewpoint| viewpoint.id).unwrap_or_default();
-    let selection = Selection { objects: vec![object], markers: vec![marker.id], ..Selection::default() };
+    let group = scene.groups.first().map(|group| group.id).unwrap_or_default();
+    let area = world.areas.first().map(|area| SceneItem::Area(area.id));
+    let members: BTreeSet<_> =
+        [SceneItem::Object(object), SceneItem::Marker(marker.id)].into_iter().chain(area).collect();
+    let selection = Selection::of_items(members.clone());
     let transform = Transform { shift: at, duplicate: b < 0.4, ..Transform::default() };
     let skybox = Some(std::array::from_fn(|_| picture.clone()));
     let changes = [
@@ -170,6 +174,9 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         SceneEdit::SetObject { id: object, pose },
         SceneEdit::MoveToLayer { ids: vec![object], layer: last_layer },
         SceneEdit::SetMarker(Marker { pose, ..marker }),
+        SceneEdit::AddGroup(Group { name: name.clone(), members: members.clone(), ..Group::default() }),
+        SceneEdit::SetGroup(Group { id: group, name: name.clone(), members: members.clone() }),
+        SceneEdit::Ungroup(members),
         SceneEdit::SetRoad(Road { id: road, ..lane(world, &name, at, picture) }),
         SceneEdit::DeleteRoad { road },
         SceneEdit::SetViewpoint(Viewpoint { id: viewpoint, ..view(&name, at) }),
@@ -245,7 +252,10 @@ fn first_world() -> World {
         SceneEdit::AddLayer(scene_layer("Spare")).into(),
         Edit::AddBiome { name: "First".into(), members: vec![(GRASS, 1.0)] },
     ];
-    apply(&world, rest)
+    let world = apply(&world, rest);
+    let object = world.scene.objects.all().map(|object| SceneItem::Object(object.id));
+    let members = object.chain([SceneItem::Area(world.areas[0].id)]).collect();
+    apply(&world, [SceneEdit::AddGroup(Group { name: "Farm".into(), members, ..Group::default() }).into()])
 }
 
 fn variant_name(value: &impl Debug) -> String {
@@ -292,11 +302,12 @@ fn named_items(world: &World) -> Vec<ItemId> {
     let mut items: Vec<ItemId> = world.layers.iter().map(|layer| ItemId::Layer(layer.id)).collect();
     items.extend(world.ground.iter().map(|layer| ItemId::Ground(layer.id)));
     items.extend(world.biomes.iter().map(|biome| ItemId::Biome(biome.id)));
-    items.extend(world.areas.iter().map(|area| ItemId::Area(area.id)));
     items.extend(world.roads.iter().map(|road| ItemId::Road(road.id)));
     items.extend(world.scene.library.iter().map(|model| ItemId::Model(model.id)));
     items.extend(world.scene.layers.iter().map(|layer| ItemId::SceneLayer(layer.id)));
     items.extend(world.scene.markers.iter().map(|marker| ItemId::Marker(marker.id)));
+    items.extend(world.areas.iter().map(|area| ItemId::Area(area.id)));
+    items.extend(world.scene.groups.iter().map(|group| ItemId::Group(group.id)));
     items.extend(world.environment.viewpoints.iter().map(|viewpoint| ItemId::Viewpoint(viewpoint.id)));
     items
 }

@@ -26,6 +26,11 @@ impl EditorContext<'_> {
             Requirement::UndoStep => history.undo_labels().len() > 0 || !self.document.edits.is_settled(),
             Requirement::RedoStep => history.redo_labels().len() > 0,
             Requirement::Selection => !self.tools.selection.is_empty(),
+            Requirement::SceneItems => self.tools.selection.items().next().is_some(),
+            Requirement::GroupMember => {
+                let mut members = self.world.scene.groups.iter().flat_map(|group| &group.members);
+                members.any(|member| self.tools.selection.has(member))
+            }
             Requirement::Layer => self.tools.layer(self.world).is_some(),
         }
     }
@@ -51,11 +56,12 @@ impl EditorContext<'_> {
             Messages => toggles.messages,
             LightTheme => toggles.light_theme,
             New | Open | Save | SaveAs | ImportHeightmap | ImportFreeworld | Export | ExportAgain | PlayInGodot
-            | SetUpGodot | Quit | Undo | Redo | DuplicateSelection | DeleteSelection | SmallerBrush | LargerBrush
-            | Generate | Erode | Resize | NewLayer | NewGround | NewModel | Fill | LoadPlants | ImportDensityMap
-            | ExportDensityMap | LoadBiome | FrameAll | Screenshot | LargerInterface | SmallerInterface
-            | UsualInterface | Palette | Shortcuts | Skybox | BakeLightmap | SaveViewpoint | TerrainTab | GroundTab
-            | VegetationTab | SceneTab | SkyTab | CameraTab | FocusPanel => return None,
+            | SetUpGodot | Quit | Undo | Redo | DuplicateSelection | DeleteSelection | GroupSelection
+            | UngroupSelection | SmallerBrush | LargerBrush | Generate | Erode | Resize | NewLayer | NewGround
+            | NewModel | Fill | LoadPlants | ImportDensityMap | ExportDensityMap | LoadBiome | FrameAll
+            | Screenshot | LargerInterface | SmallerInterface | UsualInterface | Palette | Shortcuts | Skybox
+            | BakeLightmap | SaveViewpoint | TerrainTab | GroundTab | VegetationTab | SceneTab | SkyTab | CameraTab
+            | FocusPanel => return None,
         })
     }
 
@@ -89,6 +95,8 @@ impl EditorContext<'_> {
             }
             Command::DuplicateSelection => tools::duplicate_selection(self),
             Command::DeleteSelection => tools::delete_selection(self),
+            Command::GroupSelection => tools::group_selection(self),
+            Command::UngroupSelection => tools::ungroup_selection(self),
             Command::SmallerBrush => self.tools.scale_brush(BRUSH_STEP.recip()),
             Command::LargerBrush => self.tools.scale_brush(BRUSH_STEP),
 

@@ -1,4 +1,4 @@
-//! Scene layers, and the objects and markers in the world.
+//! Scene layers, and the groups, markers, areas and objects in the world.
 
 use std::sync::{Arc, Weak};
 
@@ -8,11 +8,14 @@ use glam::{UVec2, Vec2};
 use super::buttons::{self, button};
 use super::lists::{self, Height};
 use crate::app::EditorContext;
-use crate::app::tools::SceneItem;
+use crate::app::tools::{members_of, of_area};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::{fields, widgets};
 use crate::edit::{Edit, SceneEdit};
-use crate::world::{Cutout, PlantArt, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name_among};
+use crate::wording::counted;
+use crate::world::{
+    Cutout, Group, PlantArt, SceneItem, SceneLayer, SceneLayerId, SceneLayerSettings, World, limits, unused_name_among,
+};
 
 const USUAL_DRAW_DISTANCE_M: f32 = 500.0;
 
@@ -21,7 +24,7 @@ fn set(layer: &SceneLayer, settings: SceneLayerSettings) -> Edit {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
-    const WHEN_EMPTY: &str = "Scene layers group objects, to hide or lock them together.";
+    const WHEN_EMPTY: &str = "Scene layers hold objects that are hidden or locked together.";
     let layers = &cx.world.scene.layers;
     let selected = layers.iter().position(|layer| Some(layer.id) == cx.tools.scene.layer);
     toolbar(ui, cx, selected.map(|index| &layers[index]));
@@ -85,17 +88,27 @@ fn layer_row(ui: &mut Ui, cx: &mut EditorContext, layer: &SceneLayer) {
     item.label(ui, name, "");
 }
 
-/// The markers, then the objects of the selected layer or of all.
+/// The groups, markers and areas, then the objects of the selected layer or of all.
 fn contents(ui: &mut Ui, cx: &mut EditorContext) {
     const WHEN_EMPTY: &str = "Objects and markers are listed here once they are placed.";
-    let scene = &cx.world.scene;
+    let world = cx.world;
+    let scene = &world.scene;
     let objects = listed_objects(ui, cx);
-    lists::list(ui, Height::Fixed, scene.markers.len() + objects.len(), None, WHEN_EMPTY, |ui, index| {
-        if let Some(marker) = scene.markers.get(index) {
+    let first_marker = scene.groups.len();
+    let first_area = first_marker + scene.markers.len();
+    let first_object = first_area + world.areas.len();
+    lists::list(ui, Height::Fixed, first_object + objects.len(), None, WHEN_EMPTY, |ui, index| {
+        if let Some(group) = scene.groups.get(index) {
+            return group_row(ui, cx, group);
+        }
+        if let Some(marker) = scene.markers.get(index - first_marker) {
             let item = (SceneItem::Marker(marker.id), marker.pose.at);
             return item_row(ui, cx, item, &marker.name, &marker.kind, None);
         }
-        let (cell, place) = objects[index - scene.markers.len()];
+        if let Some(area) = world.areas.get(index - first_area) {
+            return item_row(ui, cx, of_area(area), area.name(), "area", None);
+        }
+        let (cell, place) = objects[index - first_object];
         let Some(object) = scene.objects.cells().get(cell).map(|cell| &cell[place as usize]) else { return };
         let Some(model) = scene.model(object.model) else { return };
         let picture = cx.thumbnails.get(ui.ctx(), &PlantArt::Mesh(Arc::clone(&model.mesh)), Cutout::default());
@@ -124,6 +137,15 @@ fn listed_objects(ui: &Ui, cx: &EditorContext) -> Arc<[(UVec2, u32)]> {
     listed
 }
 
+fn group_row(ui: &mut Ui, cx: &mut EditorContext, group: &Group) {
+    let item = lists::item(ui, &group.name, cx.tools.selection.has_all_of(group), None);
+    item.label(ui, &group.name, &counted(group.members.len() as u64, "member"));
+    if item.response.clicked() {
+        cx.tools.selection.pick_items(members_of(cx.world, [group]), ui.input(|input| input.modifiers));
+    }
+}
+
+/// A click selects it alone, even if it is in a group.
 fn item_row(
     ui: &mut Ui,
     cx: &mut EditorContext,
@@ -133,7 +155,10 @@ fn item_row(
     picture: Option<TextureHandle>,
 ) {
     let item = lists::item(ui, name, cx.tools.selection.has(&entry.0), picture.map(|texture| (texture, 1)));
-    item.label(ui, name, remark);
+    match cx.world.scene.group_of(entry.0) {
+        Some(group) => item.label(ui, name, format!("{remark} in {}", group.name).trim_start()),
+        None => item.label(ui, name, remark),
+    }
     if item.response.clicked() {
         cx.tools.selection.pick_items([entry], ui.input(|input| input.modifiers));
     }

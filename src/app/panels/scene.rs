@@ -20,7 +20,7 @@ impl IconChoice for SceneTool {
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
-            Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, duplicate or delete objects and markers"),
+            Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, group or delete objects, markers and areas"),
             Self::Place => (Icon::House, "Place", "Place meshes from the library"),
             Self::Marker => (Icon::Flag, "Marker", "Place spawn points, triggers and other points for the game"),
             Self::Road => (Icon::Road, "Road", "Draw and reshape roads"),

@@ -4,14 +4,14 @@ use eframe::egui::Ui;
 
 use super::buttons::{self, button};
 use super::lists;
-use crate::app::tools::{DEFAULT_SNAP, SceneItem, transform_selection};
+use crate::app::tools::{DEFAULT_SNAP, SceneTool, Tab, selected_group, transform_selection};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 use crate::edit::{SceneEdit, Transform};
 use crate::world::limits::{self, Limit};
-use crate::world::{Marker, Pose, Terrain, unused_name};
+use crate::world::{Area, Group, Marker, Pose, SceneItem, Terrain, unused_name};
 
 pub fn options(ui: &mut Ui, cx: &mut EditorContext) {
     fields::choice(ui, "Outline", &mut cx.tools.lasso, &[(false, "Box"), (true, "Lasso")]);
@@ -22,14 +22,10 @@ pub fn options(ui: &mut Ui, cx: &mut EditorContext) {
     });
 }
 
-fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
-    let commands = [Command::DuplicateSelection, Command::DeleteSelection];
+fn command_buttons<const N: usize>(ui: &mut Ui, cx: &mut EditorContext, labels: [&str; N], commands: [Command; N]) {
     let tips = commands.map(|command| widgets::tip(ui, command.label(), command));
-    let has_selection = !cx.tools.selection.is_empty();
-    let clicks = buttons::row(
-        ui,
-        [button("Duplicate", &tips[0]).enabled_if(has_selection), button("Delete", &tips[1]).enabled_if(has_selection)],
-    );
+    let button_at = |index: usize| button(labels[index], &tips[index]).enabled_if(cx.is_enabled(commands[index]));
+    let clicks = buttons::row::<N>(ui, std::array::from_fn(button_at));
     for (command, is_clicked) in commands.into_iter().zip(clicks) {
         if is_clicked {
             cx.run(command);
@@ -39,9 +35,15 @@ fn toolbar(ui: &mut Ui, cx: &mut EditorContext) {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
-    toolbar(ui, cx);
+    command_buttons(ui, cx, ["Duplicate", "Delete"], [Command::DuplicateSelection, Command::DeleteSelection]);
+    if cx.tools.tab == Tab::Scene {
+        command_buttons(ui, cx, ["Group", "Ungroup"], [Command::GroupSelection, Command::UngroupSelection]);
+    }
     if cx.tools.selection.is_empty() {
         return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+    }
+    if let Some(group) = selected_group(world, &cx.tools.selection) {
+        widgets::keyed(ui, group.id, |ui| group_name(ui, cx, group));
     }
     match cx.tools.selection.only_item().copied() {
         Some(SceneItem::Object(id)) => {
@@ -61,7 +63,29 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 widgets::keyed(ui, id, |ui| marker_fields(ui, cx, marker));
             }
         }
+        Some(SceneItem::Area(id)) => {
+            if let Some(area) = world.area(id) {
+                area_fields(ui, cx, area);
+            }
+        }
         None => relative(ui, cx),
+    }
+}
+
+fn group_name(ui: &mut Ui, cx: &mut EditorContext, group: &Group) {
+    let mut name = group.name.clone();
+    fields::name(ui, "Group Name", &mut name);
+    if name != group.name {
+        cx.edit(SceneEdit::SetGroup(Group { name, ..group.clone() }));
+    }
+}
+
+fn area_fields(ui: &mut Ui, cx: &mut EditorContext, area: &Area) {
+    fields::row(ui, "Area", |ui| ui.label(area.name()));
+    relative(ui, cx);
+    if button("Edit Area", "Reshape it, and choose what it does").clicked(ui) {
+        cx.tools.scene.area = Some(area.id);
+        cx.tools.scene.tool = SceneTool::Area;
     }
 }
 

@@ -11,7 +11,7 @@ use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
 use crate::edit::{Edit, Transform};
-use crate::world::limits;
+use crate::world::{SceneItem, limits};
 
 /// In points.
 const ARM: f32 = 78.0;
@@ -41,12 +41,20 @@ const HANDLES: [GizmoHandle; 6] = [
 #[derive(Clone, Copy)]
 pub struct Gizmo {
     pub centre: Vec3,
+    /// Areas alone stay on the ground.
+    can_lift: bool,
 }
 
 impl Gizmo {
     pub fn of(cx: &EditorContext, projection: &Projection) -> Option<Self> {
         let centre = cx.world.terrain.point_at(cx.tools.selection.pivot()?.as_vec2());
-        projection.position_of(centre).map(|_| Self { centre })
+        projection.position_of(centre).map(|_| Self::at(centre, cx))
+    }
+
+    pub fn at(centre: Vec3, cx: &EditorContext) -> Self {
+        let selection = &cx.tools.selection;
+        let areas = selection.items().take_while(|item| matches!(item, SceneItem::Area(_))).count();
+        Self { centre, can_lift: areas < selection.count() }
     }
 
     pub fn begin_drag(self, pointer: Pos2, projection: &Projection) -> Option<GizmoDrag> {
@@ -100,6 +108,7 @@ impl Gizmo {
         match handle {
             GizmoHandle::Move => at(Vec3::ZERO).into_iter().collect(),
             GizmoHandle::Scale => at(Vec3::ZERO).map(|centre| centre + vec2(-0.75, -0.75) * ARM).into_iter().collect(),
+            GizmoHandle::Along(Vec3::Y) if !self.can_lift => Vec::new(),
             GizmoHandle::Along(axis) => [axis * 14.0, axis * ARM].into_iter().filter_map(at).collect(),
             GizmoHandle::Turn => (0..=48).map(around).filter_map(at).collect(),
         }

@@ -22,8 +22,7 @@ pub fn handle_under(points: &[Vec2], pointer: Pos2, projection: &Projection, ter
 
 /// A spline on the ground. The one that is being edited is lit, and has a handle on each point.
 pub fn spline(painter: &Painter, projection: &Projection, terrain: &Terrain, spline: Spline, is_edited: bool) {
-    let length_m: f32 = spline.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-    let path = spline.line((length_m / SPLINE_PIECES).max(SHORTEST_PIECE_M)).into_iter().map(|(_, xz)| xz);
+    let path = path_of(spline);
     if !is_edited {
         return draped(painter, projection, terrain, path, Color32::WHITE, 1.0);
     }
@@ -31,6 +30,12 @@ pub fn spline(painter: &Painter, projection: &Projection, terrain: &Terrain, spl
     for position in spline.points.iter().filter_map(|&xz| projection.position_of(terrain.point_at(xz))) {
         painter.circle(position, HANDLE_RADIUS, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
     }
+}
+
+/// Points along a spline, near enough together to drape it.
+pub fn path_of(spline: Spline) -> impl Iterator<Item = Vec2> {
+    let length_m: f32 = spline.points.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+    spline.line((length_m / SPLINE_PIECES).max(SHORTEST_PIECE_M)).into_iter().map(|(_, xz)| xz)
 }
 
 /// A line that shows on any background.

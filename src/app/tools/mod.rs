@@ -3,6 +3,7 @@
 mod areas;
 mod gesture;
 mod gizmo;
+mod groups;
 mod input;
 mod lines;
 mod overlay;
@@ -18,12 +19,13 @@ use eframe::egui::Modifiers;
 pub use gesture::Gesture;
 pub use gizmo::DEFAULT_SNAP;
 
+pub use groups::{group_selection, members_of, selected_group, ungroup_selection};
 pub use input::{PointerEvent, PointerPhase};
 pub use overlay::paint_overlay;
 pub use picking::{delete_selection, duplicate_selection, select_found_plants, transform_selection};
 pub use plants::{PlantOverlay, PlantTool, PlantToolSettings, brush_density};
 pub use scene::{SceneTool, SceneToolSettings};
-pub use selection::{SceneItem, SelectionSet};
+pub use selection::{SelectionSet, of_area};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
 
 use self::placeable::Placeable;
@@ -126,7 +128,7 @@ impl ToolState {
         self.forget_deleted(world);
         match self.tab {
             _ if report.moved_everything => self.selection.clear(),
-            Tab::Scene => self.selection.on_edit(report, &world.scene),
+            Tab::Scene => self.selection.on_edit(report, world),
             Tab::Vegetation if self.plants.tool == PlantTool::Select => {}
             _ => self.selection.clear(),
         }
@@ -149,9 +151,9 @@ impl ToolState {
                     self.scene.tool = SceneTool::Place;
                 }
                 ItemId::SceneLayer(id) => self.scene.layer = Some(id),
-                ItemId::Area(id) => self.scene.area = Some(id),
+                ItemId::Area(id) => self.scene.area = Some(id).filter(|_| self.scene.tool == SceneTool::Area),
                 ItemId::Road(id) => self.scene.road = Some(id),
-                ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Viewpoint(_) => {}
+                ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Group(_) | ItemId::Viewpoint(_) => {}
             }
         }
     }

@@ -7,14 +7,14 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
-use super::lines::{draped, outlined, spline};
+use super::lines::{draped, outlined, path_of, spline};
 use super::{SceneTool, Tool};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
 use crate::edit::{Brush, Transform};
-use crate::world::Terrain;
+use crate::world::{SceneItem, Terrain};
 
 const RING_POINTS: u8 = 96;
 const MOST_MARKERS: usize = 1500;
@@ -138,12 +138,25 @@ fn paint_selected(painter: &Painter, projection: &Projection, cx: &EditorContext
     }
 }
 
+fn paint_areas(painter: &Painter, projection: &Projection, cx: &EditorContext) {
+    for area in &cx.world.areas {
+        let is_selected = cx.tools.selection.has(&SceneItem::Area(area.id));
+        if is_selected || area.settings.visible {
+            let (colour, width) = if is_selected { (HIGHLIGHT, 1.5) } else { (Color32::from_white_alpha(110), 1.0) };
+            draped(painter, projection, &cx.world.terrain, path_of(area.settings.spline()), colour, width);
+        }
+    }
+}
+
 fn paint_select_tool(painter: &Painter, projection: &Projection, cx: &EditorContext, gesture: &Gesture) {
     let transform = if let Gesture::DraggingGizmo(drag) = gesture { drag.transform } else { Transform::default() };
+    if cx.tools.tab == super::Tab::Scene {
+        paint_areas(painter, projection, cx);
+    }
     paint_selected(painter, projection, cx, transform);
     if let Gesture::Marquee { points, lasso } = gesture {
         outlined(painter, outline(points, *lasso).into_iter().chain([points[0]]).collect(), HIGHLIGHT, 1.3);
     } else if let Some(pivot) = cx.tools.selection.pivot() {
-        Gizmo { centre: transformed(cx, transform, pivot) }.paint(painter, projection);
+        Gizmo::at(transformed(cx, transform, pivot), cx).paint(painter, projection);
     }
 }

@@ -3,16 +3,17 @@
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{Modifiers, Pos2, Rect};
-use glam::{UVec2, Vec2, Vec3, vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
-use super::selection::{SceneItem, of_marker, of_object};
+use super::groups::{picks_alone, with_groups};
+use super::selection::{of_area, of_marker, of_object};
 use super::{PlantTool, Tab};
 use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput};
 use crate::app::projection::Projection;
 use crate::edit::{Edit, Transform, polygon_contains};
-use crate::world::{Aabb, CELL_M, Layer, LayerId, Plant, PlantPosition, Pose, Terrain, World};
+use crate::world::{Aabb, Area, CELL_M, Layer, LayerId, Plant, PlantPosition, Pose, SceneItem, Terrain, World};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MAX_SELECTED_PLANTS: usize = 2_000_000;
@@ -28,25 +29,35 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
     let scene = &cx.world.scene;
     let terrain = &cx.world.terrain;
     let on_screen = |pose: Pose| projection.position_of(pose.position(terrain));
+    let mut areas = cx.world.areas.iter().filter(|area| area.settings.is_active());
     let found: Vec<(SceneItem, Vec2)> = if outline.len() >= 3 {
         let polygon: Vec<Vec2> = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect();
         let is_inside =
             |pose: Pose| on_screen(pose).is_some_and(|point| polygon_contains(&polygon, Vec2::new(point.x, point.y)));
+        let is_enclosed =
+            |area: &&Area| area.settings.points.iter().all(|&at| is_inside(Pose { at, ..Pose::default() }));
         let objects = scene.objects.all().filter(|object| is_inside(object.pose) && scene.is_editable(object));
-        objects
-            .map(of_object)
-            .chain(scene.markers.iter().filter(|marker| is_inside(marker.pose)).map(of_marker))
-            .collect()
+        let markers = scene.markers.iter().filter(|marker| is_inside(marker.pose));
+        let enclosed =
+            objects.map(of_object).chain(markers.map(of_marker)).chain(areas.filter(is_enclosed).map(of_area));
+        with_groups(cx.world, enclosed.collect())
     } else {
+        let ray = projection.ray(outline[0]);
         let marker = scene
             .markers
             .iter()
             .find(|marker| on_screen(marker.pose).is_some_and(|point| point.distance(outline[0]) < MARKER_REACH));
-        marker
-            .map(of_marker)
-            .or_else(|| scene.pick(terrain, projection.ray(outline[0])).map(|hit| of_object(hit.0)))
-            .into_iter()
-            .collect()
+        let clicked =
+            marker.map(of_marker).or_else(|| scene.pick(terrain, ray).map(|hit| of_object(hit.0))).or_else(|| {
+                let xz = terrain.pick(ray)?.xz();
+                areas.rfind(|area| area.settings.outline().contains(xz)).map(of_area)
+            });
+        match clicked {
+            Some(one) if !picks_alone(cx.world, &cx.tools.selection, one.0, modifiers) => {
+                with_groups(cx.world, vec![one])
+            }
+            _ => clicked.into_iter().collect(),
+        }
     };
     cx.tools.selection.pick_items(found, modifiers);
 }
@@ -148,6 +159,7 @@ pub fn duplicate_selection(cx: &mut EditorContext) {
         objects.filter_map(|object| Some(scene.model(object.model)?.mesh.bounds().size().x * object.pose.scale.x));
     let step_m =
         widths.chain(object_widths.take(1)).fold(if selected.layers().next().is_some() { 0.25 } else { 2.0 }, f32::max);
+    let step_m = step_m + spread_m(cx);
     let choices = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|aside| Transform {
         shift: aside * step_m,
         duplicate: true,
@@ -157,6 +169,18 @@ pub fn duplicate_selection(cx: &mut EditorContext) {
         cx,
         choices.into_iter().find(|choice| cx.tools.selection.fits(choice, &cx.world.terrain)).unwrap_or(choices[0]),
     );
+}
+
+/// The width of a selection with whole groups or areas, whose copies must not lie over them. Otherwise zero.
+fn spread_m(cx: &EditorContext) -> f32 {
+    let selected = &cx.tools.selection;
+    let areas = cx.world.areas.iter().filter(|area| selected.has(&SceneItem::Area(area.id)));
+    let mut xs: Vec<f32> = areas.flat_map(|area| &area.settings.points).map(|point| point.x).collect();
+    if xs.is_empty() && !cx.world.scene.groups.iter().any(|group| selected.has_all_of(group)) {
+        return 0.0;
+    }
+    xs.extend(selected.sample(usize::MAX).map(|xz| xz.x as f32));
+    xs.iter().copied().fold(f32::MIN, f32::max) - xs.iter().copied().fold(f32::MAX, f32::min)
 }
 
 pub fn delete_selection(cx: &mut EditorContext) {

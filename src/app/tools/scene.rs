@@ -75,6 +75,9 @@ impl SceneToolSettings {
 
     pub fn hint(&self, world: &World) -> &'static str {
         match self.tool {
+            SceneTool::Select if !world.scene.groups.is_empty() => {
+                "Click or drag to select  ·  Click again for one member of a group  ·  Shift adds  ·  Ctrl removes"
+            }
             SceneTool::Select => {
                 "Click or drag to select  ·  Shift adds  ·  Ctrl removes  ·  Drag the gizmo to move, turn or scale"
             }

@@ -1,4 +1,4 @@
-//! Which plants, objects and markers are selected.
+//! Which plants, objects, markers and areas are selected.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,7 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::edit::{EditReport, PlantFilter, Selection, Transform};
-use crate::world::{ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Scene, Terrain};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SceneItem {
-    Object(ObjectId),
-    Marker(MarkerId),
-}
+use crate::world::{Area, Group, ItemId, LayerId, Marker, Object, ObjectId, PlantPosition, SceneItem, Terrain, World};
 
 #[derive(Default)]
 pub struct SelectionSet {
@@ -44,6 +38,14 @@ impl SelectionSet {
 
     pub fn has(&self, item: &SceneItem) -> bool {
         self.items.contains_key(item)
+    }
+
+    pub fn has_all_of(&self, group: &Group) -> bool {
+        group.members.iter().all(|member| self.has(member))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = SceneItem> {
+        self.items.keys().copied()
     }
 
     pub fn only_item(&self) -> Option<&SceneItem> {
@@ -88,14 +90,16 @@ impl SelectionSet {
         self.measure();
     }
 
-    /// Objects and markers that an edit created become the selection. Deleting any clears it.
-    pub fn on_edit(&mut self, report: &EditReport, scene: &Scene) {
+    /// Objects, markers and areas that an edit created become the selection. Deleting any clears it.
+    pub fn on_edit(&mut self, report: &EditReport, world: &World) {
+        let scene = &world.scene;
         let mut object_ids = HashSet::default();
         let mut created = Vec::new();
         for &item in &report.created {
             match item {
                 ItemId::Object(id) => _ = object_ids.insert(id),
                 ItemId::Marker(id) => created.extend(scene.marker(id).map(of_marker)),
+                ItemId::Area(id) => created.extend(world.area(id).map(of_area)),
                 _ => {}
             }
         }
@@ -103,7 +107,10 @@ impl SelectionSet {
             created.extend(scene.objects.all().filter(|object| object_ids.contains(&object.id)).map(of_object));
         }
         let may_be_selected = |item: &ItemId| {
-            matches!(item, ItemId::Object(_) | ItemId::Marker(_) | ItemId::Model(_) | ItemId::SceneLayer(_))
+            matches!(
+                item,
+                ItemId::Object(_) | ItemId::Marker(_) | ItemId::Area(_) | ItemId::Model(_) | ItemId::SceneLayer(_)
+            )
         };
         if !created.is_empty() || report.deleted.iter().any(may_be_selected) {
             self.set_items(created);
@@ -138,9 +145,7 @@ impl SelectionSet {
 
     pub fn for_edit(&self) -> Selection {
         let plants = self.plants.iter().map(|(&layer, positions)| (layer, PlantFilter::Positions(positions.clone())));
-        let markers =
-            self.items.keys().filter_map(|item| if let SceneItem::Marker(id) = item { Some(*id) } else { None });
-        Selection { plants: plants.collect(), objects: self.object_ids(), markers: markers.collect() }
+        Selection { plants: plants.collect(), ..Selection::of_items(self.items()) }
     }
 
     /// Keeps hold of them as they are transformed.
@@ -166,4 +171,8 @@ pub(super) fn of_object(object: &Object) -> (SceneItem, Vec2) {
 
 pub(super) fn of_marker(marker: &Marker) -> (SceneItem, Vec2) {
     (SceneItem::Marker(marker.id), marker.pose.at)
+}
+
+pub fn of_area(area: &Area) -> (SceneItem, Vec2) {
+    (SceneItem::Area(area.id), area.settings.middle())
 }

@@ -5,6 +5,7 @@ mod groups;
 mod keys;
 mod scene;
 mod schema;
+mod selection;
 mod terrain;
 mod vegetation;
 
@@ -50,7 +51,7 @@ struct Op {
 }
 
 fn all_ops() -> impl Iterator<Item = &'static Op> {
-    [vegetation::OPS, terrain::OPS, areas::OPS, scene::OPS].into_iter().flatten()
+    [vegetation::OPS, terrain::OPS, areas::OPS, scene::OPS, selection::OPS].into_iter().flatten()
 }
 
 fn op_names() -> Vec<&'static str> {

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
-use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::groups::MeshFile;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
 use super::{OpContext, ScriptStep};
-use crate::edit::{Edit, SceneEdit, Selection, Transform, polygon_contains};
+use crate::edit::{Edit, SceneEdit};
 use crate::starter::{StarterPlant, StarterRoad};
 use crate::world::{
     ItemId, Marker, Mesh, ObjectId, Pad, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId,
-    SceneLayerSettings, Sky, Skybox, Viewpoint, Water, World, by_name,
+    SceneLayerSettings, Sky, Skybox, Viewpoint, Water, by_name,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
@@ -48,11 +47,6 @@ ops! { |entry|
         let pose = entry.world.scene.objects.get(id).map(|object| object.pose).unwrap_or_default();
         SceneEdit::SetObject { id, pose: changes.to(&PoseKeys { pose })?.pose }
     },
-    "transform_objects" { select: SceneSelectionKeys, transform: RemainingKeys<Transform> } =>
-        Edit::Transform { selection: select.among(entry.world)?, transform: transform.0 },
-    "move_objects_to_layer" { select: SceneSelectionKeys, layer: String } =>
-        SceneEdit::MoveToLayer { ids: select.among(entry.world)?.objects, layer: scene_layer(entry, &layer)? },
-    "delete_objects" { select: SceneSelectionKeys } => Edit::Delete { selection: select.among(entry.world)? },
 
     "add_marker" { keys: MarkerKeys } => SceneEdit::AddMarker(keys.over(Marker::default())?),
     "set_marker" { marker: String, keys: MarkerKeys } =>
@@ -153,25 +147,4 @@ fn read_skybox(entry: &OpContext, change: Nullable<BTreeMap<String, String>>) ->
     ensure!(is_whole, "skybox takes {}", SKYBOX_FACES.join(", "));
     let faces = SKYBOX_FACES.iter().map(|&face| entry.picture(&files[face]));
     Ok(faces.collect::<anyhow::Result<Vec<_>>>()?.try_into().ok())
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct SceneSelectionKeys {
-    #[serde(default)]
-    ids: Vec<ObjectId>,
-    #[serde(default)]
-    #[schemars(with = "Vec<[f32; 2]>")]
-    area: Vec<Vec2>,
-    #[serde(default)]
-    markers: Vec<String>,
-}
-
-impl SceneSelectionKeys {
-    fn among(mut self, World { scene, .. }: &World) -> anyhow::Result<Selection> {
-        let enclosed = scene.objects.all().filter(|object| polygon_contains(&self.area, object.pose.at));
-        self.ids.extend(enclosed.filter(|object| scene.is_editable(object)).map(|object| object.id));
-        let markers = self.markers.iter().map(|name| by_name(&scene.markers, name).map(|marker| marker.id));
-        Ok(Selection { plants: Vec::new(), objects: self.ids, markers: markers.collect::<Result<_, _>>()? })
-    }
 }

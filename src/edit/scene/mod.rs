@@ -1,19 +1,21 @@
 //! Edits to the mesh library, scene layers, objects, markers, roads and the environment.
 
+pub(super) mod groups;
 mod objects;
 mod selection;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use self::selection::{PlantFilter, Selection, Transform, polygon_contains};
 use crate::edit::{EditError, EditReport, memory, remove_by_id};
 use crate::progress::Progress;
 use crate::world::{
-    ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pad, Pose, Road, RoadId, SceneLayerId,
-    SceneLayerSettings, Sky, Skybox, Viewpoint, ViewpointId, Water, World, by_id, by_id_mut, limits,
+    Group, ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pad, Pose, Road, RoadId, SceneItem,
+    SceneLayerId, SceneLayerSettings, Sky, Skybox, Viewpoint, ViewpointId, Water, World, by_id, by_id_mut, limits,
 };
 
-/// A variant that adds a whole marker, road or viewpoint gives it a fresh id. One that sets it replaces the one
+/// A variant that adds a whole marker, group, road or viewpoint gives it a fresh id. One that sets it replaces the one
 /// that has its id.
 #[derive(Debug, Clone)]
 pub enum SceneEdit {
@@ -61,6 +63,11 @@ pub enum SceneEdit {
     },
     AddMarker(Marker),
     SetMarker(Marker),
+    /// The members of a group that is added or set leave their other groups.
+    AddGroup(Group),
+    SetGroup(Group),
+    /// Takes these out of their groups. A group goes with its last member.
+    Ungroup(BTreeSet<SceneItem>),
     AddRoad(Road),
     SetRoad(Road),
     DeleteRoad {
@@ -92,6 +99,8 @@ impl SceneEdit {
             Self::SetObject { .. } => "Object",
             Self::MoveToLayer { .. } => "Move to Scene Layer",
             Self::AddMarker(_) | Self::SetMarker(_) => "Marker",
+            Self::AddGroup(_) | Self::SetGroup(_) => "Group",
+            Self::Ungroup(_) => "Ungroup",
             Self::AddRoad(_) | Self::SetRoad(_) => "Road",
             Self::DeleteRoad { .. } => "Delete Road",
             Self::SetSky { .. } => "Sky and Light",
@@ -169,6 +178,10 @@ impl SceneEdit {
                 let markers: &mut Vec<Marker> = Arc::make_mut(&mut world.scene.markers);
                 by_id_mut(markers, marker.id)?.clone_from(marker);
             }
+
+            Self::AddGroup(group) => groups::add(world, group, report),
+            Self::SetGroup(group) => groups::set(world, group, report)?,
+            Self::Ungroup(items) => groups::release(world, items, report),
 
             Self::AddRoad(road) => report.created.push(ItemId::Road(world.add_road(road.clone()))),
             Self::SetRoad(road) => by_id_mut(&mut world.roads, road.id)?.clone_from(road),

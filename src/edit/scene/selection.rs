@@ -1,6 +1,6 @@
-//! Moving, turning, scaling, copying and deleting chosen plants, objects and markers.
+//! Moving, turning, scaling, copying and deleting chosen plants, objects, markers and areas.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -8,18 +8,21 @@ use glam::{DVec2, UVec2, Vec2};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::objects;
+use super::{groups, objects};
 use crate::edit::EditReport;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    ExactAttributes, GridRect, ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Plants, Pose, World,
-    crosses_to_the_east, index_of, unused_name_among,
+    AreaId, ExactAttributes, GridRect, ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Plants,
+    Pose, SceneItem, World, crosses_to_the_east, index_of, unused_name_among,
 };
 
 /// How far from a point a script's `at` looks for a plant.
 const REACH_M: f32 = 1.0;
 /// A plant that is moved no further than this past the edge of the terrain stays on it.
 const EDGE_TOLERANCE_M: f64 = 1e-3;
+
+/// The copy that has been made of each original.
+type Copies = BTreeMap<SceneItem, SceneItem>;
 
 /// Some of one layer's plants.
 #[derive(Debug, Clone, PartialEq)]
@@ -58,6 +61,7 @@ pub struct Selection {
     pub plants: Vec<(LayerId, PlantFilter)>,
     pub objects: Vec<ObjectId>,
     pub markers: Vec<MarkerId>,
+    pub areas: Vec<AreaId>,
 }
 
 /// Scaling and turning are about the middle of the selection, and apply to each plant as well.
@@ -68,7 +72,7 @@ pub struct Transform {
     #[serde(rename = "move")]
     #[schemars(with = "[f32; 2]")]
     pub shift: Vec2,
-    /// Metres up from the ground.
+    /// Metres up from the ground. Areas stay on it.
     pub lift: f32,
     /// Degrees about +Y.
     pub rotate: f32,
@@ -134,36 +138,44 @@ impl Transform {
         world: &mut World,
         mut objects: Vec<Object>,
         pivot: DVec2,
-        report: &mut EditReport,
+        copies: &mut Copies,
     ) -> Result<(), Invalid> {
         for object in &mut objects {
             object.pose = self.posed(object.pose, pivot)?;
             if self.duplicate {
-                object.id = ObjectId(world.fresh_id());
-                report.created.push(ItemId::Object(object.id));
+                let original = std::mem::replace(&mut object.id, ObjectId(world.fresh_id()));
+                copies.insert(SceneItem::Object(original), SceneItem::Object(object.id));
             }
         }
         world.scene.objects.insert(objects);
         Ok(())
     }
 
-    fn move_marker(
-        &self,
-        world: &mut World,
-        index: usize,
-        pivot: DVec2,
-        report: &mut EditReport,
-    ) -> Result<(), Invalid> {
+    fn move_marker(&self, world: &mut World, index: usize, pivot: DVec2, copies: &mut Copies) -> Result<(), Invalid> {
         let original = &world.scene.markers[index];
         let pose = self.posed(original.pose, pivot)?;
         if self.duplicate {
             let name = unused_name_among(&world.scene.markers, &original.name);
             let copy = Marker { name, pose, ..original.clone() };
-            report.created.push(ItemId::Marker(world.add_marker(copy)));
+            copies.insert(SceneItem::Marker(copy.id), SceneItem::Marker(world.add_marker(copy)));
         } else {
             Arc::make_mut(&mut world.scene.markers)[index].pose = pose;
         }
         Ok(())
+    }
+
+    fn move_area(&self, world: &mut World, index: usize, pivot: DVec2, copies: &mut Copies) {
+        let mut area = world.areas[index].clone();
+        let settings = Arc::make_mut(&mut area.settings);
+        for point in &mut settings.points {
+            *point = self.moved(point.as_dvec2(), pivot).as_vec2();
+        }
+        if self.duplicate {
+            settings.name = unused_name_among(&world.areas, &settings.name);
+            copies.insert(SceneItem::Area(area.id), SceneItem::Area(world.add_area(area)));
+        } else {
+            world.areas[index] = area;
+        }
     }
 
     fn move_plants(
@@ -194,6 +206,22 @@ impl Selection {
         Self { plants, ..Self::default() }
     }
 
+    pub fn of_items(items: impl IntoIterator<Item = SceneItem>) -> Self {
+        let mut selection = Self::default();
+        for item in items {
+            match item {
+                SceneItem::Object(id) => selection.objects.push(id),
+                SceneItem::Marker(id) => selection.markers.push(id),
+                SceneItem::Area(id) => selection.areas.push(id),
+            }
+        }
+        selection
+    }
+
+    fn area_indices(&self, world: &World) -> Result<BTreeSet<usize>, Invalid> {
+        self.areas.iter().map(|&id| index_of(&world.areas, id)).collect()
+    }
+
     fn marker_indices(&self, world: &World) -> Result<BTreeSet<usize>, Invalid> {
         self.markers.iter().map(|&id| index_of(&world.scene.markers, id)).collect()
     }
@@ -216,6 +244,9 @@ impl Selection {
             let marker = Arc::make_mut(&mut world.scene.markers).remove(index);
             report.deleted.push(ItemId::Marker(marker.id));
         }
+        for index in self.area_indices(world)?.into_iter().rev() {
+            report.deleted.push(ItemId::Area(world.areas.remove(index).id));
+        }
         Ok(())
     }
 
@@ -228,6 +259,7 @@ impl Selection {
         transform.check()?;
         let plants = self.resolve(world)?;
         let markers = self.marker_indices(world)?;
+        let areas = self.area_indices(world)?;
         let mut remaining = world.clone();
         let objects = objects::take(&mut remaining, &self.objects)?;
         if transform.duplicate {
@@ -241,12 +273,20 @@ impl Selection {
         let plant_points = plants.iter().flat_map(|(_, positions)| positions).map(|position| position.exact_xz());
         let object_points = objects.iter().map(|object| object.pose.at.as_dvec2());
         let marker_points = markers.iter().map(|&index| world.scene.markers[index].pose.at.as_dvec2());
-        let pivot = Transform::pivot(plant_points.chain(object_points).chain(marker_points)).unwrap_or_default();
+        let area_points = areas.iter().map(|&index| world.areas[index].settings.middle().as_dvec2());
+        let item_points = object_points.chain(marker_points).chain(area_points);
+        let pivot = Transform::pivot(plant_points.chain(item_points)).unwrap_or_default();
 
-        transform.put_objects(world, objects, pivot, report)?;
+        let mut copies = Copies::new();
+        transform.put_objects(world, objects, pivot, &mut copies)?;
         for index in markers {
-            transform.move_marker(world, index, pivot, report)?;
+            transform.move_marker(world, index, pivot, &mut copies)?;
         }
+        for index in areas {
+            transform.move_area(world, index, pivot, &mut copies);
+        }
+        report.created.extend(copies.values().map(|&copy| ItemId::from(copy)));
+        groups::group_copies(world, &copies, report);
         let extent_m = world.terrain.extent_m().as_dvec2();
         for (index, positions) in plants {
             transform.move_plants(&mut world.layers[index].plants, &positions, pivot, extent_m)?;

@@ -3,13 +3,14 @@
 use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 
 use super::format::{SceneNode, SiblingNames, Variant};
-use crate::world::{ItemId, Marker, Viewpoint, World};
+use super::groups::GroupNodes;
+use crate::world::{ItemId, Marker, SceneItem, Viewpoint, World};
 
 const START_MARKER_TYPE: &str = "spawn";
 
-pub fn markers(world: &World) -> SceneNode {
-    let mut names = SiblingNames::default();
-    let node = |marker: &Marker| {
+/// Those that are in a group go to `groups`.
+pub fn markers(world: &World, groups: &mut GroupNodes) -> SceneNode {
+    let node = |marker: &Marker, names: &mut SiblingNames| {
         let pose = &marker.pose;
         let properties = marker.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         SceneNode::new("Marker3D", names.unique(&marker.name, marker.id.0))
@@ -22,7 +23,10 @@ pub fn markers(world: &World) -> SceneNode {
             .with("size", pose.scale)
             .with("properties", Variant::dictionary(properties))
     };
-    SceneNode::new("Node3D", "Markers").with_children(world.scene.markers.iter().map(node))
+    let mut names = SiblingNames::default();
+    let markers = world.scene.markers.iter();
+    let loose = markers.filter(|marker| !groups.adopt(SceneItem::Marker(marker.id), |names| node(marker, names)));
+    SceneNode::new("Node3D", "Markers").with_children(loose.map(|marker| node(marker, &mut names)))
 }
 
 pub fn viewpoints(world: &World) -> SceneNode {

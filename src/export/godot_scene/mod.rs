@@ -3,6 +3,7 @@
 mod environment;
 mod folder;
 mod format;
+mod groups;
 mod landmarks;
 mod meshes;
 mod objects;
@@ -16,6 +17,7 @@ pub use project::{GodotLaunch, missing_godot_scenes};
 
 use self::folder::LevelFolder;
 use self::format::SceneNode;
+use self::groups::GroupNodes;
 use self::plants::ExportedLayer;
 use super::ExportProblem;
 use super::staging::Staging;
@@ -30,14 +32,18 @@ pub fn write(world: &World, staging: &mut Staging, progress: &Progress) -> Resul
     let layers = ExportedLayer::prepare_all(world, folder, progress)?;
     let terrain = terrain::write(world, &layers, folder, progress)?;
     let plants = plants::write(world, &layers, folder, progress)?;
+    let mut groups = GroupNodes::new(&world.scene.groups);
+    let markers = landmarks::markers(world, &mut groups);
+    let objects = objects::write(world, &mut groups, folder, progress)?;
     let level = SceneNode::new("Node3D", "Level")
         .with("metadata/start", landmarks::start(world))
         .with("metadata/view_distance", landmarks::view_distance_m(world))
         // Markers come first, so that a search by name finds them before a node of the level's own.
         .with_children([
-            landmarks::markers(world),
+            markers,
+            groups.into_node(),
             landmarks::viewpoints(world),
-            objects::write(world, folder, progress)?,
+            objects,
             roads::write(world, folder)?,
             terrain,
             plants,

@@ -34,6 +34,8 @@ pub struct Manifest {
     library: Vec<ModelRecord>,
     scene_layers: Vec<settings::SceneLayer>,
     markers: Vec<settings::Marker>,
+    #[serde(default)]
+    groups: Vec<settings::Group>,
     sky: settings::Sky,
     skybox: Option<[Slot; 6]>,
     water: Option<settings::Water>,
@@ -283,7 +285,7 @@ pub struct BareWorld {
 impl Manifest {
     pub fn new(world: &World, assets: &Assets, slots: &Slots) -> Self {
         let storer = ManifestWriter(slots);
-        let Scene { library, layers: scene_layers, objects: _, markers } = &world.scene;
+        let Scene { library, layers: scene_layers, objects: _, markers, groups } = &world.scene;
         let Environment { sky, skybox, water, lightmap, viewpoints } = &world.environment;
         let picture_entry = |picture: &Arc<Picture>| (storer.picture(picture), picture.size().to_array());
         let mesh_entry = |mesh: &Arc<Mesh>| {
@@ -306,6 +308,7 @@ impl Manifest {
             library: library.iter().map(|model| storer.model(model)).collect(),
             scene_layers: Record::store(scene_layers),
             markers: Record::store(markers.as_ref()),
+            groups: Record::store(groups.as_ref()),
             sky: Record::store(sky),
             skybox: skybox.as_ref().map(|faces| faces.each_ref().map(|face| storer.picture(face))),
             water: Record::store(water),
@@ -343,6 +346,7 @@ impl Manifest {
         world.scene.library = Arc::new(self.library.into_iter().map(|record| loader.model(record)).collect());
         world.scene.layers = self.scene_layers.load();
         world.scene.markers = load_shared(self.markers);
+        world.scene.groups = load_shared(self.groups);
         world.environment = Environment {
             sky: self.sky.load(),
             skybox: self.skybox.map(|faces| faces.map(|face| loader.picture(face))),

@@ -1,12 +1,12 @@
 //! The manifest's records of settings. Each names every field of the run-time struct that it stores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::world::{self, BiomeId, LayerId, MarkerId, SceneLayerId, ViewpointId};
+use crate::world::{self, AreaId, BiomeId, LayerId, MarkerId, ObjectId, SceneGroupId, SceneLayerId, ViewpointId};
 
 /// The file's form of a run-time `Value`.
 pub trait Record<Value> {
@@ -126,6 +126,7 @@ record!(RoadSettings {
 record!(SceneLayer { id: u64, settings: SceneLayerSettings });
 record!(SceneLayerSettings { name: String, visible: bool, locked: bool, draw_distance: Option<f32> });
 record!(Marker { id: u64, name: String, kind: String, pose: Pose, properties: BTreeMap<String, String> });
+record!(Group { id: u64, name: String, members: Vec<SceneItemRecord> });
 record!(Pose { at: [f32; 2], y: f32, grounded: bool, rotation: [f32; 3], scale: [f32; 3] });
 
 record!(Sky {
@@ -163,6 +164,7 @@ macro_rules! enum_record {
 enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
 enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
 enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
+enum_record!(SceneItemRecord for SceneItem { Object(id: u64), Marker(id: u64), Area(id: u64) });
 enum_record!(StampShapeRecord for StampShape { Mountain, Crater, Mesa, Picture });
 
 /// Stores each value as a plain type that converts to it and back.
@@ -209,7 +211,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(BiomeId, LayerId, MarkerId, SceneLayerId, ViewpointId);
+ids!(AreaId, BiomeId, SceneGroupId, LayerId, MarkerId, ObjectId, SceneLayerId, ViewpointId);
 
 impl<Value, R: Record<Value>> Record<Option<Value>> for Option<R> {
     fn store(value: &Option<Value>) -> Self {
@@ -227,6 +229,16 @@ impl<Value, R: Record<Value>> Record<Vec<Value>> for Vec<R> {
     }
 
     fn load(self) -> Vec<Value> {
+        self.into_iter().map(R::load).collect()
+    }
+}
+
+impl<Value: Ord, R: Record<Value>> Record<BTreeSet<Value>> for Vec<R> {
+    fn store(values: &BTreeSet<Value>) -> Self {
+        values.iter().map(R::store).collect()
+    }
+
+    fn load(self) -> BTreeSet<Value> {
         self.into_iter().map(R::load).collect()
     }
 }

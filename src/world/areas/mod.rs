@@ -5,7 +5,7 @@ mod stamp;
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -161,6 +161,12 @@ impl AreaSettings {
         let shares = (0..PIECES_PER_CURVED_SIDE).map(|piece| f32::from(piece) / f32::from(PIECES_PER_CURVED_SIDE));
         let side = |span: usize| shares.clone().map(move |share| self.spline().at(span, share));
         Outline::new((0..self.points.len()).flat_map(side).collect())
+    }
+
+    /// The mean of its points, which stays the mean when they are moved, turned or scaled together.
+    pub fn middle(&self) -> Vec2 {
+        let sum: DVec2 = self.points.iter().map(|point| point.as_dvec2()).sum();
+        (sum / self.points.len().max(1) as f64).as_vec2()
     }
 
     pub fn translate(&mut self, shift: Vec2) {

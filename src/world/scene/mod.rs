@@ -1,5 +1,6 @@
 //! The library of meshes, scene layers and markers, and the scene that holds them with the objects.
 
+mod groups;
 mod objects;
 mod pose;
 
@@ -10,6 +11,7 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::groups::{Group, SceneItem};
 pub use self::objects::{OBJECT_CELL_M, Object, Objects};
 pub use self::pose::Pose;
 use crate::world::limits::{self, Invalid, require};
@@ -28,7 +30,7 @@ pub struct Model {
     pub godot_scene: Option<String>,
 }
 
-/// A group of objects. The fields are the keys of scripts.
+/// Objects that are hidden or locked together. The fields are the keys of scripts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SceneLayerSettings {
@@ -96,11 +98,18 @@ pub struct Scene {
     pub layers: Vec<SceneLayer>,
     pub objects: Objects,
     pub markers: Arc<Vec<Marker>>,
+    pub groups: Arc<Vec<Group>>,
 }
 
 impl Scene {
     pub fn new(extent_m: Vec2) -> Self {
-        Self { library: Arc::default(), layers: Vec::new(), objects: Objects::new(extent_m), markers: Arc::default() }
+        Self {
+            library: Arc::default(),
+            layers: Vec::new(),
+            objects: Objects::new(extent_m),
+            markers: Arc::default(),
+            groups: Arc::default(),
+        }
     }
 
     pub fn model(&self, id: ModelId) -> Option<&Model> {
@@ -122,7 +131,9 @@ impl Scene {
 
     pub fn is_same(&self, other: &Self) -> bool {
         let same_markers = Arc::ptr_eq(&self.markers, &other.markers) || self.markers == other.markers;
+        let same_groups = Arc::ptr_eq(&self.groups, &other.groups) || self.groups == other.groups;
         same_markers
+            && same_groups
             && (&self.library, &self.layers) == (&other.library, &other.layers)
             && self.objects.cells().changes(other.objects.cells()).is_empty()
     }
@@ -130,7 +141,10 @@ impl Scene {
     pub(in crate::world) fn bytes_apart_from(&self, other: &Self) -> usize {
         const MARKER_BYTES: usize = 256;
         let markers = if Arc::ptr_eq(&self.markers, &other.markers) { 0 } else { self.markers.len() * MARKER_BYTES };
+        let members: usize = self.groups.iter().map(|group| group.members.len()).sum();
+        let groups = if Arc::ptr_eq(&self.groups, &other.groups) { 0 } else { members * size_of::<SceneItem>() };
         markers
+            + groups
             + self.objects.cells().bytes_apart_from(Some(other.objects.cells()), |cell| size_of_val(cell.as_slice()))
     }
 }

@@ -216,3 +216,31 @@ fn the_users_nodes_and_settings_follow_what_is_renamed() {
     }
     assert_eq!(nodes["Plants/Hay"]["is_visible"], false);
 }
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn the_users_nodes_follow_objects_and_markers_into_a_group() {
+    let sandbox = Sandbox::new();
+    let game = Game::new(&sandbox);
+    let hut = *crate::groups::village(&sandbox).scene.objects.all().last().unwrap();
+    sandbox.edit("world.sward", json!([{"op": "set_scene_layer", "layer": "Objects", "draw_distance": 300}]));
+    game.export("level");
+    let name = format!("Hut {}", hut.id.0);
+    let mut scene = String::from_utf8(sandbox.read("game/level/world.tscn")).unwrap();
+    for parent in [&format!("Objects/Objects/{name}"), "Groups/Village", "Groups/Village/Well"] {
+        scene += &format!("\n[node name=\"Mine\" type=\"Node3D\" parent=\"{parent}\"]\n");
+    }
+    sandbox.write("game/level/world.tscn", scene);
+    game.save_in_editor("level/world.tscn", &[]);
+
+    let regroup = json!({
+        "op": "set_group", "group": "Village", "name": "Town", "add": {"ids": [hut.id]}, "remove": {"markers": ["Well"]},
+    });
+    sandbox.edit("world.sward", json!([regroup]));
+    game.export("level");
+    let nodes = &game.probe("level/world.tscn", json!([]))["nodes"];
+    assert_eq!(vector(&nodes[format!("Groups/Town/{name}/Mine")]["position"]), Vec3::new(110.0, 0.0, 20.0));
+    for path in ["Groups/Town/Mine", "Markers/Well/Mine"] {
+        assert_eq!(nodes[path]["class"], "Node3D", "{path}");
+    }
+}

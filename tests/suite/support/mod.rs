@@ -130,7 +130,7 @@ pub fn contents(world: &World) -> Contents {
         .iter()
         .map(|model| (model.id, &model.name, model.mesh.hash(), model.pad, &model.missing_file, &model.godot_scene))
         .collect();
-    let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers);
+    let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers, &scene.groups);
     let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
     let environment = (
         &around.sky,

@@ -7,6 +7,7 @@ mod files;
 mod finish;
 #[cfg(unix)]
 mod godot;
+mod groups;
 mod land;
 mod losses;
 mod notices;

@@ -1,5 +1,5 @@
 extends Node3D
-## A scene layer whose objects are drawn only within a distance.
+## A scene layer, or an object in a group, whose meshes are drawn only within a distance.
 
 @export_range(1.0, 10000.0, 1.0, "or_greater", "suffix:m") var draw_distance := 1000.0
 

@@ -10,14 +10,21 @@ use rayon::prelude::*;
 use self::model::ExportedModel;
 use super::folder::LevelFolder;
 use super::format::{SceneNode, SiblingNames, Variant};
+use super::groups::GroupNodes;
 use crate::export::ExportProblem;
 use crate::progress::Progress;
-use crate::world::{ItemId, Model, ModelId, Object, SceneLayerId, World};
+use crate::world::{ItemId, Model, ModelId, Object, SceneItem, SceneLayerId, SceneLayerSettings, World};
 
 /// Godot takes about half a second to load this many objects as nodes.
 const MAX_NODES_PER_LAYER: usize = 10_000;
 
-pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<SceneNode, ExportProblem> {
+/// Those that are in a group go to `groups`.
+pub fn write(
+    world: &World,
+    groups: &mut GroupNodes,
+    folder: LevelFolder,
+    progress: &Progress,
+) -> Result<SceneNode, ExportProblem> {
     let scene = &world.scene;
     let mut by_layer: BTreeMap<SceneLayerId, Vec<&Object>> = BTreeMap::new();
     let mut placed = BTreeSet::new();
@@ -39,12 +46,8 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
     for layer in &scene.layers {
         let mut objects = by_layer.remove(&layer.id).unwrap_or_default();
         objects.retain(|object| models.contains_key(&object.model));
-        let mut node = SceneNode::new("Node3D", names.unique(&layer.settings.name, layer.id.0))
-            .for_item(ItemId::SceneLayer(layer.id))
-            .shown(layer.settings.visible);
-        if let Some(draw_distance) = layer.settings.draw_distance {
-            node = node.with("script", Variant::script("draw_distance")).with("draw_distance", draw_distance);
-        }
+        let node = SceneNode::new("Node3D", names.unique(&layer.settings.name, layer.id.0));
+        let mut node = drawn_as(&layer.settings, node.for_item(ItemId::SceneLayer(layer.id)));
         // The user's own scenes are always nodes.
         let is_mesh = |object: &Object| models[&object.model].parts.is_some();
         if objects.iter().filter(|object| is_mesh(object)).count() > MAX_NODES_PER_LAYER {
@@ -52,9 +55,9 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
             node = node.with_children([crowd::write(world, layer, &crowd, &models, folder)?]);
         }
         objects.sort_by_key(|object| object.id);
-        let object_node = |object: &Object| {
+        let name_of = |object: &Object| format!("{} {}", models[&object.model].node_name, object.id.0);
+        let object_node = |object: &Object, name: String| {
             let model = &models[&object.model];
-            let name = format!("{} {}", model.node_name, object.id.0);
             let node = match model.parts {
                 Some(_) => SceneNode::instance(&model.scene_path, name),
                 // A transform on the user's scene would replace that of its root.
@@ -62,7 +65,21 @@ pub fn write(world: &World, folder: LevelFolder, progress: &Progress) -> Result<
             };
             node.for_item(ItemId::Object(object.id)).with("transform", object.pose.transform(&world.terrain))
         };
-        nodes.push(node.with_children(objects.into_iter().map(object_node)));
+        objects.retain(|object| {
+            !groups.adopt(SceneItem::Object(object.id), |names| {
+                drawn_as(&layer.settings, object_node(object, names.unique(&name_of(object), object.id.0)))
+            })
+        });
+        nodes.push(node.with_children(objects.into_iter().map(|object| object_node(object, name_of(object)))));
     }
     Ok(SceneNode::new("Node3D", "Objects").with_children(nodes))
+}
+
+/// Gives `node`, and all under it, a scene layer's visibility and draw distance.
+fn drawn_as(layer: &SceneLayerSettings, node: SceneNode) -> SceneNode {
+    let node = node.shown(layer.visible);
+    match layer.draw_distance {
+        Some(metres) => node.with("script", Variant::script("draw_distance")).with("draw_distance", metres),
+        None => node,
+    }
 }
