@@ -63,7 +63,8 @@ pub fn plant_colours(world: &World, covers: &[PlantCover], texels: PageTexels) -
                 (cover.colour * SELF_SHADOW).extend(1.0) * shown * cover.area_m2
             })
             .sum();
-        sum / (sum.w + HALF_COVER) * (1.0 - world.road_effects.cleared().get(texels.sample(texel)))
+        let cleared = [world.road_effects.cleared(), world.waters.cleared()].map(|mask| mask.get(texels.sample(texel)));
+        sum / (sum.w + HALF_COVER) * (1.0 - cleared[0].max(cleared[1]))
     };
     (!layers.is_empty()).then(|| PageTexels::RECT.coords().map(colour_at).collect())
 }

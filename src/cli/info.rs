@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::terminal::{self, warn, warn_of, with_progress_read_only};
 use crate::edit::Selection;
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{GroundMix, Group, Layer, Object, PlantArt, Scene, SceneItem, World};
+use crate::world::{Basin, GroundMix, Group, Lake, Layer, Object, PlantArt, Scene, SceneItem, World, by_id};
 
 const OBJECT_LIST: &str = "object_list";
 
@@ -108,7 +108,6 @@ fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
     let Vec2 { x, y: z } = world.terrain.extent_m();
     ensure!(world.terrain.contains(xz), "--at {},{} is off the terrain, which is {x} by {z} m", xz.x, xz.y);
     let height = world.terrain.height_at(xz);
-    let water = world.environment.water.as_ref().map(|water| water.level).filter(|&level| level > height);
     let is_on_road = world.road_effects.courses().iter().any(|centreline| centreline.covers(xz));
     let mix = GroundMix::new(world, world.terrain.rect());
     let shares = world.ground.iter().enumerate().map(|(index, layer)| (layer.name(), mix.weight_at(index, xz)));
@@ -116,7 +115,9 @@ fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
     Ok(json!({
         "point": xz,
         "height": height,
-        "water": water,
+        "water": world.water_at(xz),
+        "lake": world.waters.lake_at(xz).and_then(|basin| by_id(&world.lakes, basin.lake).ok()).map(Lake::name),
+        "river": world.waters.river_at(xz).map(|course| &course.settings().name),
         "road": is_on_road.then_some(height),
         "ground": shares.filter(|&(_, share)| share > 0.0).collect::<Value>(),
         "areas": areas.map(|area| area.name()).collect::<Vec<_>>(),
@@ -195,6 +196,10 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         let art = if matches!(layer.art, PlantArt::Mesh(_)) { "mesh" } else { "billboard" };
         json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_atlas_cell()})
     };
+    let lake = |(lake, basin): (&Lake, &Arc<Basin>)| {
+        let area_m2 = basin.area_m2(&world.terrain);
+        json!({"name": lake.name(), "level": basin.level, "area": area_m2, "spills_at": basin.spill})
+    };
     let range = world.terrain.range();
     json!({
         "kind": kind,
@@ -208,6 +213,8 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
         "areas": world.areas.iter().map(|area| area.name()).collect::<Vec<_>>(),
         "groups": world.scene.groups.iter().map(|group| describe_group(&world, group)).collect::<Vec<_>>(),
+        "lakes": world.lakes.iter().zip(world.waters.basins()).map(lake).collect::<Vec<_>>(),
+        "rivers": world.rivers.iter().map(|river| river.name()).collect::<Vec<_>>(),
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,

@@ -10,6 +10,7 @@ mod report;
 mod scene;
 mod terrain;
 mod vegetation;
+mod water;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub use self::report::EditReport;
 pub use self::scene::*;
 pub use self::terrain::*;
 pub use self::vegetation::*;
+pub use self::water::*;
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{Invalid, require};
 use crate::world::{
@@ -115,6 +117,7 @@ pub enum Edit {
     Terrain(TerrainEdit),
     Ground(GroundEdit),
     Area(AreaEdit),
+    Water(WaterEdit),
     Scene(SceneEdit),
 }
 
@@ -133,6 +136,12 @@ impl From<GroundEdit> for Edit {
 impl From<AreaEdit> for Edit {
     fn from(edit: AreaEdit) -> Self {
         Self::Area(edit)
+    }
+}
+
+impl From<WaterEdit> for Edit {
+    fn from(edit: WaterEdit) -> Self {
+        Self::Water(edit)
     }
 }
 
@@ -168,6 +177,7 @@ impl Edit {
             Self::Terrain(edit) => edit.label(),
             Self::Ground(edit) => edit.label(),
             Self::Area(edit) => edit.label(),
+            Self::Water(edit) => edit.label(),
             Self::Scene(edit) => edit.label(),
         }
     }
@@ -249,6 +259,7 @@ impl Edit {
             }
             Self::Ground(edit) => edit.apply(world, report, progress)?,
             Self::Area(edit) => edit.apply(world, report, progress)?,
+            Self::Water(edit) => edit.apply(world, report)?,
             Self::Scene(edit) => edit.apply(world, report, progress)?,
         }
         Ok(())

@@ -108,6 +108,9 @@ fn report_uses_of_ground(deleted: LayerId, name: &str, before: &World, sentences
     for area in before.areas.iter().filter(|area| area.settings.ground == Some(deleted)) {
         sentences.push(format!("Removed {name:?} from the area {:?}", area.name()));
     }
+    for river in before.rivers.iter().filter(|river| river.settings.ground == Some(deleted)) {
+        sentences.push(format!("Removed {name:?} from the bed of the river {:?}", river.name()));
+    }
     for road in before.roads.iter().filter(|road| road.settings.ground == Some(deleted)) {
         sentences.push(format!("Removed {name:?} from under the road {:?}", road.name()));
     }

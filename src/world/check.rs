@@ -18,6 +18,7 @@ impl World {
         self.check_vegetation()?;
         self.check_ground()?;
         self.check_areas(checked)?;
+        self.check_water(checked)?;
         self.check_roads(checked)?;
         self.check_scene(checked)?;
         self.check_objects(checked)?;
@@ -48,9 +49,10 @@ impl World {
 
         let biomes = self.biomes.iter().map(|biome| biome.id.0);
         let areas = self.areas.iter().map(|area| area.id.0);
+        let waters = self.lakes.iter().map(|lake| lake.id.0).chain(self.rivers.iter().map(|river| river.id.0));
         let roads = self.roads.iter().map(|road| road.id.0);
         let viewpoints = self.environment.viewpoints.iter().map(|viewpoint| viewpoint.id.0);
-        check_given_out_once(biomes.chain(areas).chain(roads).chain(viewpoints), self.next_unseeded_id)
+        check_given_out_once(biomes.chain(areas).chain(waters).chain(roads).chain(viewpoints), self.next_unseeded_id)
     }
 
     fn check_vegetation(&self) -> Result<(), Invalid> {
@@ -96,6 +98,20 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    fn check_water(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        check_names(&self.lakes)?;
+        self.lakes.iter().try_for_each(|lake| lake.settings.check())?;
+        check_names(&self.rivers)?;
+        for (index, river) in self.rivers.iter().enumerate() {
+            self.check_is_ground(river.settings.ground)?;
+            let old = checked.and_then(|checked| checked.rivers.get(index));
+            if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.settings, &river.settings)) {
+                river.settings.check()?;
+            }
+        }
+        self.environment.fresh_water.check()
     }
 
     fn check_roads(&self, checked: Option<&Self>) -> Result<(), Invalid> {

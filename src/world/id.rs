@@ -26,6 +26,12 @@ pub struct BiomeId(pub u64);
 pub struct AreaId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LakeId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RiverId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoadId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +55,8 @@ pub enum ItemId {
     Marker(MarkerId),
     Group(SceneGroupId),
     Area(AreaId),
+    Lake(LakeId),
+    River(RiverId),
     Road(RoadId),
     Viewpoint(ViewpointId),
 }

@@ -18,6 +18,7 @@ mod rules;
 mod scene;
 mod terrain;
 mod vegetation;
+mod water;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use glam::{UVec2, Vec2};
 pub use self::areas::*;
 pub use self::assets::*;
 use self::derived::CoverInputs;
+pub use self::derived::{Basin, Current, NO_WATER, RiverCourse, RiverStation, WaterTile, Waters};
 pub use self::derived::{Grading, RoadCentreline, RoadEffects};
 pub use self::environment::*;
 pub use self::id::*;
@@ -37,6 +39,7 @@ pub use self::rules::*;
 pub use self::scene::*;
 pub use self::terrain::*;
 pub use self::vegetation::*;
+pub use self::water::*;
 
 /// Names one of a world's masks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +56,7 @@ pub enum MaskId {
 pub struct World {
     /// The ground as it was authored. After changing it, or what lies on it, call [`Self::derive`].
     pub sculpted: Terrain,
-    /// The surface that is drawn, picked and exported: `sculpted` with areas, pads and roads applied.
+    /// The surface that is drawn, picked and exported: `sculpted` with areas, pads, rivers and roads applied.
     pub terrain: Terrain,
     /// A quad is a hole where its first corner is over one half.
     pub holes: Mask,
@@ -67,8 +70,11 @@ pub struct World {
     pub biomes: Vec<Biome>,
     /// Later ones lie over earlier ones.
     pub areas: Vec<Area>,
+    pub lakes: Vec<Lake>,
+    pub rivers: Vec<River>,
     pub roads: Vec<Road>,
     pub grading: Grading,
+    pub waters: Waters,
     pub road_effects: RoadEffects,
     pub cover_inputs: Option<Arc<CoverInputs>>,
     pub scene: Scene,
@@ -89,6 +95,9 @@ impl World {
             grading: Grading::none(&terrain),
             cover_inputs: None,
             areas: Vec::new(),
+            lakes: Vec::new(),
+            rivers: Vec::new(),
+            waters: Waters::none(&terrain),
             terrain,
             holes,
             flow,
@@ -126,6 +135,20 @@ impl World {
     pub fn add_area(&mut self, area: Area) -> AreaId {
         let id = AreaId(self.fresh_unseeded_id());
         self.areas.push(Area { id, ..area });
+        id
+    }
+
+    /// Appends `lake` under a fresh id.
+    pub fn add_lake(&mut self, lake: Lake) -> LakeId {
+        let id = LakeId(self.fresh_unseeded_id());
+        self.lakes.push(Lake { id, ..lake });
+        id
+    }
+
+    /// Appends `river` under a fresh id.
+    pub fn add_river(&mut self, river: River) -> RiverId {
+        let id = RiverId(self.fresh_unseeded_id());
+        self.rivers.push(River { id, ..river });
         id
     }
 
@@ -232,6 +255,7 @@ impl World {
     pub fn is_same(&self, other: &Self) -> bool {
         self.sculpted.is_same(&other.sculpted)
             && self.areas == other.areas
+            && (&self.lakes, &self.rivers) == (&other.lakes, &other.rivers)
             && (&self.biomes, &self.roads, &self.environment) == (&other.biomes, &other.roads, &other.environment)
             && (self.layers.len(), self.ground.len()) == (other.layers.len(), other.ground.len())
             && self.layers.iter().zip(&other.layers).all(|(ours, theirs)| ours.is_same(theirs))
@@ -256,7 +280,8 @@ impl World {
             let theirs = other.ground_layer(layer.id).map(|layer| layer.cover.tiles());
             layer.cover.tiles().bytes_apart_from(theirs, size_of_val)
         });
-        let derived = derived_heights + derived_covers.sum::<usize>();
+        let water = self.waters.tiles().bytes_apart_from(Some(other.waters.tiles()), WaterTile::bytes);
+        let derived = derived_heights + water + derived_covers.sum::<usize>();
         let masks =
             self.masks().map(|(id, mask)| mask.tiles().bytes_apart_from(other.mask(id).map(Mask::tiles), size_of_val));
         let layers = self.layers.iter().map(|layer| layer.bytes_apart_from(other.layer(layer.id)));

@@ -2,8 +2,8 @@
 
 use super::limits::{self, Invalid};
 use super::{
-    Area, AreaId, Biome, BiomeId, GroundLayer, Group, Layer, LayerId, Marker, MarkerId, Model, ModelId, Road, RoadId,
-    SceneGroupId, SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
+    Area, AreaId, Biome, BiomeId, GroundLayer, Group, Lake, LakeId, Layer, LayerId, Marker, MarkerId, Model, ModelId,
+    River, RiverId, Road, RoadId, SceneGroupId, SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
 };
 
 /// How many names an error offers to choose from.
@@ -46,6 +46,8 @@ impl_named! {
     Marker: MarkerId, "marker", name;
     Group: SceneGroupId, "group", name;
     Area: AreaId, "area", settings.name;
+    Lake: LakeId, "lake", settings.name;
+    River: RiverId, "river", settings.name;
     Road: RoadId, "road", settings.name;
     Viewpoint: ViewpointId, "viewpoint", name;
 }

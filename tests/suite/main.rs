@@ -26,4 +26,5 @@ mod terrain3d;
 mod ui;
 mod vegetation;
 #[cfg(target_os = "linux")]
+mod water;
 mod window;

@@ -38,6 +38,7 @@ fn edits_for(world: &World, [a, b]: [f32; 2]) -> Vec<Edit> {
     let mut edits = vegetation_edits(world, &inputs);
     edits.extend(terrain_edits(world, &inputs));
     edits.extend(area_edits(world, &inputs));
+    edits.extend(water_edits(world, &inputs));
     edits.extend(scene_edits(world, &inputs));
     edits
 }
@@ -128,6 +129,37 @@ fn area_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     ]
 }
 
+fn water_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { a, b, at, .. } = *inputs;
+    let lake = world.lakes.first().map(|lake| lake.id).unwrap_or_default();
+    let river = world.rivers.first().map(|river| river.id).unwrap_or_default();
+    let edits = [
+        WaterEdit::AddLake(pond(world, &format!("Lake {at}"), at)),
+        WaterEdit::SetLake(Lake { id: lake, ..pond(world, "Moved", at) }),
+        WaterEdit::DeleteLake { lake },
+        WaterEdit::AddRiver(brook(world, &format!("River {at}"), at)),
+        WaterEdit::SetRiver(River { id: river, ..brook(world, "Moved", at) }),
+        WaterEdit::DeleteRiver { river },
+        WaterEdit::SetFreshWater(FreshWater { clarity: 1.0 + a, ripples: b, ..FreshWater::default() }),
+    ];
+    edits.map(Edit::Water).into()
+}
+
+fn pond(world: &World, name: &str, at: Vec2) -> Lake {
+    let level = world.terrain.height_at(at) + 1.0;
+    Lake::new(LakeSettings { name: name.into(), at, level, held_by_edge: at.x < 50.0 })
+}
+
+fn brook(world: &World, name: &str, from: Vec2) -> River {
+    River::new(RiverSettings {
+        name: name.into(),
+        points: vec![from, vec2(110.0, 50.0), vec2(20.0, 5.0)],
+        width: RiverMeasure::AtEachPoint(vec![2.0, 5.0, 8.0]),
+        ground: world.ground.last().map(|layer| layer.id),
+        ..RiverSettings::default()
+    })
+}
+
 fn yard(world: &World, name: &str, corner: Vec2) -> AreaSettings {
     AreaSettings {
         name: name.into(),
@@ -213,6 +245,7 @@ fn snow(name: &str, line_m: f32) -> Box<GroundSettings> {
         altitude: Some(Interval::at_least(line_m)),
         curvature: Some(Interval::at_least(-0.2)),
         above_water: Some(Interval::at_least(1.0)),
+        water_distance: Some(Interval::at_most(70.0)),
         ..Rules::default()
     };
     Box::new(GroundSettings { rules, live: true, filled: true, ..*ground_settings(name) })
@@ -244,6 +277,9 @@ fn first_world() -> World {
     let world = apply(&world, [add_ground("Base", picture.clone()), live.into(), add_ground("Top", picture.clone())]);
     let world = apply(&world, [AreaEdit::Add(Area::new(yard(&world, "Yard", vec2(100.0, 100.0)))).into()]);
     let world = apply(&world, [AreaEdit::Add(Area::new(yard(&world, "Terrace", vec2(90.0, 105.0)))).into()]);
+    let lake = WaterEdit::AddLake(pond(&world, "Pond", vec2(20.0, 10.0)));
+    let river = WaterEdit::AddRiver(brook(&world, "Brook", vec2(135.0, 129.0)));
+    let world = apply(&world, [lake.into(), river.into()]);
     let world = apply(&world, scene_additions(&world, Vec2::ONE, &picture));
     let model = world.scene.library[0].id;
     let rest = [
@@ -272,11 +308,12 @@ fn every_variant_of_edit_has_a_case() {
             Edit::Terrain(edit) => Some(("TerrainEdit", variant_name(edit))),
             Edit::Ground(edit) => Some(("GroundEdit", variant_name(edit))),
             Edit::Area(edit) => Some(("AreaEdit", variant_name(edit))),
+            Edit::Water(edit) => Some(("WaterEdit", variant_name(edit))),
             Edit::Scene(edit) => Some(("SceneEdit", variant_name(edit))),
             _ => None,
         });
     }
-    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "AreaEdit", "SceneEdit"];
+    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "AreaEdit", "WaterEdit", "SceneEdit"];
     let declared = enums.into_iter().flat_map(|name| variants_of(name).into_iter().map(move |variant| (name, variant)));
     assert_eq!(seen, declared.collect());
 }
@@ -307,6 +344,8 @@ fn named_items(world: &World) -> Vec<ItemId> {
     items.extend(world.scene.layers.iter().map(|layer| ItemId::SceneLayer(layer.id)));
     items.extend(world.scene.markers.iter().map(|marker| ItemId::Marker(marker.id)));
     items.extend(world.areas.iter().map(|area| ItemId::Area(area.id)));
+    items.extend(world.lakes.iter().map(|lake| ItemId::Lake(lake.id)));
+    items.extend(world.rivers.iter().map(|river| ItemId::River(river.id)));
     items.extend(world.scene.groups.iter().map(|group| ItemId::Group(group.id)));
     items.extend(world.environment.viewpoints.iter().map(|viewpoint| ItemId::Viewpoint(viewpoint.id)));
     items
@@ -337,6 +376,7 @@ fn derived_afresh(world: &World) -> World {
     let mut afresh = World {
         terrain: empty.terrain,
         grading: empty.grading,
+        waters: empty.waters,
         road_effects: empty.road_effects,
         cover_inputs: None,
         ..world.clone()

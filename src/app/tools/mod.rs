@@ -152,6 +152,7 @@ impl ToolState {
                 }
                 ItemId::SceneLayer(id) => self.scene.layer = Some(id),
                 ItemId::Area(id) => self.scene.area = Some(id).filter(|_| self.scene.tool == SceneTool::Area),
+                ItemId::Lake(_) | ItemId::River(_) => {}
                 ItemId::Road(id) => self.scene.road = Some(id),
                 ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Group(_) | ItemId::Viewpoint(_) => {}
             }

@@ -8,6 +8,7 @@ mod schema;
 mod selection;
 mod terrain;
 mod vegetation;
+mod water;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,7 +52,7 @@ struct Op {
 }
 
 fn all_ops() -> impl Iterator<Item = &'static Op> {
-    [vegetation::OPS, terrain::OPS, areas::OPS, scene::OPS, selection::OPS].into_iter().flatten()
+    [vegetation::OPS, terrain::OPS, areas::OPS, water::OPS, scene::OPS, selection::OPS].into_iter().flatten()
 }
 
 fn op_names() -> Vec<&'static str> {

@@ -132,6 +132,9 @@ fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     for area in world.areas.iter_mut().filter(|area| area.settings.ground == Some(id)) {
         Arc::make_mut(&mut area.settings).ground = None;
     }
+    for river in world.rivers.iter_mut().filter(|river| river.settings.ground == Some(id)) {
+        Arc::make_mut(&mut river.settings).ground = None;
+    }
     for road in world.roads.iter_mut().filter(|road| road.settings.ground == Some(id)) {
         Arc::make_mut(&mut road.settings).ground = None;
     }

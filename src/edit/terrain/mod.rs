@@ -15,7 +15,7 @@ use self::extrapolation::EdgeExtrapolator;
 pub use self::generate::{Generate, Landform};
 pub use self::ground::{GroundBrush, GroundEdit};
 pub use self::sculpt::{Sculpt, SculptTool};
-use crate::edit::{EditError, bands, memory};
+use crate::edit::{EditError, bands, memory, water};
 use crate::progress::Progress;
 use crate::world::{Flatten, by_id, limits};
 use crate::world::{Mask, MaskId, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
@@ -74,6 +74,7 @@ fn replace(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(
     for road in &mut world.roads {
         Arc::make_mut(&mut road.settings).ground_offsets.clear();
     }
+    water::carry::forget_inflows(world);
     stretch_to(world, terrain, progress)
 }
 
@@ -107,6 +108,7 @@ fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress:
     world.clump_origin = Some(world.clump_place(-shift.as_vec2()).map(|metres| limits::COORDINATE.clamp(metres)));
     let old_roads = world.roads.clone();
     carry(world, terrain, DVec2::ONE, shift, progress)?;
+    water::carry::keep_levels(world, &old, shift.as_vec2());
     for (road, old_road) in world.roads.iter_mut().zip(old_roads) {
         Arc::make_mut(&mut road.settings).keep_course_of(&old_road.settings, &old, &world.sculpted, shift.as_vec2());
     }
@@ -203,6 +205,7 @@ fn carry(
             *offset = forth(offset.xz()).extend(offset.y).xzy();
         }
     }
+    water::carry::move_places(world, forth);
     for point in world.areas.iter_mut().flat_map(|area| &mut Arc::make_mut(&mut area.settings).points) {
         *point = forth(*point);
     }
@@ -232,6 +235,7 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
         offset.y = limits::COORDINATE.clamp(offset.y * scale);
     }
 
+    water::carry::rescale(world, rescaled, scale);
     for area in &mut world.areas {
         let settings = Arc::make_mut(&mut area.settings);
         if let Flatten::ToHeight(height) = &mut settings.flatten {

@@ -47,7 +47,7 @@ fn terrain_layer(world: &World, index: usize, stem: &str, staging: &Staging) -> 
     }
     let painted = |name: String| write_raw(staging, name, samples, |at| layer.cover.get(at));
     let file = format!("terrain/layers/{stem}.raw");
-    let alpha = if world.road_effects.paint().next().is_none() {
+    let alpha = if world.laid_paint().next().is_none() {
         XmlElement::new("AlphaMap").with("File", painted(file)?)
     } else {
         // With roads' paint, a layer's alpha is its share of what shows of itself and the layers under it.

@@ -30,6 +30,10 @@ pub struct Manifest {
     biomes: Vec<settings::Biome>,
     ground: Vec<GroundRecord>,
     areas: Vec<AreaRecord>,
+    #[serde(default)]
+    lakes: Vec<settings::Lake>,
+    #[serde(default)]
+    rivers: Vec<settings::River>,
     roads: Vec<RoadRecord>,
     library: Vec<ModelRecord>,
     scene_layers: Vec<settings::SceneLayer>,
@@ -39,6 +43,8 @@ pub struct Manifest {
     sky: settings::Sky,
     skybox: Option<[Slot; 6]>,
     water: Option<settings::Water>,
+    /// Format 1 has none.
+    fresh_water: Option<settings::FreshWater>,
     lightmap: Option<LightmapRecord>,
     viewpoints: Vec<settings::Viewpoint>,
 }
@@ -286,7 +292,7 @@ impl Manifest {
     pub fn new(world: &World, assets: &Assets, slots: &Slots) -> Self {
         let storer = ManifestWriter(slots);
         let Scene { library, layers: scene_layers, objects: _, markers, groups } = &world.scene;
-        let Environment { sky, skybox, water, lightmap, viewpoints } = &world.environment;
+        let Environment { sky, skybox, water, fresh_water, lightmap, viewpoints } = &world.environment;
         let picture_entry = |picture: &Arc<Picture>| (storer.picture(picture), picture.size().to_array());
         let mesh_entry = |mesh: &Arc<Mesh>| {
             (storer.mesh(mesh), mesh.submeshes().iter().map(|submesh| storer.submesh(submesh)).collect())
@@ -304,6 +310,8 @@ impl Manifest {
             biomes: Record::store(&world.biomes),
             ground: world.ground.iter().map(|layer| storer.ground(layer)).collect(),
             areas: world.areas.iter().map(|area| storer.area(area)).collect(),
+            lakes: Record::store(&world.lakes),
+            rivers: Record::store(&world.rivers),
             roads: world.roads.iter().map(|road| storer.road(road)).collect(),
             library: library.iter().map(|model| storer.model(model)).collect(),
             scene_layers: Record::store(scene_layers),
@@ -312,6 +320,7 @@ impl Manifest {
             sky: Record::store(sky),
             skybox: skybox.as_ref().map(|faces| faces.each_ref().map(|face| storer.picture(face))),
             water: Record::store(water),
+            fresh_water: Some(Record::store(fresh_water)),
             lightmap: lightmap.as_ref().map(|lightmap| storer.lightmap(lightmap)),
             viewpoints: Record::store(viewpoints),
         }
@@ -342,6 +351,8 @@ impl Manifest {
         world.biomes = self.biomes.load();
         world.ground = self.ground.into_iter().map(|record| loader.ground(record, &terrain)).collect();
         world.areas = self.areas.into_iter().map(|record| loader.area(record)).collect();
+        world.lakes = self.lakes.load();
+        world.rivers = self.rivers.load();
         world.roads = self.roads.into_iter().map(|record| loader.road(record)).collect();
         world.scene.library = Arc::new(self.library.into_iter().map(|record| loader.model(record)).collect());
         world.scene.layers = self.scene_layers.load();
@@ -351,6 +362,7 @@ impl Manifest {
             sky: self.sky.load(),
             skybox: self.skybox.map(|faces| faces.map(|face| loader.picture(face))),
             water: self.water.load(),
+            fresh_water: self.fresh_water.map(Record::load).unwrap_or_default(),
             lightmap: self.lightmap.map(|record| loader.lightmap(record)),
             viewpoints: self.viewpoints.load(),
         };

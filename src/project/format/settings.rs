@@ -6,7 +6,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::world::{self, AreaId, BiomeId, LayerId, MarkerId, ObjectId, SceneGroupId, SceneLayerId, ViewpointId};
+use crate::world::{
+    self, AreaId, BiomeId, LakeId, LayerId, MarkerId, ObjectId, RiverId, SceneGroupId, SceneLayerId, ViewpointId,
+};
 
 /// The file's form of a run-time `Value`.
 pub trait Record<Value> {
@@ -82,6 +84,7 @@ record!(Rules {
     flow: Option<IntervalRecord>,
     deposit: Option<IntervalRecord>,
     above_water: Option<IntervalRecord>,
+    water_distance: Option<IntervalRecord>,
     ground: Option<GroundRule>,
     road_distance: f32,
     object_distance: f32,
@@ -106,6 +109,33 @@ record!(AreaSettings {
     ground: Option<u64>,
     clear: ClearedLayersRecord,
 });
+
+record!(Lake { id: u64, settings: LakeSettings });
+record!(LakeSettings { name: String, at: [f32; 2], level: f32, held_by_edge: bool });
+record!(River { id: u64, settings: RiverSettings });
+record!(FreshWater { colour: Colour, clarity: f32, ripples: f32 });
+
+record!(RiverSettings {
+    name: String,
+    points: Vec<[f32; 2]>,
+    width: RiverMeasureRecord,
+    depth: RiverMeasureRecord,
+    curvature: f32,
+    bank: f32,
+    clearance: f32,
+    ground: Option<u64>,
+    inflows: Vec<[f32; 3]>,
+});
+
+impl Record<Arc<world::RiverSettings>> for RiverSettings {
+    fn store(settings: &Arc<world::RiverSettings>) -> Self {
+        Record::<world::RiverSettings>::store(settings)
+    }
+
+    fn load(self) -> Arc<world::RiverSettings> {
+        Arc::new(self.load())
+    }
+}
 
 record!(Stamp { shape: StampShapeRecord, height: f32, seed: u32 });
 record!(Pad { margin: f32, fade: f32 });
@@ -165,6 +195,7 @@ enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
 enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
 enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
 enum_record!(SceneItemRecord for SceneItem { Object(id: u64), Marker(id: u64), Area(id: u64) });
+enum_record!(RiverMeasureRecord for RiverMeasure { Even(metres: f32), AtEachPoint(metres: Vec<f32>) });
 enum_record!(StampShapeRecord for StampShape { Mountain, Crater, Mesa, Picture });
 
 /// Stores each value as a plain type that converts to it and back.
@@ -211,7 +242,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AreaId, BiomeId, SceneGroupId, LayerId, MarkerId, ObjectId, SceneLayerId, ViewpointId);
+ids!(AreaId, BiomeId, SceneGroupId, LayerId, MarkerId, ObjectId, LakeId, RiverId, SceneLayerId, ViewpointId);
 
 impl<Value, R: Record<Value>> Record<Option<Value>> for Option<R> {
     fn store(value: &Option<Value>) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::stale::StaleTiles;
-use crate::world::{Footprint, Grid, GridRect, GroundLayer, Mask, MaskTile, Suitability, Terrain, World};
+use crate::world::{Footprint, Grid, GridRect, GroundLayer, Mask, MaskTile, Suitability, Terrain, Waters, World};
 
 /// How many samples away a rule reads the ground: curvature reaches four, from a place beside the sample.
 const RULE_REACH: u32 = 6;
@@ -15,7 +15,7 @@ const RULE_REACH: u32 = 6;
 pub struct CoverInputs {
     terrain: Terrain,
     erosion_maps: [Mask; 2],
-    water_level: Option<f32>,
+    waters: Waters,
     clump_origin: Option<Vec2>,
     footprints: Grid<Vec<Arc<Footprint>>>,
     /// Each with the cover that came of them.
@@ -27,7 +27,7 @@ impl CoverInputs {
         Self {
             terrain: world.terrain.clone(),
             erosion_maps: [world.flow.clone(), world.deposit.clone()],
-            water_level: world.environment.water.as_ref().map(|water| water.level),
+            waters: world.waters.clone(),
             clump_origin: world.clump_origin,
             footprints: world.grading.footprints().clone(),
             layers: world.ground.clone(),
@@ -50,9 +50,13 @@ impl CoverInputs {
         stale.add_changes(layer.painted.tiles(), old_layer.painted.tiles(), 0);
         stale.add_changes(&self.footprints, &old.footprints, 0);
         if let Some(rules) = layer.settings.live_rules() {
-            let has_new_water = rules.above_water.is_some() && self.water_level != old.water_level;
-            if has_new_water || self.clump_origin != old.clump_origin {
+            if self.clump_origin != old.clump_origin {
                 return None;
+            }
+            if rules.reads_water() {
+                for tile in self.waters.rule_changes(&old.waters, rules.water_distance.is_some()) {
+                    stale.add(self.terrain.tile_rect(tile).grown(1));
+                }
             }
             stale.add_changes(layer.worn.tiles(), old_layer.worn.tiles(), 0);
             stale.add_changes(self.terrain.tiles(), old.terrain.tiles(), RULE_REACH);

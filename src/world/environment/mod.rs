@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::lightmap::Lightmap;
 use crate::world::limits::{self, Invalid};
 use crate::world::random::smoothstep;
-use crate::world::{Picture, Terrain, ViewpointId, linear_from_srgb};
+use crate::world::{FreshWater, Picture, Terrain, ViewpointId, linear_from_srgb};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -178,7 +178,9 @@ impl Viewpoint {
 pub struct Environment {
     pub sky: Sky,
     pub skybox: Option<Skybox>,
+    /// The sea.
     pub water: Option<Water>,
+    pub fresh_water: FreshWater,
     pub lightmap: Option<Lightmap>,
     pub viewpoints: Vec<Viewpoint>,
 }

@@ -51,6 +51,14 @@ impl Polyline {
         self.search(self.levels.len() - 1, 0, Aabb2d { min: xz, max: xz }, distance_m, &is_hit)
     }
 
+    /// Calls `visit` with the number of each segment that may be within `distance_m` of `xz`.
+    pub fn visit_near(&self, xz: Vec2, distance_m: f32, visit: &impl Fn(usize)) {
+        self.search(self.levels.len() - 1, 0, Aabb2d { min: xz, max: xz }, distance_m, &|segment| {
+            visit(segment);
+            false
+        });
+    }
+
     /// `false` only if the line keeps `distance_m` from the whole box.
     pub fn may_be_near(&self, min: Vec2, max: Vec2, distance_m: f32) -> bool {
         self.search(self.levels.len() - 1, 0, Aabb2d { min, max }, distance_m, &|_| true)

@@ -79,8 +79,10 @@ pub struct Rules {
     /// From 0 to 1, on the maps that erosion leaves.
     pub flow: Option<Interval>,
     pub deposit: Option<Interval>,
-    /// Metres above the water, with `altitude_softness`. With no water, it does not apply.
+    /// Metres above the nearest water, with `altitude_softness`. With no water, it does not apply.
     pub above_water: Option<Interval>,
+    /// Metres from the nearest shore, negative in the water. Its edges have a softness that follows its width.
+    pub water_distance: Option<Interval>,
     pub ground: Option<GroundRule>,
     /// Metres from the edges of roads, and from objects.
     pub road_distance: f32,
@@ -100,6 +102,10 @@ impl Rules {
         }
     }
 
+    pub fn reads_water(&self) -> bool {
+        self.above_water.is_some() || self.water_distance.is_some()
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         let ranges = [
             (self.slope, limits::SLOPE),
@@ -108,6 +114,7 @@ impl Rules {
             (self.flow, limits::SHARE.named("flow")),
             (self.deposit, limits::SHARE.named("deposit")),
             (self.above_water, limits::HEIGHT.named("above_water")),
+            (self.water_distance, limits::WATER_DISTANCE),
         ];
         for (range, limit) in ranges {
             range.unwrap_or(Interval::ALL).check(limit)?;

@@ -55,6 +55,7 @@ impl<'a> Suitability<'a> {
         });
         let has_more =
             [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
+                || rules.water_distance.is_some()
                 || rules.aspect.is_some()
                 || rules.clumps.is_some()
                 || mask.is_some()
@@ -170,11 +171,13 @@ impl<'a> Suitability<'a> {
 
     fn by_height(&self, xz: Vec2) -> f32 {
         let rules = self.rules;
-        let water = self.world.environment.water.as_ref();
-        let above =
-            |range: Interval, level: f32| within(self.terrain.height_at(xz) - level, range, rules.altitude_softness);
-        rules.altitude.map_or(1.0, |range| above(range, 0.0))
-            * rules.above_water.zip(water).map_or(1.0, |(range, water)| above(range, water.level))
+        let height = || self.terrain.height_at(xz);
+        let waters = &self.world.waters;
+        let by_altitude = rules.altitude.map_or(1.0, |range| within(height(), range, rules.altitude_softness));
+        let above_water = rules.above_water.filter(|_| waters.has_any());
+        by_altitude
+            * above_water.map_or(1.0, |range| within(waters.height_above(xz, height()), range, rules.altitude_softness))
+            * rules.water_distance.map_or(1.0, |range| by_shore_distance(waters.shore_distance(xz), range))
     }
 
     fn by_more(&self, xz: Vec2) -> f32 {
@@ -233,6 +236,15 @@ impl<'a> Suitability<'a> {
         let level = smoothstep((noise - 0.5) * CLUMP_CONTRAST + 0.5);
         smoothstep((clumps.cover * (1.0 + EDGE) - level) / EDGE)
     }
+}
+
+/// Each end fades inward over a share of its own distance from the shore, so the waterline itself is sharp.
+fn by_shore_distance(distance_m: f32, range: Interval) -> f32 {
+    const FADING_SHARE: f32 = 0.3;
+    let [low, high] = range.ends_within(limits::WATER_DISTANCE);
+    let softness = |end_m: f32| FADING_SHARE * end_m.abs().min(high - low);
+    within(distance_m, Interval { max: None, ..range }, softness(low))
+        * within(distance_m, Interval { min: None, ..range }, softness(high))
 }
 
 #[inline]

@@ -108,7 +108,7 @@ impl GroundLayer {
 /// The masks that decide how much of each ground layer shows in one area, from the top down.
 pub struct GroundMix<'a> {
     spacing_m: f32,
-    /// The index of a ground layer, and a mask of it. Roads' paint comes first.
+    /// The index of a ground layer, and a mask of it. The paint of roads and rivers comes first.
     covers: Vec<(usize, &'a Mask)>,
 }
 
@@ -116,8 +116,7 @@ impl<'a> GroundMix<'a> {
     pub fn new(world: &'a World, samples: GridRect) -> Self {
         let painted = world.ground.iter().enumerate().skip(1).rev().map(|(index, layer)| (index, &layer.cover));
         let by_roads = world
-            .road_effects
-            .paint()
+            .laid_paint()
             .filter_map(|(id, mask)| Some((world.ground.iter().position(|layer| layer.id == id)?, mask)));
         Self {
             spacing_m: world.terrain.spacing_m(),

@@ -106,6 +106,7 @@ pub fn heights(world: &World) -> Vec<f32> {
 pub struct Contents {
     layout: (UVec2, f32, [u64; 2]),
     heights: [Vec<f32>; 2],
+    water_levels: Vec<f32>,
     masks: Vec<Vec<f32>>,
     plants: Vec<Vec<(PlantPosition, ExactAttributes)>>,
     settings: String,
@@ -135,13 +136,14 @@ pub fn contents(world: &World) -> Contents {
     let environment = (
         &around.sky,
         skybox,
-        &around.water,
+        (&around.water, around.fresh_water, &world.lakes, &world.rivers),
         around.lightmap.as_ref().map(|lightmap| (lightmap.picture.hash(), lightmap.inputs)),
         &around.viewpoints,
     );
     Contents {
         layout: (world.terrain.samples(), world.terrain.spacing_m(), [world.next_id, world.next_unseeded_id]),
         heights: [heights(world), world.sculpted.read(world.sculpted.rect())],
+        water_levels: world.terrain.rect().coords().map(|at| world.waters.inland_level(at)).collect(),
         masks: world
             .masks()
             .map(|(_, mask)| mask)

@@ -44,6 +44,8 @@ fn item_number(item: ItemId) -> u64 {
         ItemId::Area(id) => (8, id.0),
         ItemId::Road(id) => (9, id.0),
         ItemId::Viewpoint(id) => (10, id.0),
+        ItemId::Lake(id) => (13, id.0),
+        ItemId::River(id) => (14, id.0),
         ItemId::Group(id) => (15, id.0),
     };
     id % (HALF / KINDS) * KINDS + kind

@@ -28,13 +28,13 @@ pub struct PageSource<'a> {
 
 impl<'a> PageSource<'a> {
     pub fn new(world: &'a World, layers: &'a [ExportedLayer<'a>]) -> Self {
-        let mut masks = vec![&world.holes, world.road_effects.cleared()];
+        let mut masks = vec![&world.holes, world.road_effects.cleared(), world.waters.cleared()];
         let mut shared_inputs = Inputs::new().and(world.terrain.samples()).and(world.terrain.spacing_m());
         for layer in &world.ground {
             masks.push(&layer.cover);
             shared_inputs = shared_inputs.and(layer.id.0);
         }
-        for (id, paint) in world.road_effects.paint() {
+        for (id, paint) in world.laid_paint() {
             masks.push(paint);
             shared_inputs = shared_inputs.and(id.0);
         }
