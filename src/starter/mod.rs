@@ -17,7 +17,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::edit::{Edit, GroundEdit};
-use crate::world::{BillboardStyle, GroundSettings, LayerSettings, Mesh, Picture, PlantArt};
+use crate::world::{
+    BillboardStyle, GroundSettings, Interval, LayerSettings, Mesh, Picture, PlantArt, Rules, Terrain, limits,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -137,6 +139,28 @@ impl StarterGround {
             name: self.label().into(),
             tiling: Vec2::splat([2.2, 2.6, 11.0, 4.0, 7.0, 2.4][self as usize]),
             ..GroundSettings::default()
+        }
+    }
+
+    /// Where it lies in nature, on `terrain`: rock on what is steep, and snow on what is high. The others lie anywhere.
+    pub fn natural_rules(self, terrain: &Terrain) -> Option<Rules> {
+        /// Land that is flatter than this has no snow until it is raised.
+        const LEAST_RELIEF_M: f32 = 30.0;
+        const SNOW_FROM_SHARE: f32 = 0.45;
+        const SNOW_FADE_SHARE: f32 = 0.22;
+        let ragged = Rules { slope_softness: 14.0, raggedness: Rules::NATURAL_RAGGEDNESS, ..Rules::default() };
+        let heights = terrain.range();
+        let relief_m = heights.span().max(LEAST_RELIEF_M);
+        let snow_line = limits::HEIGHT.clamp((heights.min + relief_m * SNOW_FROM_SHARE).round());
+        match self {
+            Self::Rock => Some(Rules { slope: Some(Interval::at_least(30.0)), ..ragged }),
+            Self::Snow => Some(Rules {
+                slope: Some(Interval::at_most(66.0)),
+                altitude: Some(Interval::at_least(snow_line)),
+                altitude_softness: limits::RISE.clamp((relief_m * SNOW_FADE_SHARE).round()),
+                ..ragged
+            }),
+            Self::Grass | Self::Dirt | Self::Sand | Self::ForestFloor => None,
         }
     }
 

@@ -87,3 +87,57 @@ fn aspect_picks_the_slopes_that_face_one_way() {
         );
     }
 }
+
+/// Snow that fades in from 100 to 160 m, on ground as high as its x.
+fn ragged_snow(sandbox: &Sandbox, raggedness: f32) -> std::sync::Arc<World> {
+    let rules = json!({"altitude": [100, null], "altitude_softness": 60, "raggedness": raggedness});
+    let reset = json!({"op": "reset_ground", "ground": "Snow", "everywhere": true});
+    sandbox.edit("world.sward", json!([reset, {"op": "set_ground", "ground": "Snow", "rules": rules}]))
+}
+
+/// The least and the most snow along a column of samples.
+fn snow_along(world: &World, x: u32) -> [f32; 2] {
+    let shares = (0..world.terrain.samples().y).map(|z| world.ground[1].cover.get(uvec2(x, z)));
+    shares.fold([1.0, 0.0], |[least, most], share| [share.min(least), share.max(most)])
+}
+
+#[test]
+fn a_ragged_edge_wanders_within_its_fade_and_stays_through_a_crop() {
+    let sandbox = snowy();
+    let [least, most] = snow_along(&ragged_snow(&sandbox, 0.0), 130);
+    assert!(least > 0.49 && most < 0.51);
+    let ragged = ragged_snow(&sandbox, 1.0);
+    let [least, most] = snow_along(&ragged, 130);
+    assert!(least < 0.1 && most > 0.9, "{least} to {most}");
+    assert_eq!([99, 161].map(|x| snow_along(&ragged, x)), [[0.0; 2], [1.0; 2]]);
+
+    let cropped = sandbox.edit("world.sward", json!([{"op": "crop", "first": [37, 21], "samples": [200, 90]}]));
+    for at in cropped.terrain.rect().coords() {
+        assert_near(cropped.ground[1].cover.get(at), ragged.ground[1].cover.get(at + uvec2(37, 21)), 0.01);
+    }
+}
+
+#[test]
+fn a_ragged_slope_breaks_an_even_hillside_into_patches_of_ground_and_of_plants() {
+    let sandbox = snowy();
+    let rules = json!({"altitude": null, "slope": [35, null], "slope_softness": 20, "raggedness": 1});
+    let world = sandbox.edit(
+        "world.sward",
+        json!([
+            {"op": "reset_ground", "ground": "Snow", "everywhere": true},
+            {"op": "set_ground", "ground": "Snow", "rules": rules},
+            {"op": "add_layer", "name": "Moss", "texture": "atlas.png", "rules": rules},
+            {"op": "fill", "layer": "Moss", "density": 2},
+        ]),
+    );
+    let [least, most] = snow_along(&world, 130);
+    assert!(least < 0.1 && most > 0.9, "{least} to {most}");
+    // An even fade would put 16 plants on each square of 4 m.
+    let mut counts = [[0_u32; 32]; 64];
+    for xz in places(&world, "Moss") {
+        counts[(xz.x as usize / 4).min(63)][(xz.y as usize / 4).min(31)] += 1;
+    }
+    let squares_with =
+        |plants: std::ops::Range<u32>| counts.as_flattened().iter().filter(|count| plants.contains(count)).count();
+    assert!(squares_with(0..3) > 200 && squares_with(28..99) > 200);
+}

@@ -30,7 +30,15 @@ impl Dialog for GroundDialog {
         let unused = |wanted: &str| unused_name_among(&world.ground, wanted);
         self.0.show(ui, cx, "Texture", FileQuery::open("Choose a Texture", PICTURE_EXTENSIONS));
         if let Some(ground) = starters::grounds(ui, cx) {
-            let settings = GroundSettings { name: unused(ground.label()), live: true, ..ground.settings() };
+            // The first layer lies under everything.
+            let rules = ground.natural_rules(&world.terrain).filter(|_| !world.ground.is_empty());
+            let settings = GroundSettings {
+                name: unused(ground.label()),
+                live: true,
+                filled: rules.is_some(),
+                rules: rules.unwrap_or_default(),
+                ..ground.settings()
+            };
             starters::add(cx, move || ground.add_with(settings));
             return Outcome::Close;
         }

@@ -15,6 +15,7 @@ use crate::world::{Aspect, Clumps, GroundRule, Interval, KeepAway, Layer, LayerI
 pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
     copy_from(ui, world, own, rules);
     let heights = world.terrain.range();
+    let before = rules.clone();
     bounded(ui, "Slope", &mut rules.slope, Interval::at_most(30.0), limits::SLOPE);
     if rules.slope.is_some() {
         fields::number(ui, "Slope Softness", &mut rules.slope_softness, limits::SLOPE)
@@ -26,6 +27,15 @@ pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
         fields::number(ui, "Altitude Softness", &mut rules.altitude_softness, limits::RISE)
             .on_hover_text("It thins out over this much, inside the range");
     }
+    if world.ground_layer(own).is_some() {
+        soften_new_edges(rules, &before, heights.span());
+    }
+    let has_soft_height = rules.altitude.or(rules.above_water).is_some() && rules.altitude_softness > 0.0;
+    ui.add_enabled_ui(has_soft_height || (rules.slope.is_some() && rules.slope_softness > 0.0), |ui| {
+        fields::number(ui, "Raggedness", &mut rules.raggedness, limits::SHARE)
+            .on_hover_text("Breaks the soft edges of slope and altitude into tongues and patches")
+            .on_disabled_hover_text("It needs a slope or an altitude with some softness");
+    });
     fields::optional(ui, "Aspect", &mut rules.aspect, Aspect::default(), |ui, aspect| {
         let width = fields::share(ui, 2);
         fields::number_box(ui, width, "Facing", &mut aspect.facing, limits::ANGLE)
@@ -54,6 +64,25 @@ pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
         fields::number_box(ui, width, "Clump Cover", &mut clumps.cover, limits::SHARE)
             .on_hover_text("The share of the ground that clumps take");
     });
+}
+
+/// A contour line shows on textures, so a slope or an altitude that has just been ticked starts soft and ragged.
+fn soften_new_edges(rules: &mut Rules, before: &Rules, relief_m: f32) {
+    const SLOPE_SOFTNESS: f32 = 10.0;
+    const SOFT_SHARE_OF_RELIEF: f32 = 0.12;
+    let altitude_softness = limits::RISE.clamp((relief_m * SOFT_SHARE_OF_RELIEF).round().max(1.0));
+    let edges = [
+        (rules.slope.is_some() && before.slope.is_none(), &mut rules.slope_softness, SLOPE_SOFTNESS),
+        (rules.altitude.is_some() && before.altitude.is_none(), &mut rules.altitude_softness, altitude_softness),
+    ];
+    for (is_new, softness, usual) in edges {
+        if is_new && *softness == 0.0 {
+            *softness = usual;
+            if rules.raggedness == 0.0 {
+                rules.raggedness = Rules::NATURAL_RAGGEDNESS;
+            }
+        }
+    }
 }
 
 fn copy_from(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {

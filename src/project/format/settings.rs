@@ -77,6 +77,8 @@ record!(Rules {
     aspect: Option<Aspect>,
     altitude: Option<IntervalRecord>,
     altitude_softness: f32,
+    #[serde(default)]
+    raggedness: f32,
     spacing: f32,
     keep_away: Vec<KeepAway>,
     clumps: Option<Clumps>,

@@ -16,6 +16,7 @@ const ANY_HEIGHT: f32 = limits::HEIGHT.max;
 impl PresetBuilder<'_> {
     /// Adds a ground layer, and fills it by its rules unless it is the first.
     fn lay(&mut self, ground: Ground, name: &str, tint: [u8; 3], rules: Rules) -> Result<(), EditError> {
+        let rules = Rules { raggedness: Rules::NATURAL_RAGGEDNESS, ..rules };
         let ground =
             self.add_layer(ground.add_with(GroundSettings { name: name.into(), tint, rules, ..ground.settings() }))?;
         if self.world.ground.len() > 1 { self.apply(GroundEdit::Fill { ground }) } else { Ok(()) }

@@ -1,5 +1,6 @@
 //! Where a layer of plants, or of ground, may be put.
 
+mod ragged;
 mod suitability;
 
 use schemars::JsonSchema;
@@ -70,6 +71,8 @@ pub struct Rules {
     /// Metres.
     pub altitude: Option<Interval>,
     pub altitude_softness: f32,
+    /// From 0, an even fade, to 1: how much the soft edges of slope and height break into tongues and patches.
+    pub raggedness: f32,
     /// The least map distance between two plants of the layer, in metres.
     pub spacing: f32,
     pub keep_away: Vec<KeepAway>,
@@ -90,6 +93,9 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// What snow and rock have in nature.
+    pub const NATURAL_RAGGEDNESS: f32 = 0.8;
+
     /// Those about the lie of the land, which suit ground layers too.
     pub fn of_land(&self) -> Self {
         Self {
@@ -125,6 +131,7 @@ impl Rules {
             limits::ASPECT_SPREAD.check(aspect.spread)?;
         }
         limits::RISE.named("altitude_softness").check(self.altitude_softness)?;
+        limits::SHARE.named("raggedness").check(self.raggedness)?;
         limits::PLANT_SPACING.check(self.spacing)?;
         limits::PLANT_SPACING.named("road_distance").check(self.road_distance)?;
         limits::PLANT_SPACING.named("object_distance").check(self.object_distance)?;

@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2};
 use multiversion::multiversion;
 
+use super::ragged;
 use crate::world::limits::{self, Limit};
 use crate::world::polyline::Polyline;
 use crate::world::random::{mix, smoothstep, value_noise};
@@ -58,6 +59,7 @@ impl<'a> Suitability<'a> {
                 || rules.water_distance.is_some()
                 || rules.aspect.is_some()
                 || rules.clumps.is_some()
+                || (rules.slope.is_some() && rules.raggedness > 0.0)
                 || mask.is_some()
                 || ground.is_some();
         let terrain = &world.terrain;
@@ -159,9 +161,11 @@ impl<'a> Suitability<'a> {
         (steepness >= self.gradient_squared[0]) & (steepness <= self.gradient_squared[1])
     }
 
+    /// A ragged fade differs within a triangle, so it is left to [`Self::by_ragged_slope`].
     #[inline]
     fn by_slope(&self, gradient: Vec2) -> f32 {
-        match self.rules.slope.filter(|_| self.rules.slope_softness > 0.0 && self.is_within_slopes(gradient)) {
+        let fades_evenly = self.rules.slope_softness > 0.0 && self.rules.raggedness == 0.0;
+        match self.rules.slope.filter(|_| fades_evenly && self.is_within_slopes(gradient)) {
             Some(range) => {
                 within(gradient.length().atan().to_degrees(), range.opened_at(limits::SLOPE), self.rules.slope_softness)
             }
@@ -169,14 +173,30 @@ impl<'a> Suitability<'a> {
         }
     }
 
+    fn by_ragged_slope(&self, xz: Vec2) -> f32 {
+        let rules = self.rules;
+        rules.slope.filter(|_| rules.slope_softness > 0.0 && rules.raggedness > 0.0).map_or(1.0, |range| {
+            let degrees = libm::atanf(self.terrain.surface(xz).gradient.length()).to_degrees();
+            self.within_ragged(degrees, range.opened_at(limits::SLOPE), rules.slope_softness, xz)
+        })
+    }
+
+    fn within_ragged(&self, value: f32, range: Interval, softness: f32, xz: Vec2) -> f32 {
+        if self.rules.raggedness == 0.0 || softness == 0.0 {
+            return within(value, range, softness);
+        }
+        ragged::faded(range.depth_of(value) / softness, self.rules.raggedness, self.seed, self.world.clump_place(xz))
+    }
+
     fn by_height(&self, xz: Vec2) -> f32 {
         let rules = self.rules;
         let height = || self.terrain.height_at(xz);
         let waters = &self.world.waters;
-        let by_altitude = rules.altitude.map_or(1.0, |range| within(height(), range, rules.altitude_softness));
+        let within = |metres: f32, range: Interval| self.within_ragged(metres, range, rules.altitude_softness, xz);
+        let by_altitude = rules.altitude.map_or(1.0, |range| within(height(), range));
         let above_water = rules.above_water.filter(|_| waters.has_any());
         by_altitude
-            * above_water.map_or(1.0, |range| within(waters.height_above(xz, height()), range, rules.altitude_softness))
+            * above_water.map_or(1.0, |range| within(waters.height_above(xz, height()), range))
             * rules.water_distance.map_or(1.0, |range| by_shore_distance(waters.shore_distance(xz), range))
     }
 
@@ -194,6 +214,7 @@ impl<'a> Suitability<'a> {
             return 0.0;
         }
         let share = by_height
+            * self.by_ragged_slope(xz)
             * rules.aspect.map_or(1.0, |aspect| self.by_aspect(aspect, xz))
             * rules.clumps.map_or(1.0, |clumps| self.by_clumps(clumps, xz))
             * self.mask.map_or(1.0, |mask| mask.mask_value(xz / self.terrain.extent_m()))

@@ -166,3 +166,20 @@ fn walking_the_top_down_view_the_minimap_viewpoints_and_a_screenshot() {
     ];
     assert!(shots[0].size() == uvec2(300, 120) && shots.windows(2).all(|pair| pair[0] != pair[1]));
 }
+
+#[test]
+fn snow_and_newly_ticked_rules_start_soft_and_ragged() {
+    let mut user = User::alone_with(&World::new(hillside(uvec2(65, 65), 1.0)));
+    let rules = |user: &User, index: usize| user.world().ground[index].settings.rules.clone();
+    user.clicks(&["Ground", "New", "Rock", "New", "Snow", "New", "Dirt", "Where It Goes"]);
+    assert_eq!(rules(&user, 0), Default::default(), "the base goes anywhere");
+    let snow = user.world().ground[1].cover.clone();
+    assert!(snow.get(uvec2(2, 2)) == 0.0 && snow.get(uvec2(64, 64)) > 0.9 && rules(&user, 1).raggedness > 0.0);
+
+    assert!(user.control("Raggedness").is_none());
+    user.clicks(&["Slope", "Altitude"]);
+    let ticked = rules(&user, 2);
+    assert!(ticked.slope_softness > 0.0 && ticked.altitude_softness > 0.0 && ticked.raggedness > 0.0);
+    user.enter("Raggedness", 0.25);
+    assert_eq!(rules(&user, 2).raggedness, 0.25);
+}

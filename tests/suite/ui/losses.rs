@@ -55,7 +55,7 @@ fn the_brush_density_is_saved_with_its_layer_and_undone_with_it() {
 fn an_altitude_rule_is_open_above_until_it_is_given_an_end() {
     let mut user = User::alone_with(&World::new(hillside(uvec2(65, 65), 1.0)));
     let altitude = |user: &User| user.world().ground[1].settings.rules.altitude.unwrap();
-    user.clicks(&["Ground", "New", "Sand", "New", "Snow", "Where It Goes", "Altitude"]);
+    user.clicks(&["Ground", "New", "Sand", "New", "Dirt", "Where It Goes", "Altitude"]);
     user.enter("Altitude from", 18);
     user.enter("Altitude Softness", 4);
     user.click("Fill by Rules");

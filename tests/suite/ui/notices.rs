@@ -29,10 +29,10 @@ fn painting_says_why_it_added_nothing() {
 #[test]
 fn ground_paint_says_when_its_rules_allow_none() {
     let mut user = User::alone_with(&World::new(flat(65)));
-    user.clicks(&["Ground", "New", "Sand", "New", "Snow", "Where It Goes", "Altitude"]);
+    user.clicks(&["Ground", "New", "Sand", "New", "Dirt", "Where It Goes", "Altitude"]);
     user.enter("Altitude from", 500);
     user.click("Fill by Rules");
-    assert!(user.sees("the rules of \"Snow\" allow no paint anywhere"));
+    assert!(user.sees("the rules of \"Dirt\" allow no paint anywhere"));
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn dont_save_is_forgotten_when_nothing_else_is_opened() {
 #[test]
 fn escape_and_the_cancel_button_stop_a_long_edit_and_change_nothing() {
     let mut user = User::alone_with(&World::new(hillside(uvec2(65, 65), 1.0)));
-    user.clicks(&["Ground", "New", "Sand", "New", "Rock", "Where It Goes"]);
+    user.clicks(&["Ground", "New", "Sand", "New", "Dirt", "Where It Goes"]);
     let before = user.world();
     let edits: [(&str, Steps); 4] = [
         ("Fill Ground", |user| user.click("Fill by Rules")),
