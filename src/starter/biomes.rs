@@ -51,7 +51,7 @@ impl StarterBiome {
 pub(super) fn rules_in(world: &World, plant: StarterPlant) -> Rules {
     let clumps = |size: f32, cover: f32| Some(Clumps { size, cover });
     let (steepest, spacing, clumps, from_trees) = match plant {
-        Grass => (42.0, 0.0, None, 0.0),
+        Grass | Reeds | Wheat => (42.0, 0.0, None, 0.0),
         Flowers => (32.0, 0.0, clumps(9.0, 0.22), 2.0),
         Fern => (42.0, 0.6, clumps(12.0, 0.5), 0.7),
         Bush => (40.0, 1.5, clumps(40.0, 0.45), 1.5),

@@ -10,12 +10,12 @@ use crate::world::Picture;
 
 const UP: Vec2 = Vec2::NEG_Y;
 
-fn turned(direction: Vec2, radians: f32) -> Vec2 {
+pub fn turned(direction: Vec2, radians: f32) -> Vec2 {
     Vec2::from_angle(radians).rotate(direction)
 }
 
 /// A stalk from the bottom edge that stays inside the picture. `spread` is the share of the width that stalks start in.
-fn stalk(canvas: &Canvas, rng: &mut Rng, spread: f32, height: f32, droop: f32) -> Bezier {
+pub fn stalk(canvas: &Canvas, rng: &mut Rng, spread: f32, height: f32, droop: f32) -> Bezier {
     let size = canvas.size();
     let aside = rng.around(1.0);
     let from = vec2(0.5 + aside * spread / 2.0, 1.0);
@@ -27,7 +27,7 @@ fn stalk(canvas: &Canvas, rng: &mut Rng, spread: f32, height: f32, droop: f32) -
 }
 
 /// Those behind are darker. Each blade is folded along its middle, and pales towards its tip.
-fn blades(
+pub fn blades(
     canvas: &mut Canvas,
     rng: &mut Rng,
     count: u32,
@@ -146,7 +146,7 @@ pub fn flower_atlas() -> Picture {
 }
 
 /// Side shoots in pairs along `curve`: where each starts, which way it sets out, its side, and how far along it is.
-fn shoots(curve: Bezier, pairs: u32, first: f32, angle: f32) -> impl Iterator<Item = (Vec2, Vec2, f32, f32)> {
+pub fn shoots(curve: Bezier, pairs: u32, first: f32, angle: f32) -> impl Iterator<Item = (Vec2, Vec2, f32, f32)> {
     (0..2 * pairs).map(move |shoot| {
         let t = first + (1.0 - first) * shoot as f32 / (2 * pairs) as f32;
         let side = if shoot % 2 == 0 { 1.0 } else { -1.0 };

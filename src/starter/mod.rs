@@ -5,7 +5,9 @@ mod canvas;
 mod foliage;
 mod grounds;
 mod presets;
+mod props;
 mod shapes;
+mod stalks;
 mod trees;
 
 use std::sync::{Arc, OnceLock};
@@ -16,9 +18,9 @@ pub use presets::Preset;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::edit::{Edit, GroundEdit};
+use crate::edit::{Edit, GroundEdit, SceneEdit};
 use crate::world::{
-    BillboardStyle, GroundSettings, Interval, LayerSettings, Mesh, Picture, PlantArt, Rules, Terrain, limits,
+    BillboardStyle, GroundSettings, Interval, LayerSettings, Mesh, Pad, Picture, PlantArt, Rules, Terrain, limits,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -32,30 +34,44 @@ pub enum StarterPlant {
     Broadleaf,
     Rock,
     Boulder,
+    Reeds,
+    Wheat,
 }
 
 impl StarterPlant {
-    pub const ALL: [Self; 8] =
-        [Self::Grass, Self::Flowers, Self::Fern, Self::Bush, Self::Conifer, Self::Broadleaf, Self::Rock, Self::Boulder];
+    pub const ALL: [Self; 10] = [
+        Self::Grass,
+        Self::Flowers,
+        Self::Fern,
+        Self::Bush,
+        Self::Conifer,
+        Self::Broadleaf,
+        Self::Rock,
+        Self::Boulder,
+        Self::Reeds,
+        Self::Wheat,
+    ];
 
     pub fn label(self) -> &'static str {
-        ["Grass", "Flowers", "Fern", "Bush", "Conifer", "Broadleaf", "Rock", "Boulder"][self as usize]
+        ["Grass", "Flowers", "Fern", "Bush", "Conifer", "Broadleaf", "Rock", "Boulder", "Reeds", "Wheat"][self as usize]
     }
 
     /// Made on first use.
     pub fn art(self) -> PlantArt {
         static MADE: [OnceLock<PlantArt>; StarterPlant::ALL.len()] = [const { OnceLock::new() }; _];
         let billboard = |picture: Picture| PlantArt::Billboard(Arc::new(picture));
-        let mesh = |mesh: Mesh| PlantArt::Mesh(Arc::new(mesh));
+        let mesh = |model: StarterModel| PlantArt::Mesh(model.mesh());
         let make = || match self {
             Self::Grass => billboard(foliage::grass_atlas()),
             Self::Flowers => billboard(foliage::flower_atlas()),
-            Self::Fern => mesh(trees::fern()),
-            Self::Bush => mesh(trees::bush()),
-            Self::Conifer => mesh(trees::conifer()),
-            Self::Broadleaf => mesh(trees::broadleaf()),
-            Self::Rock => mesh(shapes::stone(3, [0.55, 0.3, 0.42].into())),
-            Self::Boulder => mesh(shapes::stone(8, [1.9, 1.45, 1.55].into())),
+            Self::Reeds => billboard(stalks::reed_atlas()),
+            Self::Wheat => billboard(stalks::wheat_atlas()),
+            Self::Fern => mesh(StarterModel::Fern),
+            Self::Bush => mesh(StarterModel::Bush),
+            Self::Conifer => mesh(StarterModel::Conifer),
+            Self::Broadleaf => mesh(StarterModel::Broadleaf),
+            Self::Rock => mesh(StarterModel::Rock),
+            Self::Boulder => mesh(StarterModel::Boulder),
         };
         MADE[self as usize].get_or_init(make).clone()
     }
@@ -72,6 +88,8 @@ impl StarterPlant {
             Self::Broadleaf => ([0.7, 1.35], 4.0, 0.1, 0.3, [255, 232, 160], 12_000.0),
             Self::Rock => ([0.35, 1.6], 22.0, 1.0, 0.03, [195, 190, 180], 300.0),
             Self::Boulder => ([0.45, 1.7], 18.0, 0.8, 0.3, [195, 190, 180], 2000.0),
+            Self::Reeds => ([0.7, 1.2], 6.0, 0.0, 0.04, [255, 238, 195], 400.0),
+            Self::Wheat => ([0.9, 1.1], 5.0, 0.0, 0.02, [240, 232, 210], 400.0),
         };
         settings.collision = matches!(self, Self::Conifer | Self::Broadleaf | Self::Rock | Self::Boulder);
         let variation = &mut settings.variation;
@@ -80,20 +98,14 @@ impl StarterPlant {
         variation.lean = lean;
         variation.sink = sink;
         variation.tint[1] = dry_tint;
-        match self {
-            Self::Grass => LayerSettings {
-                width: 0.85,
-                height: 0.6,
-                atlas_cell_count: 4,
-                style: BillboardStyle::Crossed,
-                render_distance,
-                ..settings
-            },
-            Self::Flowers => {
-                LayerSettings { width: 0.5, height: 0.7, atlas_cell_count: 4, render_distance, ..settings }
-            }
-            _ => LayerSettings { render_distance, ..settings },
-        }
+        let (width, height, style) = match self {
+            Self::Grass => (0.85, 0.6, BillboardStyle::Crossed),
+            Self::Flowers => (0.5, 0.7, settings.style),
+            Self::Reeds => (1.05, 2.1, BillboardStyle::Crossed),
+            Self::Wheat => (0.8, 1.1, BillboardStyle::Crossed),
+            _ => return LayerSettings { render_distance, ..settings },
+        };
+        LayerSettings { width, height, atlas_cell_count: 4, style, render_distance, ..settings }
     }
 
     pub fn add_as(self, name: &str) -> Edit {
@@ -101,6 +113,60 @@ impl StarterPlant {
             art: self.art(),
             settings: Box::new(LayerSettings { name: name.to_owned(), ..self.settings() }),
         }
+    }
+}
+
+/// A mesh for the scene's library: a prop, or one of the plants that are meshes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StarterModel {
+    Cottage,
+    Fence,
+    Lamp,
+    Bridge,
+    Conifer,
+    Broadleaf,
+    Bush,
+    Fern,
+    Rock,
+    Boulder,
+}
+
+impl StarterModel {
+    pub const ALL: [Self; 10] = {
+        use StarterModel::*;
+        [Cottage, Fence, Lamp, Bridge, Conifer, Broadleaf, Bush, Fern, Rock, Boulder]
+    };
+
+    pub fn label(self) -> &'static str {
+        ["Cottage", "Fence", "Lamp", "Bridge", "Conifer", "Broadleaf", "Bush", "Fern", "Rock", "Boulder"][self as usize]
+    }
+
+    /// Made on first use.
+    pub fn mesh(self) -> Arc<Mesh> {
+        static MADE: [OnceLock<Arc<Mesh>>; StarterModel::ALL.len()] = [const { OnceLock::new() }; _];
+        let make = || match self {
+            Self::Cottage => props::cottage(),
+            Self::Fence => props::fence(),
+            Self::Lamp => props::lamp(),
+            Self::Bridge => props::bridge(),
+            Self::Conifer => trees::conifer(),
+            Self::Broadleaf => trees::broadleaf(),
+            Self::Bush => trees::bush(),
+            Self::Fern => trees::fern(),
+            Self::Rock => shapes::stone(3, [0.55, 0.3, 0.42].into()),
+            Self::Boulder => shapes::stone(8, [1.9, 1.45, 1.55].into()),
+        };
+        MADE[self as usize].get_or_init(|| Arc::new(make())).clone()
+    }
+
+    /// A building levels and clears the ground that it stands on.
+    pub fn pad(self) -> Option<Pad> {
+        (self == Self::Cottage).then_some(Pad { margin: 1.5, fade: 5.0 })
+    }
+
+    pub fn add_as(self, name: &str) -> Edit {
+        SceneEdit::AddModel { name: name.to_owned(), mesh: self.mesh(), pad: self.pad(), godot_scene: None }.into()
     }
 }
 

@@ -16,6 +16,7 @@ mod lightmap;
 mod live_ground;
 mod model;
 mod project;
+mod props;
 mod removals;
 mod render;
 mod scene;

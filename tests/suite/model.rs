@@ -227,7 +227,8 @@ fn scene_additions(world: &World, at: Vec2, picture: &Arc<Picture>) -> Vec<Edit>
     let name = format!("Added {at}");
     let pose = Pose { at, ..Pose::default() };
     vec![
-        SceneEdit::AddModel { name: name.clone(), mesh: Arc::new(Mesh::placeholder()), godot_scene: None }.into(),
+        SceneEdit::AddModel { name: name.clone(), mesh: Arc::new(Mesh::placeholder()), pad: None, godot_scene: None }
+            .into(),
         SceneEdit::AddLayer(scene_layer(&name)).into(),
         SceneEdit::AddMarker(Marker { name: name.clone(), kind: "Spawn".into(), pose, ..Marker::default() }).into(),
         SceneEdit::AddRoad(lane(world, &name, at, picture)).into(),

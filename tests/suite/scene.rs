@@ -34,7 +34,7 @@ fn move_road(world: &World, points: &[[f32; 2]]) -> SceneEdit {
 fn with_boxes(world: &World, poses: Vec<Pose>) -> World {
     let world = scene(
         world,
-        SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()), godot_scene: None },
+        SceneEdit::AddModel { name: "Box".into(), mesh: Arc::new(Mesh::placeholder()), pad: None, godot_scene: None },
     );
     scene(&world, SceneEdit::PlaceObjects { model: world.scene.library[0].id, layer: None, poses })
 }

@@ -14,7 +14,7 @@ use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, theme, widgets};
 use crate::edit::Edit;
 use crate::import::{self, FileKind};
-use crate::starter::{StarterBiome, StarterPlant};
+use crate::starter::StarterBiome;
 use crate::world::{ContentHash, Layer, LayerId, LayerSettings, Picture, PlantArt, limits};
 
 pub struct LayerDialog {
@@ -153,7 +153,7 @@ impl Dialog for LayerDialog {
 
 /// Returns whether something was added.
 fn show_starters(ui: &mut Ui, cx: &mut EditorContext) -> bool {
-    if let Some(plant) = starters::plants(ui, cx, &StarterPlant::ALL) {
+    if let Some(plant) = starters::plants(ui, cx) {
         let name = cx.world.unused_layer_name(plant.label());
         starters::add(cx, move || plant.add_as(&name));
         return true;

@@ -8,9 +8,8 @@ use eframe::egui::Ui;
 use super::mesh_form::MeshForm;
 use super::{Dialog, Outcome, beside_preview, confirm, starters};
 use crate::app::EditorContext;
-use crate::edit::SceneEdit;
-use crate::starter::StarterPlant;
-use crate::world::{Mesh, ModelId, PlantArt, unused_name_among};
+use crate::edit::{Edit, SceneEdit};
+use crate::world::{Mesh, ModelId, Pad, World, unused_name_among};
 
 pub struct ModelDialog {
     /// The library mesh that is being replaced.
@@ -27,20 +26,16 @@ impl ModelDialog {
         Self { replacing: None, mesh: MeshForm::new(Some(path)) }
     }
 
-    fn put(&self, cx: &mut EditorContext, wanted: &str, mesh: Arc<Mesh>) {
-        cx.edit(match self.replacing.and_then(|id| cx.world.scene.model(id)) {
-            Some(old) => SceneEdit::SetModel {
-                model: old.id,
-                name: old.name.clone(),
-                mesh,
-                godot_scene: old.godot_scene.clone(),
-            },
-            None => SceneEdit::AddModel {
-                name: unused_name_among(&cx.world.scene.library, wanted),
-                mesh,
-                godot_scene: None,
-            },
-        });
+    /// What makes the edit that adds or replaces a mesh. One that is replaced keeps its name and its pad.
+    fn edit_for(&self, world: &World, wanted: &str, pad: Option<Pad>) -> impl FnOnce(Arc<Mesh>) -> Edit + use<> {
+        let old = self.replacing.and_then(|id| world.scene.model(id)).cloned();
+        let name = unused_name_among(&world.scene.library, wanted);
+        move |mesh| {
+            Edit::Scene(match old {
+                Some(old) => SceneEdit::SetModel { model: old.id, name: old.name, mesh, godot_scene: old.godot_scene },
+                None => SceneEdit::AddModel { name, mesh, pad, godot_scene: None },
+            })
+        }
     }
 }
 
@@ -54,20 +49,15 @@ impl Dialog for ModelDialog {
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut EditorContext) -> Outcome {
-        use StarterPlant::{Boulder, Broadleaf, Bush, Conifer, Fern, Rock};
         let mut mesh = None;
         beside_preview(ui, |ui, preview| mesh = self.mesh.show(ui, preview, cx));
-        let starter = self
-            .mesh
-            .file
-            .path()
-            .is_none()
-            .then(|| starters::plants(ui, cx, &[Conifer, Broadleaf, Bush, Fern, Rock, Boulder]))
-            .flatten();
-        if let Some((name, PlantArt::Mesh(mesh))) = starter.map(|plant| (plant.label(), plant.art())) {
-            self.put(cx, name, mesh);
+        if let Some(starter) = self.mesh.file.path().is_none().then(|| starters::models(ui, cx)).flatten() {
+            let edit_for = self.edit_for(cx.world, starter.label(), starter.pad());
+            starters::add(cx, move || edit_for(starter.mesh()));
             return Outcome::Close;
         }
-        confirm(ui, "OK", mesh.zip(self.mesh.file.stem()), |(mesh, name)| self.put(cx, &name, mesh))
+        confirm(ui, "OK", mesh.zip(self.mesh.file.stem()), |(mesh, name)| {
+            cx.edit(self.edit_for(cx.world, &name, None)(mesh))
+        })
     }
 }

@@ -7,9 +7,8 @@ use crate::app::ui::widgets::{self, Card};
 use crate::app::{EditorContext, previews};
 use crate::bake::shrunk;
 use crate::edit::Edit;
-use crate::starter::{StarterGround, StarterPlant};
-
-const COLUMNS: usize = 8;
+use crate::starter::{StarterGround, StarterModel, StarterPlant};
+use crate::world::PlantArt;
 
 fn heading(ui: &mut Ui) {
     ui.separator();
@@ -21,16 +20,27 @@ pub fn add(cx: &mut EditorContext, edit: impl FnOnce() -> Edit + Send + 'static)
     cx.start_job(JobKind::AddStarter, |_| Ok(JobOutput::edit(edit())));
 }
 
-pub fn plants(ui: &mut Ui, cx: &mut EditorContext, plants: &[StarterPlant]) -> Option<StarterPlant> {
+pub fn plants(ui: &mut Ui, cx: &mut EditorContext) -> Option<StarterPlant> {
     heading(ui);
-    let card = |&plant: &StarterPlant| {
+    let card = |plant: StarterPlant| {
         let picture = cx.thumbnails.named(ui.ctx(), ("plant", plant.label()), move || {
             previews::first_cell(&plant.art(), plant.settings().atlas_cell_count)
         });
         Card { name: plant.label(), picture, is_selected: false }
     };
-    let cards = plants.iter().map(card).collect();
-    widgets::gallery(ui, COLUMNS, cards).map(|index| plants[index])
+    let cards = StarterPlant::ALL.map(card).into();
+    widgets::gallery(ui, StarterPlant::ALL.len(), cards).map(|index| StarterPlant::ALL[index])
+}
+
+pub fn models(ui: &mut Ui, cx: &mut EditorContext) -> Option<StarterModel> {
+    heading(ui);
+    let card = |model: StarterModel| {
+        let draw = move || previews::first_cell(&PlantArt::Mesh(model.mesh()), 1);
+        let picture = cx.thumbnails.named(ui.ctx(), ("model", model.label()), draw);
+        Card { name: model.label(), picture, is_selected: false }
+    };
+    let cards = StarterModel::ALL.map(card).into();
+    widgets::gallery(ui, StarterModel::ALL.len(), cards).map(|index| StarterModel::ALL[index])
 }
 
 pub fn grounds(ui: &mut Ui, cx: &mut EditorContext) -> Option<StarterGround> {

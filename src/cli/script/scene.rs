@@ -10,23 +10,27 @@ use serde::{Deserialize, Serialize};
 use super::groups::MeshFile;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
 use super::{OpContext, ScriptStep};
-use crate::edit::{Edit, SceneEdit};
-use crate::starter::{StarterPlant, StarterRoad};
+use crate::edit::SceneEdit;
+use crate::starter::{StarterModel, StarterRoad};
 use crate::world::{
-    ItemId, Marker, Mesh, ObjectId, Pad, PlantArt, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId,
-    SceneLayerSettings, Sky, Skybox, Viewpoint, Water, by_name,
+    Marker, Mesh, ObjectId, Pad, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId, SceneLayerSettings, Sky, Skybox,
+    Viewpoint, Water, by_name,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
 
 ops! { |entry|
-    "add_model" { name: String, godot_scene: Option<String>, pad: Nullable<Pad>, keys: ModelKeys } =>
-        with_pad(entry, SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)?, godot_scene }, pad)?,
+    "add_model" { name: String, godot_scene: Option<String>, pad: Nullable<Pad>, keys: ModelKeys } => {
+        let pad = pad.0.unwrap_or(keys.starter.and_then(StarterModel::pad));
+        SceneEdit::AddModel { name, mesh: keys.mesh(entry, None)?, pad, godot_scene }
+    },
     "set_model" { model: String, name: Option<String>, godot_scene: Nullable<String>, pad: Nullable<Pad>, keys: ModelKeys } => {
         let old = by_name(&entry.world.scene.library, &model)?;
         let mesh = keys.mesh(entry, Some(&old.mesh))?;
         let godot_scene = godot_scene.0.unwrap_or_else(|| old.godot_scene.clone());
-        with_pad(entry, SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh, godot_scene }, pad)?
+        let set_model = SceneEdit::SetModel { model: old.id, name: name.unwrap_or(model), mesh, godot_scene };
+        let set_pad = SceneEdit::SetPad { model: old.id, pad: pad.0.unwrap_or(old.pad) };
+        ScriptStep::Edits(vec![set_model.into(), set_pad.into()])
     },
     "delete_model" { model: String } =>
         SceneEdit::DeleteModel { model: by_name(&entry.world.scene.library, &model)?.id },
@@ -76,33 +80,20 @@ ops! { |entry|
         SceneEdit::DeleteViewpoint { viewpoint: by_name(&entry.world.environment.viewpoints, &viewpoint)?.id },
 }
 
-/// An edit that adds or sets a model, and then its pad.
-fn with_pad(entry: &OpContext, edit: SceneEdit, pad: Nullable<Pad>) -> anyhow::Result<ScriptStep> {
-    let Some(pad) = pad.0 else { return Ok(edit.into()) };
-    let model = match edit {
-        SceneEdit::SetModel { model, .. } => model,
-        _ => match Edit::from(edit.clone()).apply_with_report(entry.world, entry.progress)?.1.created[..] {
-            [ItemId::Model(model)] => model,
-            _ => bail!("no model was added"),
-        },
-    };
-    Ok(ScriptStep::Edits(vec![edit.into(), SceneEdit::SetPad { model, pad }.into()]))
-}
-
 fn scene_layer(entry: &OpContext, name: &str) -> anyhow::Result<SceneLayerId> {
     Ok(by_name(&entry.world.scene.layers, name)?.id)
 }
 
 group! {
-    ModelKeys { file: MeshFile, starter: Option<StarterPlant> }
+    ModelKeys { file: MeshFile, starter: Option<StarterModel> }
 }
 
 impl ModelKeys {
     fn mesh(self, entry: &OpContext, old: Option<&Arc<Mesh>>) -> anyhow::Result<Arc<Mesh>> {
-        match (self.file.read(entry)?, self.starter.map(StarterPlant::art), old) {
-            (Some(mesh), None, _) | (None, Some(PlantArt::Mesh(mesh)), _) => Ok(mesh),
+        match (self.file.read(entry)?, self.starter.map(StarterModel::mesh), old) {
+            (Some(mesh), None, _) | (None, Some(mesh), _) => Ok(mesh),
             (None, None, Some(old)) => Ok(Arc::clone(old)),
-            _ => bail!("give either a mesh, or a starter that is one"),
+            _ => bail!("give either a mesh or a starter"),
         }
     }
 }

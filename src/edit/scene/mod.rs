@@ -22,6 +22,7 @@ pub enum SceneEdit {
     AddModel {
         name: String,
         mesh: Arc<Mesh>,
+        pad: Option<Pad>,
         godot_scene: Option<String>,
     },
     SetModel {
@@ -118,14 +119,14 @@ impl SceneEdit {
         progress: &Progress,
     ) -> Result<(), EditError> {
         match self {
-            Self::AddModel { name, mesh, godot_scene } => {
+            Self::AddModel { name, mesh, pad, godot_scene } => {
                 let id = ModelId(world.fresh_id());
                 let model = Model {
                     id,
                     name: name.clone(),
                     mesh: Arc::clone(mesh),
                     missing_file: None,
-                    pad: None,
+                    pad: *pad,
                     godot_scene: godot_scene.clone(),
                 };
                 Arc::make_mut(&mut world.scene.library).push(model);

@@ -170,3 +170,13 @@ fn a_model_is_given_a_godot_scene_and_a_layer_solid_trunks() {
     user.command(Command::Undo);
     assert_eq!(scene(&user).as_deref(), Some("res://hut.tscn"));
 }
+
+#[test]
+fn a_starter_cottage_comes_with_its_pad_in_one_step() {
+    let mut user = User::alone_with(&World::new(flat(33)));
+    user.command(Command::NewModel);
+    user.click("Cottage");
+    assert!(user.world().scene.library[0].pad.is_some());
+    user.command(Command::Undo);
+    assert!(user.world().scene.library.is_empty());
+}
