@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::terminal::{self, warn, warn_of, with_progress_read_only};
 use crate::edit::Selection;
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Basin, GroundMix, Group, Lake, Layer, Object, PlantArt, Scene, SceneItem, World, by_id};
+use crate::world::{Basin, GroundMix, Group, Lake, Layer, Marker, Object, PlantArt, Scene, SceneItem, World, by_id};
 
 const OBJECT_LIST: &str = "object_list";
 
@@ -211,6 +211,7 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "ground": world.ground.iter().map(|layer| layer.name()).collect::<Vec<_>>(),
         "models": world.scene.library.iter().map(|model| &model.name).collect::<Vec<_>>(),
         "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
+        "volumes": world.scene.markers.iter().filter_map(describe_volume).collect::<Vec<_>>(),
         "areas": world.areas.iter().map(|area| area.name()).collect::<Vec<_>>(),
         "groups": world.scene.groups.iter().map(|group| describe_group(&world, group)).collect::<Vec<_>>(),
         "lakes": world.lakes.iter().zip(world.waters.basins()).map(lake).collect::<Vec<_>>(),
@@ -223,6 +224,10 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "biomes": world.biomes.iter().map(|biome| &biome.name).collect::<Vec<_>>(),
         "layers": world.layers.iter().map(layer).collect::<Vec<_>>(),
     })
+}
+
+fn describe_volume(marker: &Marker) -> Option<Value> {
+    Some(json!({"name": marker.name, "shape": marker.shape, "size": marker.volume_size()?}))
 }
 
 fn describe_group(world: &World, group: &Group) -> Value {

@@ -19,7 +19,7 @@ use super::{ExportOptions, ExportProblem, ground, surface};
 use crate::bake;
 use crate::progress::Progress;
 use crate::world::limits::require;
-use crate::world::{GridRect, Material, Road, Submesh, Vertex, World, linear_from_srgb};
+use crate::world::{GridRect, MarkerShape, Material, Road, Submesh, Vertex, World, linear_from_srgb};
 
 const ROAD_STRIPS_ACROSS: u32 = 4;
 /// Keeps a road's strip clear of the ground that it lies on.
@@ -45,6 +45,9 @@ struct GltfOutput {
 #[derive(Serialize)]
 struct MarkerExtras<'a> {
     r#type: &'a str,
+    shape: MarkerShape,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size_m: Option<Vec3>,
     properties: &'a BTreeMap<String, String>,
 }
 
@@ -187,7 +190,12 @@ impl GltfOutput {
 
     fn add_markers(&mut self, world: &World) -> io::Result<()> {
         for marker in world.scene.markers.iter() {
-            let extras = MarkerExtras { r#type: &marker.kind, properties: &marker.properties };
+            let extras = MarkerExtras {
+                r#type: &marker.kind,
+                shape: marker.shape,
+                size_m: marker.volume_size(),
+                properties: &marker.properties,
+            };
             let node = node_at(InstanceTransform::of(marker.pose, &world.terrain));
             self.glb.add_node(Node { name: Some(marker.name.clone()), extras: Some(to_raw_value(&extras)?), ..node });
         }

@@ -108,6 +108,10 @@ func _describe_nodes() -> Dictionary:
 			described[property] = node.get(property)
 		if node.is_in_group(&"sward_markers"):
 			described["size"] = _numbers(node.get(&"size"))
+		if node is Area3D and node.has_node(^"Shape"):
+			var shape: Shape3D = node.get_node(^"Shape").shape
+			described["shape"] = shape.get_class()
+			described["shape_size"] = _numbers(shape.get_debug_mesh().get_aabb().size)
 		nodes[str(_scene.get_path_to(node))] = described
 	return nodes
 

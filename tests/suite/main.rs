@@ -26,6 +26,7 @@ mod terrain;
 mod terrain3d;
 mod ui;
 mod vegetation;
+mod volumes;
 #[cfg(target_os = "linux")]
 mod water;
 mod window;

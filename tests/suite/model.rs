@@ -205,7 +205,7 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         SceneEdit::PlaceObjects { model, layer: None, poses: vec![pose] },
         SceneEdit::SetObject { id: object, pose },
         SceneEdit::MoveToLayer { ids: vec![object], layer: last_layer },
-        SceneEdit::SetMarker(Marker { pose, ..marker }),
+        SceneEdit::SetMarker(Marker { pose, shape: MarkerShape::Box, ..marker }),
         SceneEdit::AddGroup(Group { name: name.clone(), members: members.clone(), ..Group::default() }),
         SceneEdit::SetGroup(Group { id: group, name: name.clone(), members: members.clone() }),
         SceneEdit::Ungroup(members),

@@ -13,7 +13,7 @@ use crate::app::ui::icons::Icon;
 use crate::app::ui::widgets::{self, IconChoice};
 use crate::app::{Command, EditorContext};
 use crate::edit::SceneEdit;
-use crate::world::{Cutout, Model, Pad, PlantArt, limits};
+use crate::world::{Cutout, MarkerShape, Model, Pad, PlantArt, limits};
 
 impl IconChoice for SceneTool {
     const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road, Self::Area];
@@ -22,7 +22,7 @@ impl IconChoice for SceneTool {
         match self {
             Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, group or delete objects, markers and areas"),
             Self::Place => (Icon::House, "Place", "Place meshes from the library"),
-            Self::Marker => (Icon::Flag, "Marker", "Place spawn points, triggers and other points for the game"),
+            Self::Marker => (Icon::Flag, "Marker", "Place spawn points, trigger volumes and other places for the game"),
             Self::Road => (Icon::Road, "Road", "Draw and reshape roads"),
             Self::Area => (Icon::Area, "Area", "Outline ground to flatten, raise, stamp, paint or clear"),
         }
@@ -35,7 +35,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         match cx.tools.scene.tool {
             SceneTool::Select => selection::options(ui, cx),
             SceneTool::Place => library(ui, cx),
-            SceneTool::Marker => drop(fields::text(ui, "Type", &mut cx.tools.scene.marker_type, "Spawn, Trigger…")),
+            SceneTool::Marker => {
+                fields::text(ui, "Type", &mut cx.tools.scene.marker_type, "Spawn, Trigger…");
+                let shapes = MarkerShape::ALL.map(|shape| (shape, shape.label()));
+                fields::choice(ui, "Shape", &mut cx.tools.scene.marker_shape, &shapes);
+            }
             SceneTool::Road => road::show(ui, cx),
             SceneTool::Area => area::show(ui, cx),
         }

@@ -4,14 +4,14 @@ use eframe::egui::Ui;
 
 use super::buttons::{self, button};
 use super::lists;
-use crate::app::tools::{DEFAULT_SNAP, SceneTool, Tab, selected_group, transform_selection};
+use crate::app::tools::{DEFAULT_SNAP, SceneTool, Tab, reshape_marker, selected_group, transform_selection};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 use crate::edit::{SceneEdit, Transform};
 use crate::world::limits::{self, Limit};
-use crate::world::{Area, Group, Marker, Pose, SceneItem, Terrain, unused_name};
+use crate::world::{Area, Group, Marker, MarkerShape, Pose, SceneItem, Terrain, unused_name};
 
 pub fn options(ui: &mut Ui, cx: &mut EditorContext) {
     fields::choice(ui, "Outline", &mut cx.tools.lasso, &[(false, "Box"), (true, "Lasso")]);
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 ui.label(format!("{} #{}", world.scene.model(object.model).map_or("", |model| &model.name), id.0))
             });
             let mut pose = object.pose;
-            widgets::keyed(ui, id, |ui| pose_fields(ui, &mut pose, &world.terrain));
+            widgets::keyed(ui, id, |ui| pose_fields(ui, &mut pose, MarkerShape::Point, &world.terrain));
             if pose != object.pose {
                 cx.adjust(SceneEdit::SetObject { id, pose });
                 cx.tools.selection.set_items([(SceneItem::Object(id), pose.at)]);
@@ -106,7 +106,8 @@ fn relative(ui: &mut Ui, cx: &mut EditorContext) {
     ui.data_mut(|data| data.insert_temp(id, typed));
 }
 
-fn pose_fields(ui: &mut Ui, pose: &mut Pose, terrain: &Terrain) {
+/// The `shape` says what the scale means.
+fn pose_fields(ui: &mut Ui, pose: &mut Pose, shape: MarkerShape, terrain: &Terrain) {
     fields::numbers(ui, "Position", ["X", "Z"], pose.at.as_mut(), limits::COORDINATE);
     fields::number(ui, if pose.grounded { "Above Ground" } else { "Height" }, &mut pose.y, limits::COORDINATE);
     let mut grounded = pose.grounded;
@@ -115,14 +116,30 @@ fn pose_fields(ui: &mut Ui, pose: &mut Pose, terrain: &Terrain) {
         *pose = pose.with_grounded(grounded, terrain);
     }
     fields::numbers(ui, "Rotation", ["X", "Y", "Z"], pose.rotation.as_mut(), limits::ANGLE);
-    fields::numbers(ui, "Scale", ["X", "Y", "Z"], pose.scale.as_mut(), limits::OBJECT_SCALE);
+    let metres = limits::OBJECT_SCALE.in_unit(" m");
+    match shape {
+        MarkerShape::Point => {
+            _ = fields::numbers(ui, "Scale", ["X", "Y", "Z"], pose.scale.as_mut(), limits::OBJECT_SCALE)
+        }
+        MarkerShape::Box => _ = fields::numbers(ui, "Size", ["X", "Y", "Z"], pose.scale.as_mut(), metres),
+        MarkerShape::Sphere => {
+            let mut diameter_m = pose.scale.abs().max_element();
+            fields::number(ui, "Diameter", &mut diameter_m, metres);
+            if diameter_m != pose.scale.abs().max_element() {
+                pose.scale = glam::Vec3::splat(diameter_m);
+            }
+        }
+    }
 }
 
 fn marker_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Marker) {
     let mut marker = Marker { properties: Default::default(), ..before.clone() };
     fields::name(ui, "Marker Name", &mut marker.name);
     fields::name(ui, "Marker Type", &mut marker.kind);
-    pose_fields(ui, &mut marker.pose, &cx.world.terrain);
+    let mut shape = marker.shape;
+    fields::choice(ui, "Marker Shape", &mut shape, &MarkerShape::ALL.map(|shape| (shape, shape.label())));
+    reshape_marker(&mut marker, shape);
+    pose_fields(ui, &mut marker.pose, shape, &cx.world.terrain);
     if button("Add Property", "A key and a value for the game to read").clicked(ui) {
         marker.properties.insert(unused_name("key", |key| before.properties.contains_key(key)), String::new());
     }

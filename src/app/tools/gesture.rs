@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::areas::AreaDrag;
 use super::gizmo::{Gizmo, GizmoDrag};
 use super::roads::RoadPointDrag;
+use super::volumes::VolumeDrag;
 use super::{PointerEvent, PointerPhase, Tool, picking};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
@@ -26,6 +27,7 @@ pub enum Gesture {
         lasso: bool,
     },
     DraggingGizmo(GizmoDrag),
+    SizingVolume(VolumeDrag),
     /// Aiming a ramp or a stamp.
     Aiming {
         action: BrushAction,
@@ -91,6 +93,15 @@ impl Gesture {
                 Self::Idle
             }
 
+            (Self::SizingVolume(mut drag), PointerPhase::Press | PointerPhase::Move) => {
+                drag.update(event, projection, cx);
+                Self::SizingVolume(drag)
+            }
+            (Self::SizingVolume(drag), PointerPhase::Release) => {
+                drag.release(cx);
+                Self::Idle
+            }
+
             (Self::Aiming { action, brush, ends: [from, to] }, PointerPhase::Press | PointerPhase::Move) => {
                 let aimed = cx
                     .document
@@ -137,7 +148,7 @@ impl Gesture {
             Self::Aiming { .. } | Self::DraggingRoadPoint(_) | Self::DraggingArea(_) => {
                 Some("Release to keep it  ·  Escape aborts")
             }
-            Self::DraggingGizmo(_) => Some("Ctrl snaps  ·  Escape aborts"),
+            Self::DraggingGizmo(_) | Self::SizingVolume(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
 
@@ -173,6 +184,9 @@ impl Gesture {
             Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
             Some(Tool::Area) => AreaDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingArea),
             Some(Tool::Select { lasso }) => {
+                if let Some(drag) = VolumeDrag::begin(event, projection, cx) {
+                    return Self::SizingVolume(drag);
+                }
                 match Gizmo::of(cx, projection).and_then(|gizmo| gizmo.begin_drag(event.position, projection)) {
                     Some(drag) => Self::DraggingGizmo(drag),
                     None => Self::Marquee { points: vec![event.position], lasso },

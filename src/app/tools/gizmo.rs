@@ -6,7 +6,7 @@ use eframe::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::PointerEvent;
-use super::lines::outlined;
+use super::lines::{distance_to_line, outlined};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
@@ -115,14 +115,7 @@ impl Gizmo {
     }
 
     fn handle_at(self, pointer: Pos2, projection: &Projection) -> Option<GizmoHandle> {
-        let is_near = |a: Pos2, b: Pos2| {
-            pointer.distance(a.lerp(b, ((pointer - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0)))
-                < REACH
-        };
-        HANDLES.into_iter().find(|&handle| {
-            let line = self.line(handle, projection);
-            line.iter().zip(line.iter().skip(1).chain(line.last())).any(|(&a, &b)| is_near(a, b))
-        })
+        HANDLES.into_iter().find(|&handle| distance_to_line(pointer, &self.line(handle, projection)) < REACH)
     }
 }
 

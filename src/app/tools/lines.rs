@@ -38,6 +38,14 @@ pub fn path_of(spline: Spline) -> impl Iterator<Item = Vec2> {
     spline.line((length_m / SPLINE_PIECES).max(SHORTEST_PIECE_M)).into_iter().map(|(_, xz)| xz)
 }
 
+/// On screen, to a line through any number of points.
+pub fn distance_to_line(pointer: Pos2, line: &[Pos2]) -> f32 {
+    let to_piece = |(&a, &b): (&Pos2, &Pos2)| {
+        pointer.distance(a.lerp(b, ((pointer - a).dot(b - a) / (b - a).length_sq().max(1e-6)).clamp(0.0, 1.0)))
+    };
+    line.iter().zip(line.iter().skip(1).chain(line.last())).map(to_piece).fold(f32::INFINITY, f32::min)
+}
+
 /// A line that shows on any background.
 pub fn outlined(painter: &Painter, points: Vec<Pos2>, colour: Color32, width: f32) {
     painter.add(Shape::line(points.clone(), Stroke::new(width + 2.0, Color32::from_black_alpha(colour.a() / 3))));

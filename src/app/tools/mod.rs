@@ -6,6 +6,7 @@ mod gizmo;
 mod groups;
 mod input;
 mod lines;
+mod markers;
 mod overlay;
 mod picking;
 mod placeable;
@@ -14,6 +15,7 @@ mod roads;
 mod scene;
 mod selection;
 mod terrain;
+mod volumes;
 
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
@@ -27,6 +29,7 @@ pub use plants::{PlantOverlay, PlantTool, PlantToolSettings, brush_density};
 pub use scene::{SceneTool, SceneToolSettings};
 pub use selection::{SelectionSet, of_area};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
+pub use volumes::reshape_marker;
 
 use self::placeable::Placeable;
 use crate::edit::{Brush, BrushAction, EditReport};

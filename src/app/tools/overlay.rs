@@ -2,12 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use eframe::egui::{Color32, FontId, Painter, Stroke, vec2};
+use eframe::egui::{Color32, Painter, Stroke};
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
 use super::lines::{draped, outlined, path_of, spline};
+use super::markers::paint_markers;
+use super::volumes::paint_knobs;
 use super::{SceneTool, Tool};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
@@ -27,6 +29,9 @@ pub fn paint_overlay(
     hovered: Option<Vec3>,
 ) {
     let terrain = &cx.world.terrain;
+    if cx.tools.tab == super::Tab::Scene {
+        paint_markers(painter, projection, cx);
+    }
     match (cx.tools.tool(cx.world, painter.ctx().input(|input| input.modifiers)), hovered) {
         (Some(Tool::Brush(action, brush)), Some(centre)) => {
             let removes = is_erasing(&action);
@@ -68,31 +73,8 @@ pub fn paint_overlay(
     if let Gesture::Aiming { ends: [from, to], .. } = *gesture {
         draped(painter, projection, terrain, (0..=32).map(|step| from.lerp(to, step as f32 / 32.0)), HIGHLIGHT, 1.6);
     }
-    if cx.tools.tab == super::Tab::Scene {
-        paint_markers(painter, projection, cx);
-        if cx.tools.scene.tool != SceneTool::Select {
-            paint_selected(painter, projection, cx, Transform::default());
-        }
-    }
-}
-
-fn paint_markers(painter: &Painter, projection: &Projection, cx: &EditorContext) {
-    let placed = cx
-        .world
-        .scene
-        .markers
-        .iter()
-        .filter_map(|marker| Some((marker, projection.position_of(marker.pose.position(&cx.world.terrain))?)));
-    for (marker, foot) in placed.filter(|(_, foot)| projection.rect.contains(*foot)).take(MOST_MARKERS / 4) {
-        let top = foot - vec2(0.0, 26.0);
-        outlined(painter, vec![foot, top], Color32::WHITE, 1.5);
-        let name = painter.layout_no_wrap(marker.name.clone(), FontId::proportional(12.0), Color32::WHITE);
-        painter.rect_filled(
-            name.rect.translate(top.to_vec2() + vec2(4.0, -4.0)).expand2(vec2(4.0, 2.0)),
-            2.0,
-            Color32::from_rgb(196, 72, 48),
-        );
-        painter.galley(top + vec2(4.0, -4.0), name, Color32::WHITE);
+    if cx.tools.tab == super::Tab::Scene && cx.tools.scene.tool != SceneTool::Select {
+        paint_selected(painter, projection, cx, Transform::default());
     }
 }
 
@@ -149,6 +131,9 @@ fn paint_areas(painter: &Painter, projection: &Projection, cx: &EditorContext) {
 }
 
 fn paint_select_tool(painter: &Painter, projection: &Projection, cx: &EditorContext, gesture: &Gesture) {
+    if matches!(gesture, Gesture::SizingVolume(_)) {
+        return paint_knobs(painter, projection, cx);
+    }
     let transform = if let Gesture::DraggingGizmo(drag) = gesture { drag.transform } else { Transform::default() };
     if cx.tools.tab == super::Tab::Scene {
         paint_areas(painter, projection, cx);
@@ -158,5 +143,6 @@ fn paint_select_tool(painter: &Painter, projection: &Projection, cx: &EditorCont
         outlined(painter, outline(points, *lasso).into_iter().chain([points[0]]).collect(), HIGHLIGHT, 1.3);
     } else if let Some(pivot) = cx.tools.selection.pivot() {
         Gizmo::at(transformed(cx, transform, pivot), cx).paint(painter, projection);
+        paint_knobs(painter, projection, cx);
     }
 }

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
 use super::groups::{picks_alone, with_groups};
+use super::markers::marker_under;
 use super::selection::{of_area, of_marker, of_object};
 use super::{PlantTool, Tab};
 use crate::app::EditorContext;
@@ -17,9 +18,6 @@ use crate::world::{Aabb, Area, CELL_M, Layer, LayerId, Plant, PlantPosition, Pos
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MAX_SELECTED_PLANTS: usize = 2_000_000;
-
-/// In points.
-const MARKER_REACH: f32 = 14.0;
 
 /// Selects what `outline` encloses, or with a single point, the nearest item under it.
 pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &[Pos2], modifiers: Modifiers) {
@@ -43,10 +41,7 @@ pub(super) fn select(cx: &mut EditorContext, projection: &Projection, outline: &
         with_groups(cx.world, enclosed.collect())
     } else {
         let ray = projection.ray(outline[0]);
-        let marker = scene
-            .markers
-            .iter()
-            .find(|marker| on_screen(marker.pose).is_some_and(|point| point.distance(outline[0]) < MARKER_REACH));
+        let marker = marker_under(&scene.markers, outline[0], projection, terrain);
         let clicked =
             marker.map(of_marker).or_else(|| scene.pick(terrain, ray).map(|hit| of_object(hit.0))).or_else(|| {
                 let xz = terrain.pick(ray)?.xz();

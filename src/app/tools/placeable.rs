@@ -2,13 +2,14 @@
 
 use glam::{Vec2, Vec3};
 
+use super::reshape_marker;
 use crate::edit::{AtlasCellChoice, Edit, SceneEdit};
-use crate::world::{LayerId, Marker, ModelId, Pose, SceneLayerId};
+use crate::world::{LayerId, Marker, MarkerShape, ModelId, Pose, SceneLayerId};
 
 pub enum Placeable {
     Plant { layer: LayerId, atlas_cell: AtlasCellChoice },
     Object { model: ModelId, layer: Option<SceneLayerId>, rotation: Vec3 },
-    Marker { name: String, kind: String },
+    Marker { name: String, kind: String, shape: MarkerShape },
 }
 
 impl Placeable {
@@ -19,8 +20,10 @@ impl Placeable {
             Self::Object { model, layer, rotation } => {
                 SceneEdit::PlaceObjects { model, layer, poses: vec![Pose { rotation, ..pose }] }.into()
             }
-            Self::Marker { name, kind } => {
-                SceneEdit::AddMarker(Marker { name, kind, pose, ..Marker::default() }).into()
+            Self::Marker { name, kind, shape } => {
+                let mut marker = Marker { name, kind, pose, ..Marker::default() };
+                reshape_marker(&mut marker, shape);
+                SceneEdit::AddMarker(marker).into()
             }
         }
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Placeable, Tool};
 use crate::world::random::mix;
-use crate::world::{Area, AreaId, Model, ModelId, Road, RoadId, SceneLayerId, World, unused_name_among};
+use crate::world::{Area, AreaId, MarkerShape, Model, ModelId, Road, RoadId, SceneLayerId, World, unused_name_among};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SceneTool {
@@ -22,6 +22,7 @@ pub struct SceneToolSettings {
     pub layer: Option<SceneLayerId>,
     pub random_turn: bool,
     pub marker_type: String,
+    pub marker_shape: MarkerShape,
     /// With none, the next click starts a road.
     pub road: Option<RoadId>,
     /// With none, the next click starts an area, or selects the one under it.
@@ -38,6 +39,7 @@ impl SceneToolSettings {
             layer: None,
             random_turn: false,
             marker_type: "Spawn".into(),
+            marker_shape: MarkerShape::Point,
             area: None,
             road,
         }
@@ -68,7 +70,7 @@ impl SceneToolSettings {
             SceneTool::Marker => {
                 let kind = self.marker_type.trim().to_owned();
                 let name = unused_name_among(&world.scene.markers, &kind);
-                Tool::Place(Placeable::Marker { name, kind })
+                Tool::Place(Placeable::Marker { name, kind, shape: self.marker_shape })
             }
         })
     }

@@ -130,10 +130,19 @@ impl Engine {
         (self.convert)(land.settle(placement), land.world.terrain.extent_m())
     }
 
-    fn marker(&self, land: &EngineTerrain, Marker { name, kind, pose, properties, .. }: &Marker) -> Value {
-        let InstanceTransform { position, rotation, .. } =
-            self.place(land, InstanceTransform::of(*pose, &land.world.terrain));
-        json!({"name": name, "type": kind, "position": position, "rotation": rotation, "properties": properties})
+    fn marker(&self, land: &EngineTerrain, marker: &Marker) -> Value {
+        let size = marker.volume_size();
+        let pose = Pose { scale: size.unwrap_or(Vec3::ONE), ..marker.pose };
+        let placed = self.place(land, InstanceTransform::of(pose, &land.world.terrain));
+        json!({
+            "name": marker.name,
+            "type": marker.kind,
+            "shape": marker.shape,
+            "size_m": size.map(|_| placed.scale),
+            "position": placed.position,
+            "rotation": placed.rotation,
+            "properties": marker.properties,
+        })
     }
 
     fn road(&self, land: &EngineTerrain, course: &RoadCentreline) -> Value {

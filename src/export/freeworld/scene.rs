@@ -76,7 +76,10 @@ pub fn placed(world: &World, lift_m: f32) -> [XmlElement; 3] {
             .iter()
             .map(|(key, value)| XmlElement::new("Property").with("Name", key).with("Value", value));
         posed(
-            XmlElement::new("Entity").with("Name", &marker.name).with("Type", &marker.kind),
+            XmlElement::new("Entity")
+                .with("Name", &marker.name)
+                .with("Type", &marker.kind)
+                .maybe("Shape", marker.volume_size().map(|_| marker.shape.label())),
             marker.pose,
             &world.terrain,
             lift_m,

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Mat3, Vec3, Vec3Swizzles};
 
-use super::format::{SceneNode, SiblingNames, Variant};
+use super::format::{Resource, SceneNode, SiblingNames, Variant};
 use super::groups::GroupNodes;
-use crate::world::{ItemId, Marker, SceneItem, Viewpoint, World};
+use crate::world::{ItemId, Marker, MarkerShape, SceneItem, Viewpoint, World};
 
 const START_MARKER_TYPE: &str = "spawn";
 
@@ -13,20 +13,30 @@ pub fn markers(world: &World, groups: &mut GroupNodes) -> SceneNode {
     let node = |marker: &Marker, names: &mut SiblingNames| {
         let pose = &marker.pose;
         let properties = marker.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-        SceneNode::new("Marker3D", names.unique(&marker.name, marker.id.0))
+        let volume = collision_shape(marker);
+        SceneNode::new(if volume.is_some() { "Area3D" } else { "Marker3D" }, names.unique(&marker.name, marker.id.0))
             .for_item(ItemId::Marker(marker.id))
             .in_group("sward_markers")
             .with("transform", Affine3A::from_rotation_translation(pose.quaternion(), pose.position(&world.terrain)))
             .with("script", Variant::script("marker"))
             .with("marker_name", marker.name.as_str())
             .with("type", marker.kind.as_str())
-            .with("size", pose.scale)
+            .with("size", marker.volume_size().unwrap_or(pose.scale))
             .with("properties", Variant::dictionary(properties))
+            .with_children(volume.map(|shape| SceneNode::new("CollisionShape3D", "Shape").with("shape", shape)))
     };
     let mut names = SiblingNames::default();
     let markers = world.scene.markers.iter();
     let loose = markers.filter(|marker| !groups.adopt(SceneItem::Marker(marker.id), |names| node(marker, names)));
     SceneNode::new("Node3D", "Markers").with_children(loose.map(|marker| node(marker, &mut names)))
+}
+
+fn collision_shape(marker: &Marker) -> Option<Resource> {
+    let size = marker.volume_size()?;
+    Some(match marker.shape {
+        MarkerShape::Sphere => Resource::new("SphereShape3D").with("radius", size.x / 2.0),
+        _ => Resource::new("BoxShape3D").with("size", size),
+    })
 }
 
 pub fn viewpoints(world: &World) -> SceneNode {

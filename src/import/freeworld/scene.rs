@@ -12,8 +12,8 @@ use super::{Element, FreeworldReader};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::limits::{self, MAX_LAYERS};
 use crate::world::{
-    Marker, MarkerId, Mesh, Model, ModelId, Object, ObjectId, SceneLayer, SceneLayerId, SceneLayerSettings, Sky,
-    Terrain, Viewpoint, Water, World,
+    Marker, MarkerId, MarkerShape, Mesh, Model, ModelId, Object, ObjectId, SceneLayer, SceneLayerId,
+    SceneLayerSettings, Sky, Terrain, Viewpoint, Water, World,
 };
 
 impl FreeworldReader<'_> {
@@ -92,6 +92,7 @@ impl FreeworldReader<'_> {
             id: MarkerId::default(),
             name: name.to_owned(),
             kind: element.name("Type", "Entity", |_| false),
+            shape: MarkerShape::ALL.into_iter().find(|shape| element.says("Shape", shape.label())).unwrap_or_default(),
             pose: usable_pose(ObjectTransform::of(element), terrain, self.lift_m)?,
             properties: element.descendants(&["Property"]).into_iter().map(property).collect(),
         };

@@ -157,7 +157,14 @@ record!(RoadSettings {
 
 record!(SceneLayer { id: u64, settings: SceneLayerSettings });
 record!(SceneLayerSettings { name: String, visible: bool, locked: bool, draw_distance: Option<f32> });
-record!(Marker { id: u64, name: String, kind: String, pose: Pose, properties: BTreeMap<String, String> });
+record!(Marker {
+    id: u64,
+    name: String,
+    kind: String,
+    shape: MarkerShapeRecord,
+    pose: Pose,
+    properties: BTreeMap<String, String>,
+});
 record!(Group { id: u64, name: String, members: Vec<SceneItemRecord> });
 record!(Pose { at: [f32; 2], y: f32, grounded: bool, rotation: [f32; 3], scale: [f32; 3] });
 
@@ -196,6 +203,7 @@ macro_rules! enum_record {
 enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
 enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
 enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
+enum_record!(MarkerShapeRecord for MarkerShape { Point, Box, Sphere });
 enum_record!(SceneItemRecord for SceneItem { Object(id: u64), Marker(id: u64), Area(id: u64) });
 enum_record!(RiverMeasureRecord for RiverMeasure { Even(metres: f32), AtEachPoint(metres: Vec<f32>) });
 enum_record!(StampShapeRecord for StampShape { Mountain, Crater, Mesa, Picture });

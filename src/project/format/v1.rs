@@ -160,6 +160,7 @@ fn rename_fields(manifest: &mut Value) {
     for marker in select(manifest, "markers/*").into_iter().filter_map(Value::as_object_mut) {
         let kind = marker.remove("type").unwrap_or_default();
         marker.insert("kind".into(), kind);
+        marker.insert("shape".into(), "point".into());
     }
     for layer in select(manifest, "layers/*/settings").into_iter().filter_map(Value::as_object_mut) {
         layer.insert("collision".into(), false.into());

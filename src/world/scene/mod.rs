@@ -1,10 +1,10 @@
-//! The library of meshes, scene layers and markers, and the scene that holds them with the objects.
+//! The library of meshes and the scene layers, and the scene that holds them with the objects and markers.
 
 mod groups;
+mod marker;
 mod objects;
 mod pose;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::groups::{Group, SceneItem};
+pub use self::marker::{Marker, MarkerShape};
 pub use self::objects::{OBJECT_CELL_M, Object, Objects};
 pub use self::pose::Pose;
 use crate::world::limits::{self, Invalid, require};
@@ -63,33 +64,6 @@ impl SceneLayerSettings {
 pub struct SceneLayer {
     pub id: SceneLayerId,
     pub settings: SceneLayerSettings,
-}
-
-/// A named, typed point for the game: a spawn point, a trigger. The fields are the keys of scripts.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Marker {
-    #[serde(skip)]
-    pub id: MarkerId,
-    pub name: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub pose: Pose,
-    pub properties: BTreeMap<String, String>,
-}
-
-impl Marker {
-    pub fn check(&self) -> Result<(), Invalid> {
-        [&self.name, &self.kind]
-            .into_iter()
-            .chain(self.properties.keys())
-            .try_for_each(|name| limits::check_name(name))?;
-        let is_text = |value: &String| value.len() <= limits::MAX_TEXT_BYTES && !value.contains(limits::is_unprintable);
-        require(self.properties.values().all(is_text), || {
-            format!("a property is one line of at most {} bytes", limits::MAX_TEXT_BYTES)
-        })?;
-        self.pose.check()
-    }
 }
 
 #[derive(Debug, Clone)]

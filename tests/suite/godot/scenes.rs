@@ -244,3 +244,25 @@ fn the_users_nodes_follow_objects_and_markers_into_a_group() {
         assert_eq!(nodes[path]["class"], "Node3D", "{path}");
     }
 }
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn volumes_are_areas_of_their_own_shape_and_size() {
+    let sandbox = Sandbox::new();
+    let game = Game::new(&sandbox);
+    crate::volumes::with_volumes(&sandbox);
+    game.export("level");
+    let nodes = &game.probe("level/world.tscn", json!([]))["nodes"];
+    let volumes = [
+        ("Markers/Gate", "Trigger", "BoxShape3D", Vec3::new(10.0, 4.0, 2.0)),
+        ("Markers/Bees", "Sound", "SphereShape3D", Vec3::splat(8.0)),
+    ];
+    for (path, kind, shape, size) in volumes {
+        let node = &nodes[path];
+        assert_eq!(json!([node["class"], node["type"], node["shape"]]), json!(["Area3D", kind, shape]));
+        assert!(vector(&node["shape_size"]).abs_diff_eq(size, 0.01) && vector(&node["size"]) == size, "{node}");
+    }
+    assert_eq!(vector(&nodes["Markers/Gate/Shape"]["position"]), Vec3::new(20.0, 2.0, 20.0));
+    assert!(vector(&nodes["Markers/Gate/Shape"]["x_axis"]).abs_diff_eq(Vec3::NEG_Z, 1e-5));
+    assert_eq!(nodes["Markers/Start"]["class"], "Marker3D");
+}

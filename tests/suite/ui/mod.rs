@@ -15,6 +15,7 @@ mod panels;
 mod scene;
 mod tools;
 mod typing;
+mod volumes;
 mod work;
 mod workflow;
 
