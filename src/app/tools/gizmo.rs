@@ -38,6 +38,15 @@ const HANDLES: [GizmoHandle; 6] = [
     GizmoHandle::Turn,
 ];
 
+/// Red for X, green for Y and blue for Z.
+pub(super) fn axis_colour(axis: Vec3) -> Color32 {
+    match axis {
+        Vec3::X => Color32::from_rgb(240, 90, 85),
+        Vec3::Y => Color32::from_rgb(130, 225, 100),
+        _ => Color32::from_rgb(90, 150, 255),
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Gizmo {
     pub centre: Vec3,
@@ -53,8 +62,8 @@ impl Gizmo {
 
     pub fn at(centre: Vec3, cx: &EditorContext) -> Self {
         let selection = &cx.tools.selection;
-        let areas = selection.items().take_while(|item| matches!(item, SceneItem::Area(_))).count();
-        Self { centre, can_lift: areas < selection.count() }
+        let has_plants = selection.layers().next().is_some();
+        Self { centre, can_lift: has_plants || selection.items().any(|item| !matches!(item, SceneItem::Area(_))) }
     }
 
     pub fn begin_drag(self, pointer: Pos2, projection: &Projection) -> Option<GizmoDrag> {
@@ -71,9 +80,7 @@ impl Gizmo {
         for handle in HANDLES.into_iter().rev() {
             let colour = match handle {
                 _ if hovered == Some(handle) => HIGHLIGHT,
-                GizmoHandle::Along(Vec3::X) => Color32::from_rgb(240, 90, 85),
-                GizmoHandle::Along(Vec3::Y) => Color32::from_rgb(130, 225, 100),
-                GizmoHandle::Along(_) => Color32::from_rgb(90, 150, 255),
+                GizmoHandle::Along(axis) => axis_colour(axis),
                 _ => Color32::WHITE,
             };
             let line = self.line(handle, projection);

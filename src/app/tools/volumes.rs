@@ -3,6 +3,7 @@
 use eframe::egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::{Vec3, Vec3Swizzles};
 
+use super::gizmo::axis_colour;
 use super::lines::REACH;
 use super::markers::world_from_volume;
 use super::selection::of_marker;
@@ -64,7 +65,8 @@ pub(super) fn paint_knobs(painter: &Painter, projection: &Projection, cx: &Edito
     let knobs = knobs(cx, projection);
     let hovered = painter.ctx().pointer_hover_pos().and_then(|pointer| knob_under(pointer, &knobs));
     for knob in knobs {
-        let colour = if hovered.is_some_and(|hovered| hovered.side == knob.side) { HIGHLIGHT } else { Color32::WHITE };
+        let is_hovered = hovered.is_some_and(|hovered| hovered.side == knob.side);
+        let colour = if is_hovered { HIGHLIGHT } else { axis_colour(knob.side.abs()) };
         let square = Rect::from_center_size(knob.position, vec2(KNOB_SIDE, KNOB_SIDE));
         painter.rect(square, 2.0, colour, Stroke::new(1.5, Color32::from_black_alpha(180)), StrokeKind::Outside);
     }
