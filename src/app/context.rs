@@ -9,6 +9,7 @@ use super::dialogs::Dialogs;
 use super::document::{Deferred, Destination, Document, JobKind, JobOutput};
 use super::godot::GameRunner;
 use super::messages::Messages;
+use super::plant_counts::PlantCounts;
 use super::preferences::Preferences;
 use super::previews::Thumbnails;
 use super::tools::ToolState;
@@ -31,6 +32,7 @@ pub struct EditorContext<'a> {
     pub dialogs: &'a mut Dialogs,
     pub messages: &'a mut Messages,
     pub thumbnails: &'a mut Thumbnails,
+    pub plant_counts: &'a PlantCounts,
     pub game_runner: &'a mut GameRunner,
 }
 

@@ -12,6 +12,7 @@ use super::dialogs::{self, Dialogs, RecoveryDialog, StartScreen};
 use super::document::{Document, EditEvent, JobKind, LoadedWorld};
 use super::godot::GameRunner;
 use super::messages::Messages;
+use super::plant_counts::PlantCounts;
 use super::preferences::PreferenceFile;
 use super::previews::Thumbnails;
 use super::tools::ToolState;
@@ -33,6 +34,7 @@ pub struct Editor {
     interface: Interface,
     preferences: PreferenceFile,
     autosave: Autosave,
+    is_counting: bool,
 }
 
 /// What surrounds the viewport and the panels, and stays from one document to the next.
@@ -41,6 +43,7 @@ struct Interface {
     dialogs: Dialogs,
     messages: Messages,
     thumbnails: Thumbnails,
+    plant_counts: PlantCounts,
     game_runner: GameRunner,
     typing_guard: TypedPluginHandle<TypingGuard>,
 }
@@ -87,11 +90,13 @@ impl Editor {
                 dialogs: Dialogs::new(launch.system_dialogs),
                 messages,
                 thumbnails: Thumbnails::default(),
+                plant_counts: PlantCounts::default(),
                 game_runner: GameRunner::new(launch.search_path),
                 typing_guard,
             },
             preferences,
             autosave,
+            is_counting: false,
         };
         editor.with_context(egui, |cx| {
             match file {
@@ -134,6 +139,16 @@ impl Editor {
         self.document.is_busy() || self.interface.typing_guard.lock().is_holding()
     }
 
+    /// Whether the plants or the ground in the picture have yet to show the last edit.
+    pub fn is_picture_outdated(&self) -> bool {
+        self.viewport.is_outdated()
+    }
+
+    /// Whether that, or the counts of plants, have.
+    pub fn is_catching_up(&self) -> bool {
+        self.is_counting || self.is_picture_outdated()
+    }
+
     /// Whether it has told its window to close.
     pub fn is_closing(&self) -> bool {
         self.interface.window.is_closing()
@@ -151,6 +166,7 @@ impl Editor {
             dialogs: &mut self.interface.dialogs,
             messages: &mut self.interface.messages,
             thumbnails: &mut self.interface.thumbnails,
+            plant_counts: &self.interface.plant_counts,
             game_runner: &mut self.interface.game_runner,
         });
     }
@@ -175,6 +191,8 @@ impl Editor {
             self.document.set_discardable(false);
         }
         self.autosave.update(&mut self.document, &mut self.interface.messages);
+        // Counting would take the cores from the plants that are being grown for the picture.
+        self.is_counting = self.viewport.is_outdated() || !self.interface.plant_counts.update(egui, &self.document);
 
         if self.is_busy() && self.document.edits.is_idle() {
             egui.request_repaint_after(POLL);

@@ -16,6 +16,7 @@ mod job_results;
 mod messages;
 mod panels;
 mod picker;
+mod plant_counts;
 mod preferences;
 mod previews;
 mod projection;

@@ -1,10 +1,10 @@
 //! The colour that plants give the ground, which shows where they are no longer drawn.
 
-use glam::{UVec2, Vec3, Vec4, uvec2};
+use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
 
 use super::terrain_page::{PAGE_QUADS, PageTexels};
 use crate::world::random::{hash_at, unit};
-use crate::world::{GridRect, Layer, LayerId, ScalarField, World};
+use crate::world::{GridRect, Layer, LayerId, MapRect, ScalarField, Sowing, Suitability, World};
 
 /// About how many of a layer's plants are counted for one page; a prefix of each cell stands for the rest.
 const COUNTED_PLANTS: f32 = 30_000.0;
@@ -52,14 +52,14 @@ impl PlantCover {
 
 /// For each texel, a gamma-encoded colour with premultiplied alpha. `None` where there are no plants.
 pub fn plant_colours(world: &World, covers: &[PlantCover], texels: PageTexels) -> Option<Vec<Vec4>> {
-    let density = |cover: &PlantCover| PlantDensity::count(world.layer(cover.layer)?, texels, cover.bin_m());
+    let density = |cover: &PlantCover| PlantDensity::new(world, world.layer(cover.layer)?, texels, cover.bin_m());
     let layers: Vec<(&PlantCover, PlantDensity)> =
         covers.iter().filter_map(|cover| Some((cover, density(cover)?))).collect();
     let colour_at = |texel: UVec2| {
         let sum: Vec4 = layers
             .iter()
             .map(|(cover, density)| {
-                let shown = density.at(texel) * world.grading.uncleared_share(cover.layer, texels.xz(texel));
+                let shown = density.shown_at(world, cover.layer, texels, texel);
                 (cover.colour * SELF_SHADOW).extend(1.0) * shown * cover.area_m2
             })
             .sum();
@@ -71,18 +71,69 @@ pub fn plant_colours(world: &World, covers: &[PlantCover], texels: PageTexels) -
 
 /// A layer's plants per square metre over a page, on a lattice that lines up with the next page's.
 pub struct PlantDensity {
-    lattice: ScalarField,
+    /// Of those that it holds, and of those that it grows.
+    held: Option<ScalarField>,
+    grown: Option<ScalarField>,
     texels_per_bin: f32,
+}
+
+/// The places at which a page's density is known.
+#[derive(Clone, Copy)]
+struct DensityLattice {
+    origin_m: Vec2,
+    bin_m: f32,
+    side: u32,
 }
 
 impl PlantDensity {
     /// In bins about `bin_m` wide. `None` where there are no plants.
-    pub fn count(layer: &Layer, texels: PageTexels, bin_m: f32) -> Option<Self> {
+    pub fn new(world: &World, layer: &Layer, texels: PageTexels, bin_m: f32) -> Option<Self> {
         let texels_per_bin = Self::texels_per_bin(texels, bin_m);
         let bin_m = texels_per_bin as f32 * texels.step_m;
         let side = PAGE_QUADS / texels_per_bin + 1 + 2 * BORDER_BINS;
-        let origin = texels.origin_m - BORDER_BINS as f32 * bin_m;
-        let cells = || layer.plants.cells().tiles_in(Self::cells_read(layer, texels, texels_per_bin));
+        let lattice = DensityLattice { origin_m: texels.origin_m - BORDER_BINS as f32 * bin_m, bin_m, side };
+        let held = lattice.count(layer, Self::cells_read(layer, texels, texels_per_bin));
+        let grown = lattice.expect(world, layer);
+        (held.is_some() || grown.is_some()).then_some(Self { held, grown, texels_per_bin: texels_per_bin as f32 })
+    }
+
+    /// Without the plants that an area or a pad hides.
+    pub fn shown_at(&self, world: &World, layer: LayerId, texels: PageTexels, texel: UVec2) -> f32 {
+        let at = texel.as_vec2() / self.texels_per_bin + BORDER_BINS as f32;
+        let shown = |held: &ScalarField| held.interpolate(at) * world.grading.uncleared_share(layer, texels.xz(texel));
+        self.held.as_ref().map_or(0.0, shown).max(self.grown.as_ref().map_or(0.0, |grown| grown.interpolate(at)))
+    }
+
+    fn texels_per_bin(texels: PageTexels, bin_m: f32) -> u32 {
+        ((bin_m / texels.step_m).max(MIN_TEXELS_PER_BIN).round() as u32).min(PAGE_QUADS).next_power_of_two()
+    }
+
+    fn cells_read(layer: &Layer, texels: PageTexels, texels_per_bin: u32) -> GridRect {
+        let border_m = (BORDER_BINS * texels_per_bin) as f32 * texels.step_m;
+        let (min, max) = texels.map_box();
+        layer.plants.cells_around(min - border_m, max + border_m)
+    }
+}
+
+impl DensityLattice {
+    /// What the layer is expected to grow, by all its rules but those about other layers' plants.
+    fn expect(self, world: &World, layer: &Layer) -> Option<ScalarField> {
+        let Self { origin_m, bin_m, side } = self;
+        let rect = MapRect { min: origin_m, max: origin_m + (side - 1) as f32 * bin_m };
+        let sowing = Some(Sowing::new(world, layer, rect)).filter(|sowing| sowing.count() > 0.0)?;
+        let points = GridRect::from_size(UVec2::splat(side));
+        let sowing = sowing.prepared_for(points.area());
+        let site = Suitability::of_site(world, layer, &layer.settings.rules, rect);
+        let density_at = |at: UVec2| {
+            let xz = (origin_m + at.as_vec2() * bin_m).clamp(Vec2::ZERO, world.terrain.extent_m());
+            Some(sowing.density_at(xz)).filter(|&wanted| wanted > 0.0).map_or(0.0, |wanted| wanted * site.at(xz))
+        };
+        Some(ScalarField { size: points.max, values: points.coords().map(density_at).collect() })
+    }
+
+    fn count(self, layer: &Layer, cells: GridRect) -> Option<ScalarField> {
+        let Self { origin_m, bin_m, side } = self;
+        let cells = || layer.plants.cells().tiles_in(cells).chain(layer.pinned.cells().tiles_in(cells));
         let total: usize = cells().map(|(_, cell)| cell.len()).sum();
         if total == 0 {
             return None;
@@ -93,7 +144,7 @@ impl PlantDensity {
         for (at, cell) in cells() {
             let counted = (cell.len() as f32 * share + unit(hash_at(0, at))) as usize;
             for plant in cell.iter().take(counted) {
-                let place = (plant.position(at).xz() - origin) / bin_m;
+                let place = (plant.position(at).xz() - origin_m) / bin_m;
                 if place.min_element() >= 0.0 && place.max_element() < (side - 1) as f32 {
                     let corner = place.as_uvec2();
                     let within = place - corner.as_vec2();
@@ -107,20 +158,6 @@ impl PlantDensity {
         for value in &mut values {
             *value /= share * bin_m * bin_m;
         }
-        Some(Self { lattice: ScalarField { size: UVec2::splat(side), values }, texels_per_bin: texels_per_bin as f32 })
-    }
-
-    pub fn at(&self, texel: UVec2) -> f32 {
-        self.lattice.interpolate(texel.as_vec2() / self.texels_per_bin + BORDER_BINS as f32)
-    }
-
-    fn texels_per_bin(texels: PageTexels, bin_m: f32) -> u32 {
-        ((bin_m / texels.step_m).max(MIN_TEXELS_PER_BIN).round() as u32).min(PAGE_QUADS).next_power_of_two()
-    }
-
-    fn cells_read(layer: &Layer, texels: PageTexels, texels_per_bin: u32) -> GridRect {
-        let border_m = (BORDER_BINS * texels_per_bin) as f32 * texels.step_m;
-        let (min, max) = texels.map_box();
-        layer.plants.cells_around(min - border_m, max + border_m)
+        Some(ScalarField { size: UVec2::splat(side), values })
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::plant_total;
 use super::script::{OpContext, ScriptStep};
 use super::terminal::{print, warn_of, with_progress, with_progress_read_only};
 use crate::edit::{self, EditReport, History};
@@ -61,7 +62,7 @@ impl EditArgs {
         let save_seconds = start.elapsed().as_secs_f64();
         warn_of(&notes);
         let words =
-            format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), history.world().plant_count());
+            format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), plant_total(history.world()));
         print(self.json, &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": save_seconds}), &words)
     }
 }

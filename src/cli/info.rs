@@ -13,9 +13,16 @@ use serde_json::{Value, json};
 use super::terminal::{self, warn, warn_of, with_progress_read_only};
 use crate::edit::Selection;
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
-use crate::world::{Basin, GroundMix, Group, Lake, Layer, Marker, Object, PlantArt, Scene, SceneItem, World, by_id};
+use crate::progress::Progress;
+use crate::world::{
+    Basin, GroundMix, Group, Lake, Layer, MapRect, Marker, Object, PlantArt, Scene, SceneItem, World, by_id,
+};
 
 const OBJECT_LIST: &str = "object_list";
+/// A live layer that wants more plants than this is only sampled.
+const COUNTING_EFFORT: u64 = 20_000_000;
+/// How far from a point `--at` looks for each layer's nearest plant.
+const PLANT_REACH_M: f32 = 1.0;
 
 #[derive(Args)]
 pub struct InfoArgs {
@@ -26,7 +33,7 @@ pub struct InfoArgs {
     /// List a project's objects, with their ids
     #[arg(long)]
     objects: bool,
-    /// Say what is at a point of a project's map: its height, water, road and ground. May be given several times
+    /// Say what is at a point of a project's map: its height, water, road, ground and plants. May be given several times
     #[arg(long, value_name = "X,Z", value_parser = parse_xz)]
     at: Vec<Vec2>,
     /// Report as JSON
@@ -121,6 +128,23 @@ fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
         "road": is_on_road.then_some(height),
         "ground": shares.filter(|&(_, share)| share > 0.0).collect::<Value>(),
         "areas": areas.map(|area| area.name()).collect::<Vec<_>>(),
+        "plants": world.layers.iter().filter_map(|layer| describe_nearest_plant(world, layer, xz)).collect::<Vec<_>>(),
+    }))
+}
+
+fn describe_nearest_plant(world: &World, layer: &Layer, xz: Vec2) -> Option<Value> {
+    let near = world.plants_in(layer, MapRect::at_point(xz).grown(PLANT_REACH_M));
+    let position =
+        near.iter().map(|plant| plant.position).min_by(|a, b| a.xz().distance(xz).total_cmp(&b.xz().distance(xz)))?;
+    let (exact, is_pinned) = world.exact_plant(layer, position)?;
+    Some(json!({
+        "layer": layer.name(),
+        "at": position.exact_xz(),
+        "yaw": exact.yaw_degrees(),
+        "scale": exact.scale_factor(),
+        "lift": exact.offset_m(),
+        "cell": layer.shown_atlas_cell(exact.rounded),
+        "pinned": is_pinned,
     }))
 }
 
@@ -190,11 +214,18 @@ impl Serialize for ObjectList<'_> {
 }
 
 /// Layers count the plants that an export has; those that are hidden are counted apart.
-fn describe_world(kind: &str, whole: &World) -> Value {
-    let world = whole.without_hidden_plants();
+fn describe_world(kind: &str, world: &World) -> Value {
     let layer = |layer: &Layer| {
-        let art = if matches!(layer.art, PlantArt::Mesh(_)) { "mesh" } else { "billboard" };
-        json!({"name": layer.name(), "type": art, "plants": layer.plants.count(), "cells": layer.plants_per_atlas_cell()})
+        let count = Progress::unwatched(|progress| world.count_plants(layer, COUNTING_EFFORT, progress));
+        json!({
+            "name": layer.name(),
+            "type": if matches!(layer.art, PlantArt::Mesh(_)) { "mesh" } else { "billboard" },
+            "live": layer.settings.live,
+            "plants": count.total(),
+            "estimated": count.is_estimate.then_some(true),
+            "cells": count.by_atlas_cell,
+            "pinned": layer.pinned.count(),
+        })
     };
     let lake = |(lake, basin): (&Lake, &Arc<Basin>)| {
         let area_m2 = basin.area_m2(&world.terrain);
@@ -213,14 +244,14 @@ fn describe_world(kind: &str, whole: &World) -> Value {
         "markers": world.scene.markers.iter().map(|marker| &marker.name).collect::<Vec<_>>(),
         "volumes": world.scene.markers.iter().filter_map(describe_volume).collect::<Vec<_>>(),
         "areas": world.areas.iter().map(|area| area.name()).collect::<Vec<_>>(),
-        "groups": world.scene.groups.iter().map(|group| describe_group(&world, group)).collect::<Vec<_>>(),
+        "groups": world.scene.groups.iter().map(|group| describe_group(world, group)).collect::<Vec<_>>(),
         "lakes": world.lakes.iter().zip(world.waters.basins()).map(lake).collect::<Vec<_>>(),
         "rivers": world.rivers.iter().map(|river| river.name()).collect::<Vec<_>>(),
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,
         OBJECT_LIST: null,
-        "hidden_plants": whole.plant_count() - world.plant_count(),
+        "hidden_plants": world.layers.iter().map(|layer| world.hidden_plant_count(layer)).sum::<u64>(),
         "biomes": world.biomes.iter().map(|biome| &biome.name).collect::<Vec<_>>(),
         "layers": world.layers.iter().map(layer).collect::<Vec<_>>(),
     })

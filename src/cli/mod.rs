@@ -18,8 +18,9 @@ use clap::{Args, Parser, Subcommand};
 
 use self::terminal::{print, warn, warn_of, with_progress, with_progress_read_only};
 use crate::edit::BiomeKit;
+use crate::progress::Progress;
 use crate::project::{Existing, Project, ProjectProblem};
-use crate::world::{World, by_name};
+use crate::world::{PlantCount, World, by_name};
 
 /// A terrain and vegetation editor. With no command, it opens the editor.
 #[derive(Parser)]
@@ -138,6 +139,12 @@ struct SalvageArgs {
     output: OutputArgs,
 }
 
+/// For a line of words: exact, or with a tilde if a live layer was only sampled.
+fn plant_total(world: &World) -> String {
+    let total = PlantCount::sum(Progress::unwatched(|progress| world.count_all_plants(progress)).iter());
+    if total.is_estimate { total.to_string() } else { total.total().to_string() }
+}
+
 impl SalvageArgs {
     fn run(self) -> anyhow::Result<()> {
         self.output.check()?;
@@ -147,7 +154,7 @@ impl SalvageArgs {
         self.output.save(&world)?;
         terminal::line(&format!(
             "Salvaged {} plants in {} layers to {}",
-            world.plant_count(),
+            plant_total(&world),
             world.layers.len(),
             self.output.file.display()
         ))

@@ -23,8 +23,7 @@ pub fn over_plants(
     progress: &Progress,
     mut work: impl FnMut(&mut Plants, GridRect),
 ) -> Result<(), Cancelled> {
-    let count: u64 = plants.cells().tiles_in(cells).map(|(_, cell)| cell.len() as u64).sum();
-    let bands = count.div_ceil(ITEMS_PER_BAND).max(1) as u32;
+    let bands = plants.count_in(cells).div_ceil(ITEMS_PER_BAND).max(1) as u32;
     let rows = if bands == 1 { cells.max.y } else { cells.size().y / bands };
     each_band(cells, rows.max(1), progress, |band| work(plants, band))
 }

@@ -56,6 +56,7 @@ pub enum Edit {
         art: PlantArt,
         settings: Box<LayerSettings>,
     },
+    /// Turning `live` off stores what has grown.
     SetLayer {
         layer: LayerId,
         settings: Box<LayerSettings>,
@@ -77,7 +78,7 @@ pub enum Edit {
         layer: LayerId,
     },
 
-    /// One plant, exactly where it is asked for.
+    /// One pinned plant, exactly where it is asked for.
     Place {
         layer: LayerId,
         at: Vec2,
@@ -88,7 +89,7 @@ pub enum Edit {
         layer: LayerId,
         plants: Arc<Vec<(Vec2, Option<PlantAttributes>)>>,
     },
-    /// Replants a layer so that white in `xz` has `density`.
+    /// Replants a layer so that white in `picture` has `density`.
     SetDensityMap {
         layer: LayerId,
         picture: Arc<Picture>,
@@ -220,9 +221,7 @@ impl Edit {
             Self::AddLayer { art, settings } => {
                 report.created.push(ItemId::Layer(world.add_layer(art.clone(), (**settings).clone()).id));
             }
-            Self::SetLayer { layer, settings } => {
-                by_id_mut(&mut world.layers, *layer)?.settings = Arc::new((**settings).clone());
-            }
+            Self::SetLayer { layer, settings } => layers::set(world, *layer, settings, progress)?,
             Self::SetArt { layer, art } => layers::set_art(by_id_mut(&mut world.layers, *layer)?, art),
             Self::SetMask { layer, mask } => by_id_mut(&mut world.layers, *layer)?.mask.clone_from(mask),
             Self::DuplicateLayer { layer, name } => {
@@ -233,8 +232,8 @@ impl Edit {
                 report.deleted.push(ItemId::Layer(*layer));
             }
 
-            Self::Place { layer, at, atlas_cell } => variation::add_plants(world, *layer, &[(*at, None)], *atlas_cell)?,
-            Self::AddPlants { layer, plants } => variation::add_plants(world, *layer, plants, AtlasCellChoice::Random)?,
+            Self::Place { layer, at, atlas_cell } => pins::place(world, *layer, *at, *atlas_cell)?,
+            Self::AddPlants { layer, plants } => pins::load(world, *layer, plants)?,
             Self::SetDensityMap { layer, picture, density, atlas_cell } => {
                 scatter::replant_from_map(world, *layer, picture, *density, *atlas_cell, progress)?;
             }
@@ -247,6 +246,7 @@ impl Edit {
             Self::SetBiome(biome) => by_id_mut(&mut world.biomes, biome.id)?.clone_from(biome),
             Self::DeleteBiome { biome } => {
                 remove_by_id(&mut world.biomes, *biome)?;
+                areas::stop_growing(world, |crop| crop.biome == Some(*biome));
                 report.deleted.push(ItemId::Biome(*biome));
             }
             Self::AddBiomeKit(kit) => kit.add_to(world, report),

@@ -21,6 +21,14 @@ pub fn removals(before: &World, after: &World) -> Vec<String> {
         }
         report_uses_of_ground(ground.id, ground.name(), before, &mut sentences);
     }
+    for area in &before.areas {
+        let crop = area.settings.grow.unwrap_or_default();
+        let layer = crop.layer.filter(|&id| after.layer(id).is_none()).and_then(|id| before.layer(id));
+        let biome = crop.biome.filter(|&id| after.biome(id).is_none()).and_then(|id| before.biome(id));
+        if let Some(name) = layer.map(Layer::name).or(biome.map(|biome| biome.name.as_str())) {
+            sentences.push(format!("Removed {name:?} from what the area {:?} grows", area.name()));
+        }
+    }
     if !before.flow.is_empty() && after.flow.is_empty() {
         sentences.push("Removed the flow and deposit maps of the old ground; Erode makes new ones".into());
     }
@@ -31,7 +39,11 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
     let changed_tiles = after.hiding_changes(before);
     for old in &before.layers {
         let new = after.layer(old.id);
-        let removed = old.plants.count().saturating_sub(new.map_or(0, |layer| layer.plants.count()));
+        if new.is_none() && old.settings.live && before.may_have_plants(old) {
+            sentences.push(format!("Removed the plants of {:?}", old.name()));
+            continue;
+        }
+        let removed = old.held_count().saturating_sub(new.map_or(0, Layer::held_count));
         if removed > 0 {
             sentences.push(format!("Removed {} of {:?}", counted(removed, "plant"), old.name()));
         }
@@ -39,6 +51,7 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
 
         let mut cells: BTreeSet<[u32; 2]> =
             new.plants.cells().changes(old.plants.cells()).into_iter().map(Into::into).collect();
+        cells.extend(new.pinned.cells().changes(old.pinned.cells()).into_iter().map(<[u32; 2]>::from));
         for &tile in &changed_tiles {
             cells.extend(cells_over_tile(after, new, tile).map(<[u32; 2]>::from));
         }
@@ -58,7 +71,7 @@ fn cells_over_tile(world: &World, layer: &Layer, tile: UVec2) -> impl Iterator<I
     let spacing_m = world.terrain.spacing_m();
     let tile_m = TILE as f32 * spacing_m;
     let cells = layer.plants.cells_around(tile.as_vec2() * tile_m - spacing_m, (tile + 1).as_vec2() * tile_m);
-    layer.plants.cells().tiles_in(cells).map(|(at, _)| at)
+    layer.plants.cells().tiles_in(cells).chain(layer.pinned.cells().tiles_in(cells)).map(|(at, _)| at)
 }
 
 fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64 {
@@ -67,6 +80,7 @@ fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64
         if world.hides_any(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M) {
             hidden +=
                 layer.plants.cell(at).iter().filter(|plant| world.hides(layer.id, plant.position(at).xz())).count();
+            hidden += layer.pinned.cell(at).iter().filter(|plant| world.is_bare(plant.position(at).xz())).count();
         }
     }
     hidden as u64
@@ -87,6 +101,9 @@ fn report_uses_of_layer(deleted: &Layer, before: &World, sentences: &mut Vec<Str
         if layer.settings.rules.keep_away.iter().any(|rule| rule.layer == deleted.id) {
             sentences.push(format!("Removed the rule that kept {:?} away from {:?}", layer.name(), deleted.name()));
         }
+        if layer.settings.rules.shelter.layers.contains(&deleted.id) {
+            sentences.push(format!("Removed the rule that sheltered {:?} under {:?}", layer.name(), deleted.name()));
+        }
     }
     for area in before.areas.iter().filter(|area| area.settings.clear.named().contains(&deleted.id)) {
         sentences.push(format!("Removed {:?} from what the area {:?} clears", deleted.name(), area.name()));
@@ -100,7 +117,8 @@ fn report_uses_of_layer(deleted: &Layer, before: &World, sentences: &mut Vec<Str
 
 fn report_uses_of_ground(deleted: LayerId, name: &str, before: &World, sentences: &mut Vec<String>) {
     for layer in &before.layers {
-        if let Some(rule) = layer.settings.rules.ground.filter(|rule| rule.layer == deleted) {
+        let rules = [layer.settings.rules.ground, layer.settings.fill.and_then(|fill| fill.ground)];
+        for rule in rules.into_iter().flatten().filter(|rule| rule.layer == deleted) {
             let side = if rule.avoid { "off" } else { "on" };
             sentences.push(format!("Removed the rule that kept {:?} {side} {name:?}", layer.name()));
         }

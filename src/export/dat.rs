@@ -16,12 +16,9 @@ const ATTR_HEADER_BYTES: u64 = 16;
 /// Bands stay under this many quads, which bounds their memory on fine terrains.
 const MAX_BAND_QUADS: u32 = 1 << 20;
 
-/// The size of the two files together.
-pub fn bytes(terrain: &Terrain, layer: &Layer) -> u64 {
-    DAT_HEADER_BYTES
-        + ATTR_HEADER_BYTES
-        + 4 * terrain.quads().as_u64vec2().element_product()
-        + 20 * layer.plants.count()
+/// The size of both files of each of some `layers`, which have these `plants` in all.
+pub fn bytes(terrain: &Terrain, layers: u64, plants: u64) -> u64 {
+    layers * (DAT_HEADER_BYTES + ATTR_HEADER_BYTES + 4 * terrain.quads().as_u64vec2().element_product()) + 20 * plants
 }
 
 /// Writes the plants of `layer`, raised by `lift_m`, and advances `progress` by the bytes written.

@@ -25,7 +25,7 @@ const LEAST_PLANTS_PER_PIXEL: f32 = 3.0;
 const BYTE_LEVELS: f32 = 255.0;
 
 /// How many of a layer's plants stand in each pixel of a picture over the terrain.
-struct PlantCounts {
+struct PixelCounts {
     pixels: GridRect,
     pixel_m2: f32,
     counts: Vec<u32>,
@@ -33,7 +33,7 @@ struct PlantCounts {
     peak: f32,
 }
 
-impl PlantCounts {
+impl PixelCounts {
     /// In pixels that suit `density`.
     fn new(layer: &Layer, extent_m: Vec2, density: f32) -> Self {
         let pixel_m = (PLANTS_PER_PIXEL / density).sqrt().max(extent_m.max_element() / MAX_DENSITY_SIDE);
@@ -94,11 +94,11 @@ impl PlantCounts {
 /// A layer's density as a 16-bit grey PNG file, and the plants per square metre that white stands for.
 pub fn density_map(world: &World, layer: &Layer) -> io::Result<(Vec<u8>, f32)> {
     let extent_m = world.terrain.extent_m();
-    let mut counted = PlantCounts::new(layer, extent_m, layer.plants.count() as f32 / extent_m.element_product());
+    let mut counted = PixelCounts::new(layer, extent_m, layer.plants.count() as f32 / extent_m.element_product());
     // Each count shows how dense the densest place is, and so how fine the next can be.
     for _ in 0..MAX_REFINEMENTS {
         if counted.peak > 2.0 * PLANTS_PER_PIXEL {
-            counted = PlantCounts::new(layer, extent_m, counted.peak_density());
+            counted = PixelCounts::new(layer, extent_m, counted.peak_density());
         }
     }
     let counted = counted.fitted_to_patches(layer, extent_m);

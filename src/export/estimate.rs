@@ -1,7 +1,7 @@
 //! About how much each target writes.
 
 use super::engines::{GODOT, UNITY, UNREAL};
-use super::{Target, freeworld, ground, instances};
+use super::{Target, freeworld, ground};
 use crate::world::{Mesh, Picture, PlantArt, World};
 
 /// What PNG usually leaves of a texture's memory. Much of a cut-out is empty.
@@ -27,7 +27,9 @@ fn art(world: &World) -> u64 {
 }
 
 impl Target {
-    pub fn estimated_bytes(self, world: &World) -> u64 {
+    /// `plants` is how many stand in the world.
+    pub fn estimated_bytes(self, world: &World, plants: u64) -> u64 {
+        let instances = plants + world.scene.objects.count() as u64;
         let samples = world.terrain.rect().area() as u64;
         let grounds = world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture]));
         let grounds = pictures(grounds.map(AsRef::as_ref), OPAQUE_SHARE);
@@ -38,17 +40,17 @@ impl Target {
         match self {
             Self::Freeworld => {
                 let objects = XML_BYTES_PER_OBJECT * world.scene.objects.count() as u64;
-                freeworld::bulk_bytes(world) + objects + art(world) + grounds + lightmap + roads
+                freeworld::bulk_bytes(world, plants) + objects + art(world) + grounds + lightmap + roads
             }
-            Self::Gltf => 16 * samples + 52 * instances::count(world) + art(world) + colour_map + roads,
-            Self::GodotScene => super::godot_scene::bulk_bytes(world) + art(world) + grounds + roads,
-            Self::Godot => for_engine(GODOT.bulk_bytes(world) + 21 * samples),
-            Self::Unity => for_engine(UNITY.bulk_bytes(world)),
-            Self::Unreal => for_engine(UNREAL.bulk_bytes(world)),
+            Self::Gltf => 16 * samples + 52 * instances + art(world) + colour_map + roads,
+            Self::GodotScene => super::godot_scene::bulk_bytes(world, plants) + art(world) + grounds + roads,
+            Self::Godot => for_engine(GODOT.bulk_bytes(world, instances) + 21 * samples),
+            Self::Unity => for_engine(UNITY.bulk_bytes(world, instances)),
+            Self::Unreal => for_engine(UNREAL.bulk_bytes(world, instances)),
             Self::Heightmap => 19 * samples,
             Self::Maps => 2 * samples + colour_map / 2 + lightmap,
             Self::Obj => 125 * samples + colour_map,
-            Self::Csv => 55 * world.plant_count(),
+            Self::Csv => 55 * plants,
             Self::Density => samples * world.layers.len() as u64 / 8,
         }
     }

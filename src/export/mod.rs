@@ -36,7 +36,8 @@ pub use target::Target;
 use self::engines::{GODOT, UNITY, UNREAL};
 use self::staging::Staging;
 use crate::progress::{Cancelled, Progress};
-use crate::world::{World, limits};
+use crate::wording::counted;
+use crate::world::{GrowthError, World, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
@@ -100,6 +101,15 @@ pub enum ExportProblem {
     Cancelled(#[from] Cancelled),
 }
 
+impl From<GrowthError> for ExportProblem {
+    fn from(error: GrowthError) -> Self {
+        match error {
+            GrowthError::TooMany(invalid) => invalid.into(),
+            GrowthError::Cancelled(cancelled) => cancelled.into(),
+        }
+    }
+}
+
 impl From<io::Error> for ExportProblem {
     fn from(error: io::Error) -> Self {
         error.downcast().map_or_else(Self::Io, Self::Cancelled)
@@ -129,7 +139,7 @@ pub fn export(
         limits::RISE.named("error").check(options.error_m)?;
         let world = &as_exported(world, target, progress)?;
         let mut staging = Staging::begin(folder, options, progress)?;
-        let needed = target.estimated_bytes(world);
+        let needed = target.estimated_bytes(world, world.plant_count());
         let free = fs4::available_space(folder)?;
         if needed > free {
             return Err(ExportProblem::NoSpace { needed, free });
@@ -152,9 +162,9 @@ pub fn export(
     write().map_err(|problem| ExportError { folder: folder.to_owned(), problem })
 }
 
-/// The world without its hidden plants, and with a lightmap that fits it.
-fn as_exported(world: &World, target: Target, progress: &Progress) -> Result<World, Cancelled> {
-    let mut shown = world.without_hidden_plants();
+/// The world with just the plants that stand, all stored, and with a lightmap that fits it.
+fn as_exported(world: &World, target: Target, progress: &Progress) -> Result<World, ExportProblem> {
+    let mut shown = if target.has_plants() { world.with_plants_grown(progress)? } else { world.clone() };
     if let Some(lightmap) = world.environment.lightmap.as_ref().filter(|_| target.has_lightmap()) {
         shown.environment.lightmap = Some(lightmap.up_to_date(&shown, progress)?);
     }
@@ -183,6 +193,5 @@ pub fn summary(files: usize, folder: &Path) -> String {
     if files == 0 {
         return format!("The export in {} is up to date", folder.display());
     }
-    let plural = if files == 1 { "" } else { "s" };
-    format!("Exported {files} file{plural} to {}", folder.display())
+    format!("Exported {} to {}", counted(files as u64, "file"), folder.display())
 }

@@ -37,11 +37,10 @@ pub fn omissions(world: &World, target: Target) -> Vec<String> {
 }
 
 fn hidden_plants(world: &World) -> Vec<String> {
-    let shown = world.without_hidden_plants();
     let mut sentences = Vec::new();
-    for (layer, shown_layer) in world.layers.iter().zip(&shown.layers) {
+    for layer in &world.layers {
         let name = layer.name();
-        match layer.plants.count() - shown_layer.plants.count() {
+        match world.hidden_plant_count(layer) {
             0 => {}
             1 => sentences.push(format!("1 plant of {name:?} is under a road, hole, area or pad, and is left out.")),
             count => sentences

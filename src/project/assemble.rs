@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use glam::UVec2;
 use rayon::prelude::*;
 
-use super::format::{Blob, Decoder, Manifest, MaskKey, Row, RowKey, Slot, Slots};
+use super::format::{Blob, Decoder, Manifest, MaskKey, PlantKey, Row, RowKey, Slot, Slots};
 use super::{ProjectProblem, Revision};
 use crate::progress::Progress;
 use crate::world::{CELL_M, HeightTile, Layer, Mask, OBJECT_CELL_M, TILE, World};
@@ -108,8 +108,8 @@ impl SortedRows {
                 Some(tile) => sorted.tiles.push((key, tile)),
             }
         }
-        // Remainders belong to plants that must be there already.
-        sorted.tiles.sort_by_key(|(_, row)| matches!(row, Row::Remainders(..)));
+        // Remainders belong to plants that must be there already, and dabs to those before them.
+        sorted.tiles.sort_by_key(|(key, _)| key.map(RowKey::to_integer));
         sorted
     }
 }
@@ -180,14 +180,18 @@ impl WorldBuilder {
     /// `None` if the world has no place for the row.
     fn put(&mut self, row: Row) -> Option<()> {
         match row {
-            Row::Plants(slot, at, cell) => {
-                let plants = &mut self.layer_mut(slot)?.plants;
+            Row::Plants(PlantKey(slot, set), at, cell) => {
+                let plants = self.layer_mut(slot)?.set_mut(set);
                 plants.cells().rect().contains(at).then(|| plants.set_cell(at, cell))
             }
-            Row::Remainders(slot, at, remainders) => {
-                let plants = &mut self.layer_mut(slot)?.plants;
+            Row::Remainders(PlantKey(slot, set), at, remainders) => {
+                let plants = self.layer_mut(slot)?.set_mut(set);
                 let fits = !remainders.is_empty() && plants.cell(at).len() == remainders.len();
                 fits.then(|| plants.set_remainders(at, remainders))
+            }
+            Row::Dabs(slot, records) => {
+                let layer = self.layer_mut(slot).filter(|layer| layer.settings.live)?;
+                records.into_iter().try_for_each(|record| layer.dabs.push(record.load(layer.dabs.pictures())?).ok())
             }
             Row::Mask(key, at, tile) => {
                 let mask = self.mask_mut(key)?;
@@ -224,10 +228,13 @@ impl WorldBuilder {
             Some(RowKey::Picture(_)) => "a texture".into(),
             Some(RowKey::Mesh(_)) => "a mesh".into(),
             Some(RowKey::Heights(at)) => format!("the ground {}", near(at, tile_m)),
-            Some(RowKey::Plants(slot, at)) => format!("the plants of {:?} {}", name(slot), near(at, CELL_M)),
-            Some(RowKey::Remainders(slot, at)) => {
+            Some(RowKey::Plants(PlantKey(slot, _), at)) => {
+                format!("the plants of {:?} {}", name(slot), near(at, CELL_M))
+            }
+            Some(RowKey::Remainders(PlantKey(slot, _), at)) => {
                 format!("the finest turns and sizes of {:?} {}", name(slot), near(at, CELL_M))
             }
+            Some(RowKey::Dabs(slot, _)) => format!("some of the brush work on {:?}", name(slot)),
             Some(RowKey::Mask(_, at)) => format!("paint, holes or an erosion map {}", near(at, tile_m)),
             Some(RowKey::Objects(at)) => format!("the objects {}", near(at, OBJECT_CELL_M)),
             Some(RowKey::Manifest | RowKey::SpareManifest) => "one of its two copies of the settings".into(),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::format::{RowContent, RowKey, Slot, Slots};
-use crate::world::{Assets, ContentHash, Grid, Plants, World};
+use super::format::{PlantKey, RowContent, RowKey, Slot, Slots};
+use crate::world::{Assets, ContentHash, Grid, Layer, PlantSet, Plants, World};
 
 /// A row and what it is to hold; `None` deletes it.
 pub type RowChange<'a> = (RowKey, Option<RowContent<'a>>);
@@ -41,8 +41,7 @@ pub fn changed_rows<'a>(
     rows.tiles(old_objects, Some(new.world.scene.objects.cells()), RowKey::Objects, |cell| RowContent::Objects(cell));
 
     for layer in &new.world.layers {
-        let old_plants = old_world.and_then(|world| world.layer(layer.id)).map(|layer| &layer.plants);
-        rows.plants(old_plants, Some(&layer.plants), new.slots.layers[&layer.id]);
+        rows.layer(old_world.and_then(|world| world.layer(layer.id)), Some(layer), new.slots.layers[&layer.id]);
     }
     for (id, mask) in new.world.masks() {
         let key = new.slots.mask_key(id);
@@ -77,7 +76,7 @@ impl<'a> RowChanges<'a> {
 
     fn deleted_layers(&mut self, old: StoredWorld, new: &World) {
         for layer in old.world.layers.iter().filter(|layer| new.layer(layer.id).is_none()) {
-            self.plants(Some(&layer.plants), None, old.slots.layers[&layer.id]);
+            self.layer(Some(layer), None, old.slots.layers[&layer.id]);
         }
         for (id, mask) in old.world.masks().filter(|&(id, _)| new.mask(id).is_none()) {
             let key = old.slots.mask_key(id);
@@ -85,17 +84,30 @@ impl<'a> RowChanges<'a> {
         }
     }
 
-    fn plants(&mut self, old: Option<&Plants>, new: Option<&'a Plants>, slot: Slot) {
+    fn layer(&mut self, old: Option<&Layer>, new: Option<&'a Layer>, slot: Slot) {
+        for set in PlantSet::ALL {
+            self.plants(old.map(|layer| layer.set(set)), new.map(|layer| layer.set(set)), PlantKey(slot, set));
+        }
+        let pictures = new.map_or(&[][..], |layer| layer.dabs.pictures());
+        self.tiles(
+            old.map(|layer| layer.dabs.pages()),
+            new.map(|layer| layer.dabs.pages()),
+            |at| RowKey::Dabs(slot, at),
+            |page| RowContent::Dabs(&page.dabs, pictures),
+        );
+    }
+
+    fn plants(&mut self, old: Option<&Plants>, new: Option<&'a Plants>, key: PlantKey) {
         self.tiles(
             old.map(Plants::cells),
             new.map(Plants::cells),
-            |at| RowKey::Plants(slot, at),
+            |at| RowKey::Plants(key, at),
             |cell| RowContent::Plants(cell),
         );
         self.tiles(
             old.map(Plants::remainders),
             new.map(Plants::remainders),
-            |at| RowKey::Remainders(slot, at),
+            |at| RowKey::Remainders(key, at),
             |cell| RowContent::Remainders(cell),
         );
     }
@@ -106,7 +118,7 @@ impl<'a> RowChanges<'a> {
         old: Option<&Grid<T>>,
         new: Option<&'a Grid<T>>,
         key: impl Fn(UVec2) -> RowKey,
-        content: fn(&'a T) -> RowContent<'a>,
+        content: impl Fn(&'a T) -> RowContent<'a>,
     ) {
         let empty = Grid::new(UVec2::ZERO);
         for at in new.unwrap_or(&empty).changes(old.unwrap_or(&empty)) {

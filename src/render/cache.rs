@@ -33,13 +33,13 @@ impl<K: Copy + Eq + Hash + Send + Sync, V: Send> LruCache<K, V> {
     }
 
     /// Starts a frame in which each key of `requests` has a value that `satisfies` its request. Those that are
-    /// missing are built in parallel.
+    /// missing are built in parallel, and their keys are returned.
     pub fn request<R: Sync>(
         &mut self,
         requests: &[(K, R)],
         satisfies: impl Fn(&V, &R) -> bool,
         build: impl Fn(K, &R) -> V + Sync,
-    ) {
+    ) -> Vec<K> {
         self.frame += 1;
         let mut missing = Vec::new();
         for (key, request) in requests {
@@ -49,10 +49,16 @@ impl<K: Copy + Eq + Hash + Send + Sync, V: Send> LruCache<K, V> {
             }
         }
         let built: Vec<(K, V)> = missing.into_par_iter().map(|(key, request)| (key, build(key, request))).collect();
+        let keys = built.iter().map(|(key, _)| *key).collect();
         for (key, value) in built {
             self.entries.insert(key, LruEntry { value, last_used_frame: self.frame });
         }
         self.evict(requests.len() * CAPACITY_PER_USED + MIN_CAPACITY);
+        keys
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> {
+        self.entries.keys().copied()
     }
 
     /// The value of a key that the last [`Self::request`] asked for.

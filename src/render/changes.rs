@@ -4,38 +4,7 @@ use std::collections::HashMap;
 
 use glam::UVec2;
 
-use super::map_rect::MapRect;
-use crate::world::{CELL_M, LayerId, OBJECT_CELL_M, TILE, World};
-
-/// More rectangles than this are merged into one, which keeps each test against them cheap.
-const MAX_RECTS: usize = 128;
-
-/// The part of the map in which something has changed.
-#[derive(Debug, Default)]
-pub struct DirtyRegion(Vec<MapRect>);
-
-impl DirtyRegion {
-    fn everywhere() -> Self {
-        Self(vec![MapRect::EVERYWHERE])
-    }
-
-    fn of_tiles(tiles: &[UVec2], side_m: f32) -> Self {
-        let rects = tiles.iter().map(|&tile| MapRect::of_tile(tile, side_m));
-        if tiles.len() <= MAX_RECTS {
-            Self(rects.collect())
-        } else {
-            Self(Vec::from_iter(rects.reduce(MapRect::union)))
-        }
-    }
-
-    pub fn rects(&self) -> &[MapRect] {
-        &self.0
-    }
-
-    pub fn overlaps(&self, rect: MapRect) -> bool {
-        self.0.iter().any(|dirty| dirty.overlaps(rect))
-    }
-}
+use crate::world::{DirtyRegion, LayerId, OBJECT_CELL_M, TILE, World};
 
 /// What has changed since the last frame.
 #[derive(Debug, Default)]
@@ -75,7 +44,7 @@ impl WorldChanges {
             masks: DirtyRegion::of_tiles(&mask_tiles, tile_m),
             objects: DirtyRegion::of_tiles(&object_cells, OBJECT_CELL_M),
             object_cells,
-            plants: changed_plants(old, new),
+            plants: new.plant_changes(old),
         }
     }
 
@@ -117,21 +86,4 @@ fn changed_mask_tiles(old: &World, new: &World) -> Vec<UVec2> {
         tiles.extend(removed.tiles().tiles().map(|(tile, _)| tile));
     }
     tiles
-}
-
-fn changed_plants(old: &World, new: &World) -> HashMap<LayerId, DirtyRegion> {
-    let mut changed = HashMap::new();
-    for layer in &new.layers {
-        let region = match old.layer(layer.id) {
-            Some(before) => DirtyRegion::of_tiles(&layer.plants.cells().changes(before.plants.cells()), CELL_M),
-            None => DirtyRegion::everywhere(),
-        };
-        if !region.rects().is_empty() {
-            changed.insert(layer.id, region);
-        }
-    }
-    for deleted in old.layers.iter().filter(|layer| new.layer(layer.id).is_none()) {
-        changed.insert(deleted.id, DirtyRegion::everywhere());
-    }
-    changed
 }

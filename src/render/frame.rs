@@ -1,6 +1,7 @@
 //! The extract stage: everything that preparing and drawing one frame reads.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use glam::Vec3;
 
@@ -17,6 +18,26 @@ use crate::world::{Aabb, Light, Water, World};
 
 /// A caster that is fewer texels tall than this is left out of a shadow map.
 const MIN_CASTER_TEXELS: f32 = 2.0;
+/// A frame waits this long for what a change has outdated, so that a small edit shows in the very next one.
+const REBUILD_WAIT: Duration = Duration::from_millis(3);
+
+/// What pages and batches are built from, on any thread.
+#[derive(Clone, Copy)]
+pub struct BuildInputs<'a> {
+    pub gpu: &'a Gpu,
+    pub layouts: &'a BindGroupLayouts,
+    pub world: &'a World,
+}
+
+/// Tells whether any rebuild is running: each holds a clone.
+#[derive(Clone, Default)]
+pub struct RunningRebuilds(Arc<()>);
+
+impl RunningRebuilds {
+    pub fn any(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}
 
 pub struct ExtractedFrame<'a> {
     pub gpu: &'a Gpu,
@@ -32,6 +53,9 @@ pub struct ExtractedFrame<'a> {
     pub has_reflection: bool,
     /// What each of the frame's passes sees.
     pub frustums: Vec<(PassId, Frustum)>,
+    /// When to stop waiting, and draw what is outdated. `None` waits for everything.
+    pub rebuild_deadline: Option<Instant>,
+    pub running_rebuilds: &'a RunningRebuilds,
 }
 
 impl<'a> ExtractedFrame<'a> {
@@ -42,6 +66,7 @@ impl<'a> ExtractedFrame<'a> {
         changes: WorldChanges,
         view: View,
         options: RenderOptions,
+        running_rebuilds: &'a RunningRebuilds,
     ) -> Self {
         let light = world.environment.sky.light();
         let cascades = fit_cascades(&view.camera, &world.terrain, light.towards_sun, &options);
@@ -68,7 +93,13 @@ impl<'a> ExtractedFrame<'a> {
             cascades,
             has_reflection: reflecting_water.is_some(),
             frustums,
+            rebuild_deadline: (!options.wait_for_art).then(|| Instant::now() + REBUILD_WAIT),
+            running_rebuilds,
         }
+    }
+
+    pub fn build_inputs(&self) -> BuildInputs<'a> {
+        BuildInputs { gpu: self.gpu, layouts: self.layouts, world: self.world }
     }
 
     pub fn eye(&self) -> Vec3 {

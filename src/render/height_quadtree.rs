@@ -4,8 +4,9 @@
 use glam::{UVec2, Vec2, uvec2};
 use rayon::prelude::*;
 
-use super::changes::{DirtyRegion, WorldChanges};
-use super::map_rect::MapRect;
+use super::changes::WorldChanges;
+use crate::world::DirtyRegion;
+use crate::world::MapRect;
 use crate::world::{Aabb, GridRect, HeightRange, Terrain};
 
 /// Quads along a node's side, at every level.

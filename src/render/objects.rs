@@ -10,8 +10,8 @@ use super::frame::ExtractedFrame;
 use super::instancing::{
     AssetRequest, CustomData, GpuAssetCache, GroupId, GroupStyle, InstanceBatch, InstanceGroup, MeshInstances, QuadDraw,
 };
-use super::map_rect::MapRect;
 use super::shader_types::{MIN_CASTER_HEIGHT_M, PackedInstance};
+use crate::world::MapRect;
 use crate::world::{Aabb, Cutout, Model, ModelId, Object, PlantArt, SceneLayer};
 
 /// Buildings bear impostors worse than trees do, so they stay meshes this much further out.
@@ -144,7 +144,7 @@ fn build_batches(frame: &ExtractedFrame, objects: &[Object]) -> Vec<ObjectBatch>
             model,
             bounds: Aabb::of(instances.iter().flat_map(corners)),
             largest_scale: instances.iter().map(|instance| instance.scale).fold(0.0, f32::max),
-            instances: InstanceBatch::new(frame, instances),
+            instances: InstanceBatch::new(frame.build_inputs(), instances),
         })
     };
     by_model.into_iter().filter_map(build).collect()

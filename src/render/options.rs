@@ -13,7 +13,7 @@ pub struct RenderOptions {
     pub overlay: Overlay,
     /// The wind's clock; `None` is still air.
     pub wind_seconds: Option<f32>,
-    /// Whether to wait until all textures and impostors are baked, or draw without them meanwhile.
+    /// Whether to wait until all art is baked and all plants are grown, or draw what there is meanwhile.
     pub wait_for_art: bool,
 }
 
@@ -44,6 +44,8 @@ pub enum Overlay {
         layer: LayerId,
         full: f32,
     },
+    /// Blue where the brush has added to a live layer, and red where it has taken away.
+    BrushWork(LayerId),
     /// From blue on the flat to red at 60°.
     Slope,
     /// From blue at the lowest ground to red at the highest.

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::camera::Camera;
 use super::changes::WorldChanges;
 use super::error::{ErrorMark, RenderError};
-use super::frame::ExtractedFrame;
+use super::frame::{ExtractedFrame, RunningRebuilds};
 use super::gpu::Gpu;
 use super::options::RenderOptions;
 use super::pipelines::PipelineCache;
@@ -18,6 +18,7 @@ pub struct Renderer {
     gpu: Gpu,
     pipelines: PipelineCache,
     render_world: RenderWorld,
+    running_rebuilds: RunningRebuilds,
     target: Option<RenderTarget>,
     /// Comparing tiles with it shows what to rebuild.
     last_world: Option<World>,
@@ -32,11 +33,26 @@ impl Renderer {
         let created_at = gpu.errors.mark();
         let pipelines = PipelineCache::new(&gpu.device);
         let render_world = RenderWorld::new(&gpu, &pipelines.layouts);
-        Self { gpu, pipelines, render_world, target: None, last_world: None, created_at, retried_for: None }
+        let running_rebuilds = RunningRebuilds::default();
+        Self {
+            gpu,
+            pipelines,
+            render_world,
+            running_rebuilds,
+            target: None,
+            last_world: None,
+            created_at,
+            retried_for: None,
+        }
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Whether plants or ground are being built again, so that another frame would not yet show them.
+    pub fn is_rebuilding(&self) -> bool {
+        self.running_rebuilds.any()
     }
 
     /// The last frame: opaque, with sRGB values in an `Rgba8Unorm` texture. It is never an invalid texture, which
@@ -106,7 +122,15 @@ impl Renderer {
 
         let changes = WorldChanges::between(self.last_world.replace(world.clone()).as_ref(), world);
         let view = camera.view(size.as_vec2());
-        let frame = ExtractedFrame::new(&self.gpu, &self.pipelines.layouts, world, changes, view, *options);
+        let frame = ExtractedFrame::new(
+            &self.gpu,
+            &self.pipelines.layouts,
+            world,
+            changes,
+            view,
+            *options,
+            &self.running_rebuilds,
+        );
         let mut prepared = self.render_world.prepare(&frame, &self.pipelines);
         Some(draw(&mut prepared, target))
     }

@@ -7,10 +7,10 @@ use wgpu::BindingResource::TextureView;
 
 use super::frame::ExtractedFrame;
 use super::layouts::slot;
-use super::map_rect::MapRect;
 use super::pipelines::ActivePass;
 use super::shaders::Shader;
 use crate::bake;
+use crate::world::MapRect;
 use crate::world::{ContentHash, Picture, Road, RoadCentreline, Vertex};
 
 const VERTICES_ACROSS: u32 = 5;

@@ -28,6 +28,9 @@ pub struct RenderStats {
     /// Whether another frame would show more: something is still being baked, or this one failed.
     #[serde(skip)]
     pub incomplete: bool,
+    /// Whether it shows plants or ground as they were before the last change.
+    #[serde(skip)]
+    pub outdated: bool,
     /// Whether the wind moves any plant or water that was drawn.
     #[serde(skip)]
     pub animated: bool,
@@ -82,7 +85,7 @@ impl RenderWorld {
         self.passes.take_if(|passes| !passes.matches(frame));
         let passes = self.passes.get_or_insert_with(|| PassResources::new(frame, &self.noise));
         passes.write_uniforms(frame, main_pass_uniform(frame, terrain.skirt_slope));
-        passes.shadow_cache.begin_frame(frame, are_assets_ready);
+        passes.shadow_cache.begin_frame(frame, are_assets_ready && plants.is_current);
 
         let sees_sea = frame.water().is_some_and(|water| water.endless) && frame.view.sees_below_horizon();
         PreparedFrame {
@@ -91,6 +94,7 @@ impl RenderWorld {
             passes,
             sees_water: sees_sea || terrain.sees_water(),
             is_complete: are_assets_ready && terrain.is_complete(),
+            is_current: plants.is_current && terrain.is_current(),
             terrain,
             roads: &self.roads,
             instances,
@@ -108,6 +112,7 @@ pub struct PreparedFrame<'a> {
     instances: InstanceDrawList<'a>,
     sees_water: bool,
     is_complete: bool,
+    is_current: bool,
 }
 
 impl PreparedFrame<'_> {
@@ -184,6 +189,7 @@ impl PreparedFrame<'_> {
             triangles: instances.triangles + terrain_triangles,
             plants_drawn: instances.instances,
             incomplete: !self.is_complete,
+            outdated: !self.is_current,
             animated: instances.sways_in_wind || self.sees_water,
         }
     }

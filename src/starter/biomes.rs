@@ -40,7 +40,7 @@ impl StarterBiome {
         let mut members = Vec::new();
         for &(plant, density) in self.members() {
             let rules = rules_in(&world, plant);
-            members.push((world.add_layer(plant.art(), LayerSettings { rules, ..plant.settings() }).id, density));
+            members.push((world.add_layer(plant.art(), LayerSettings { rules, ..plant.live_settings() }).id, density));
         }
         world.add_biome(self.label().into(), members);
         BiomeKit::from_world(Arc::new(world)).expect("it has a biome")
@@ -66,11 +66,19 @@ pub(super) fn rules_in(world: &World, plant: StarterPlant) -> Rules {
     Rules {
         slope: Some(Interval::at_most(steepest)),
         slope_softness: 9.0,
-        above_water: Some(Interval::at_least(if matches!(plant, Conifer | Broadleaf) { 1.5 } else { 0.6 })),
-        road_distance: if matches!(plant, Conifer | Broadleaf | Boulder | Bush) { 2.5 } else { 0.0 },
         keep_away: trees.map(|layer| KeepAway { layer: layer.id, distance: from_trees }).collect(),
         spacing,
         clumps,
-        ..Rules::default()
+        ..clearances(plant)
     }
+}
+
+/// How far a plant keeps from water, roads and buildings.
+pub(super) fn clearances(plant: StarterPlant) -> Rules {
+    let (above_water, road_distance, object_distance) = match plant {
+        Conifer | Broadleaf => (1.5, 2.5, 7.0),
+        Bush | Boulder => (0.6, 2.5, 5.0),
+        _ => (0.6, 0.0, 0.0),
+    };
+    Rules { above_water: Some(Interval::at_least(above_water)), road_distance, object_distance, ..Rules::default() }
 }

@@ -108,10 +108,17 @@ impl StarterPlant {
         LayerSettings { width, height, atlas_cell_count: 4, style, render_distance, ..settings }
     }
 
+    /// For a live layer, on which trees and bushes keep off water, roads and buildings.
+    pub fn live_settings(self) -> LayerSettings {
+        let is_woody = matches!(self, Self::Bush | Self::Conifer | Self::Broadleaf);
+        let rules = if is_woody { biomes::clearances(self) } else { Rules::default() };
+        LayerSettings { live: true, rules, ..self.settings() }
+    }
+
     pub fn add_as(self, name: &str) -> Edit {
         Edit::AddLayer {
             art: self.art(),
-            settings: Box::new(LayerSettings { name: name.to_owned(), ..self.settings() }),
+            settings: Box::new(LayerSettings { name: name.to_owned(), ..self.live_settings() }),
         }
     }
 }

@@ -14,6 +14,9 @@ impl World {
         for metres in self.clump_origin.unwrap_or_default().to_array() {
             limits::COORDINATE.named("clump_origin").check(metres)?;
         }
+        require(self.pattern_origin.as_i64vec2().abs().max_element() <= limits::MAX_PATTERN_ORIGIN.into(), || {
+            "pattern_origin is out of range".into()
+        })?;
         self.check_ids()?;
         self.check_vegetation()?;
         self.check_ground()?;
@@ -61,6 +64,7 @@ impl World {
         for layer in &self.layers {
             self.check_layer(layer, &layer_ids)?;
         }
+        self.growing_order(self.layers.iter().filter(|layer| layer.settings.live).map(|layer| layer.id))?;
         check_names(&self.biomes)?;
         for biome in &self.biomes {
             check_biome(biome, &layer_ids)?;
@@ -72,10 +76,12 @@ impl World {
         layer.settings.check()?;
         let rules = &layer.settings.rules;
         self.check_is_ground(rules.ground.map(|rule| rule.layer))?;
+        self.check_is_ground(layer.settings.fill.and_then(|fill| Some(fill.ground?.layer)))?;
         let is_another = |id: LayerId| id != layer.id && layer_ids.contains(&id);
         require(rules.keep_away.iter().all(|rule| is_another(rule.layer)), || {
             "keep_away must name another layer; spacing keeps a layer's own plants apart".into()
-        })
+        })?;
+        require(rules.shelter.layers.iter().copied().all(is_another), || "shelter must name other layers".into())
     }
 
     fn check_is_ground(&self, id: Option<LayerId>) -> Result<(), Invalid> {
@@ -93,6 +99,10 @@ impl World {
             self.check_is_ground(area.settings.ground)?;
             let clears_known = area.settings.clear.named().iter().all(|&id| self.layer(id).is_some());
             require(clears_known, || "clear must name vegetation layers".into())?;
+            let crop = area.settings.grow.unwrap_or_default();
+            let grows_known = crop.layer.is_none_or(|id| self.layer(id).is_some())
+                && crop.biome.is_none_or(|id| self.biome(id).is_some());
+            require(grows_known, || "grow must name a vegetation layer or a biome".into())?;
             if checked.and_then(|checked| checked.areas.get(index)) != Some(area) {
                 area.check()?;
             }

@@ -79,6 +79,9 @@ pub const SLOPE: Limit = Limit::new("slope", 0.0, 90.0, "°");
 pub const ANGLE: Limit = Limit::new("yaw", -360.0, 360.0, "°");
 pub const SINK: Limit = Limit::new("sink", -30.0, 30.0, " m");
 pub const PLANT_LIFT: Limit = Limit::new("a plant's height above the ground", -30_000.0, 30_000.0, " m");
+pub const EDGE_WIDTH: Limit = Limit::new("edge.width", 0.1, 60.0, " m");
+pub const EDGE_SCALE: Limit = Limit::new("edge.scale", 0.1, 1.0, "");
+pub const ROW_STEP: Limit = Limit::new("rows.step", 0.0625, 1000.0, " m");
 pub const CLUMP_SIZE: Limit = Limit::new("clumps.size", 0.5, 10_000.0, " m");
 pub const ATLAS_CELL_WEIGHT: Limit = Limit::new("cell_weights", 0.0, 1000.0, "");
 
@@ -114,6 +117,8 @@ pub const MESH_SCALE: Limit = Limit::new("mesh_scale", 0.000_01, 100_000.0, "");
 
 /// Every id is exact as a number in JSON. A million new ones a second would last for centuries.
 pub const MAX_ID: u64 = 1 << 53;
+/// In the units of a plant's position: about 1,000 km.
+pub const MAX_PATTERN_ORIGIN: i32 = 1 << 30;
 pub const MAX_PLANTS: u64 = 250_000_000;
 pub const MAX_LAYERS: usize = 1024;
 pub const MAX_GROUND_LAYERS: usize = 32;

@@ -5,9 +5,11 @@
 
 mod areas;
 mod assets;
+mod brush;
 mod check;
 mod derived;
 mod environment;
+mod growth;
 mod id;
 pub mod limits;
 mod math;
@@ -22,14 +24,16 @@ mod water;
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 
 pub use self::areas::*;
 pub use self::assets::*;
+pub use self::brush::*;
 use self::derived::CoverInputs;
 pub use self::derived::{Basin, Current, NO_WATER, RiverCourse, RiverStation, WaterTile, Waters};
 pub use self::derived::{Grading, RoadCentreline, RoadEffects};
 pub use self::environment::*;
+pub use self::growth::*;
 pub use self::id::*;
 pub use self::math::*;
 pub use self::named::*;
@@ -65,6 +69,8 @@ pub struct World {
     pub deposit: Mask,
     /// Where the map's origin lies in the noise that makes clumps, once the terrain's edges have been moved.
     pub clump_origin: Option<Vec2>,
+    /// Where it lies in the pattern that live plants grow from, in the units of a [`PlantPosition`].
+    pub pattern_origin: IVec2,
     pub ground: Vec<GroundLayer>,
     pub layers: Vec<Layer>,
     pub biomes: Vec<Biome>,
@@ -110,6 +116,7 @@ impl World {
             scene,
             environment: Environment::default(),
             clump_origin: None,
+            pattern_origin: IVec2::ZERO,
             next_id: 1,
             next_unseeded_id: 1,
         }
@@ -176,8 +183,7 @@ impl World {
     /// Appends an empty layer with a fresh id.
     pub fn add_layer(&mut self, art: PlantArt, settings: LayerSettings) -> &mut Layer {
         let id = LayerId(self.fresh_id());
-        let plants = Plants::new(self.terrain.extent_m());
-        self.layers.push_mut(Layer { id, art, missing_file: None, settings: Arc::new(settings), mask: None, plants })
+        self.layers.push_mut(Layer::new(id, art, Arc::new(settings), self.terrain.extent_m()))
     }
 
     /// Appends a ground layer that covers nothing, unless it is the first.
@@ -247,8 +253,9 @@ impl World {
         unused_name_among(&self.layers, wanted)
     }
 
+    /// Of those that are stored or pinned. [`Self::count_plants`] counts what stands, live plants included.
     pub fn plant_count(&self) -> u64 {
-        self.layers.iter().map(|layer| layer.plants.count()).sum()
+        self.layers.iter().map(Layer::held_count).sum()
     }
 
     /// Whether nothing differs. Tiles are compared by identity, so the cost follows what changed.
@@ -256,6 +263,7 @@ impl World {
         self.sculpted.is_same(&other.sculpted)
             && self.areas == other.areas
             && (&self.lakes, &self.rivers) == (&other.lakes, &other.rivers)
+            && self.pattern_origin == other.pattern_origin
             && (&self.biomes, &self.roads, &self.environment) == (&other.biomes, &other.roads, &other.environment)
             && (self.layers.len(), self.ground.len()) == (other.layers.len(), other.ground.len())
             && self.layers.iter().zip(&other.layers).all(|(ours, theirs)| ours.is_same(theirs))

@@ -1,11 +1,11 @@
 //! Picking: where a ray meets the terrain, a plant or an object.
 
-use std::sync::Arc;
-
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
-use super::{Aabb, CELL_M, GridRect, Layer, Object, Plant, PlantPosition, Scene, Submesh, TILE, Terrain};
+use super::{
+    Aabb, GridRect, Layer, MapRect, Object, PlantPosition, Scene, StandingPlant, Submesh, TILE, Terrain, World,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ray {
@@ -91,33 +91,41 @@ impl Terrain {
     }
 }
 
-impl Layer {
-    /// The cells that may be within the render distance of `eye`.
-    pub fn cells_in_range(&self, eye: Vec3) -> impl Iterator<Item = (UVec2, &Arc<Vec<Plant>>)> {
-        let reach_m = self.settings.render_distance;
-        self.plants.cells().tiles_in(self.plants.cells_around(eye.xz() - reach_m, eye.xz() + reach_m))
-    }
-
-    /// The first plant that `ray` meets before the ground, and how far along the ray it is.
-    pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(PlantPosition, f32)> {
-        let shape = self.plant_bounds();
+impl World {
+    /// The first plant of `layer` that `ray` meets before the ground, and how far along the ray it is.
+    pub fn pick_plant(&self, layer: &Layer, ray: Ray) -> Option<(PlantPosition, f32)> {
+        /// The plants along the ray are grown about this many at a time.
+        const PLANTS_PER_STEP: f32 = 2048.0;
+        let terrain = &self.terrain;
         let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
+        let mut reach_m = ground.min(layer.settings.render_distance);
         // Narrower than the plant's box, whose corners are mostly air.
+        let shape = layer.plant_bounds();
         let half = Vec3::new(1.0, 0.0, 1.0) * shape.size().xz().max_element() * 0.35;
         let shape = Aabb { min: Vec3::Y * shape.min.y - half, max: Vec3::Y * shape.max.y + half };
-        let is_crossed = |at: UVec2| {
-            let bounds = terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M);
-            ray.enters(bounds.grown(shape.size().max_element() * 4.0)).is_some_and(|distance| distance < ground)
-        };
-        let cells = self.plants.cells().tiles().filter(|&(at, _)| is_crossed(at));
-        let hits = cells
-            .flat_map(|(at, cell)| cell.iter().map(move |plant| (plant.position(at), plant.attributes)))
-            .filter_map(|(position, attributes)| {
+        let entry =
+            |rect: MapRect| ray.enters(terrain.bounds_over(rect.min, rect.max).grown(shape.size().max_element() * 4.0));
+        let blocks = self.plant_blocks_where(layer, PLANTS_PER_STEP, |rect| entry(rect).is_some_and(|m| m < reach_m));
+        let mut blocks: Vec<(GridRect, f32)> =
+            blocks.into_iter().filter_map(|block| Some((block, entry(PlantPosition::map_rect(block))?))).collect();
+        blocks.sort_by(|a, b| a.1.total_cmp(&b.1));
+
+        let mut nearest = None;
+        for (block, entry_m) in blocks {
+            if entry_m >= reach_m {
+                break;
+            }
+            for StandingPlant { position, attributes, .. } in self.standing_plants(layer, block, 1.0) {
                 let foot = terrain.point_at(position.xz()) + Vec3::Y * attributes.offset_m();
                 let scale = attributes.scale_factor();
-                Some((position, ray.enters(Aabb { min: foot + shape.min * scale, max: foot + shape.max * scale })?))
-            });
-        hits.filter(|hit| hit.1 < ground).min_by(|a, b| a.1.total_cmp(&b.1))
+                let hit = ray.enters(Aabb { min: foot + shape.min * scale, max: foot + shape.max * scale });
+                if let Some(distance_m) = hit.filter(|&distance_m| distance_m < reach_m) {
+                    reach_m = distance_m;
+                    nearest = Some((position, distance_m));
+                }
+            }
+        }
+        nearest
     }
 }
 

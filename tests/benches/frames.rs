@@ -1,11 +1,11 @@
 //! The renderer alone, at 1920 × 1080 and the quality that the editor would choose for the adapter.
 
 use glam::{UVec2, Vec2, Vec3, uvec2, vec2};
-use sward::edit::{Generate, Landform};
+use sward::edit::{Edit, Generate, Landform};
 use sward::progress::Progress;
 use sward::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use sward::starter::{Preset, StarterGround, StarterPlant};
-use sward::world::World;
+use sward::world::{PlantCount, World};
 
 use crate::support::{apply, fill};
 use crate::{median_and_worst, milliseconds};
@@ -26,7 +26,8 @@ pub fn run() {
     let progress = Progress::default();
     let valley = Preset::Valley.world(Preset::DEFAULT_SAMPLES, Preset::DEFAULT_SPACING_M, 1, &progress).unwrap();
     for (name, world) in [("Grassland", grassland()), ("Valley", valley)] {
-        let name = format!("{name}, {}M", world.plant_count() / 1_000_000);
+        let plants = PlantCount::sum(world.count_all_plants(&progress).unwrap().iter());
+        let name = format!("{name}, {}M", plants.total() / 1_000_000);
         let mut renderer = Renderer::new(gpu.clone());
         let terrain = &world.terrain;
         let fov = Camera::DEFAULT_FOV_DEGREES.to_radians();
@@ -64,6 +65,7 @@ fn grassland() -> World {
     let land = Generate { wavelength: Some(1500.0), relief: Some(400.0), ..Generate::new(Landform::Fbm, 1) };
     let world = World::new(land.terrain(UVec2::splat(8193), 1.0, &Progress::default()).unwrap());
     let grass = StarterPlant::Grass;
-    let bare = apply(&world, [StarterGround::Grass.add_with(StarterGround::Grass.settings()), grass.add_as("Grass")]);
+    let stored = Edit::AddLayer { art: grass.art(), settings: Box::new(grass.settings()) };
+    let bare = apply(&world, [StarterGround::Grass.add_with(StarterGround::Grass.settings()), stored]);
     apply(&bare, [fill(bare.layers[0].id, 1.0)])
 }

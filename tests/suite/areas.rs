@@ -26,7 +26,7 @@ fn slope(spacing_m: f32) -> Sandbox {
 }
 
 fn shown_within(world: &World, layer: &str, min: Vec2, max: Vec2) -> usize {
-    let shown = places(&world.without_hidden_plants(), layer);
+    let shown = places(&grown(world), layer);
     shown.into_iter().filter(|xz| xz.cmpgt(min).all() && xz.cmplt(max).all()).count()
 }
 
@@ -48,7 +48,7 @@ fn an_area_flattens_paints_and_clears_and_leaves_no_trace() {
     }
     assert_eq!((&at[0]["areas"], &at[3]["areas"]), (&json!(["Yard"]), &json!([])));
     assert_eq!(shown_within(&world, "Trees", Vec2::splat(120.0), Vec2::splat(140.0)), 0);
-    assert!(places(&world.without_hidden_plants(), "Grass") == places(&before, "Grass"));
+    assert!(places(&grown(&world), "Grass") == places(&before, "Grass"));
     // Half of the 32 in a strip of the fade.
     assert_near(shown_within(&world, "Trees", vec2(140.0, 120.0), vec2(148.0, 140.0)) as f32, 16, 7);
 
@@ -57,7 +57,7 @@ fn an_area_flattens_paints_and_clears_and_leaves_no_trace() {
     {
         let world = sandbox.edit("world.sward", json!([gone]));
         assert!(heights(&world) == heights(&before) && world.ground[1].cover.is_empty());
-        assert_eq!(world.without_hidden_plants().plant_count(), before.plant_count());
+        assert_eq!(grown(&world).plant_count(), before.plant_count());
     }
 }
 
@@ -73,7 +73,7 @@ fn an_area_smaller_than_a_quad_clears_just_its_own_plants() {
         ["Grass", "Trees"].map(|layer| shown_within(world, layer, Vec2::splat(18.0), Vec2::splat(22.0)))
     };
     assert_eq!(inside(&world), [0, 0]);
-    let hidden = before.plant_count() - world.without_hidden_plants().plant_count();
+    let hidden = before.plant_count() - grown(&world).plant_count();
     assert!(hidden > 10 && hidden as usize == inside(&before).iter().sum::<usize>());
 }
 
@@ -92,7 +92,7 @@ fn later_areas_lie_over_earlier_ones_and_bake_in_order() {
     let baked = sandbox.edit("world.sward", json!([bake("Mesa"), bake("Yard")]));
     assert!(baked.areas.is_empty() && heights(&baked) == heights(&world));
     assert!(world.terrain.rect().coords().all(|at| baked.ground[1].cover.get(at) == world.ground[1].cover.get(at)));
-    assert!(plants(&baked, "Grass") == plants(&world.without_hidden_plants(), "Grass"));
+    assert!(plants(&baked, "Grass") == plants(&grown(&world), "Grass"));
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn an_area_reaches_the_game_and_moves_with_a_crop() {
     let back = sandbox.open("back.sward");
     assert_near(back.terrain.height_at(vec2(41.0, 51.0)), 3, 0.01);
     assert_eq!(back.ground[1].cover.get(uvec2(41, 51)), 1.0);
-    assert_eq!(back.plant_count(), world.without_hidden_plants().plant_count());
+    assert_eq!(back.plant_count(), grown(&world).plant_count());
 }
 
 #[test]

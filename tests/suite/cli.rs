@@ -67,7 +67,7 @@ fn every_vegetation_op_is_scriptable() {
         (trees.name(), trees.settings.rules.spacing, trees.settings.rules.slope, &trees.mask),
         ("Trees", 2.0, Some([Some(0.0), Some(20.0)].into()), &None)
     );
-    assert_eq!(grass.plants_per_atlas_cell()[1], grass.plants.count());
+    assert_eq!(plants_per_atlas_cell(&world, grass)[1], grass.plants.count());
     assert_near(grass.plants.count() as f32, 1790, 120);
     assert!(plants(&world, "Trees").iter().all(|(xz, plant)| (*xz == vec2(6.0, 7.0)) == (plant.scale_factor() < 3.0)));
 
@@ -84,7 +84,7 @@ fn every_vegetation_op_is_scriptable() {
     ]));
     assert_eq!(
         (other.plant_count(), other.terrain.samples(), other.terrain.range().max),
-        (trees.plants.count(), uvec2(33, 65), 7.0)
+        (trees.held_count(), uvec2(33, 65), 7.0)
     );
 }
 

@@ -26,7 +26,7 @@ fn the_readme_makes_the_sample_world_with_no_window() {
     assert_eq!(run_commands(&sandbox, include_str!("../../README.md")), 3);
     let world = sandbox.open("valley.sward");
     assert!(
-        world.plant_count() > 1_000_000
+        about_how_many_plants(&world) > 1_000_000
             && world.layers.len() >= 5
             && world.roads.len() == 1
             && world.environment.water.is_some()

@@ -13,7 +13,7 @@ use crate::support::*;
 
 fn exported(target: &str) -> (Sandbox, Arc<World>) {
     let sandbox = Sandbox::new();
-    let world = Arc::new(everything(&sandbox).without_hidden_plants());
+    let world = Arc::new(grown(&everything(&sandbox)));
     sandbox.run(&format!("export world.sward out --target {target}"));
     (sandbox, world)
 }

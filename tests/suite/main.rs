@@ -14,6 +14,7 @@ mod groups;
 mod import;
 mod lightmap;
 mod live_ground;
+mod live_plants;
 mod model;
 mod project;
 mod props;

@@ -53,6 +53,10 @@ fn vegetation_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     settings.variation.tilt = 30.0 * a;
     let biome = world.biomes.first().map(|biome| biome.id).unwrap_or_default();
     let area = PlantFilter::Area(vec![at - 25.0, at + vec2(25.0, -25.0), at + vec2(0.0, 25.0)]);
+    let live = world.layers.iter().find(|layer| layer.settings.live).map_or(LayerId(0), |layer| layer.id);
+    let grown = Selection::of_plants(vec![(live, area.clone())]);
+    let mut leaf = Brush::round(20.0, a).turned_to(90.0 * b);
+    leaf.shape = BrushShape::picture(&ScalarField::from_fn(uvec2(4, 3), |at| b * at.x as f32 / 3.0));
     let selection = Selection::of_plants(vec![(layer, area)]);
     let transform = Transform { shift: Vec2::X, duplicate: b < 0.4, ..Transform::default() };
     vec![
@@ -66,6 +70,18 @@ fn vegetation_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         inputs.stroke(BrushAction::SetCell { layer, atlas_cell: AtlasCellChoice::Index(0) }),
         inputs.stroke(BrushAction::Resize { layer, factor: 1.2 + b }),
         inputs.stroke(BrushAction::Reapply { layer }),
+        inputs.stroke(paint(live, 0.4 + b)),
+        fill(live, 0.06 + b * 0.1),
+        Edit::Stroke {
+            action: BrushAction::Thin { layer: live, strength: b },
+            brush: leaf,
+            path: vec![PathPoint::at(at)],
+        },
+        inputs.stroke(BrushAction::Resize { layer: live, factor: 1.2 + b }),
+        inputs.stroke(BrushAction::ResetPlants { layer: live }),
+        Edit::Transform { selection: grown.clone(), transform: Transform { rotate: 0.3, ..transform } },
+        Edit::Delete { selection: grown },
+        Edit::SetLayer { layer, settings: Box::new(LayerSettings { live: !settings.live, ..settings.clone() }) },
         Edit::SetLayer { layer, settings: Box::new(settings) },
         Edit::SetArt { layer, art: PlantArt::Billboard(picture.clone()) },
         Edit::SetArt { layer, art: PlantArt::Mesh(Arc::new(Mesh::placeholder())) },
@@ -168,6 +184,11 @@ fn yard(world: &World, name: &str, corner: Vec2) -> AreaSettings {
         flatten: Flatten::ToMean,
         ground: world.ground.last().map(|layer| layer.id),
         clear: ClearedLayers::Only(world.layers.iter().map(|layer| layer.id).collect()),
+        grow: world.layers.iter().find(|layer| layer.settings.live).map(|layer| Crop {
+            layer: Some(layer.id),
+            rows: Some(CropRows { angle: corner.x, ..CropRows::default() }),
+            ..Crop::default()
+        }),
         ..AreaSettings::default()
     }
 }
@@ -289,10 +310,29 @@ fn first_world() -> World {
         SceneEdit::AddLayer(scene_layer("Spare")).into(),
         Edit::AddBiome { name: "First".into(), members: vec![(GRASS, 1.0)] },
     ];
-    let world = apply(&world, rest);
+    let world = with_herbs(&apply(&world, rest));
     let object = world.scene.objects.all().map(|object| SceneItem::Object(object.id));
     let members = object.chain([SceneItem::Area(world.areas[0].id)]).collect();
     apply(&world, [SceneEdit::AddGroup(Group { name: "Farm".into(), members, ..Group::default() }).into()])
+}
+
+/// Adds a live layer that reads the ground, the water, roads, objects and the grass.
+fn with_herbs(world: &World) -> World {
+    with_settings(&apply(world, [add_layer("Herbs")]), "Herbs", |settings| {
+        settings.live = true;
+        let ground = Some(GroundRule { layer: world.ground[1].id, avoid: true });
+        settings.fill = Some(Fill { density: 0.2, atlas_cell: AtlasCellChoice::Random, ground });
+        settings.variation.edge = Some(StandEdge::default());
+        settings.rules = Rules {
+            slope: Some(Interval::at_most(14.0)),
+            above_water: Some(Interval::at_least(1.0)),
+            spacing: 1.2,
+            keep_away: vec![KeepAway { layer: GRASS, distance: 1.5 }],
+            road_distance: 9.0,
+            object_distance: 12.0,
+            ..Rules::default()
+        };
+    })
 }
 
 fn variant_name(value: &impl Debug) -> String {
@@ -386,6 +426,25 @@ fn derived_afresh(world: &World) -> World {
     afresh
 }
 
+/// What a cache of live plants relies on.
+fn plants_differ_only_where_reported(before: &World, after: &World) -> bool {
+    if !before.terrain.has_layout_of(&after.terrain) {
+        return true;
+    }
+    let changes = after.plant_changes(before);
+    after.layers.iter().filter(|layer| layer.settings.live).all(|layer| {
+        let is_reported = |xz: Vec2| {
+            changes.get(&layer.id).is_some_and(|changed| changed.overlaps(MapRect::at_point(xz).grown(0.01)))
+        };
+        let elsewhere = |world: &World| {
+            let mut all = world.layer(layer.id).map_or(Vec::new(), |layer| plants(world, layer.name()));
+            all.retain(|&(xz, _)| !is_reported(xz));
+            all
+        };
+        elsewhere(before) == elsewhere(after)
+    })
+}
+
 #[derive(Debug, Clone)]
 enum Step {
     Edit(prop::sample::Index, [f32; 2]),
@@ -420,6 +479,7 @@ proptest! {
         let mut history = History::new(world, usize::MAX);
 
         for step in steps.into_iter().chain([Step::Reopen]) {
+            let before = Arc::clone(history.world());
             match step {
                 Step::Edit(kind, numbers) => {
                     let edits = edits_for(history.world(), numbers);
@@ -451,8 +511,9 @@ proptest! {
                 }
             }
             prop_assert!(contents(history.world()) == timeline[present]);
-            let afresh = derived_afresh(history.world()).without_hidden_plants();
-            prop_assert!(contents(&afresh) == contents(&history.world().without_hidden_plants()));
+            let afresh = grown(&derived_afresh(history.world()));
+            prop_assert!(contents(&afresh) == contents(&grown(history.world())));
+            prop_assert!(plants_differ_only_where_reported(&before, history.world()));
         }
     }
 }

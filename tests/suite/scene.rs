@@ -46,16 +46,12 @@ fn a_road_levels_and_clears_the_ground_and_gives_it_back() {
     let height = |x: f32, z: f32| paved.terrain.height_at(vec2(x, z));
     assert!((height(20.0, 80.0) - height(20.0, 20.0)) / 60.0 <= 5.1_f32.to_radians().tan());
     assert_near(height(18.5, 30.0), height(21.5, 30.0), 0.02);
-    assert!(
-        places(&paved.without_hidden_plants(), "Grass")
-            .iter()
-            .all(|xz| (xz.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&xz.y))
-    );
+    assert!(places(&grown(&paved), "Grass").iter().all(|xz| (xz.x - 20.0).abs() > 2.5 || !(5.0..95.0).contains(&xz.y)));
 
     let elsewhere = move_road(&paved, &[[200.0, 50.0], [280.0, 60.0]]);
     assert!(heights(&scene(&paved, elsewhere)) == heights(&scene(&before, add_road(&[[200.0, 50.0], [280.0, 60.0]]))));
     let restored = scene(&paved, SceneEdit::DeleteRoad { road: paved.roads[0].id });
-    assert!(contents(&World { next_unseeded_id: 1, ..restored.without_hidden_plants() }) == contents(&before));
+    assert!(contents(&World { next_unseeded_id: 1, ..grown(&restored) }) == contents(&before));
 }
 
 fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {
@@ -66,7 +62,7 @@ fn add_path(world: &World, width: f32, points: &[[f32; 2]]) -> World {
 
 /// The distance from the spline of the world's first road to the nearest plant that is shown.
 fn nearest_plant_to_road(world: &World) -> f32 {
-    let plants = world.without_hidden_plants().layers.remove(0).plants;
+    let plants = grown(world).layers.remove(0).plants;
     let nearest = |(_, xz): (usize, Vec2)| {
         plants.in_box(xz - 4.0, xz + 4.0).map(|(position, _)| position.xz().distance(xz)).fold(f32::MAX, f32::min)
     };
@@ -83,7 +79,7 @@ fn a_footpath_clears_its_own_width_and_keeps_plants_away_on_any_grid() {
 
         let paved_first = add_path(&bare, 0.8, &winding);
         let filled = apply(&paved_first, [fill(GRASS, 2.0)]);
-        assert_eq!(filled.plant_count(), paved_last.without_hidden_plants().plant_count());
+        assert_eq!(filled.plant_count(), grown(&paved_last).plant_count());
 
         let shy = with_settings(&paved_first, "Grass", |settings| settings.rules.road_distance = 1.5);
         assert_near(nearest_plant_to_road(&apply(&shy, [fill(GRASS, 2.0)])), 1.9, 0.06);
@@ -212,7 +208,7 @@ fn objects_roads_water_and_the_skybox_are_drawn() {
 #[test]
 fn a_world_with_every_feature_survives_export_and_import() {
     let sandbox = Sandbox::new();
-    let before = everything(&sandbox).without_hidden_plants();
+    let before = grown(&everything(&sandbox));
     sandbox.run("export world.sward out");
     assert!(sandbox.command("new again.sward --freeworld out/world.xml").output().unwrap().stderr.is_empty());
     let after = sandbox.open("again.sward");

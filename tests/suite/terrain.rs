@@ -75,7 +75,7 @@ fn no_brush_changes_anything_outside_its_radius() {
     let shapes = [
         BrushShape::Round,
         BrushShape::Square,
-        BrushShape::Picture(Arc::new(ScalarField::from_fn(uvec2(5, 3), |at| 0.2 + at.x as f32 / 5.0))),
+        BrushShape::picture(&ScalarField::from_fn(uvec2(5, 3), |at| 0.2 + at.x as f32 / 5.0)),
     ];
     for (tool, shape) in [Raise, Lower, Smooth, Flatten, SetHeight, Ramp, Terrace, Noise, Stamp, Erode]
         .into_iter()
@@ -254,7 +254,10 @@ fn twenty_textures_of_different_sizes_are_drawn_and_holes_are_not() {
 fn every_preset_comes_textured_and_planted() {
     for preset in Preset::ALL {
         let world = preset.world(uvec2(129, 97), 4.0, 7, &Progress::default()).unwrap();
-        assert!(world.ground.len() > 1 && world.plant_count() > 50 && world.terrain.range().span() > 5.0, "{preset:?}");
+        assert!(
+            world.ground.len() > 1 && about_how_many_plants(&world) > 50 && world.terrain.range().span() > 5.0,
+            "{preset:?}"
+        );
     }
 }
 

@@ -309,7 +309,7 @@ fn variation_stays_within_its_ranges() {
         );
         assert!((plant.rotation() * Vec3::Y).angle_between(world.terrain.surface(xz).normal()) < 0.02);
     }
-    let cells = world.layers[0].plants_per_atlas_cell();
+    let cells = plants_per_atlas_cell(&world, &world.layers[0]);
     assert_eq!((cells[1], cells[3]), (0, 0));
     assert_near(cells[0] as f32 / cells[2] as f32, 3.0, 0.25);
 }

@@ -10,6 +10,7 @@ use crate::app::preferences::ExportChoice;
 use crate::app::ui::file_field::FileField;
 use crate::app::ui::{fields, widgets};
 use crate::export::{ExportOptions, Target};
+use crate::wording;
 use crate::world::limits;
 
 pub struct ExportDialog {
@@ -93,7 +94,8 @@ impl Dialog for ExportDialog {
         fields::toggle(ui, "Export on Save", &mut self.on_save)
             .on_hover_text("Repeat this export each time the project is saved");
         fields::row(ui, "Size", |ui| {
-            ui.label(format!("About {} MB", widgets::grouped(target.estimated_bytes(cx.world).div_ceil(1_000_000))))
+            let bytes = target.estimated_bytes(cx.world, cx.plant_counts.total(cx.world).total());
+            ui.label(format!("About {} MB", wording::grouped(bytes.div_ceil(1_000_000))))
         });
         ui.add_space(4.0);
         let help = target.description();

@@ -143,7 +143,7 @@ impl Dialog for LayerDialog {
             cx.edit(match self.replacing {
                 Some(layer) => Edit::SetArt { layer, art },
                 None => Edit::AddLayer {
-                    settings: Box::new(LayerSettings { name, ..self.settings_for(&art).clone() }),
+                    settings: Box::new(LayerSettings { name, live: true, ..self.settings_for(&art).clone() }),
                     art,
                 },
             });

@@ -14,6 +14,7 @@ use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, previews};
 use crate::bake::ThumbnailRenderer;
 use crate::import::{self, ImportedMesh, MeshCorrection, MeshOptions, UpAxis};
+use crate::wording;
 use crate::world::{Mesh, limits};
 
 struct CorrectedMesh {
@@ -92,7 +93,7 @@ impl MeshForm {
         let size = bounds.size();
         fields::row(ui, "Size", |ui| ui.label(format!("{:.2} × {:.2} m, and {:.2} m tall", size.x, size.z, size.y)));
         fields::row(ui, "Lowest Point", |ui| ui.label(format!("{:.2} m from the ground", bounds.min.y)));
-        fields::row(ui, "Triangles", |ui| ui.label(widgets::grouped(placed.mesh.triangle_count() as u64)));
+        fields::row(ui, "Triangles", |ui| ui.label(wording::grouped(placed.mesh.triangle_count() as u64)));
         for library in &imported.missing_libraries {
             widgets::warning(ui, library);
         }

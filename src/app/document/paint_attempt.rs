@@ -57,14 +57,18 @@ impl PaintAttempt {
                         .biome(biome)
                         .map(|biome| (biome.name.as_str(), biome.members.iter().map(|member| member.0).collect()))?,
                 };
-                let is_allowed = layers.into_iter().filter_map(|id| after.layer(id)).any(|layer| {
+                let layers: Vec<_> = layers.into_iter().filter_map(|id| after.layer(id)).collect();
+                let is_allowed = layers.iter().any(|layer| {
                     let land = Suitability::of_land(after, &layer.settings.rules, layer.mask.as_deref(), layer.id);
                     self.finds_room(after, &land)
                 });
-                Some(if is_allowed {
+                if !is_allowed {
+                    return Some(format!("Nothing was added: the rules of {name:?} allow no plants {place}"));
+                }
+                // A live layer has noted the stroke, whatever grew there already.
+                let is_noted = layers.iter().any(|layer| layer.settings.live);
+                (!is_noted).then(|| {
                     format!("Nothing was added: {name:?} has the brush's density already, or no room for more")
-                } else {
-                    format!("Nothing was added: the rules of {name:?} allow no plants {place}")
                 })
             }
             PaintTarget::Ground(id) => {

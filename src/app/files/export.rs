@@ -59,6 +59,7 @@ pub(super) fn write(cx: &mut EditorContext, file: OutputFile, path: PathBuf) {
             Ok(JobOutput::Written { summary: saved, warnings: kit.omissions().to_vec() })
         }),
         OutputFile::DensityMap(layer) => cx.start_job(JobKind::ExportDensityMap, move |progress| {
+            let world = world.with_plants_grown(progress)?;
             let layer = world.layer(layer).context("the layer was removed before its density map was made")?;
             let (png, peak) = export::density_map(&world, layer)?;
             write_unless_cancelled(&path, &png, progress)?;

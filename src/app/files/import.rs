@@ -38,7 +38,7 @@ pub(super) fn load_biome(cx: &mut EditorContext, path: PathBuf) {
 
 pub(super) fn load_brush_shape(cx: &mut EditorContext, path: PathBuf) {
     cx.start_job(JobKind::ReadPicture, move |_| {
-        Ok(JobOutput::BrushShape(BrushShape::Picture(Arc::new(import::read_brush_shape(&path)?))))
+        Ok(JobOutput::BrushShape(BrushShape::picture(&import::read_brush_shape(&path)?)))
     });
 }
 

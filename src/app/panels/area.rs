@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
+use super::crop;
 use crate::app::document::PictureSlot;
 use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let Some(before) = cx.tools.scene.area(world) else {
         return widgets::note(
             ui,
-            "Click round an outline. An area can flatten, raise, stamp, paint and clear the ground, and leaves no trace when it moves.",
+            "Click round an outline. An area can flatten, raise, stamp, paint, clear and plant the ground, and leaves no trace when it moves.",
         );
     };
     widgets::keyed(ui, before.id, |ui| area_fields(ui, cx, before));
@@ -52,6 +53,7 @@ fn area_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Area) {
     let grounds = world.ground.iter().map(|layer| (Some(layer.id), layer.name()));
     let choices: Vec<_> = [(None, "As it is")].into_iter().chain(grounds).collect();
     fields::list(ui, "Ground Layer", &mut settings.ground, &choices);
+    crop::show(ui, world, &mut settings.grow);
     clear(ui, world, &mut settings.clear);
     if settings != *before.settings {
         cx.adjust(AreaEdit::Set(Area { settings: Arc::new(settings), ..before.clone() }));
@@ -125,7 +127,7 @@ fn actions(ui: &mut Ui, cx: &mut EditorContext, area: &Area) {
     let [bake, delete] = buttons::row(
         ui,
         [
-            button("Bake Area", "Make it ordinary ground and paint, and remove the plants that it hides")
+            button("Bake Area", "Make it ordinary ground and paint. It stays only if it clears or grows a live layer")
                 .enabled_if(area.settings.is_active()),
             button("Delete Area", "The ground and the plants come back"),
         ],

@@ -10,7 +10,7 @@ use crate::app::picker::FileUse;
 use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files, previews};
 use crate::edit::BrushShape;
-use crate::world::{Picture, ScalarField, byte_of, limits};
+use crate::world::{BrushPicture, Picture, byte_of, limits};
 
 const PICTURE_SIDE: u32 = 64;
 
@@ -44,8 +44,8 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             BrushShapeKind::Picture => wants_picture = true,
         }
     }
-    if let BrushShape::Picture(field) = &brush.shape {
-        wants_picture |= fields::row(ui, "Picture", |ui| picture_button(ui, field));
+    if let BrushShape::Picture(picture) = &brush.shape {
+        wants_picture |= fields::row(ui, "Picture", |ui| picture_button(ui, picture));
     }
     let mut degrees = brush.turn();
     if brush.shape != BrushShape::Round && fields::number(ui, "Turn", &mut degrees, limits::ANGLE).changed() {
@@ -57,11 +57,12 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 /// Returns whether it was clicked.
-fn picture_button(ui: &mut Ui, field: &Arc<ScalarField>) -> bool {
+fn picture_button(ui: &mut Ui, picture: &Arc<BrushPicture>) -> bool {
+    let field = &picture.values;
     let id = egui::Id::unique("brush picture");
-    let shown = ByAddress(Arc::clone(field));
+    let shown = ByAddress(Arc::clone(picture));
     let kept = ui
-        .data(|data| data.get_temp::<(ByAddress<ScalarField>, egui::TextureHandle)>(id))
+        .data(|data| data.get_temp::<(ByAddress<BrushPicture>, egui::TextureHandle)>(id))
         .filter(|kept| kept.0 == shown);
     let draw = || {
         let step = (field.size - 1).as_vec2() / (PICTURE_SIDE - 1) as f32;

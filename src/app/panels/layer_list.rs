@@ -74,5 +74,5 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
         }
         return;
     }
-    item.label(ui, name, &widgets::grouped(layer.plants.count()));
+    item.label(ui, name, &cx.plant_counts.of(layer).to_string());
 }

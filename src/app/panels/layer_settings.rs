@@ -1,13 +1,14 @@
-//! A layer's size, appearance, variation and collision.
+//! A layer's size, fill, appearance, variation and collision.
 
 use eframe::egui::Ui;
 
 use super::buttons::button;
 use crate::app::EditorContext;
 use crate::app::dialogs::LayerDialog;
+use crate::app::tools::brush_density;
 use crate::app::ui::{fields, widgets};
 use crate::world::limits::{self, Limit};
-use crate::world::{BillboardStyle, ContentHash, Cutout, Layer, LayerSettings, PlantArt, Variation};
+use crate::world::{BillboardStyle, ContentHash, Cutout, Fill, Layer, LayerSettings, PlantArt, StandEdge, Variation};
 
 pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
     let is_billboard = matches!(layer.art, PlantArt::Billboard(_));
@@ -21,6 +22,19 @@ pub fn size(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {
             .on_hover_text("How many plants stand side by side in the texture");
     }
     fields::number(ui, "Render Distance", &mut settings.render_distance, limits::RENDER_DISTANCE);
+}
+
+pub fn growth(ui: &mut Ui, cx: &EditorContext, layer: &Layer, settings: &mut LayerSettings) {
+    fields::toggle(ui, "Live", &mut settings.live).on_hover_text(
+        "Its plants follow the ground, the rules and the areas as they change. Untick it to freeze them as they are",
+    );
+    let usual = Fill { density: brush_density(layer), atlas_cell: cx.tools.plants.atlas_cell(layer), ground: None };
+    ui.add_enabled_ui(settings.live, |ui| {
+        fields::optional(ui, "Filled", &mut settings.fill, usual, |ui, fill| {
+            fields::number_box(ui, ui.available_width(), "Fill Density", &mut fill.density, limits::DENSITY)
+                .on_hover_text("It grows this densely wherever the rules allow");
+        });
+    });
 }
 
 pub fn appearance(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, settings: &mut LayerSettings) {
@@ -75,7 +89,19 @@ pub fn variation(ui: &mut Ui, layer: &Layer, variation: &mut Variation) {
             variation.atlas_cell_weights[atlas_cell as usize] = weight;
         }
     }
-    widgets::note(ui, "Tints change at once. The rest is for new plants; Reapply gives it to those already there.");
+    if !layer.settings.live {
+        return widgets::note(
+            ui,
+            "Tints change at once. The rest is for new plants; Reapply gives it to those already there.",
+        );
+    }
+    fields::optional(ui, "Smaller at Edges", &mut variation.edge, StandEdge::default(), |ui, edge| {
+        let width = fields::share(ui, 2);
+        fields::number_box(ui, width, "Edge Width", &mut edge.width, limits::EDGE_WIDTH)
+            .on_hover_text("Plants reach their full size this far inside a stand");
+        fields::number_box(ui, width, "Edge Scale", &mut edge.scale, limits::EDGE_SCALE.in_unit(" ×"))
+            .on_hover_text("Their size at its very edge");
+    });
 }
 
 pub fn collision(ui: &mut Ui, layer: &Layer, settings: &mut LayerSettings) {

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui, vec2};
 
 use super::buttons::{self, button};
-use super::{brush, selection};
+use super::{brush, crop, selection};
 use crate::app::tools::{PlantOverlay, PlantTool, brush_density};
 use crate::app::ui::fields;
 use crate::app::ui::icons::Icon;
@@ -16,20 +16,30 @@ use crate::world::limits::{self, Limit};
 const CELLS_PER_ROW: u32 = 8;
 
 impl IconChoice for PlantTool {
-    const ALL: &[Self] =
-        &[Self::Paint, Self::Erase, Self::Thin, Self::Single, Self::SetCell, Self::Resize, Self::Reapply, Self::Select];
+    const ALL: &[Self] = &[
+        Self::Paint,
+        Self::Erase,
+        Self::Thin,
+        Self::Single,
+        Self::SetCell,
+        Self::Resize,
+        Self::Reapply,
+        Self::Reset,
+        Self::Select,
+    ];
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
             Self::Paint => (Icon::Brush, "Paint", "Top the ground up to the density; it never piles up"),
             Self::Erase => (Icon::Eraser, "Erase", "Remove plants"),
             Self::Thin => (Icon::Thin, "Thin", "Remove a share of the plants"),
-            Self::Single => (Icon::Single, "Single", "Place one plant, whatever the rules"),
+            Self::Single => (Icon::Single, "Single", "Place one pinned plant, whatever the rules"),
             Self::SetCell => (Icon::Cells, "Set Cell", "Change the texture cell of plants that are there"),
             Self::Resize => (Icon::Resize, "Resize", "Make plants larger or smaller"),
             Self::Reapply => {
                 (Icon::Reapply, "Reapply", "Give plants the current variation, and remove those that the rules forbid")
             }
+            Self::Reset => (Icon::GiveBack, "Reset", "Take hand work away: brush work, pinned plants and deletions"),
             Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, duplicate or delete plants"),
         }
     }
@@ -37,7 +47,7 @@ impl IconChoice for PlantTool {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     use PlantTool::*;
-    widgets::icon_choices(ui, &mut cx.tools.plants.tool, 4);
+    widgets::icon_choices(ui, &mut cx.tools.plants.tool, 5);
     if cx.tools.plants.tool != Select {
         whole_terrain(ui, cx, layer);
     }
@@ -51,6 +61,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
         Thin => drop(fields::number(ui, "Share to Remove", &mut settings.thinning, limits::SHARE)),
         Resize => drop(fields::number(ui, "Factor", &mut settings.resize_factor, limits::PLANT_SCALE.in_unit(" ×"))),
         SetCell if layer.atlas_cell_count() == 1 => widgets::note(ui, "This layer has only one cell."),
+        Reset => remove_hand_work(ui, cx, layer),
         Single | SetCell | Reapply => {}
     }
     if !matches!(tool, Single | Select) {
@@ -64,9 +75,22 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &
         return selection::show(ui, cx);
     }
 
-    let overlays = [(PlantOverlay::Off, "Off"), (PlantOverlay::Rules, "Allowed"), (PlantOverlay::Density, "Heat")];
-    fields::choice(ui, "Overlay", &mut cx.tools.plants.overlay, &overlays);
-    if cx.tools.plants.overlay == PlantOverlay::Density {
+    let overlays = [
+        (PlantOverlay::Off, "Off"),
+        (PlantOverlay::Rules, "Allowed"),
+        (PlantOverlay::Density, "Heat"),
+        (PlantOverlay::HandWork, "Hand"),
+    ];
+    if tool != Reset {
+        fields::choice(ui, "Overlay", &mut cx.tools.plants.overlay, &overlays);
+    }
+    if cx.tools.plants.shown_overlay() == PlantOverlay::HandWork {
+        widgets::note(
+            ui,
+            "Pins mark pinned plants, and crosses deleted ones. On a live layer, blue ground was painted and red erased.",
+        );
+    }
+    if cx.tools.plants.shown_overlay() == PlantOverlay::Density {
         widgets::note(
             ui,
             &format!("Blue is sparse, yellow is the brush's {} per m², and red is more.", brush_density(layer)),
@@ -102,6 +126,13 @@ fn whole_terrain(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
     }
 }
 
+fn remove_hand_work(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {
+    let remove = button("Remove All Hand Work", "Give the whole terrain back to the layer's fill and rules");
+    if remove.enabled_if(layer.has_hand_work()).clicked(ui) {
+        cx.edit(Edit::Everywhere(BrushAction::ResetPlants { layer: layer.id }));
+    }
+}
+
 fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_density: &mut Option<f32>) {
     let settings = &mut cx.tools.plants;
     ui.add_enabled_ui(!cx.world.biomes.is_empty(), |ui| {
@@ -115,12 +146,7 @@ fn what_to_paint(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, layer_densi
     });
     let mut density = brush_density(layer);
     if settings.biome.is_some() {
-        let field = fields::number(
-            ui,
-            "Density",
-            &mut settings.biome_factor,
-            Limit { min: 0.01, max: 10.0, unit: " ×", name: "density" },
-        );
+        let field = fields::number(ui, "Density", &mut settings.biome_factor, crop::DENSITY_FACTOR);
         field.on_hover_text("A factor on each of the biome's own densities");
     } else if fields::number(ui, "Density", &mut density, limits::DENSITY).changed() {
         *layer_density = Some(density);

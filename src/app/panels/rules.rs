@@ -9,7 +9,9 @@ use crate::app::ui::{fields, widgets};
 use crate::app::{EditorContext, files};
 use crate::edit::Edit;
 use crate::world::limits::Limit;
-use crate::world::{Aspect, Clumps, GroundRule, Interval, KeepAway, Layer, LayerId, Rules, World, limits};
+use crate::world::{
+    Aspect, Clumps, Fill, GroundRule, Interval, KeepAway, Layer, LayerId, Rules, Shelter, World, limits,
+};
 
 /// The rules that plants and ground layers share.
 pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
@@ -96,7 +98,7 @@ fn copy_from(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
     ui.add_enabled_ui(!others.is_empty(), |ui| fields::list(ui, "Copy From", &mut chosen, &choices));
     if let Some(source) = chosen {
         *rules = if world.layer(own).is_some() { source.clone() } else { source.of_land() };
-        rules.keep_away.retain(|rule| rule.layer != own);
+        rules.revise_neighbours(|other| (other != own).then_some(other));
     }
 }
 
@@ -107,17 +109,7 @@ fn bounded(ui: &mut Ui, name: &str, rule: &mut Option<Interval>, default: Interv
 
 pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut Rules) {
     of_land(ui, cx.world, layer.id, rules);
-    let grounds = cx.world.ground.iter().flat_map(|ground| {
-        [(false, "Only on"), (true, "Not on")]
-            .map(|(avoid, word)| (Some(GroundRule { layer: ground.id, avoid }), format!("{word} {}", ground.name())))
-    });
-    let grounds: Vec<_> = [(None, "Any".to_owned())].into_iter().chain(grounds).collect();
-    fields::list(
-        ui,
-        "Ground Texture",
-        &mut rules.ground,
-        &grounds.iter().map(|(rule, label)| (*rule, label.as_str())).collect::<Vec<_>>(),
-    );
+    ground_rule(ui, cx.world, "Ground Texture", &mut rules.ground);
     fields::number(ui, "From Roads", &mut rules.road_distance, limits::PLANT_SPACING)
         .on_hover_text("No plant stands nearer than this to a road");
     fields::number(ui, "From Objects", &mut rules.object_distance, limits::PLANT_SPACING)
@@ -149,6 +141,48 @@ pub fn of_plants(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer, rules: &mut
             rules.keep_away.extend(distance.map(|distance| KeepAway { layer: other.id, distance }));
         }
     }
+    shelter(ui, cx.world, layer.id, &mut rules.shelter);
+}
+
+/// The rule that holds for a live layer's fill alone.
+pub fn of_fill(ui: &mut Ui, world: &World, fill: &mut Option<Fill>) {
+    let mut unused = None;
+    ui.add_enabled_ui(fill.is_some(), |ui| {
+        ground_rule(ui, world, "Fill's Ground", fill.as_mut().map_or(&mut unused, |fill| &mut fill.ground));
+    });
+}
+
+fn ground_rule(ui: &mut Ui, world: &World, name: &str, rule: &mut Option<GroundRule>) {
+    let grounds = world.ground.iter().flat_map(|ground| {
+        [(false, "Only on"), (true, "Not on")]
+            .map(|(avoid, word)| (Some(GroundRule { layer: ground.id, avoid }), format!("{word} {}", ground.name())))
+    });
+    let grounds: Vec<_> = [(None, "Any".to_owned())].into_iter().chain(grounds).collect();
+    fields::list(ui, name, rule, &grounds.iter().map(|(rule, label)| (*rule, label.as_str())).collect::<Vec<_>>());
+}
+
+fn shelter(ui: &mut Ui, world: &World, own: LayerId, shelter: &mut Shelter) {
+    if world.layers.len() < 2 {
+        return;
+    }
+    widgets::note(ui, "Grow under the crowns of");
+    ui.horizontal_wrapped(|ui| {
+        for other in world.layers.iter().filter(|other| other.id != own) {
+            let mut is_chosen = shelter.layers.contains(&other.id);
+            if ui
+                .checkbox(&mut is_chosen, other.name())
+                .accessible_name(format!("Shelter under {}", other.name()))
+                .changed()
+            {
+                shelter.layers.retain(|&id| id != other.id);
+                shelter.layers.extend(is_chosen.then_some(other.id));
+            }
+        }
+    });
+    ui.add_enabled_ui(!shelter.layers.is_empty(), |ui| {
+        fields::number(ui, "In the Open", &mut shelter.open, limits::SHARE)
+            .on_hover_text("The share of the density that grows where there is no crown");
+    });
 }
 
 fn mask(ui: &mut Ui, cx: &mut EditorContext, layer: &Layer) {

@@ -3,13 +3,14 @@
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
-use super::lists;
+use super::{lists, plant};
 use crate::app::tools::{DEFAULT_SNAP, SceneTool, Tab, reshape_marker, selected_group, transform_selection};
 use crate::app::ui::icons::Icon;
 use crate::app::ui::theme::ROW_HEIGHT;
 use crate::app::ui::{fields, widgets};
 use crate::app::{Command, EditorContext};
 use crate::edit::{SceneEdit, Transform};
+use crate::wording;
 use crate::world::limits::{self, Limit};
 use crate::world::{Area, Group, Marker, MarkerShape, Pose, SceneItem, Terrain, unused_name};
 
@@ -41,6 +42,9 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     }
     if cx.tools.selection.is_empty() {
         return widgets::note(ui, "Nothing is selected. Click in the viewport, or drag around several.");
+    }
+    if let Some((layer, position)) = cx.tools.selection.only_plant() {
+        return plant::show(ui, cx, layer, position);
     }
     if let Some(group) = selected_group(world, &cx.tools.selection) {
         widgets::keyed(ui, group.id, |ui| group_name(ui, cx, group));
@@ -91,7 +95,7 @@ fn area_fields(ui: &mut Ui, cx: &mut EditorContext, area: &Area) {
 
 /// A transform to type, which is kept until it is applied.
 fn relative(ui: &mut Ui, cx: &mut EditorContext) {
-    fields::row(ui, "Selected", |ui| ui.label(widgets::grouped(cx.tools.selection.count() as u64)));
+    fields::row(ui, "Selected", |ui| ui.label(wording::grouped(cx.tools.selection.count() as u64)));
     let id = ui.scope_id().with("typed transform");
     let mut typed: Transform = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let mut shift = [typed.shift.x, typed.lift, typed.shift.y];

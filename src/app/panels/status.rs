@@ -4,8 +4,8 @@ use eframe::egui::{self, Ui};
 
 use crate::app::EditorContext;
 use crate::app::ui::activity;
-use crate::app::ui::widgets::grouped;
 use crate::app::viewport::CameraMode;
+use crate::wording::counted;
 
 const WALKING_HINT: &str = "W A S D walks  ·  Shift runs  ·  Right drag looks around  ·  Escape stops";
 
@@ -19,6 +19,7 @@ fn hint(cx: &EditorContext) -> &'static str {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let world = cx.world;
+    let count = cx.plant_counts.total(world);
     let hovered = cx.viewport.hovered;
     let left = |ui: &mut Ui| {
         let activities = cx.document.activities();
@@ -33,8 +34,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
         }
     };
     let right = |ui: &mut Ui| {
-        let count = world.plant_count();
-        ui.label(format!("{} plant{}", grouped(count), if count == 1 { "" } else { "s" }));
+        ui.label(if count.is_estimate { format!("{count} plants") } else { counted(count.total(), "plant") });
         if let Some(point) = hovered {
             ui.separator();
             let slope = world.terrain.surface(glam::vec2(point.x, point.z)).gradient.length().atan().to_degrees();

@@ -9,6 +9,7 @@ mod lines;
 mod markers;
 mod overlay;
 mod picking;
+mod pins;
 mod placeable;
 mod plants;
 mod roads;
@@ -208,8 +209,9 @@ impl ToolState {
     }
 
     pub fn overlay(&self, world: &World) -> Overlay {
-        match (self.layer(world).filter(|_| self.tab == Tab::Vegetation), self.plants.overlay) {
+        match (self.layer(world).filter(|_| self.tab == Tab::Vegetation), self.plants.shown_overlay()) {
             (Some(layer), PlantOverlay::Rules) => Overlay::Rules(layer.id),
+            (Some(layer), PlantOverlay::HandWork) => Overlay::BrushWork(layer.id),
             (Some(layer), PlantOverlay::Density) => {
                 Overlay::Density { layer: layer.id, full: brush_density(layer) * 1.25 }
             }

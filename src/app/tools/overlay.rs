@@ -9,6 +9,7 @@ use super::gesture::{Gesture, outline};
 use super::gizmo::Gizmo;
 use super::lines::{draped, outlined, path_of, spline};
 use super::markers::paint_markers;
+use super::pins::paint_pins;
 use super::volumes::paint_knobs;
 use super::{SceneTool, Tool};
 use crate::app::EditorContext;
@@ -32,6 +33,7 @@ pub fn paint_overlay(
     if cx.tools.tab == super::Tab::Scene {
         paint_markers(painter, projection, cx);
     }
+    paint_pins(painter, projection, cx);
     match (cx.tools.tool(cx.world, painter.ctx().input(|input| input.modifiers)), hovered) {
         (Some(Tool::Brush(action, brush)), Some(centre)) => {
             let removes = is_erasing(&action);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use eframe::egui::{Modifiers, Pos2, Rect};
-use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
 use super::groups::{picks_alone, with_groups};
@@ -14,7 +14,8 @@ use crate::app::EditorContext;
 use crate::app::document::{JobKind, JobOutput};
 use crate::app::projection::Projection;
 use crate::edit::{Edit, Transform, polygon_contains};
-use crate::world::{Aabb, Area, CELL_M, Layer, LayerId, Plant, PlantPosition, Pose, SceneItem, Terrain, World};
+use crate::progress::{Cancelled, Progress};
+use crate::world::{Aabb, Area, Layer, LayerId, MapRect, PlantPosition, Pose, SceneItem, StandingPlant, World};
 
 /// More than this would be slow to drag; brushes and Clear are for that many.
 const MAX_SELECTED_PLANTS: usize = 2_000_000;
@@ -63,14 +64,15 @@ fn select_plants(cx: &mut EditorContext, projection: &Projection, outline: &[Pos
     let projection = *projection;
     let outline = outline.to_vec();
     let only = cx.tools.layer.filter(|_| !cx.tools.plants.all_layers);
-    cx.start_job(JobKind::SelectPlants, move |_| {
+    cx.start_job(JobKind::SelectPlants, move |progress| {
         let layers =
             world.layers.iter().filter(|layer| layer.settings.visible && only.is_none_or(|only| only == layer.id));
         let found: Vec<(LayerId, Vec<PlantPosition>)> = if outline.len() >= 3 {
-            layers.map(|layer| (layer.id, enclosed(layer, &world.terrain, &projection, &outline))).collect()
+            let find = |layer: &Layer| Ok((layer.id, enclosed(&world, layer, &projection, &outline, progress)?));
+            layers.map(find).collect::<Result<_, Cancelled>>()?
         } else {
             let hits =
-                layers.filter_map(|layer| Some((layer.id, layer.pick(&world.terrain, projection.ray(outline[0]))?)));
+                layers.filter_map(|layer| Some((layer.id, world.pick_plant(layer, projection.ray(outline[0]))?)));
             hits.min_by(|a, b| a.1.1.total_cmp(&b.1.1))
                 .map(|(id, (position, _))| (id, vec![position]))
                 .into_iter()
@@ -98,8 +100,17 @@ pub fn select_found_plants(
     }
 }
 
-/// The plants that can be seen inside a polygon of the screen.
-fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: &[Pos2]) -> Vec<PlantPosition> {
+/// The plants that can be seen inside a polygon of the screen. It stops soon after it has too many to select.
+fn enclosed(
+    world: &World,
+    layer: &Layer,
+    projection: &Projection,
+    outline: &[Pos2],
+    progress: &Progress,
+) -> Result<Vec<PlantPosition>, Cancelled> {
+    const PLANTS_PER_BLOCK: f32 = 4096.0;
+    const BLOCKS_AT_ONCE: usize = 64;
+    let terrain = &world.terrain;
     let polygon = outline.iter().map(|point| Vec2::new(point.x, point.y)).collect::<Vec<_>>();
     let around = Rect::from_points(outline);
     let eye = projection.eye();
@@ -116,24 +127,29 @@ fn enclosed(layer: &Layer, terrain: &Terrain, projection: &Projection, outline: 
         let corners: Vec<Pos2> = corners.flatten().collect();
         !corners.is_empty() && (corners.len() < 8 || Rect::from_points(&corners).intersects(around))
     };
-    let in_cell = |&(at, cell): &(UVec2, &Arc<Vec<Plant>>)| {
-        let is_inside = |plant: &&Plant| {
-            let point = terrain.point_at(plant.position(at).xz())
-                + vec3(0.0, plant.attributes.offset_m() + middle * plant.attributes.scale_factor(), 0.0);
-            let is_within = |position: Pos2| {
-                around.contains(position) && polygon_contains(&polygon, Vec2::new(position.x, position.y))
-            };
-            projection.position_of(point).is_some_and(is_within)
-                && point.distance(eye) < reach_m
-                && !projection.is_hidden(terrain, point)
-        };
-        cell.iter().filter(is_inside).map(|plant| plant.position(at)).collect::<Vec<_>>()
+    let is_inside = |StandingPlant { position, attributes, .. }: &StandingPlant| {
+        let point = terrain.point_at(position.xz())
+            + vec3(0.0, attributes.offset_m() + middle * attributes.scale_factor(), 0.0);
+        let is_within =
+            |position: Pos2| around.contains(position) && polygon_contains(&polygon, Vec2::new(position.x, position.y));
+        projection.position_of(point).is_some_and(is_within)
+            && point.distance(eye) < reach_m
+            && !projection.is_hidden(terrain, point)
     };
-    let is_near = |at: UVec2| {
-        may_overlap(terrain.bounds_over(at.as_vec2() * CELL_M, (at + 1).as_vec2() * CELL_M).grown(middle.abs() * 2.0))
+    let is_near = |rect: MapRect| {
+        let bounds = terrain.bounds_over(rect.min, rect.max).grown(middle.abs() * 2.0);
+        bounds.distance_to(eye) < reach_m && may_overlap(bounds)
     };
-    let cells: Vec<_> = layer.cells_in_range(eye).collect();
-    cells.par_iter().filter(|(at, _)| is_near(*at)).flat_map_iter(in_cell).collect()
+    let mut found = Vec::new();
+    for blocks in world.plant_blocks_where(layer, PLANTS_PER_BLOCK, is_near).chunks(BLOCKS_AT_ONCE) {
+        progress.check()?;
+        let plants = blocks.par_iter().flat_map_iter(|&block| world.standing_plants(layer, block, 1.0));
+        found.par_extend(plants.filter(is_inside).map(|plant| plant.position));
+        if found.len() > MAX_SELECTED_PLANTS {
+            break;
+        }
+    }
+    Ok(found)
 }
 
 pub fn transform_selection(cx: &mut EditorContext, transform: Transform) {

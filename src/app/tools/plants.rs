@@ -16,6 +16,7 @@ pub enum PlantTool {
     SetCell,
     Resize,
     Reapply,
+    Reset,
     Select,
 }
 
@@ -24,6 +25,7 @@ pub enum PlantOverlay {
     Off,
     Rules,
     Density,
+    HandWork,
 }
 
 pub struct PlantToolSettings {
@@ -62,6 +64,11 @@ impl PlantToolSettings {
         } else {
             AtlasCellChoice::Index(self.atlas_cell_index.min(layer.atlas_cell_count() - 1))
         }
+    }
+
+    /// The Reset tool shows what it would take away.
+    pub fn shown_overlay(&self) -> PlantOverlay {
+        if self.tool == PlantTool::Reset { PlantOverlay::HandWork } else { self.overlay }
     }
 
     /// Only Paint works with a biome; the other tools work with the selected layer.
@@ -106,6 +113,7 @@ impl PlantToolSettings {
                 BrushAction::Resize { layer, factor: limits::PLANT_SCALE.clamp(factor) }
             }
             PlantTool::Reapply => BrushAction::Reapply { layer },
+            PlantTool::Reset => BrushAction::ResetPlants { layer },
         };
         Ok(Tool::Brush(action, self.brush.clone()))
     }
@@ -115,10 +123,11 @@ impl PlantToolSettings {
             PlantTool::Paint => "Drag to paint  ·  Ctrl erases  ·  [ and ] size the brush",
             PlantTool::Erase => "Drag to erase  ·  [ and ] size the brush",
             PlantTool::Thin => "Drag to remove a share of the plants  ·  [ and ] size the brush",
-            PlantTool::Single => "Click to place one plant",
+            PlantTool::Single => "Click to place one plant. It is pinned: no rule moves it",
             PlantTool::SetCell => "Drag to give plants the chosen texture cell",
             PlantTool::Resize => "Drag to resize plants  ·  Ctrl does the opposite",
             PlantTool::Reapply => "Drag to give plants the layer's current variation and rules",
+            PlantTool::Reset => "Drag to give the ground back to the layer's fill and rules",
             PlantTool::Select => {
                 "Click or drag to select  ·  Shift adds  ·  Ctrl removes  ·  Drag the gizmo to move, turn or scale"
             }

@@ -52,6 +52,11 @@ impl SelectionSet {
         self.items.keys().next().filter(|_| self.items.len() == 1)
     }
 
+    pub fn only_plant(&self) -> Option<(LayerId, PlantPosition)> {
+        let first = self.plants.iter().find_map(|(&layer, positions)| Some((layer, *positions.first()?)));
+        first.filter(|_| self.count() == 1)
+    }
+
     pub fn object_ids(&self) -> Vec<ObjectId> {
         self.items.keys().filter_map(|item| if let SceneItem::Object(id) = item { Some(*id) } else { None }).collect()
     }

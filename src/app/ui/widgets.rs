@@ -28,11 +28,6 @@ pub fn rounded(value: f32, digits: usize) -> f32 {
     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value)
 }
 
-/// 1234567 as "1,234,567".
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
-}
-
 /// Gives the controls in `contents` ids that depend on `key` and not on their place, so that a control that moves
 /// into another's place is not taken for it.
 pub fn keyed<T>(ui: &mut Ui, key: impl egui::AsIdSalt, contents: impl FnOnce(&mut Ui) -> T) -> T {

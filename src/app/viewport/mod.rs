@@ -53,6 +53,10 @@ impl Viewport {
         self.view.gpu()
     }
 
+    pub fn is_outdated(&self) -> bool {
+        self.view.is_outdated()
+    }
+
     pub fn camera(&self) -> Camera {
         self.controller.camera
     }

@@ -8,12 +8,14 @@ use eframe::egui_wgpu::RenderState;
 use glam::UVec2;
 
 use crate::app::document::Document;
-use crate::app::ui::widgets::grouped;
 use crate::render::{Camera, Gpu, RenderOptions, RenderStats, Renderer};
+use crate::wording::grouped;
 use crate::world::World;
 
 /// How soon a frame that lacks some art is drawn again.
 const REDRAW_INCOMPLETE_AFTER: Duration = Duration::from_millis(120);
+/// How soon to look again whether the plants and the ground have caught up with an edit.
+const POLL_REBUILDS_AFTER: Duration = Duration::from_millis(8);
 /// The wind's clock starts again after this long, which keeps it precise as an `f32`.
 const WIND_PERIOD_SECONDS: f64 = 3600.0;
 
@@ -42,6 +44,11 @@ impl RenderView {
         self.renderer.gpu()
     }
 
+    /// Whether the frame shows plants or ground as they were before the last edit.
+    pub fn is_outdated(&self) -> bool {
+        self.frame.as_ref().is_some_and(|frame| frame.stats.outdated)
+    }
+
     pub fn paint(&mut self, painter: &Painter, rect: Rect, world: &Arc<World>, camera: Camera, options: RenderOptions) {
         let pixels = rect.size() * painter.ctx().pixels_per_point();
         let size = glam::vec2(pixels.x, pixels.y).round().as_uvec2().min(UVec2::splat(self.gpu().max_side()));
@@ -66,7 +73,12 @@ impl RenderView {
             && std::ptr::eq(frame.world.as_ptr(), Arc::as_ptr(world))
             && !is_changing(frame.stats)
         {
-            return;
+            if !frame.stats.outdated {
+                return;
+            }
+            if self.renderer.is_rebuilding() {
+                return egui.request_repaint_after(POLL_REBUILDS_AFTER);
+            }
         }
 
         let start = Instant::now();
@@ -75,6 +87,9 @@ impl RenderView {
         let cpu_ms = start.elapsed().as_secs_f32() * 1000.0;
         self.frame = Some(DrawnFrame { world: Arc::downgrade(world), settings, stats, cpu_ms });
         self.register_texture();
+        if stats.outdated {
+            egui.request_repaint_after(POLL_REBUILDS_AFTER);
+        }
         if stats.incomplete {
             egui.request_repaint_after(REDRAW_INCOMPLETE_AFTER);
         } else if is_changing(stats) && egui.input(|input| input.focused) {

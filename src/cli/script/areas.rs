@@ -44,6 +44,10 @@ group! {
 impl AreaKeys {
     fn over(mut self, entry: &OpContext, mut area: Area) -> anyhow::Result<Area> {
         entry.name_layers_by_id(&mut self.settings.0)?;
+        // Another layer or biome starts afresh, since a density means something else for each.
+        if ["layer", "biome"].iter().any(|key| !self.settings.0["grow"][key].is_null()) {
+            Arc::make_mut(&mut area.settings).grow = None;
+        }
         let mut settings = self.settings.to(&area.settings)?;
         ensure!(settings.points.len() >= 3, "an area needs at least three points");
         settings.translate(self.shift.0.map_or(Vec2::ZERO, Vec2::from));

@@ -37,7 +37,7 @@ impl Reach {
         brush.shape = match self.shape.as_deref() {
             None | Some("round") => BrushShape::Round,
             Some("square") => BrushShape::Square,
-            Some(file) => BrushShape::Picture(Arc::new(import::read_brush_shape(&entry.path(file))?)),
+            Some(file) => BrushShape::picture(&import::read_brush_shape(&entry.path(file))?),
         };
         Ok(Edit::Stroke { action, brush: brush.turned_to(self.rotation.unwrap_or(0.0)), path })
     }

@@ -105,10 +105,18 @@ impl OpContext<'_> {
         for layer in rules.into_iter().flatten().filter_map(|rule| rule.get_mut("layer")) {
             *layer = self.layer(name_in(layer)?)?.0.into();
         }
-        for layer in settings.pointer_mut("/clear").and_then(Value::as_array_mut).into_iter().flatten() {
+        for pointer in ["/clear", "/rules/shelter/layers"] {
+            for layer in settings.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten() {
+                *layer = self.layer(name_in(layer)?)?.0.into();
+            }
+        }
+        if let Some(layer) = settings.pointer_mut("/grow/layer").filter(|layer| !layer.is_null()) {
             *layer = self.layer(name_in(layer)?)?.0.into();
         }
-        for pointer in ["/rules/ground/layer", "/ground"] {
+        if let Some(biome) = settings.pointer_mut("/grow/biome").filter(|biome| !biome.is_null()) {
+            *biome = self.biome(name_in(biome)?)?.0.into();
+        }
+        for pointer in ["/rules/ground/layer", "/fill/ground/layer", "/ground"] {
             if let Some(layer) = settings.pointer_mut(pointer).filter(|layer| !layer.is_null()) {
                 *layer = self.ground(name_in(layer)?)?.0.into();
             }
@@ -118,5 +126,5 @@ impl OpContext<'_> {
 }
 
 fn name_in(value: &Value) -> anyhow::Result<&str> {
-    value.as_str().with_context(|| format!("a layer is given by its name, not as {value}"))
+    value.as_str().with_context(|| format!("a layer or a biome is given by its name, not as {value}"))
 }

@@ -39,6 +39,8 @@ ops! { |entry|
         reach.apply(entry, BrushAction::Resize { layer: entry.layer(&layer)?, factor })?,
     "reapply" { reach: Reach, layer: String } =>
         reach.apply(entry, BrushAction::Reapply { layer: entry.layer(&layer)? })?,
+    "reset_plants" { reach: Reach, layer: String } =>
+        reach.apply(entry, BrushAction::ResetPlants { layer: entry.layer(&layer)? })?,
 
     "place" { layer: String, at: [f32; 2], cell: Option<AtlasCellChoice> } =>
         Edit::Place { layer: entry.layer(&layer)?, at: at.into(), atlas_cell: cell.unwrap_or_default() },
@@ -115,7 +117,11 @@ impl LayerKeys {
     fn add(mut self, entry: &OpContext, name: String, starter: Option<StarterPlant>) -> anyhow::Result<ScriptStep> {
         let (art, settings) = match (self.art.read(entry)?, starter) {
             (Some(art), None) => (art.clone(), LayerSettings::for_art(&name, &art)),
-            (None, Some(starter)) => (starter.art(), LayerSettings { name: name.clone(), ..starter.settings() }),
+            (None, Some(starter)) => {
+                let settings =
+                    if self.settings.0["live"] == true { starter.live_settings() } else { starter.settings() };
+                (starter.art(), LayerSettings { name: name.clone(), ..settings })
+            }
             _ => bail!("give one of texture, for billboards; mesh; and starter"),
         };
         entry.name_layers_by_id(&mut self.settings.0)?;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::edit::live::StrokeStep;
 use crate::edit::{
     AtlasCellChoice, BrushRegion, EditError, EraseTarget, GroundBrush, Planting, Sculpt, brushes, ground, memory,
 };
@@ -29,6 +30,10 @@ pub enum BrushAction {
     },
     /// Gives plants the layer's current variation, and removes those that its rules now forbid.
     Reapply {
+        layer: LayerId,
+    },
+    /// Gives the ground back to the layer's rules: takes away its brush work, pins and deletions.
+    ResetPlants {
         layer: LayerId,
     },
     Sculpt(Sculpt),
@@ -66,6 +71,7 @@ impl BrushAction {
             Self::SetCell { .. } => "Set Cell",
             Self::Resize { .. } => "Resize",
             Self::Reapply { .. } => "Reapply",
+            Self::ResetPlants { .. } => "Remove Hand Work",
             Self::Sculpt(sculpt) => sculpt.tool.label(),
             Self::PaintGround { mode: GroundBrush::Reset, .. } => "Remove Hand Paint",
             Self::PaintGround { .. } => "Paint Ground",
@@ -117,17 +123,18 @@ impl BrushAction {
         let silent = progress.silent();
         progress.begin(if lone { 0 } else { dabs.len() - first_new });
         for (index, dab) in dabs.iter().enumerate().skip(first_new) {
-            let earlier = &dabs[..index];
+            let step = StrokeStep { region: dab, earlier: &dabs[..index] };
             let own_progress = if lone { progress } else { &silent };
             match self {
-                Self::Paint(planting) => planting.scatter(world, dab, own_progress)?,
-                Self::Erase(target) => brushes::erase(world, *target, dab, seed, own_progress)?,
-                Self::Thin { layer, strength } => brushes::thin(world, *layer, *strength, dab, seed, own_progress)?,
+                Self::Paint(planting) => planting.plant(world, step, own_progress)?,
+                Self::Erase(target) => brushes::erase(world, *target, step, seed, own_progress)?,
+                Self::Thin { layer, strength } => brushes::thin(world, *layer, *strength, step, seed, own_progress)?,
                 Self::SetCell { layer, atlas_cell } => {
-                    brushes::set_atlas_cell(world, *layer, *atlas_cell, dab, own_progress)?
+                    brushes::set_atlas_cell(world, *layer, *atlas_cell, step, own_progress)?
                 }
-                Self::Resize { layer, factor } => brushes::resize(world, *layer, *factor, dab, earlier, own_progress)?,
-                Self::Reapply { layer } => brushes::reapply(world, *layer, dab, own_progress)?,
+                Self::Resize { layer, factor } => brushes::resize(world, *layer, *factor, step, own_progress)?,
+                Self::Reapply { layer } => brushes::reapply(world, *layer, step, own_progress)?,
+                Self::ResetPlants { layer } => brushes::reset(world, *layer, step, seed, own_progress)?,
                 Self::Sculpt(sculpt) => sculpt.dab(world, dab, own_progress)?,
                 Self::PaintGround { ground, strength, mode } => {
                     ground::paint(world, *ground, *strength, *mode, dab, own_progress)?

@@ -4,20 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{groups, objects};
-use crate::edit::EditReport;
+use crate::edit::{EditReport, pins};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    AreaId, ExactAttributes, GridRect, ItemId, LayerId, Marker, MarkerId, Object, ObjectId, PlantPosition, Plants,
-    Pose, SceneItem, World, crosses_to_the_east, index_of, unused_name_among,
+    AreaId, ExactAttributes, ItemId, Layer, LayerId, MapRect, Marker, MarkerId, Object, ObjectId, PlantPosition, Pose,
+    SceneItem, Sowing, World, crosses_to_the_east, index_of, unused_name_among,
 };
 
 /// How far from a point a script's `at` looks for a plant.
 const REACH_M: f32 = 1.0;
+/// An area may ask for no more live plants than this, since each must be grown and then stored.
+const MAX_GROWN_PLANTS: f32 = 2e7;
 /// A plant that is moved no further than this past the edge of the terrain stays on it.
 const EDGE_TOLERANCE_M: f64 = 1e-3;
 
@@ -35,19 +37,30 @@ pub enum PlantFilter {
 }
 
 impl PlantFilter {
-    fn resolve(&self, plants: &Plants) -> Result<HashSet<PlantPosition>, Invalid> {
+    fn resolve(&self, world: &World, layer: &Layer) -> Result<HashSet<PlantPosition>, Invalid> {
+        // Hidden plants that the layer holds can be chosen too.
+        let positions_in = |rect: MapRect| {
+            let grown = if layer.settings.live { world.plants_in(layer, rect) } else { Vec::new() };
+            layer.held_positions_in(PlantPosition::all_in(rect)).chain(grown.into_iter().map(|plant| plant.position))
+        };
         match self {
             Self::Positions(positions) => Ok(positions.iter().copied().collect()),
             Self::Area(polygon) => {
                 require(polygon.len() >= 3, || "area needs at least three corners".into())?;
                 let (min, max) = polygon.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), &p| (min.min(p), max.max(p)));
-                let positions = plants.in_box(min, max).map(|(position, _)| position);
-                Ok(positions.filter(|position| polygon_contains(polygon, position.xz())).collect())
+                let rect = MapRect { min, max }.intersect(world.terrain.map_rect());
+                require(Sowing::new(world, layer, rect).count() <= MAX_GROWN_PLANTS, || {
+                    format!(
+                        "that area has too many live plants of {:?} to take one by one; erase them, or clear them with an area",
+                        layer.name()
+                    )
+                })?;
+                Ok(positions_in(rect).filter(|position| polygon_contains(polygon, position.xz())).collect())
             }
             Self::Near(points) => points
                 .iter()
                 .map(|&point| {
-                    let positions = plants.in_box(point - REACH_M, point + REACH_M).map(|(position, _)| position);
+                    let positions = positions_in(MapRect::at_point(point).grown(REACH_M));
                     let nearest = positions.min_by(|a, b| a.xz().distance(point).total_cmp(&b.xz().distance(point)));
                     nearest.ok_or_else(|| Invalid(format!("no plant stands within {REACH_M} m of {point}")))
                 })
@@ -170,6 +183,9 @@ impl Transform {
         for point in &mut settings.points {
             *point = self.moved(point.as_dvec2(), pivot).as_vec2();
         }
+        if let Some(rows) = settings.grow.as_mut().and_then(|crop| crop.rows.as_mut()) {
+            rows.angle = (rows.angle + self.rotate) % 360.0;
+        }
         if self.duplicate {
             settings.name = unused_name_among(&world.areas, &settings.name);
             copies.insert(SceneItem::Area(area.id), SceneItem::Area(world.add_area(area)));
@@ -178,25 +194,30 @@ impl Transform {
         }
     }
 
+    /// They are pinned where they come to stand.
     fn move_plants(
         &self,
-        plants: &mut Plants,
-        positions: &HashSet<PlantPosition>,
+        layer: &mut Layer,
+        plants: &[(PlantPosition, ExactAttributes)],
         pivot: DVec2,
         extent_m: DVec2,
     ) -> Result<(), Invalid> {
-        let in_cells = plants.cells().tiles_in(cells_of(positions)).flat_map(|(at, _)| plants.exact_in_cell(at));
         let mut moved = Vec::new();
-        for (position, attributes) in in_cells.filter(|(position, _)| positions.contains(position)) {
+        for &(position, attributes) in plants {
             let xz = self.moved(position.exact_xz(), pivot);
             let is_on_terrain = xz.distance(xz.clamp(DVec2::ZERO, extent_m)) < EDGE_TOLERANCE_M;
             require(is_on_terrain, || "that would move plants off the terrain".into())?;
             moved.push((PlantPosition::nearest(xz.min(extent_m)), self.changed(attributes)?));
         }
-        if !self.duplicate {
-            remove(plants, positions);
+        // A copy takes room from grown plants, so its original is pinned too.
+        let pins_originals = self.duplicate && layer.settings.live;
+        if !self.duplicate || pins_originals {
+            pins::remove(layer, &plants.iter().map(|(position, _)| *position).collect());
         }
-        plants.insert_exact(&moved);
+        if pins_originals {
+            layer.pinned.insert_exact(plants);
+        }
+        layer.pinned.insert_exact(&moved);
         Ok(())
     }
 }
@@ -229,14 +250,14 @@ impl Selection {
     fn resolve(&self, world: &World) -> Result<Vec<(usize, HashSet<PlantPosition>)>, Invalid> {
         let resolve = |(layer, filter): &(LayerId, PlantFilter)| {
             let index = index_of(&world.layers, *layer)?;
-            Ok((index, filter.resolve(&world.layers[index].plants)?))
+            Ok((index, filter.resolve(world, &world.layers[index])?))
         };
         self.plants.iter().map(resolve).collect()
     }
 
     pub(in crate::edit) fn delete(&self, world: &mut World, report: &mut EditReport) -> Result<(), Invalid> {
         for (index, positions) in self.resolve(world)? {
-            remove(&mut world.layers[index].plants, &positions);
+            pins::remove(&mut world.layers[index], &positions);
         }
         let removed = objects::take(world, &self.objects)?;
         report.deleted.extend(removed.iter().map(|object| ItemId::Object(object.id)));
@@ -257,7 +278,8 @@ impl Selection {
         report: &mut EditReport,
     ) -> Result<(), Invalid> {
         transform.check()?;
-        let plants = self.resolve(world)?;
+        let find = |(index, positions)| (index, pins::find(world, &world.layers[index], &positions));
+        let plants: Vec<(usize, Vec<_>)> = self.resolve(world)?.into_iter().map(find).collect();
         let markers = self.marker_indices(world)?;
         let areas = self.area_indices(world)?;
         let mut remaining = world.clone();
@@ -270,7 +292,7 @@ impl Selection {
             world.scene.objects = remaining.scene.objects;
         }
 
-        let plant_points = plants.iter().flat_map(|(_, positions)| positions).map(|position| position.exact_xz());
+        let plant_points = plants.iter().flat_map(|(_, positions)| positions).map(|(position, _)| position.exact_xz());
         let object_points = objects.iter().map(|object| object.pose.at.as_dvec2());
         let marker_points = markers.iter().map(|&index| world.scene.markers[index].pose.at.as_dvec2());
         let area_points = areas.iter().map(|&index| world.areas[index].settings.middle().as_dvec2());
@@ -289,22 +311,10 @@ impl Selection {
         groups::group_copies(world, &copies, report);
         let extent_m = world.terrain.extent_m().as_dvec2();
         for (index, positions) in plants {
-            transform.move_plants(&mut world.layers[index].plants, &positions, pivot, extent_m)?;
+            transform.move_plants(&mut world.layers[index], &positions, pivot, extent_m)?;
         }
         Ok(())
     }
-}
-
-fn cells_of(positions: &HashSet<PlantPosition>) -> GridRect {
-    let none = GridRect { min: UVec2::MAX, max: UVec2::ZERO };
-    positions.iter().fold(none, |rect, position| GridRect {
-        min: rect.min.min(position.cell()),
-        max: rect.max.max(position.cell() + 1),
-    })
-}
-
-fn remove(plants: &mut Plants, positions: &HashSet<PlantPosition>) {
-    plants.revise(cells_of(positions), |position, attributes| (!positions.contains(&position)).then_some(attributes));
 }
 
 /// The even-odd rule.

@@ -8,7 +8,8 @@ use crate::edit::{BrushRegion, EditError, EditReport, bands, memory, move_by_id,
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    GridRect, GroundLayer, GroundSettings, ItemId, LayerId, Mask, Picture, Suitability, World, by_id_mut, index_of,
+    GridRect, GroundLayer, GroundRule, GroundSettings, ItemId, LayerId, Mask, Picture, Suitability, World, by_id_mut,
+    index_of,
 };
 
 #[derive(Debug, Clone)]
@@ -124,10 +125,13 @@ fn freeze(world: &mut World, id: LayerId, progress: &Progress) -> Result<(), Edi
 /// Removes the layer, and every rule's, area's and road's reference to it.
 fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     remove_by_id(&mut world.ground, id)?;
-    for layer in
-        world.layers.iter_mut().filter(|layer| layer.settings.rules.ground.is_some_and(|rule| rule.layer == id))
-    {
-        Arc::make_mut(&mut layer.settings).rules.ground = None;
+    let is_about_it = |rule: &mut GroundRule| rule.layer == id;
+    for layer in &mut world.layers {
+        let settings = Arc::make_mut(&mut layer.settings);
+        settings.rules.ground.take_if(is_about_it);
+        if let Some(fill) = &mut settings.fill {
+            fill.ground.take_if(is_about_it);
+        }
     }
     for area in world.areas.iter_mut().filter(|area| area.settings.ground == Some(id)) {
         Arc::make_mut(&mut area.settings).ground = None;

@@ -17,8 +17,10 @@ pub use self::ground::{GroundBrush, GroundEdit};
 pub use self::sculpt::{Sculpt, SculptTool};
 use crate::edit::{EditError, bands, memory, water};
 use crate::progress::Progress;
-use crate::world::{Flatten, by_id, limits};
-use crate::world::{Mask, MaskId, MaskTile, Objects, Picture, Pose, Rules, TILE, Terrain, World};
+use crate::world::{
+    BrushRegion, Flatten, Mask, MaskId, MaskTile, Objects, Picture, PlantPosition, Pose, Rules, TILE, Terrain, World,
+    by_id, limits,
+};
 
 /// The measured peak of memory while plants are sorted into new cells.
 const BYTES_PER_MOVED_PLANT: u64 = 28;
@@ -106,6 +108,8 @@ fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress:
         bands::terrain_from_fn(samples, old.spacing_m(), progress, |at| rim.height(at.as_i64vec2() - offset))?;
     let shift = offset.as_dvec2() * f64::from(old.spacing_m());
     world.clump_origin = Some(world.clump_place(-shift.as_vec2()).map(|metres| limits::COORDINATE.clamp(metres)));
+    let origin = world.pattern_origin.as_dvec2() - (shift * f64::from(PlantPosition::PER_METRE)).round();
+    world.pattern_origin = origin.map(|units| units % f64::from(limits::MAX_PATTERN_ORIGIN)).as_ivec2();
     let old_roads = world.roads.clone();
     carry(world, terrain, DVec2::ONE, shift, progress)?;
     water::carry::keep_levels(world, &old, shift.as_vec2());
@@ -189,6 +193,17 @@ fn carry(
         for layer in &mut world.layers {
             let place = |xz: DVec2| stays(xz.as_vec2()).then(|| xz * scale + shift);
             layer.plants = layer.plants.moved(extent, progress, place)?;
+            layer.pinned = layer.pinned.moved(extent, progress, place)?;
+            // These name points of the pattern, which is shifted but never stretched.
+            let shifted = |xz: DVec2| Some(xz + shift).filter(|xz| terrain.contains(xz.as_vec2()));
+            layer.deleted = layer.deleted.moved(extent, progress, shifted)?;
+            layer.dabs.revise(|mut dab| {
+                if let BrushRegion::Dab { brush, centre, .. } = &mut dab.region {
+                    *centre = forth(*centre);
+                    brush.radius_m = limits::RADIUS.clamp(brush.radius_m * scale.element_product().sqrt() as f32);
+                }
+                Some(dab)
+            })?;
         }
     }
     let moved = |pose: Pose| stays(pose.at).then(|| Pose { at: forth(pose.at), ..pose });

@@ -7,9 +7,7 @@ use glam::UVec2;
 
 use crate::edit::EditReport;
 use crate::world::limits::{Invalid, require};
-use crate::world::{
-    Biome, BiomeId, ItemId, KeepAway, Layer, LayerId, LayerSettings, Terrain, World, by_id, unused_name_among,
-};
+use crate::world::{Biome, BiomeId, ItemId, Layer, LayerId, LayerSettings, Terrain, World, by_id, unused_name_among};
 
 /// Biomes with the layers that they need, apart from any terrain. A biome file is one of these.
 #[derive(Debug, Clone)]
@@ -19,7 +17,7 @@ pub struct BiomeKit {
 }
 
 impl BiomeKit {
-    /// One biome of `world`, without plants, masks and ground rules, which belong to their terrain.
+    /// One biome of `world`, without plants, fills, masks and ground rules, which belong to their terrain.
     pub fn of(world: &World, biome: BiomeId) -> Result<Self, Invalid> {
         let biome = by_id(&world.biomes, biome)?;
         let mut kit = World::new(Terrain::flat(UVec2::splat(2), 1.0)?);
@@ -68,9 +66,10 @@ fn omissions(world: &World, biome: &Biome) -> Vec<String> {
         if rules.ground.is_some() {
             leave_out("the ground rule");
         }
-        for other in rules.keep_away.iter().filter_map(|rule| world.layer(rule.layer)) {
+        for other in rules.neighbours().filter_map(|id| world.layer(id)) {
             if members.iter().all(|member| member.id != other.id) {
-                leave_out(&format!("the distance from {:?}", other.name()));
+                let rule = if rules.shelter.layers.contains(&other.id) { "shelter under" } else { "distance from" };
+                leave_out(&format!("the {rule} {:?}", other.name()));
             }
         }
     }
@@ -89,14 +88,13 @@ fn copy_biome(from: &World, biome: &Biome, to: &mut World, report: &mut EditRepo
         let mut settings = LayerSettings::clone(&layer.settings);
         settings.name = to.unused_layer_name(layer.name());
         settings.rules.ground = None;
+        settings.fill = None;
         let id = to.add_layer(layer.art.clone(), settings).id;
         new_ids.insert(layer.id, id);
         report.created.push(ItemId::Layer(id));
     }
     for added in &mut to.layers[first_added..] {
-        let rules = &mut Arc::make_mut(&mut added.settings).rules;
-        let translated = |rule: &KeepAway| Some(KeepAway { layer: *new_ids.get(&rule.layer)?, ..*rule });
-        rules.keep_away = rules.keep_away.iter().filter_map(translated).collect();
+        Arc::make_mut(&mut added.settings).rules.revise_neighbours(|id| new_ids.get(&id).copied());
     }
     let members = biome.members.iter().filter_map(|(id, density)| Some((*new_ids.get(id)?, *density))).collect();
     let name = unused_name_among(&to.biomes, &biome.name);

@@ -3,14 +3,14 @@
 use foldhash::HashSet;
 use glam::UVec2;
 
-use crate::edit::vegetation::variation::PlantRandomiser;
+use super::live::{self, StrokeStep};
 use crate::edit::{AtlasCellChoice, BrushRegion, EditError, bands};
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
 use crate::world::random::{hash_at, mix, unit};
 use crate::world::{
-    BiomeId, ExactAttributes, GridRect, LayerId, PlantAttributes, PlantPosition, Plants, PointIndex, Suitability,
-    Terrain, World, by_id, by_id_mut, index_of,
+    BiomeId, DabEffect, ExactAttributes, GridRect, Layer, LayerId, PlantAttributes, PlantPosition, PlantRandomiser,
+    Plants, PointIndex, Suitability, Terrain, World, by_id, by_id_mut, index_of,
 };
 
 /// Thin's last resort takes only a plant that the brush covers at least this much.
@@ -58,42 +58,78 @@ fn revise(
     })
 }
 
+/// Pinned plants go too. Clearing a layer also forgets which plants were deleted.
 pub(in crate::edit) fn erase(
     world: &mut World,
     target: EraseTarget,
-    dab: &BrushRegion,
+    step: StrokeStep,
     seed: u64,
     progress: &Progress,
 ) -> Result<(), EditError> {
     for id in target.layers(world)? {
-        let plants = &mut by_id_mut(&mut world.layers, id)?.plants;
-        revise(plants, &world.terrain, (dab, 1.0, seed), progress, |_, _| None)?;
+        let layer = by_id_mut(&mut world.layers, id)?;
+        for plants in [&mut layer.plants, &mut layer.pinned] {
+            revise(plants, &world.terrain, (step.region, 1.0, seed), progress, |_, _| None)?;
+        }
+        if *step.region == BrushRegion::Everywhere {
+            layer.deleted = Plants::new(world.terrain.extent_m());
+        }
+        live::record(layer, step, DabEffect::Thin { share: 1.0 })?;
     }
     Ok(())
+}
+
+/// Takes hand work away. Pinned plants leave a live layer, and on any other they become ordinary ones.
+pub(in crate::edit) fn reset(
+    world: &mut World,
+    layer: LayerId,
+    step: StrokeStep,
+    seed: u64,
+    progress: &Progress,
+) -> Result<(), EditError> {
+    let layer = by_id_mut(&mut world.layers, layer)?;
+    let remove = |plants: &mut Plants| revise(plants, &world.terrain, (step.region, 1.0, seed), progress, |_, _| None);
+    let before = layer.pinned.clone();
+    remove(&mut layer.pinned)?;
+    remove(&mut layer.deleted)?;
+    if layer.settings.live {
+        remove(&mut layer.plants)?;
+    } else {
+        for at in before.cells().changes(layer.pinned.cells()) {
+            let left: HashSet<PlantPosition> = layer.pinned.exact_in_cell(at).map(|(position, _)| position).collect();
+            let unpinned = before.exact_in_cell(at).filter(|(position, _)| !left.contains(position));
+            layer.plants.insert_exact(&unpinned.collect::<Vec<_>>());
+        }
+    }
+    Ok(live::record(layer, step, DabEffect::Reset)?)
 }
 
 pub(in crate::edit) fn thin(
     world: &mut World,
     layer: LayerId,
     share: f32,
-    dab: &BrushRegion,
+    step: StrokeStep,
     seed: u64,
     progress: &Progress,
 ) -> Result<(), EditError> {
     limits::SHARE.named("strength").check(share)?;
-    let index = index_of(&world.layers, layer)?;
-    revise(&mut world.layers[index].plants, &world.terrain, (dab, share, seed), progress, |_, _| None)?;
-    Ok(())
+    let layer = by_id_mut(&mut world.layers, layer)?;
+    revise(&mut layer.plants, &world.terrain, (step.region, share, seed), progress, |_, _| None)?;
+    Ok(live::record(layer, step, DabEffect::Thin { share })?)
 }
 
-/// Removes the plant that a stroke of Thin came nearest to taking.
+/// Removes the plant that a stroke of Thin came nearest to taking. On a live layer, strokes add up by themselves.
 pub(in crate::edit) fn thin_by_one(
     world: &mut World,
     layer: LayerId,
     dabs: &[BrushRegion],
     seed: u64,
 ) -> Result<(), Invalid> {
-    let plants = &mut by_id_mut(&mut world.layers, layer)?.plants;
+    let layer = by_id_mut(&mut world.layers, layer)?;
+    if layer.settings.live {
+        return Ok(());
+    }
+    let plants = &mut layer.plants;
     let covered = dabs.iter().flat_map(|dab| {
         let (min, max) = dab.bounds(&world.terrain);
         let positions = plants.in_box(min, max).map(|(position, _)| position);
@@ -111,7 +147,7 @@ pub(in crate::edit) fn set_atlas_cell(
     world: &mut World,
     layer: LayerId,
     choice: AtlasCellChoice,
-    dab: &BrushRegion,
+    step: StrokeStep,
     progress: &Progress,
 ) -> Result<(), EditError> {
     let index = index_of(&world.layers, layer)?;
@@ -119,10 +155,12 @@ pub(in crate::edit) fn set_atlas_cell(
     let terrain = &world.terrain;
     let randomiser = PlantRandomiser::new(layer, choice)?;
     let seed = mix(!layer.seed());
-    revise(&mut layer.plants, terrain, (dab, 1.0, seed), progress, |position, attributes| {
-        Some(attributes.with_atlas_cell(randomiser.attributes(terrain, position).atlas_cell()))
-    })?;
-    Ok(())
+    for plants in [&mut layer.plants, &mut layer.pinned] {
+        revise(plants, terrain, (step.region, 1.0, seed), progress, |position, attributes| {
+            Some(attributes.with_atlas_cell(randomiser.attributes(terrain, position).atlas_cell()))
+        })?;
+    }
+    Ok(live::record(layer, step, DabEffect::SetCell(choice))?)
 }
 
 /// Scales by `factor` where the stroke's coverage is full, however many dabs pass over a plant.
@@ -130,14 +168,14 @@ pub(in crate::edit) fn resize(
     world: &mut World,
     layer: LayerId,
     factor: f32,
-    dab: &BrushRegion,
-    earlier: &[BrushRegion],
+    step: StrokeStep,
     progress: &Progress,
 ) -> Result<(), EditError> {
+    let StrokeStep { region: dab, earlier } = step;
     limits::PLANT_SCALE.named("factor").check(factor)?;
     let index = index_of(&world.layers, layer)?;
     let terrain = &world.terrain;
-    let octaves = factor.log2();
+    let octaves = libm::log2f(factor);
     let positions = dab.positions(terrain);
     let overlapping: Vec<_> =
         earlier.iter().filter(|other| !other.positions(terrain).intersect(positions).is_empty()).collect();
@@ -151,21 +189,31 @@ pub(in crate::edit) fn resize(
             plant.resize(octaves * (now - before));
         }
     };
-    let plants = &mut world.layers[index].plants;
-    bands::over_plants(plants, positions.coarsened(PlantPosition::PER_CELL), progress, |plants, band| {
-        plants.adjust(band, resize_plant)
-    })?;
-    Ok(())
+    let layer = &mut world.layers[index];
+    for plants in [&mut layer.plants, &mut layer.pinned] {
+        bands::over_plants(plants, positions.coarsened(PlantPosition::PER_CELL), progress, |plants, band| {
+            plants.adjust(band, resize_plant)
+        })?;
+    }
+    Ok(live::record(layer, step, DabEffect::Resize { octaves })?)
 }
 
+/// What a live layer grows has its current variation and rules already, so only Resize is undone there.
 pub(in crate::edit) fn reapply(
     world: &mut World,
     layer: LayerId,
-    dab: &BrushRegion,
+    step: StrokeStep,
     progress: &Progress,
 ) -> Result<(), EditError> {
     let index = index_of(&world.layers, layer)?;
+    if world.layers[index].dabs.all().any(|dab| matches!(dab.effect, DabEffect::Resize { .. })) {
+        live::record(&mut world.layers[index], step, DabEffect::ResetSize)?;
+    }
     let layer = &world.layers[index];
+    if layer.plants.count() == 0 {
+        return Ok(());
+    }
+    let dab = step.region;
     let terrain = &world.terrain;
     let (min, max) = dab.bounds(terrain);
     let suitability = Suitability::in_box(world, layer, &layer.settings.rules, min, max);
@@ -177,7 +225,7 @@ pub(in crate::edit) fn reapply(
         (randomiser.rule_threshold(position) < suitability.at(position.xz()))
             .then(|| randomiser.attributes(terrain, position).with_atlas_cell(old.atlas_cell()))
     })?;
-    let crowded = crowded(&plants, terrain, dab, layer.settings.rules.spacing, progress)?;
+    let crowded = crowded(&plants, layer, terrain, dab, progress)?;
     if !crowded.is_empty() {
         revise(&mut plants, terrain, taken, progress, |position, attributes| {
             (!crowded.contains(&position)).then_some(attributes)
@@ -187,14 +235,15 @@ pub(in crate::edit) fn reapply(
     Ok(())
 }
 
-/// The covered plants that stand too near one outside the region, or one of earlier rank.
+/// The covered plants that stand too near one that is pinned, outside the region, or of earlier rank.
 fn crowded(
     plants: &Plants,
+    layer: &Layer,
     terrain: &Terrain,
     region: &BrushRegion,
-    spacing_m: f32,
     progress: &Progress,
 ) -> Result<HashSet<PlantPosition>, Cancelled> {
+    let spacing_m = layer.settings.rules.spacing;
     let mut crowded = HashSet::default();
     if spacing_m == 0.0 {
         return Ok(crowded);
@@ -206,7 +255,7 @@ fn crowded(
     let (inside, outside): (Vec<PlantPosition>, Vec<PlantPosition>) =
         positions.partition(|position| region.coverage(position.xz()) > 0.0);
     let mut kept = PointIndex::new(min, max, spacing_m, inside.len() + outside.len());
-    for position in outside.iter() {
+    for position in outside.into_iter().chain(layer.pinned.in_box(min, max).map(|(position, _)| position)) {
         kept.insert(position.xz());
     }
     for position in inside {

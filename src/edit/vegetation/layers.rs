@@ -2,9 +2,27 @@
 
 use std::sync::Arc;
 
-use crate::edit::remove_by_id;
+use super::live;
+use crate::edit::{EditError, areas, remove_by_id};
+use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
 use crate::world::{ClearedLayers, Layer, LayerId, LayerSettings, PlantArt, World, index_of};
+
+pub(in crate::edit) fn set(
+    world: &mut World,
+    id: LayerId,
+    settings: &LayerSettings,
+    progress: &Progress,
+) -> Result<(), EditError> {
+    let index = index_of(&world.layers, id)?;
+    let mut settings = settings.clone();
+    if world.layers[index].settings.live && !settings.live {
+        live::freeze(world, index, progress)?;
+        settings.fill = None;
+    }
+    world.layers[index].settings = Arc::new(settings);
+    Ok(())
+}
 
 /// The colour key follows the new picture, and a change of kind keeps the plants' size in metres.
 pub(in crate::edit) fn set_art(layer: &mut Layer, art: &PlantArt) {
@@ -21,17 +39,15 @@ pub(in crate::edit) fn set_art(layer: &mut Layer, art: &PlantArt) {
     }
 }
 
-/// Puts a copy after the original, and returns its id.
+/// Puts a copy after the original, and returns its id. A live copy grows plants of its own.
 pub(in crate::edit) fn duplicate(world: &mut World, id: LayerId, name: Option<&str>) -> Result<LayerId, Invalid> {
     let index = index_of(&world.layers, id)?;
     let original = world.layers[index].clone();
-    limits::check_plant_count(world.plant_count() + original.plants.count())?;
+    limits::check_plant_count(world.plant_count() + original.held_count())?;
     let name = name.map_or_else(|| world.unused_layer_name(original.name()), str::to_owned);
-    let copy = world.add_layer(original.art, LayerSettings { name, ..LayerSettings::clone(&original.settings) });
-    copy.mask = original.mask;
-    copy.plants = original.plants;
-    let copy_id = copy.id;
-    world.layers[index + 1..].rotate_right(1);
+    let settings = Arc::new(LayerSettings { name, ..LayerSettings::clone(&original.settings) });
+    let copy_id = LayerId(world.fresh_id());
+    world.layers.insert(index + 1, Layer { id: copy_id, settings, ..original });
     Ok(copy_id)
 }
 
@@ -39,10 +55,11 @@ pub(in crate::edit) fn duplicate(world: &mut World, id: LayerId, name: Option<&s
 pub(in crate::edit) fn delete(world: &mut World, id: LayerId) -> Result<(), Invalid> {
     remove_by_id(&mut world.layers, id)?;
     for layer in &mut world.layers {
-        if layer.settings.rules.keep_away.iter().any(|rule| rule.layer == id) {
-            Arc::make_mut(&mut layer.settings).rules.keep_away.retain(|rule| rule.layer != id);
+        if layer.settings.rules.neighbours().any(|other| other == id) {
+            Arc::make_mut(&mut layer.settings).rules.revise_neighbours(|other| (other != id).then_some(other));
         }
     }
+    areas::stop_growing(world, |crop| crop.layer == Some(id));
     for area in world.areas.iter_mut().filter(|area| area.settings.clear.named().contains(&id)) {
         if let ClearedLayers::Only(layers) = &mut Arc::make_mut(&mut area.settings).clear {
             layers.retain(|&layer| layer != id);

@@ -3,10 +3,12 @@
 pub(super) mod biomes;
 pub(super) mod brushes;
 pub(super) mod layers;
+pub(super) mod live;
+pub(super) mod pins;
 pub(super) mod scatter;
-pub(super) mod variation;
 
 pub use biomes::BiomeKit;
 pub use brushes::EraseTarget;
 pub use scatter::{PlantSource, Planting, RuleOverrides};
-pub use variation::AtlasCellChoice;
+
+pub use crate::world::AtlasCellChoice;

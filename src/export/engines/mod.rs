@@ -87,9 +87,9 @@ fn square(samples: UVec2, sides: &[u32]) -> UVec2 {
 
 impl Engine {
     /// About the size of its heights, weights and placements.
-    pub fn bulk_bytes(&self, world: &World) -> u64 {
+    pub fn bulk_bytes(&self, world: &World, instances: u64) -> u64 {
         let pixels = (self.samples)(world.terrain.samples()).as_u64vec2().element_product();
-        pixels * (4 + world.ground.len() as u64 / 2) + 41 * instances::count(world)
+        pixels * (4 + world.ground.len() as u64 / 2) + 41 * instances
     }
 
     pub fn write(&self, world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {

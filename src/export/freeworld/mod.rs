@@ -37,15 +37,15 @@ fn levels_of(world: &World) -> HeightEncoding {
 }
 
 /// The size of its heights, alpha maps and plants.
-pub fn bulk_bytes(world: &World) -> u64 {
+pub fn bulk_bytes(world: &World, plants: u64) -> u64 {
     (1 + world.ground.len().max(1) as u64)
         * (1 + u64::from(!world.roads.is_empty()))
         * world.terrain.rect().area() as u64
-        + world.layers.iter().map(|layer| dat::bytes(&world.terrain, layer)).sum::<u64>()
+        + dat::bytes(&world.terrain, world.layers.len() as u64, plants)
 }
 
 pub fn write(world: &World, staging: &Staging, progress: &Progress) -> Result<(), ExportProblem> {
-    progress.begin(bulk_bytes(world) as usize);
+    progress.begin(bulk_bytes(world, world.plant_count()) as usize);
     let levels = levels_of(world);
     let stems = names::file_stems(world.layers.iter().map(Layer::name));
     let write_layer = |(layer, stem): (&Layer, &String)| write_layer(world, layer, stem, levels, staging, progress);

@@ -54,14 +54,14 @@ pub fn write(world: &World, staging: &mut Staging, progress: &Progress) -> Resul
 }
 
 /// About what the terrain, plants, impostors and objects take.
-pub fn bulk_bytes(world: &World) -> u64 {
+pub fn bulk_bytes(world: &World, plants: u64) -> u64 {
     const BYTES_PER_SAMPLE: u64 = 8;
     const BYTES_PER_PLANT: u64 = 8;
     const BYTES_PER_IMPOSTOR: u64 = 1_000_000;
     const BYTES_PER_OBJECT: u64 = 60;
     let mesh_layers = world.layers.iter().filter(|layer| matches!(layer.art, PlantArt::Mesh(_)));
     BYTES_PER_SAMPLE * world.terrain.rect().area() as u64
-        + BYTES_PER_PLANT * world.plant_count()
+        + BYTES_PER_PLANT * plants
         + BYTES_PER_IMPOSTOR * mesh_layers.count() as u64
         + BYTES_PER_OBJECT * world.scene.objects.count() as u64
 }

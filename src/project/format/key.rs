@@ -4,6 +4,8 @@ use glam::{UVec2, uvec2};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
+use crate::world::PlantSet;
+
 const KIND_SHIFT: u32 = 56;
 const SLOT_SHIFT: u32 = 32;
 
@@ -25,6 +27,10 @@ pub enum MaskKey {
     WornGround(Slot),
 }
 
+/// One of a layer's sets of plants.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PlantKey(pub Slot, pub PlantSet);
+
 /// What a row holds, and for a tile or a cell, where on the map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RowKey {
@@ -34,8 +40,10 @@ pub enum RowKey {
     Picture(Slot),
     Mesh(Slot),
     Heights(UVec2),
-    Plants(Slot, UVec2),
-    Remainders(Slot, UVec2),
+    Plants(PlantKey, UVec2),
+    Remainders(PlantKey, UVec2),
+    /// A page of a live layer's brush work.
+    Dabs(Slot, UVec2),
     Mask(MaskKey, UVec2),
     Objects(UVec2),
     /// A second manifest, far from the first: without one, nothing could be salvaged.
@@ -51,15 +59,20 @@ impl RowKey {
             Self::Seal => (1, NO_SLOT, UVec2::ZERO),
             Self::Picture(slot) => (2, slot, UVec2::ZERO),
             Self::Heights(at) => (3, NO_SLOT, at),
-            Self::Plants(slot, at) => (4, slot, at),
+            Self::Plants(PlantKey(slot, PlantSet::Stored), at) => (4, slot, at),
             Self::Objects(at) => (5, NO_SLOT, at),
             Self::Mask(MaskKey::Holes, at) => (6, NO_SLOT, at),
             Self::Mask(MaskKey::Flow, at) => (7, NO_SLOT, at),
             Self::Mask(MaskKey::Deposit, at) => (8, NO_SLOT, at),
             Self::Mask(MaskKey::Ground(slot), at) => (9, slot, at),
             Self::Mesh(slot) => (10, slot, UVec2::ZERO),
-            Self::Remainders(slot, at) => (11, slot, at),
+            Self::Remainders(PlantKey(slot, PlantSet::Stored), at) => (11, slot, at),
             Self::Mask(MaskKey::WornGround(slot), at) => (12, slot, at),
+            Self::Plants(PlantKey(slot, PlantSet::Pinned), at) => (13, slot, at),
+            // A deleted plant has no remainder.
+            Self::Remainders(PlantKey(slot, PlantSet::Pinned | PlantSet::Deleted), at) => (14, slot, at),
+            Self::Plants(PlantKey(slot, PlantSet::Deleted), at) => (15, slot, at),
+            Self::Dabs(slot, at) => (16, slot, at),
             Self::SpareManifest => (127, NO_SLOT, UVec2::ZERO),
         };
         kind << KIND_SHIFT | i64::from(slot.0) << SLOT_SHIFT | i64::from(at.y << 16 | at.x)
@@ -73,15 +86,19 @@ impl RowKey {
             1 => Self::Seal,
             2 => Self::Picture(slot),
             3 => Self::Heights(at),
-            4 => Self::Plants(slot, at),
+            4 => Self::Plants(PlantKey(slot, PlantSet::Stored), at),
             5 => Self::Objects(at),
             6 => Self::Mask(MaskKey::Holes, at),
             7 => Self::Mask(MaskKey::Flow, at),
             8 => Self::Mask(MaskKey::Deposit, at),
             9 => Self::Mask(MaskKey::Ground(slot), at),
             10 => Self::Mesh(slot),
-            11 => Self::Remainders(slot, at),
+            11 => Self::Remainders(PlantKey(slot, PlantSet::Stored), at),
             12 => Self::Mask(MaskKey::WornGround(slot), at),
+            13 => Self::Plants(PlantKey(slot, PlantSet::Pinned), at),
+            14 => Self::Remainders(PlantKey(slot, PlantSet::Pinned), at),
+            15 => Self::Plants(PlantKey(slot, PlantSet::Deleted), at),
+            16 => Self::Dabs(slot, at),
             127 => Self::SpareManifest,
             _ => return None,
         })

@@ -10,8 +10,8 @@ use super::settings::{self, Record, load_shared};
 use super::{Slot, Slots, VERSION, rows};
 use crate::world::limits::Invalid;
 use crate::world::{
-    Area, AreaId, Assets, ContentHash, Environment, GroundLayer, Layer, LayerId, Lightmap, Material, Mesh, Model,
-    ModelId, Picture, PlantArt, Plants, Road, RoadId, Scene, Submesh, Terrain, World,
+    Area, AreaId, Assets, BrushPicture, ContentHash, Dabs, Environment, GroundLayer, Layer, LayerId, Lightmap,
+    Material, Mesh, Model, ModelId, Picture, PlantArt, Road, RoadId, Scene, Submesh, Terrain, World,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +23,7 @@ pub struct Manifest {
     next_id: u64,
     next_unseeded_id: u64,
     clump_origin: Option<[f32; 2]>,
+    pattern_origin: [i32; 2],
     /// Each picture's size.
     pictures: BTreeMap<Slot, [u32; 2]>,
     meshes: BTreeMap<Slot, Vec<SubmeshRecord>>,
@@ -74,6 +75,7 @@ struct LayerRecord {
     art: ArtRecord,
     missing_file: Option<String>,
     mask: Option<Slot>,
+    brush_pictures: Vec<Slot>,
     settings: settings::LayerSettings,
 }
 
@@ -148,7 +150,10 @@ impl ManifestWriter<'_> {
         }
     }
 
-    fn layer(&self, Layer { id, art, missing_file, settings, mask, plants: _ }: &Layer) -> LayerRecord {
+    fn layer(
+        &self,
+        Layer { id, art, missing_file, settings, mask, plants: _, pinned: _, deleted: _, dabs }: &Layer,
+    ) -> LayerRecord {
         LayerRecord {
             id: id.0,
             slot: self.0.layers[id],
@@ -158,6 +163,7 @@ impl ManifestWriter<'_> {
             },
             missing_file: missing_file.clone(),
             mask: self.optional_picture(mask.as_ref()),
+            brush_pictures: dabs.pictures().iter().map(|picture| self.picture(&picture.packed)).collect(),
             settings: Record::store(settings.as_ref()),
         }
     }
@@ -240,16 +246,16 @@ impl AssetLoader {
     }
 
     fn layer(&self, record: LayerRecord, terrain: &Terrain) -> Layer {
+        let art = match record.art {
+            ArtRecord::Billboard(slot) => PlantArt::Billboard(self.picture(slot)),
+            ArtRecord::Mesh(slot) => PlantArt::Mesh(self.mesh(slot)),
+        };
+        let brush_picture = |slot: Slot| Arc::new(BrushPicture::unpack(self.picture(slot)));
         Layer {
-            id: LayerId(record.id),
-            art: match record.art {
-                ArtRecord::Billboard(slot) => PlantArt::Billboard(self.picture(slot)),
-                ArtRecord::Mesh(slot) => PlantArt::Mesh(self.mesh(slot)),
-            },
             missing_file: record.missing_file,
-            settings: load_shared(record.settings),
             mask: self.optional_picture(record.mask),
-            plants: Plants::new(terrain.extent_m()),
+            dabs: Dabs::with_pictures(record.brush_pictures.into_iter().map(brush_picture).collect()),
+            ..Layer::new(LayerId(record.id), art, load_shared(record.settings), terrain.extent_m())
         }
     }
 
@@ -304,6 +310,7 @@ impl Manifest {
             next_id: world.next_id,
             next_unseeded_id: world.next_unseeded_id,
             clump_origin: world.clump_origin.map(Into::into),
+            pattern_origin: world.pattern_origin.into(),
             pictures: assets.pictures.values().map(picture_entry).collect(),
             meshes: assets.meshes.values().map(mesh_entry).collect(),
             layers: world.layers.iter().map(|layer| storer.layer(layer)).collect(),
@@ -347,6 +354,7 @@ impl Manifest {
         world.next_id = self.next_id;
         world.next_unseeded_id = self.next_unseeded_id;
         world.clump_origin = self.clump_origin.map(Into::into);
+        world.pattern_origin = self.pattern_origin.into();
         world.layers = self.layers.into_iter().map(|record| loader.layer(record, &terrain)).collect();
         world.biomes = self.biomes.load();
         world.ground = self.ground.into_iter().map(|record| loader.ground(record, &terrain)).collect();

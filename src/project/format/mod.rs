@@ -3,6 +3,7 @@
 //! Nothing here is a run-time struct, so a change to those cannot change the file: it fails to compile instead.
 //! A change here is a new [`VERSION`], with a module like [`v1`] that turns the old manifest and rows into the new.
 
+mod dabs;
 mod key;
 mod manifest;
 mod planes;
@@ -11,7 +12,8 @@ mod settings;
 mod slots;
 mod v1;
 
-pub use key::{Blob, MaskKey, RowKey, Slot};
+pub use dabs::DabRecord;
+pub use key::{Blob, MaskKey, PlantKey, RowKey, Slot};
 pub use manifest::Manifest;
 pub use rows::{Row, RowContent};
 use serde_json::Value;

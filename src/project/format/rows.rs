@@ -1,15 +1,16 @@
 //! The bulk rows: their records, and how each is made from the world's data and turned back into it.
 
 use std::io;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 use super::planes::{pack, unpack};
-use super::{MaskKey, RowKey, Slot};
+use super::{DabRecord, MaskKey, PlantKey, RowKey, Slot};
 use crate::world::{
-    HeightTile, MaskTile, Mesh, ModelId, Object, ObjectId, Picture, Plant, PlantAttributes, Pose, Remainder,
-    SceneLayerId, Vertex,
+    BrushPicture, Dab, HeightTile, MaskTile, Mesh, ModelId, Object, ObjectId, Picture, Plant, PlantAttributes, Pose,
+    Remainder, SceneLayerId, Vertex,
 };
 
 /// What a row is to hold.
@@ -20,6 +21,8 @@ pub enum RowContent<'a> {
     Heights(&'a HeightTile),
     Plants(&'a [Plant]),
     Remainders(&'a [Remainder]),
+    /// With the brush pictures of their layer.
+    Dabs(&'a [Dab], &'a [Arc<BrushPicture>]),
     Mask(&'a MaskTile),
     Objects(&'a [Object]),
 }
@@ -34,6 +37,7 @@ impl RowContent<'_> {
             Self::Heights(tile) => tile.bytes(),
             Self::Plants(plants) => size_of_val(plants),
             Self::Remainders(remainders) => size_of_val(remainders),
+            Self::Dabs(dabs, _) => size_of_val(dabs),
             Self::Mask(tile) => size_of_val(tile),
             Self::Objects(objects) => size_of_val(objects),
         }
@@ -47,6 +51,9 @@ impl RowContent<'_> {
             Self::Heights(tile) => pack::<4>(&height_steps(tile.heights())),
             Self::Plants(plants) => pack::<PLANT_BYTES>(&records::<_, PlantRecord>(plants)),
             Self::Remainders(remainders) => pack::<REMAINDER_BYTES>(&records::<_, RemainderRecord>(remainders)),
+            Self::Dabs(dabs, pictures) => {
+                pack::<DAB_BYTES>(&dabs.iter().map(|dab| DabRecord::new(dab, pictures)).collect::<Vec<_>>())
+            }
             Self::Mask(tile) => pack_mask(tile),
             Self::Objects(objects) => pack::<OBJECT_BYTES>(&records::<_, ObjectRecord>(objects)),
         }
@@ -61,8 +68,9 @@ pub enum Row {
     /// Each part's vertices and then its indices, as 32-bit words. The manifest has their counts.
     Mesh(Slot, Vec<u32>),
     Heights(UVec2, Vec<f32>),
-    Plants(Slot, UVec2, Vec<Plant>),
-    Remainders(Slot, UVec2, Vec<Remainder>),
+    Plants(PlantKey, UVec2, Vec<Plant>),
+    Remainders(PlantKey, UVec2, Vec<Remainder>),
+    Dabs(Slot, Vec<DabRecord>),
     Mask(MaskKey, UVec2, Box<MaskTile>),
     Objects(UVec2, Vec<Object>),
 }
@@ -75,10 +83,11 @@ impl Row {
             RowKey::Picture(slot) => Self::Picture(slot, unpack::<4, _>(data)?),
             RowKey::Mesh(slot) => Self::Mesh(slot, unpack::<4, _>(data)?),
             RowKey::Heights(at) => Self::Heights(at, heights_from_steps(unpack::<4, _>(data)?)),
-            RowKey::Plants(slot, at) => Self::Plants(slot, at, values(unpack::<PLANT_BYTES, PlantRecord>(data)?)),
-            RowKey::Remainders(slot, at) => {
-                Self::Remainders(slot, at, values(unpack::<REMAINDER_BYTES, RemainderRecord>(data)?))
+            RowKey::Plants(set, at) => Self::Plants(set, at, values(unpack::<PLANT_BYTES, PlantRecord>(data)?)),
+            RowKey::Remainders(set, at) => {
+                Self::Remainders(set, at, values(unpack::<REMAINDER_BYTES, RemainderRecord>(data)?))
             }
+            RowKey::Dabs(slot, _) => Self::Dabs(slot, unpack::<DAB_BYTES, _>(data)?),
             RowKey::Mask(mask, at) => Self::Mask(mask, at, unpack_mask(data)?.try_into().ok()?),
             RowKey::Objects(at) => Self::Objects(at, values(unpack::<OBJECT_BYTES, ObjectRecord>(data)?)),
         })
@@ -126,6 +135,7 @@ fn unpack_mask(data: &[u8]) -> Option<Vec<u16>> {
     Some(unpack::<2, u16>(data)?.into_iter().map(fold_level).collect())
 }
 
+const DAB_BYTES: usize = size_of::<DabRecord>();
 const PLANT_BYTES: usize = size_of::<PlantRecord>();
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -56,6 +56,8 @@ record!(LayerSettings {
     collision: bool,
     collision_radius: Option<f32>,
     brush_density: Option<f32>,
+    live: bool,
+    fill: Option<Fill>,
     rules: Rules,
     variation: Variation,
 });
@@ -69,7 +71,11 @@ record!(Variation {
     tint: [Colour; 2],
     #[serde(rename = "cell_weights")]
     atlas_cell_weights: Vec<f32>,
+    edge: Option<StandEdge>,
 });
+
+record!(Fill { density: f32, atlas_cell: AtlasCellChoiceRecord, ground: Option<GroundRule> });
+record!(StandEdge { width: f32, scale: f32 });
 
 record!(Rules {
     slope: Option<IntervalRecord>,
@@ -81,6 +87,7 @@ record!(Rules {
     raggedness: f32,
     spacing: f32,
     keep_away: Vec<KeepAway>,
+    shelter: Shelter,
     clumps: Option<Clumps>,
     curvature: Option<IntervalRecord>,
     flow: Option<IntervalRecord>,
@@ -94,6 +101,7 @@ record!(Rules {
 
 record!(Aspect { facing: f32, spread: f32 });
 record!(KeepAway { layer: u64, distance: f32 });
+record!(Shelter { layers: Vec<u64>, open: f32 });
 record!(Clumps { size: f32, cover: f32 });
 record!(GroundRule { layer: u64, avoid: bool });
 record!(Biome { id: u64, name: String, members: Vec<(u64, f32)> });
@@ -110,7 +118,11 @@ record!(AreaSettings {
     stamp: Option<Stamp>,
     ground: Option<u64>,
     clear: ClearedLayersRecord,
+    grow: Option<Crop>,
 });
+
+record!(Crop { layer: Option<u64>, biome: Option<u64>, density: Option<f32>, rows: Option<CropRows> });
+record!(CropRows { apart: f32, step: f32, angle: f32 });
 
 record!(Lake { id: u64, settings: LakeSettings });
 record!(LakeSettings { name: String, at: [f32; 2], level: f32, held_by_edge: bool });
@@ -201,6 +213,7 @@ macro_rules! enum_record {
 }
 
 enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
+enum_record!(AtlasCellChoiceRecord for AtlasCellChoice { Index(index: u32), Random });
 enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
 enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
 enum_record!(MarkerShapeRecord for MarkerShape { Point, Box, Sphere });

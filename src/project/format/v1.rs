@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::planes::{pack, unpack};
 use super::rows::{self, OBJECT_BYTES, ObjectRecord};
-use super::{MaskKey, RowKey, Slot};
-use crate::world::{limits, unused_name};
+use super::{MaskKey, PlantKey, RowKey, Slot};
+use crate::world::{PlantSet, limits, unused_name};
 
 const ASSET_KIND: u64 = 2;
 const PLANTS_KIND: u32 = 4;
@@ -82,7 +82,7 @@ impl Migration {
     pub fn key(&self, old: i64) -> Option<RowKey> {
         let group = (old >> 32) as u32;
         if let Some(&slot) = self.plants.get(&group) {
-            return Some(RowKey::Plants(slot, RowKey::place_in(old)));
+            return Some(RowKey::Plants(PlantKey(slot, PlantSet::Stored), RowKey::place_in(old)));
         }
         if let Some(&slot) = self.ground.get(&group) {
             return Some(RowKey::Mask(MaskKey::Ground(slot), RowKey::place_in(old)));
@@ -92,6 +92,7 @@ impl Migration {
             RowKey::Mesh(_)
             | RowKey::Plants(..)
             | RowKey::Remainders(..)
+            | RowKey::Dabs(..)
             | RowKey::Mask(MaskKey::Ground(_) | MaskKey::WornGround(_), _) => None,
             unchanged => Some(unchanged),
         }
@@ -148,6 +149,7 @@ fn rename_fields(manifest: &mut Value) {
     if let Some(fields) = manifest.as_object_mut() {
         fields.insert("format".into(), 2.into());
         fields.insert("areas".into(), json!([]));
+        fields.insert("pattern_origin".into(), json!([0, 0]));
     }
     for ground in select(manifest, "ground/*/settings").into_iter().filter_map(Value::as_object_mut) {
         ground.insert("live".into(), false.into());
@@ -164,6 +166,15 @@ fn rename_fields(manifest: &mut Value) {
     }
     for layer in select(manifest, "layers/*/settings").into_iter().filter_map(Value::as_object_mut) {
         layer.insert("collision".into(), false.into());
+        layer.insert("live".into(), false.into());
+    }
+    for layer in select(manifest, "layers/*").into_iter().filter_map(Value::as_object_mut) {
+        layer.insert("brush_pictures".into(), json!([]));
+    }
+    for path in ["layers/*/settings/rules", "ground/*/settings/rules"] {
+        for rules in select(manifest, path).into_iter().filter_map(Value::as_object_mut) {
+            rules.insert("shelter".into(), json!({"layers": [], "open": 0}));
+        }
     }
     for road in select(manifest, "roads/*/settings").into_iter().filter_map(Value::as_object_mut) {
         road.insert("ground_offsets".into(), json!([]));

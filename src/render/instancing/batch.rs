@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::render::frame::ExtractedFrame;
+use crate::render::frame::BuildInputs;
 use crate::render::shader_types::{PackedInstance, STRETCH_BITS, STRETCH_STEPS};
 
 /// What an instance has besides its place, rotation and scale. The group's style says which kind the shader reads.
@@ -50,9 +50,9 @@ pub struct InstanceBatch {
 }
 
 impl InstanceBatch {
-    pub fn new(frame: &ExtractedFrame, mut instances: Vec<PackedInstance>) -> Self {
+    pub fn new(inputs: BuildInputs, mut instances: Vec<PackedInstance>) -> Self {
         instances.sort_by_key(|instance| instance.rank.to_bits());
-        Self { bind_group: upload_instances(frame, &instances), instances }
+        Self { bind_group: upload_instances(inputs, &instances), instances }
     }
 
     pub fn up_to_rank(&self, rank: f32) -> &[PackedInstance] {
@@ -61,10 +61,10 @@ impl InstanceBatch {
 }
 
 /// `None` if there are no instances, since an empty buffer cannot be bound.
-pub fn upload_instances(frame: &ExtractedFrame, instances: &[PackedInstance]) -> Option<wgpu::BindGroup> {
+pub fn upload_instances(inputs: BuildInputs, instances: &[PackedInstance]) -> Option<wgpu::BindGroup> {
     if instances.is_empty() {
         return None;
     }
-    let buffer = frame.gpu.buffer("instances", wgpu::BufferUsages::STORAGE, instances);
-    Some(frame.gpu.bind_group("instances", &frame.layouts.instances, &[buffer.as_entire_binding()]))
+    let buffer = inputs.gpu.buffer("instances", wgpu::BufferUsages::STORAGE, instances);
+    Some(inputs.gpu.bind_group("instances", &inputs.layouts.instances, &[buffer.as_entire_binding()]))
 }

@@ -94,7 +94,7 @@ impl<'a> MeshInstances<'a> {
             }
         }
         draws.retain(|draw| !draw.instances.is_empty());
-        Some(MeshDrawList { instances: upload_instances(frame, &packed)?, draws })
+        Some(MeshDrawList { instances: upload_instances(frame.build_inputs(), &packed)?, draws })
     }
 }
 

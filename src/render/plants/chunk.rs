@@ -2,12 +2,11 @@
 
 use glam::{UVec2, vec3};
 
-use crate::render::frame::ExtractedFrame;
+use crate::render::frame::BuildInputs;
 use crate::render::instancing::{CustomData, InstanceBatch};
-use crate::render::map_rect::MapRect;
 use crate::render::shader_types::PackedInstance;
-use crate::world::random::{hash_at, unit};
-use crate::world::{GridRect, Layer, PlantAttributes, PlantPosition, Terrain};
+use crate::world::MapRect;
+use crate::world::{GridRect, Layer, LayerId, PlantPosition, StandingPlant, Terrain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PlantChunk {
@@ -37,32 +36,21 @@ impl PlantChunk {
     }
 
     pub fn map_rect(self) -> MapRect {
-        MapRect { min: PlantPosition(self.positions().min).xz(), max: PlantPosition(self.positions().max).xz() }
+        PlantPosition::map_rect(self.positions())
     }
 
     pub fn children(self) -> [Self; 4] {
         [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|step| Self { level: self.level - 1, at: self.at * 2 + step })
     }
 
-    /// Uploads `share` of the chunk's plants, but for those that are hidden.
-    pub fn build_batch(self, frame: &ExtractedFrame, layer: &Layer, share: f32) -> InstanceBatch {
-        let world = frame.world;
-        let positions = self.positions();
-        let may_hide = world.hides_any(self.map_rect().min, self.map_rect().max);
-        let mut instances = Vec::new();
-        for (cell, plants) in layer.plants.cells().tiles_in(self.cells()) {
-            // With a phase, cells of one plant do not all vanish at the same distance.
-            let phase = unit(hash_at(layer.seed(), cell));
-            let count = plants.len() as f32;
-            for (index, plant) in plants.iter().enumerate().take((share * count - phase).ceil() as usize) {
-                let position = plant.position(cell);
-                if positions.contains(position.0) && !(may_hide && world.hides(layer.id, position.xz())) {
-                    let rank = (index as f32 + phase) / count;
-                    instances.push(pack_plant(&world.terrain, position, plant.attributes, rank));
-                }
-            }
-        }
-        InstanceBatch::new(frame, instances)
+    /// Uploads `share` of the plants that stand in the chunk.
+    pub fn build_batch(self, inputs: BuildInputs, layer: LayerId, share: f32) -> InstanceBatch {
+        let world = inputs.world;
+        let plants = world.layer(layer).map(|layer| world.standing_plants(layer, self.positions(), share));
+        InstanceBatch::new(
+            inputs,
+            plants.into_iter().flatten().map(|plant| pack_plant(&world.terrain, plant)).collect(),
+        )
     }
 
     fn positions(self) -> GridRect {
@@ -71,7 +59,7 @@ impl PlantChunk {
     }
 }
 
-fn pack_plant(terrain: &Terrain, position: PlantPosition, attributes: PlantAttributes, rank: f32) -> PackedInstance {
+fn pack_plant(terrain: &Terrain, StandingPlant { position, attributes, rank }: StandingPlant) -> PackedInstance {
     let xz = position.xz();
     let ground = terrain.surface(xz);
     let foot = vec3(xz.x, ground.height + attributes.offset_m(), xz.y);

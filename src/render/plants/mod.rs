@@ -17,11 +17,12 @@ use super::instancing::{AssetRequest, BillboardLayout, GpuAsset, GpuAssetCache, 
 use crate::bake::PlantCover;
 use crate::world::{BillboardStyle, Layer, LayerId, PlantArt, World};
 
-#[derive(Default)]
 pub struct PreparedPlants<'a> {
     /// Large plants first, since they hide the small.
     pub groups: Vec<InstanceGroup<'a>>,
     pub plant_covers: Vec<PlantCover>,
+    /// Whether they show every change so far.
+    pub is_current: bool,
 }
 
 #[derive(Default)]
@@ -49,7 +50,8 @@ impl PlantRenderer {
         heights: &HeightQuadtree,
         assets: &'a GpuAssetCache,
     ) -> PreparedPlants<'a> {
-        let shown = frame.world.layers.iter().filter(|layer| layer.settings.visible && layer.plants.count() > 0);
+        let shown =
+            frame.world.layers.iter().filter(|layer| layer.settings.visible && frame.world.may_have_plants(layer));
         self.streamers.retain(|&id, _| !frame.changes.layout && shown.clone().any(|layer| layer.id == id));
 
         let mut layers: Vec<(&Layer, &GpuAsset, Vec<ChunkCandidate>)> = Vec::new();
@@ -64,14 +66,16 @@ impl PlantRenderer {
         let all_candidates = layers.iter().flat_map(|(_, _, candidates)| candidates);
         let full_density_px = thinning::fit_full_density_px(all_candidates, frame.quality.plant_budget);
 
-        let mut prepared = PreparedPlants::default();
+        let mut prepared = PreparedPlants { groups: Vec::new(), plant_covers: Vec::new(), is_current: true };
         for (layer, asset, mut chunks) in layers {
             chunks.retain(|chunk| chunk.is_drawn_at(full_density_px));
             chunks.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
             let style = group_style(layer, full_density_distance_m(frame, layer, full_density_px));
             let mut group =
                 InstanceGroup { id: GroupId::Plants(layer.id), asset, style, quads: Vec::new(), meshes: None };
-            self.streamers.entry(layer.id).or_default().fill_group(frame, layer, &chunks, full_density_px, &mut group);
+            let streamer = self.streamers.entry(layer.id).or_default();
+            streamer.fill_group(frame, layer, &chunks, full_density_px, &mut group);
+            prepared.is_current &= streamer.is_current();
             prepared.groups.push(group);
             prepared.plant_covers.push(PlantCover::new(layer, asset.mean_colour));
         }

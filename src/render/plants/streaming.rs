@@ -5,10 +5,10 @@ use super::counts::ChunkCounts;
 use super::culler::InstanceCuller;
 use super::extremes::{LayerExtremes, PlantExtremes};
 use super::thinning::ChunkCandidate;
-use crate::render::cache::LruCache;
 use crate::render::frame::ExtractedFrame;
 use crate::render::instancing::{InstanceBatch, InstanceGroup, MeshInstances, QuadDraw, upload_instances};
 use crate::render::pass::PassMask;
+use crate::render::rebuild::RebuildingCache;
 use crate::render::shader_types::{MAX_WIDENING, PackedInstance};
 use crate::world::Layer;
 
@@ -23,6 +23,7 @@ struct ChunkBatch {
     instances: InstanceBatch,
 }
 
+#[derive(Clone)]
 struct ChunkRequest {
     share: f32,
     passes: PassMask,
@@ -32,7 +33,7 @@ struct ChunkRequest {
 #[derive(Default)]
 pub struct LayerStreamer {
     pub counts: ChunkCounts,
-    batches: LruCache<PlantChunk, ChunkBatch>,
+    batches: RebuildingCache<PlantChunk, ChunkBatch>,
     /// Measured when the layer is first in range.
     extremes: Option<LayerExtremes>,
 }
@@ -40,17 +41,22 @@ pub struct LayerStreamer {
 impl LayerStreamer {
     pub fn invalidate_changed(&mut self, frame: &ExtractedFrame, layer: &Layer) {
         let changes = &frame.changes;
-        self.batches.invalidate(|chunk| {
+        self.batches.outdate(|chunk| {
             let rect = chunk.map_rect().grown(frame.world.terrain.spacing_m());
             changes.heights.overlaps(rect) || changes.hiding.overlaps(rect)
         });
         if let Some(changed) = changes.plants.get(&layer.id) {
             self.counts.invalidate(changed);
-            self.batches.invalidate(|chunk| changed.overlaps(chunk.map_rect()));
+            self.batches.outdate(|chunk| changed.overlaps(chunk.map_rect()));
             if let Some(extremes) = &mut self.extremes {
-                extremes.update(&layer.plants, changed);
+                extremes.update(layer, changed);
             }
         }
+    }
+
+    /// Whether no batch is outdated.
+    pub fn is_current(&self) -> bool {
+        self.batches.is_current()
     }
 
     /// Culls `chunks`, uploads those that are missing, and adds their plants to `group` in the same order.
@@ -63,13 +69,14 @@ impl LayerStreamer {
         group: &mut InstanceGroup,
     ) {
         if chunks.is_empty() {
-            return;
+            return self.upload_missing(frame, layer, &[]);
         }
         let plant_bounds = layer.plant_bounds();
         let radius_m = plant_bounds.reach();
         let layer_passes = frame.passes_for_height(plant_bounds.size().y);
-        let PlantExtremes { scale, offset_m } =
-            self.extremes.get_or_insert_with(|| LayerExtremes::new(&layer.plants)).overall;
+        let held =
+            (layer.held_count() > 0).then(|| self.extremes.get_or_insert_with(|| LayerExtremes::new(layer)).overall);
+        let PlantExtremes { scale, offset_m } = held.unwrap_or_default().max(PlantExtremes::of_grown(layer));
         group.meshes = group.asset.mesh.as_ref().map(|mesh| MeshInstances::new(frame, mesh, plant_bounds, 1.0));
         let mesh_range_m = group.meshes.as_ref().map_or(0.0, |meshes| meshes.range_m() * scale + offset_m);
 
@@ -102,7 +109,7 @@ impl LayerStreamer {
                 group.quads.push(QuadDraw::new(instances.clone(), kept.len(), request.passes));
             }
         }
-        if let Some(instances) = upload_instances(frame, &visible) {
+        if let Some(instances) = upload_instances(frame.build_inputs(), &visible) {
             group.quads.push(QuadDraw::new(instances, visible.len(), layer_passes));
         }
     }
@@ -111,10 +118,10 @@ impl LayerStreamer {
         let satisfies = |batch: &ChunkBatch, request: &ChunkRequest| {
             (request.share..=request.share * MAX_BATCH_SURPLUS).contains(&batch.share)
         };
-        let build = |chunk: PlantChunk, request: &ChunkRequest| {
+        let id = layer.id;
+        self.batches.request(frame, requests, satisfies, move |inputs, chunk, request| {
             let share = (request.share * BATCH_HEADROOM).min(1.0);
-            ChunkBatch { share, instances: chunk.build_batch(frame, layer, share) }
-        };
-        self.batches.request(requests, satisfies, build);
+            ChunkBatch { share, instances: chunk.build_batch(inputs, id, share) }
+        });
     }
 }

@@ -9,7 +9,7 @@ use super::chunk::PlantChunk;
 use super::counts::ChunkCounts;
 use crate::render::frame::ExtractedFrame;
 use crate::render::height_quadtree::HeightQuadtree;
-use crate::render::map_rect::MapRect;
+use crate::world::MapRect;
 use crate::world::{Aabb, Layer};
 
 /// A chunk is split while it would draw more plants than this; it is near within this many of its own widths.
@@ -27,7 +27,7 @@ pub struct ChunkCandidate {
     /// Around the ground under it.
     pub bounds: Aabb,
     pub distance_m: f32,
-    plant_count: u32,
+    plant_count: f32,
     /// The size of one plant on screen, at the chunk's nearest.
     plant_px: f32,
     /// The values of `full_density_px` at which it is drawn; below them its children are, and above them its parent.
@@ -67,15 +67,16 @@ pub fn candidates(
         }
         let bounds = heights.bounds(terrain, MapRect { max: rect.max.min(terrain.extent_m()), ..rect });
         let distance_m = bounds.distance_to(frame.eye());
-        let plant_count = if distance_m < layer.settings.render_distance { counts.count(layer, chunk) } else { 0 };
+        let plant_count =
+            if distance_m < layer.settings.render_distance { counts.count(frame.world, layer, chunk) } else { 0.0 };
         let plant_px = size_m * frame.view.focal_px() / distance_m.max(MIN_DISTANCE_M);
         let is_near = distance_m < rect.size().max_element() * NEAR_CHUNK_WIDTHS;
-        let crowding = plant_count as f32 / if is_near { NEAR_CHUNK_PLANTS } else { FAR_CHUNK_PLANTS };
+        let crowding = plant_count / if is_near { NEAR_CHUNK_PLANTS } else { FAR_CHUNK_PLANTS };
         let split_px = if chunk.level > 0 && crowding > 1.0 { (plant_px * crowding.sqrt()).min(merge_px) } else { 0.0 };
         if split_px > MIN_FULL_DENSITY_PX {
             pending.extend(chunk.children().map(|child| (child, split_px)));
         }
-        if plant_count > 0 && split_px < merge_px {
+        if plant_count > 0.0 && split_px < merge_px {
             let drawn_at_px = split_px..merge_px;
             candidates.push(ChunkCandidate { chunk, bounds, distance_m, plant_count, plant_px, drawn_at_px });
         }
@@ -100,7 +101,7 @@ pub fn fit_full_density_px<'a>(candidates: impl Iterator<Item = &'a ChunkCandida
 fn bisect_to_budget(chunks: &[&ChunkCandidate], budget: f32) -> f32 {
     const STEPS: usize = 14;
     let fits = |full_density_px: f32| {
-        chunks.iter().map(|chunk| chunk.plant_count as f32 * chunk.kept_share(full_density_px)).sum::<f32>() <= budget
+        chunks.iter().map(|chunk| chunk.plant_count * chunk.kept_share(full_density_px)).sum::<f32>() <= budget
     };
     let mut low = MIN_FULL_DENSITY_PX;
     let mut high = MAX_FULL_DENSITY_PX;

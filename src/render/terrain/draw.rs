@@ -78,6 +78,11 @@ impl<'a> TerrainDrawList<'a> {
         self.submerged_nodes().next().is_some()
     }
 
+    /// Whether no page is outdated.
+    pub fn is_current(&self) -> bool {
+        self.renderer.pages.is_current()
+    }
+
     /// Whether all of the ground's textures are ready.
     pub fn is_complete(&self) -> bool {
         self.renderer.ground_textures.is_ready()

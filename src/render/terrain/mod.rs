@@ -7,6 +7,8 @@ mod mesh;
 mod page;
 mod tint;
 
+use std::sync::Arc;
+
 pub use self::draw::TerrainDrawList;
 use self::ground_textures::GroundTextures;
 use self::lod::SelectedNode;
@@ -17,6 +19,7 @@ use super::frame::ExtractedFrame;
 use super::gpu::Gpu;
 use super::height_quadtree::{HeightQuadtree, TerrainNode};
 use super::layouts::BindGroupLayouts;
+use super::rebuild::RebuildingCache;
 use crate::bake::PlantCover;
 
 /// A page depends on the ground up to this many of its texels beyond its edge.
@@ -24,9 +27,9 @@ const PAGE_MARGIN_TEXELS: f32 = 4.0;
 
 pub struct TerrainRenderer {
     meshes: LruCache<TerrainNode, NodeMesh>,
-    pages: LruCache<TerrainNode, TerrainPage>,
+    pages: RebuildingCache<TerrainNode, TerrainPage>,
     /// What the cached pages were built with.
-    page_key: PageKey,
+    page_key: Arc<PageKey>,
     ground_textures: GroundTextures,
 }
 
@@ -34,8 +37,8 @@ impl TerrainRenderer {
     pub fn new(gpu: &Gpu, layouts: &BindGroupLayouts) -> Self {
         Self {
             meshes: LruCache::default(),
-            pages: LruCache::default(),
-            page_key: PageKey::default(),
+            pages: RebuildingCache::default(),
+            page_key: Arc::default(),
             ground_textures: GroundTextures::new(gpu, layouts),
         }
     }
@@ -70,21 +73,30 @@ impl TerrainRenderer {
     fn prepare_pages(&mut self, frame: &ExtractedFrame, nodes: &[SelectedNode], key: PageKey) -> Vec<PrelightJob> {
         let terrain = &frame.world.terrain;
         let changes = &frame.changes;
-        let is_key_new = key != self.page_key;
-        self.pages.invalidate(|&node| {
+        if changes.layout || !key.can_draw_pages_of(&self.page_key) {
+            self.pages = RebuildingCache::default();
+        }
+        let is_key_new = key != *self.page_key;
+        self.pages.outdate(|&node| {
             let rect = node.map_rect(terrain).grown(PAGE_MARGIN_TEXELS * page_texels(node, terrain).step_m);
             is_key_new
                 || changes.heights.overlaps(rect)
                 || changes.masks.overlaps(rect)
                 || key.tint.is_stale(changes, rect)
         });
-        self.page_key = key;
+        let key = Arc::new(key);
+        self.page_key = Arc::clone(&key);
 
         let shaded = nodes.iter().filter(|selected| selected.passes.has_colour_pass());
         let mut requests: Vec<_> = shaded.map(|selected| (selected.node.ancestor_at(PAGE_LEVEL), ())).collect();
         requests.sort_unstable();
         requests.dedup();
-        self.pages.request(&requests, |_, ()| true, |node, ()| TerrainPage::build(frame, node, &self.page_key));
+        self.pages.request(
+            frame,
+            &requests,
+            |_, ()| true,
+            move |inputs, node, ()| TerrainPage::build(inputs, node, &key),
+        );
         requests.iter().filter_map(|(node, ())| self.pages.get_mut(node)?.prelight_job.take()).collect()
     }
 }

@@ -6,7 +6,7 @@ use wgpu::TextureUsages;
 
 use super::tint::GroundTint;
 use crate::bake::{self, GroundWeights, PAGE_QUADS, PALETTE_SLOTS, PageTexels, PlantCover};
-use crate::render::frame::ExtractedFrame;
+use crate::render::frame::{BuildInputs, ExtractedFrame};
 use crate::render::gpu::{array_view, layer_view, texture_descriptor};
 use crate::render::height_quadtree::{NODE_QUADS, TerrainNode};
 use crate::render::layouts::slot;
@@ -41,6 +41,12 @@ impl PageKey {
             light: (is_prelit && frame.options.lighting).then_some(frame.light),
         }
     }
+
+    /// Whether pages that were built with `old` can be drawn until there are new ones.
+    pub fn can_draw_pages_of(&self, old: &Self) -> bool {
+        let layers = |key: &Self| key.ground_colours.iter().map(|(id, _)| *id).collect::<Vec<_>>();
+        self.is_prelit == old.is_prelit && layers(self) == layers(old)
+    }
 }
 
 /// Fills a prelit page's texture from its unlit layers, so that only the shaders know how to light the ground.
@@ -67,9 +73,7 @@ pub struct TerrainPage {
 }
 
 impl TerrainPage {
-    pub fn build(frame: &ExtractedFrame, node: TerrainNode, key: &PageKey) -> Self {
-        let gpu = frame.gpu;
-        let world = frame.world;
+    pub fn build(BuildInputs { gpu, layouts, world }: BuildInputs, node: TerrainNode, key: &PageKey) -> Self {
         let texels = page_texels(node, &world.terrain);
         let splat = GroundWeights::new(world, texels);
         let has_holes = world.holes.touches(texels.samples());
@@ -94,7 +98,7 @@ impl TerrainPage {
         let bind = |texture: &wgpu::TextureView| {
             let splat_texture = splat_texture.as_ref().unwrap_or(texture);
             let resources = [uniform.as_entire_binding(), TextureView(texture), TextureView(splat_texture)];
-            gpu.bind_group("terrain page", &frame.layouts.material, &resources)
+            gpu.bind_group("terrain page", &layouts.material, &resources)
         };
         if !key.is_prelit {
             return Self { bind_group: bind(&unlit), has_holes, prelight_job: None };

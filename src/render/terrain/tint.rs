@@ -6,14 +6,15 @@ use glam::{UVec2, Vec3, vec3};
 
 use crate::bake::{self, PageTexels, PlantCover, PlantDensity};
 use crate::render::changes::WorldChanges;
-use crate::render::map_rect::MapRect;
 use crate::render::options::Overlay;
-use crate::world::{Environment, HeightRange, LayerId, Picture, Road, Rules, Suitability, World};
+use crate::world::MapRect;
+use crate::world::{Environment, HeightRange, LayerId, Picture, Road, Rules, Sowing, Suitability, World};
 
 const HEAT_MAP_OPACITY: f32 = 0.85;
 const RULES_OPACITY: f32 = 0.6;
 const FORBIDDEN_COLOUR: Vec3 = vec3(0.85, 0.2, 0.25);
 const ALLOWED_COLOUR: Vec3 = vec3(0.2, 0.85, 0.45);
+const ADDED_COLOUR: Vec3 = vec3(0.2, 0.55, 1.0);
 const REDDEST_SLOPE_DEGREES: f32 = 60.0;
 const MIN_HEIGHT_SPAN_M: f32 = 1e-3;
 /// The density overlay fades in over the lowest densities, this steeply.
@@ -30,6 +31,8 @@ pub struct GroundTint {
     plant_covers: Vec<PlantCover>,
     rules: Option<Rules>,
     rule_mask: Option<Arc<Picture>>,
+    /// The layers that the rules read, each with how far its plants count.
+    neighbours: Vec<(LayerId, f32)>,
     /// For rules that keep away from them.
     roads: Vec<Road>,
     heights: Option<HeightRange>,
@@ -50,6 +53,7 @@ impl GroundTint {
             && let Some(rules) = rules_of(world, id)
         {
             tint.rules = Some(rules.clone());
+            tint.neighbours = world.neighbour_reaches(rules).collect();
             tint.rule_mask = world.layer(id).and_then(|layer| layer.mask.clone());
             if rules.road_distance > 0.0 {
                 tint.roads = world.roads.clone();
@@ -71,13 +75,16 @@ impl GroundTint {
         })
     }
 
-    /// How cover from a plant of `layer` it shows in the tint, if at all.
+    /// How far from a plant of `layer` it shows in the tint, if at all.
     fn influence_m(&self, layer: LayerId) -> Option<f32> {
         if let Overlay::Density { layer: shown, full } = self.overlay {
             return (shown == layer).then(|| PLANT_INFLUENCE * density_bin_m(full));
         }
-        if let Some(rules) = &self.rules {
-            return rules.keep_away.iter().find(|rule| rule.layer == layer).map(|rule| rule.distance);
+        if let Overlay::BrushWork(shown) = self.overlay {
+            return (shown == layer).then_some(0.0);
+        }
+        if self.rules.is_some() {
+            return self.neighbours.iter().filter(|(id, _)| *id == layer).map(|(_, reach_m)| *reach_m).reduce(f32::max);
         }
         self.plant_covers.iter().find(|cover| cover.layer == layer).map(|cover| PLANT_INFLUENCE * cover.width_m)
     }
@@ -93,12 +100,13 @@ impl GroundTint {
             }
             Overlay::Rules(id) => rules_picture(world, id, texels),
             Overlay::Density { layer, full } => {
-                let density = PlantDensity::count(world.layer(layer)?, texels, density_bin_m(full))?;
+                let density = PlantDensity::new(world, world.layer(layer)?, texels, density_bin_m(full))?;
                 Some(PageTexels::picture(|texel| {
-                    let share = density.at(texel) / full;
+                    let share = density.shown_at(world, layer, texels, texel) / full;
                     heat_colour(share).extend(1.0) * (share * DENSITY_FADE_IN).min(HEAT_MAP_OPACITY)
                 }))
             }
+            Overlay::BrushWork(id) => brush_work_picture(world, id, texels),
             Overlay::Slope => {
                 let degrees = |texel: UVec2| terrain.surface(xz(texel)).gradient.length().atan().to_degrees();
                 Some(heat_map(|texel| degrees(texel) / REDDEST_SLOPE_DEGREES))
@@ -163,5 +171,15 @@ fn rules_picture(world: &World, id: LayerId, texels: PageTexels) -> Option<Pictu
     Some(PageTexels::picture(|texel| {
         let allowed = suitability.at(texels.xz(texel).min(world.terrain.extent_m()));
         FORBIDDEN_COLOUR.lerp(ALLOWED_COLOUR, allowed).extend(1.0) * RULES_OPACITY
+    }))
+}
+
+fn brush_work_picture(world: &World, id: LayerId, texels: PageTexels) -> Option<Picture> {
+    let layer = world.layer(id).filter(|layer| !layer.dabs.is_empty())?;
+    let (min, max) = texels.map_box();
+    let sowing = Sowing::new(world, layer, MapRect { min, max }).prepared_for(PageTexels::RECT.area());
+    Some(PageTexels::picture(|texel| {
+        let change = sowing.brush_change_at(texels.xz(texel).min(world.terrain.extent_m()));
+        (if change > 0.0 { ADDED_COLOUR } else { FORBIDDEN_COLOUR }).extend(1.0) * change.abs() * RULES_OPACITY
     }))
 }

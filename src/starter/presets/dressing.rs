@@ -1,13 +1,11 @@
 //! The ground layers and plants of each preset.
 
-use std::sync::Arc;
-
 use super::{Preset, PresetBuilder};
-use crate::edit::{AtlasCellChoice, BrushAction, Edit, EditError, GroundEdit, Planting};
+use crate::edit::{AtlasCellChoice, Edit, EditError, GroundEdit};
 use crate::starter::{StarterBiome, StarterGround as Ground, StarterPlant as Plant, biomes};
-use crate::world::{Clumps, GroundRule, GroundSettings, Interval, LayerSettings, Rules, by_id_mut, limits};
+use crate::world::{Clumps, Fill, GroundRule, GroundSettings, Interval, LayerSettings, Rules, StandEdge, limits};
 
-/// Larger maps are planted more thinly, so that a preset stays within tens of millions of plants.
+/// Larger maps are planted more thinly, so that an export stays within tens of millions of plants.
 const FULLY_PLANTED_M2: f32 = 4096.0 * 4096.0;
 /// A layer is left empty if thinning would leave fewer plants than this within its render distance.
 const FEWEST_IN_SIGHT: f32 = 100.0;
@@ -17,8 +15,13 @@ impl PresetBuilder<'_> {
     /// Adds a ground layer, and fills it by its rules unless it is the first.
     fn lay(&mut self, ground: Ground, name: &str, tint: [u8; 3], rules: Rules) -> Result<(), EditError> {
         let rules = Rules { raggedness: Rules::NATURAL_RAGGEDNESS, ..rules };
-        let ground =
-            self.add_layer(ground.add_with(GroundSettings { name: name.into(), tint, rules, ..ground.settings() }))?;
+        let ground = self.add_layer(ground.add_with(GroundSettings {
+            name: name.into(),
+            tint,
+            rules,
+            live: true,
+            ..ground.settings()
+        }))?;
         if self.world.ground.len() > 1 { self.apply(GroundEdit::Fill { ground }) } else { Ok(()) }
     }
 
@@ -33,23 +36,15 @@ impl PresetBuilder<'_> {
         let ground = on.and_then(|(name, avoid)| {
             Some(GroundRule { layer: self.world.ground.iter().find(|layer| layer.name() == name)?.id, avoid })
         });
-        let mut settings =
-            LayerSettings { rules: Rules { ground, ..biomes::rules_in(&self.world, plant) }, ..plant.settings() };
+        let mut settings = LayerSettings { rules: biomes::rules_in(&self.world, plant), ..plant.live_settings() };
         adjust(&mut settings);
         let thinning = (FULLY_PLANTED_M2 / self.world.terrain.extent_m().element_product()).min(1.0);
         let density = density * thinning;
         let sight_m2 = std::f32::consts::PI * settings.render_distance.powi(2);
-        let layer = self.add_layer(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })?;
         if density * sight_m2 >= FEWEST_IN_SIGHT && density >= limits::DENSITY.min {
-            self.apply(Edit::Everywhere(BrushAction::Paint(Planting::of_layer(
-                layer,
-                density,
-                AtlasCellChoice::Random,
-            ))))?;
+            settings.fill = Some(Fill { density, atlas_cell: AtlasCellChoice::Random, ground });
         }
-        // The ground rule placed them; a user's brush should not be held to it.
-        Arc::make_mut(&mut by_id_mut(&mut self.world.layers, layer)?.settings).rules.ground = None;
-        Ok(())
+        self.apply(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })
     }
 
     pub(super) fn greenery(&mut self, preset: Preset) -> Result<(), EditError> {
@@ -115,7 +110,9 @@ impl PresetBuilder<'_> {
         self.grow(Plant::Broadleaf, if snow_line < ANY_HEIGHT { 0.007 } else { 0.014 }, forest, |tree| {
             tree.rules.altitude = Some(Interval::at_most(lowland))
         })?;
-        self.grow(Plant::Conifer, 0.03, forest, |_| {})?;
+        self.grow(Plant::Conifer, 0.03, forest, |tree| {
+            tree.variation.edge = Some(StandEdge { width: 12.0, scale: 0.6 })
+        })?;
         self.grow(Plant::Bush, 0.006, Some(("Snow", true)), |bush| bush.rules.altitude = Some(below_tree_line))?;
         self.grow(Plant::Boulder, 0.0007, Some(("Snow", true)), |_| {})?;
         self.grow(Plant::Rock, 0.006, Some(("Snow", true)), |_| {})?;

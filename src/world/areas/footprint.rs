@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::{Area, ClearedLayers, Flatten, Pad, StampShape};
+use super::{Area, ClearedLayers, Crop, Flatten, Pad, StampShape};
 use crate::world::random::{hash_at, smoothstep, unit};
-use crate::world::{Aabb, GridRect, LayerId, Object, Outline, Terrain};
+use crate::world::{Aabb, GridRect, LayerId, MapRect, Object, Outline, Terrain};
 
 /// A mean height, and the depth of an outline, are taken from at most this many points along each side.
 const SURVEY_POINTS: u32 = 48;
@@ -84,6 +84,19 @@ impl Footprint {
     /// The ground layer that it paints.
     pub fn ground(&self) -> Option<LayerId> {
         self.area()?.settings.ground
+    }
+
+    pub fn crop(&self) -> Option<Crop> {
+        self.area()?.settings.grow
+    }
+
+    pub fn is_inside(&self, xz: Vec2) -> bool {
+        self.outline.contains(xz)
+    }
+
+    /// The box around all that it affects.
+    pub fn reach(&self) -> MapRect {
+        MapRect { min: self.outline.min, max: self.outline.max }.grown(self.margin_m + self.fade_m)
     }
 
     /// How much of its effect it has at `xz`, from 0 to 1.

@@ -1,5 +1,6 @@
-//! Areas and pads: outlines that shape, paint and clear the ground, and leave no trace when they move.
+//! Areas and pads: outlines that shape, paint, clear and plant the ground, and leave no trace when they move.
 
+mod crop;
 mod footprint;
 mod stamp;
 
@@ -9,6 +10,7 @@ use glam::{DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::crop::{Crop, CropRows};
 pub use self::footprint::{Footprint, FootprintSource};
 pub use self::stamp::{Stamp, StampShape};
 use crate::world::limits::{self, Invalid, require};
@@ -113,6 +115,7 @@ pub struct AreaSettings {
     /// The ground layer that is painted on it.
     pub ground: Option<LayerId>,
     pub clear: ClearedLayers,
+    pub grow: Option<Crop>,
 }
 
 impl Default for AreaSettings {
@@ -128,6 +131,7 @@ impl Default for AreaSettings {
             stamp: None,
             ground: None,
             clear: ClearedLayers::NONE,
+            grow: None,
         }
     }
 }
@@ -143,6 +147,7 @@ impl AreaSettings {
             limits::HEIGHT.named("flatten").check(height)?;
         }
         limits::AREA_RISE.check(self.raise)?;
+        self.grow.map_or(Ok(()), Crop::check)?;
         self.stamp.map_or(Ok(()), |stamp| limits::AREA_RISE.named("stamp.height").check(stamp.height))
     }
 

@@ -26,6 +26,7 @@ impl Assets {
                 PlantArt::Mesh(mesh) => meshes.push(mesh),
             }
             pictures.extend(&layer.mask);
+            pictures.extend(layer.dabs.pictures().iter().map(|picture| &picture.packed));
         }
         meshes.extend(world.scene.library.iter().map(|model| &model.mesh));
         pictures.extend(meshes.iter().flat_map(|mesh| mesh.textures()));

@@ -7,9 +7,6 @@ use glam::{UVec2, Vec2};
 use super::stale::StaleTiles;
 use crate::world::{Footprint, Grid, GridRect, GroundLayer, Mask, MaskTile, Suitability, Terrain, Waters, World};
 
-/// How many samples away a rule reads the ground: curvature reaches four, from a place beside the sample.
-const RULE_REACH: u32 = 6;
-
 /// What the covers were last derived from.
 #[derive(Debug)]
 pub struct CoverInputs {
@@ -34,21 +31,18 @@ impl CoverInputs {
         }
     }
 
-    fn has_layout_of(&self, other: &Self) -> bool {
-        let ids = |inputs: &Self| inputs.layers.iter().map(|layer| layer.id).collect::<Vec<_>>();
-        self.terrain.has_layout_of(&other.terrain) && ids(self) == ids(other)
-    }
-
-    /// Where the cover of one layer must be derived again since `old`, or `None` if it must start afresh.
-    fn stale_since(&self, old: &Self, index: usize) -> Option<StaleTiles> {
-        let layer = &self.layers[index];
-        let old_layer = &old.layers[index];
+    /// Where the cover of `layer` must be derived again since `old`, or `None` if it must start afresh.
+    fn stale_since(&self, old: &Self, layer: &GroundLayer, old_layer: &GroundLayer) -> Option<StaleTiles> {
         if layer.settings.live_rules() != old_layer.settings.live_rules() {
             return None;
         }
         let mut stale = StaleTiles::none(self.terrain.rect());
         stale.add_changes(layer.painted.tiles(), old_layer.painted.tiles(), 0);
         stale.add_changes(&self.footprints, &old.footprints, 0);
+        // An area wears through the layers above its own, so their order counts.
+        if !self.layers.iter().map(|layer| layer.id).eq(old.layers.iter().map(|layer| layer.id)) {
+            stale.add_changes(&self.footprints, &Grid::new(self.footprints.size()), 0);
+        }
         if let Some(rules) = layer.settings.live_rules() {
             if self.clump_origin != old.clump_origin {
                 return None;
@@ -59,9 +53,9 @@ impl CoverInputs {
                 }
             }
             stale.add_changes(layer.worn.tiles(), old_layer.worn.tiles(), 0);
-            stale.add_changes(self.terrain.tiles(), old.terrain.tiles(), RULE_REACH);
+            stale.add_changes(self.terrain.tiles(), old.terrain.tiles(), Suitability::REACH_SAMPLES);
             for (map, old_map) in self.erosion_maps.iter().zip(&old.erosion_maps) {
-                stale.add_changes(map.tiles(), old_map.tiles(), RULE_REACH);
+                stale.add_changes(map.tiles(), old_map.tiles(), Suitability::REACH_SAMPLES);
             }
         }
         Some(stale)
@@ -70,7 +64,7 @@ impl CoverInputs {
 
 pub(super) fn update(world: &mut World) {
     let mut inputs = CoverInputs::of(world);
-    let old = world.cover_inputs.take().filter(|old| old.has_layout_of(&inputs));
+    let old = world.cover_inputs.take().filter(|old| old.terrain.has_layout_of(&inputs.terrain));
     let has_painted_areas = world.areas.iter().any(|area| area.settings.ground.is_some());
     for index in 0..world.ground.len() {
         let layer = &world.ground[index];
@@ -78,8 +72,10 @@ pub(super) fn update(world: &mut World) {
         let is_only_hand_paint = index == 0 || (layer.settings.live_rules().is_none() && !has_painted_areas);
         let mut cover = layer.painted.clone();
         if !is_only_hand_paint {
-            let since_old =
-                old.as_ref().and_then(|old| Some((inputs.stale_since(old, index)?, &old.layers[index].cover)));
+            let since_old = old.as_ref().and_then(|old| {
+                let old_layer = old.layers.iter().skip(1).find(|old_layer| old_layer.id == layer.id)?;
+                Some((inputs.stale_since(old, layer, old_layer)?, &old_layer.cover))
+            });
             let stale = match since_old {
                 Some((stale, old_cover)) => {
                     cover.clone_from(old_cover);

@@ -53,16 +53,17 @@ impl Grading {
         Some((&self.in_order[index], &self.in_order[..index]))
     }
 
+    /// The active areas, in their order.
+    pub fn areas(&self) -> impl Iterator<Item = &Footprint> {
+        self.in_order.iter().map(AsRef::as_ref).take_while(|footprint| footprint.area().is_some())
+    }
+
+    /// Those that may reach `xz`, in their order.
     #[inline]
-    fn near(&self, xz: Vec2) -> impl Iterator<Item = &Arc<Footprint>> {
+    pub(in crate::world) fn near(&self, xz: Vec2) -> impl Iterator<Item = &Arc<Footprint>> {
         let quad = self.surface.quad_at(xz);
         let in_tile = self.by_tile.get(quad / TILE).into_iter().flat_map(|footprints| footprints.iter());
         in_tile.filter(move |footprint| footprint.overlaps(GridRect::from_corner(quad, UVec2::splat(2))))
-    }
-
-    #[inline]
-    pub fn clears(&self, layer: LayerId, xz: Vec2) -> bool {
-        self.near(xz).any(|footprint| footprint.clears(layer, xz))
     }
 
     /// The share of a layer's plants that is left at `xz`.

@@ -9,6 +9,8 @@
 //! | [`Waters`] | Graded heights, the sea, lakes, rivers | Heights with rivers' beds, water levels, shores, and the rivers' paint and clearings |
 //! | [`RoadEffects`] | Those heights, roads | `World::terrain`, and the roads' paint and clearings |
 //! | [`CoverInputs`] | The terrain, live rules, hand paint, areas | Each ground layer's `cover` |
+//!
+//! Live plants come last, and are grown only when they are asked for: see `growth`.
 
 mod cover;
 mod grading;
@@ -24,7 +26,7 @@ pub use self::roads::{RoadCentreline, RoadEffects};
 #[cfg(doc)]
 use self::stale::StaleTiles;
 pub use self::water::{Basin, Current, NO_WATER, RiverCourse, RiverStation, WaterTile, Waters};
-use crate::world::{GridRect, LayerId, Mask, TILE, World};
+use crate::world::{GridRect, LayerId, Mask, World};
 
 impl World {
     /// Brings what is derived up to date, at a cost that follows what changed.
@@ -53,13 +55,20 @@ impl World {
         self.road_effects.paint().chain(self.waters.paint())
     }
 
-    /// Whether a hole, a road, a river, an area or a pad hides a plant of `layer` at `xz`.
+    /// Whether a hole, a road or a river hides any plant at `xz`, even a pinned one.
+    #[inline]
+    pub fn is_bare(&self, xz: Vec2) -> bool {
+        self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz) || self.waters.clears(xz)
+    }
+
+    /// Whether that, an area or a pad hides a stored plant of `layer` at `xz`. An area shows the layers that it grows.
     #[inline]
     pub fn hides(&self, layer: LayerId, xz: Vec2) -> bool {
-        self.is_hole(self.terrain.quad_at(xz))
-            || self.road_effects.clears(xz)
-            || self.waters.clears(xz)
-            || self.grading.clears(layer, xz)
+        let is_cleared = self.grading.near(xz).fold(false, |is_cleared, footprint| {
+            let grows = footprint.crop().is_some_and(|crop| crop.members(self).any(|(member, _)| member == layer));
+            (is_cleared || footprint.clears(layer, xz)) && !(grows && footprint.weight(xz) > 0.0)
+        });
+        is_cleared || self.is_bare(xz)
     }
 
     /// Whether anything in a box of the map may be hidden.
@@ -78,28 +87,5 @@ impl World {
         tiles.extend(self.waters.cleared().tiles().changes(other.waters.cleared().tiles()));
         tiles.extend(self.grading.footprints().changes(other.grading.footprints()));
         tiles
-    }
-
-    /// The world as a game gets it: without the plants that are hidden.
-    pub fn without_hidden_plants(&self) -> Self {
-        let masks = [&self.holes, self.road_effects.cleared(), self.waters.cleared()];
-        let mut tiles: Vec<UVec2> = masks.iter().flat_map(|mask| mask.tiles().tiles()).map(|(at, _)| at).collect();
-        tiles.extend(self.grading.footprints().tiles().map(|(at, _)| at));
-        tiles.sort_unstable_by_key(|at| at.to_array());
-        tiles.dedup();
-
-        let mut shown = self.clone();
-        let spacing_m = self.terrain.spacing_m();
-        let tile_m = TILE as f32 * spacing_m;
-        for layer in &mut shown.layers {
-            let id = layer.id;
-            for at in &tiles {
-                let cells = layer.plants.cells_around(at.as_vec2() * tile_m - spacing_m, (at + 1).as_vec2() * tile_m);
-                layer
-                    .plants
-                    .revise(cells, |position, attributes| (!self.hides(id, position.xz())).then_some(attributes));
-            }
-        }
-        shown
     }
 }

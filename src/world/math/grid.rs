@@ -63,6 +63,17 @@ impl GridRect {
         Self { min: self.min / factor, max: (self.max + (factor - 1)) / factor }
     }
 
+    /// Its halves along each axis. Some are empty if it is one square wide.
+    pub fn quarters(self) -> [Self; 4] {
+        let middle = self.min + self.size() / 2;
+        [
+            Self { min: self.min, max: middle },
+            Self { min: self.min.with_x(middle.x), max: middle.with_x(self.max.x) },
+            Self { min: self.min.with_y(middle.y), max: middle.with_y(self.max.y) },
+            Self { min: middle, max: self.max },
+        ]
+    }
+
     /// Where `at` lies in a row-major array of this rectangle.
     pub fn index_of(self, at: UVec2) -> usize {
         (at.y - self.min.y) as usize * self.size().x as usize + (at.x - self.min.x) as usize

@@ -1,8 +1,10 @@
 //! Geometry, containers and randomness that know nothing of worlds.
 
 mod aabb;
+mod dirty_region;
 mod grid;
 mod interval;
+mod map_rect;
 mod outline;
 mod point_index;
 pub(super) mod polyline;
@@ -12,8 +14,10 @@ pub(super) mod shorthand;
 mod spline;
 
 pub use aabb::Aabb;
+pub use dirty_region::DirtyRegion;
 pub use grid::{Grid, GridRect};
 pub use interval::Interval;
+pub use map_rect::MapRect;
 pub use outline::Outline;
 pub use point_index::PointIndex;
 pub use polyline::crosses_to_the_east;

@@ -1,11 +1,13 @@
 //! Where a layer of plants, or of ground, may be put.
 
+mod ground_share;
 mod ragged;
 mod suitability;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::ground_share::GroundShare;
 pub use self::suitability::Suitability;
 use crate::world::limits::{self, Invalid};
 use crate::world::{Interval, LayerId};
@@ -60,6 +62,16 @@ pub struct GroundRule {
     pub avoid: bool,
 }
 
+/// Growing under the crowns of other layers.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shelter {
+    /// With none, the rule does not apply.
+    pub layers: Vec<LayerId>,
+    /// The share of the density that grows in the open.
+    pub open: f32,
+}
+
 /// Ranges are hard limits; softness fades inward from them. The fields are the keys of scripts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -76,6 +88,7 @@ pub struct Rules {
     /// The least map distance between two plants of the layer, in metres.
     pub spacing: f32,
     pub keep_away: Vec<KeepAway>,
+    pub shelter: Shelter,
     pub clumps: Option<Clumps>,
     /// From -1 in hollows to 1 on ridges. This range and the next two have edges of a fixed softness.
     pub curvature: Option<Interval>,
@@ -101,6 +114,7 @@ impl Rules {
         Self {
             spacing: 0.0,
             keep_away: Vec::new(),
+            shelter: Shelter::default(),
             ground: None,
             road_distance: 0.0,
             object_distance: 0.0,
@@ -110,6 +124,17 @@ impl Rules {
 
     pub fn reads_water(&self) -> bool {
         self.above_water.is_some() || self.water_distance.is_some()
+    }
+
+    /// The other layers whose plants they read.
+    pub fn neighbours(&self) -> impl Iterator<Item = LayerId> {
+        self.keep_away.iter().map(|rule| rule.layer).chain(self.shelter.layers.iter().copied())
+    }
+
+    /// Passes each of those layers through `change`; `None` removes its rule.
+    pub fn revise_neighbours(&mut self, change: impl Fn(LayerId) -> Option<LayerId>) {
+        self.keep_away.retain_mut(|rule| change(rule.layer).map(|layer| rule.layer = layer).is_some());
+        self.shelter.layers = self.shelter.layers.iter().copied().filter_map(change).collect();
     }
 
     pub fn check(&self) -> Result<(), Invalid> {
@@ -135,6 +160,7 @@ impl Rules {
         limits::PLANT_SPACING.check(self.spacing)?;
         limits::PLANT_SPACING.named("road_distance").check(self.road_distance)?;
         limits::PLANT_SPACING.named("object_distance").check(self.object_distance)?;
+        limits::SHARE.named("shelter.open").check(self.shelter.open)?;
         for rule in &self.keep_away {
             limits::PLANT_SPACING.named("keep_away.distance").check(rule.distance)?;
         }

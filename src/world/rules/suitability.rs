@@ -8,15 +8,12 @@ use crate::world::limits::{self, Limit};
 use crate::world::polyline::Polyline;
 use crate::world::random::{mix, smoothstep, value_noise};
 use crate::world::{
-    Aspect, Clumps, GridRect, GroundMix, Interval, Layer, LayerId, Picture, PlantPosition, PointIndex, Rules, Terrain,
-    World,
+    Aspect, Clumps, GridRect, GroundShare, Interval, Layer, LayerId, MapRect, Neighbours, Picture, PlantPosition,
+    PointIndex, Rules, Terrain, World,
 };
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
 const MAP_SOFTNESS: f32 = 0.15;
-/// A ground rule allows nothing below this share of its layer, and everything from `GROUND_SHARE_RAMP` more.
-const GROUND_SHARE_FROM: f32 = 0.3;
-const GROUND_SHARE_RAMP: f32 = 0.4;
 /// Clumps are two octaves of value noise, spread out so that all levels are about equally common.
 const COARSE_CLUMP_WEIGHT: f32 = 0.7;
 const FINE_CLUMP_WEIGHT: f32 = 0.3;
@@ -35,25 +32,24 @@ pub struct Suitability<'a> {
     gradient_squared: [f32; 2],
     /// Whether any rule applies but that of slope.
     has_more: bool,
-    ground: Option<(GroundMix<'a>, usize, bool)>,
-    neighbours: Vec<PointIndex>,
+    ground: Option<GroundShare<'a>>,
+    neighbours: Option<Neighbours<'a>>,
+    objects: Option<PointIndex>,
     /// The centre lines of the roads near the box, each with the distance to keep from it.
     roads: Vec<(&'a Polyline, f32)>,
     may_be_hidden: bool,
 }
 
 impl<'a> Suitability<'a> {
+    /// How many samples away a rule reads the ground: curvature reaches four, from a place beside the sample.
+    pub const REACH_SAMPLES: u32 = 6;
+
     /// Judges by the lie of the land alone, anywhere on the terrain.
     pub fn of_land(world: &'a World, rules: &'a Rules, mask: Option<&'a Picture>, id: LayerId) -> Self {
-        let squared = |degrees: f32| if degrees < 90.0 { degrees.to_radians().tan().powi(2) } else { f32::INFINITY };
+        let squared =
+            |degrees: f32| if degrees < 90.0 { libm::tanf(degrees.to_radians()).powi(2) } else { f32::INFINITY };
         let gradient_squared = rules.slope.unwrap_or(Interval::ALL).ends_within(limits::SLOPE).map(squared);
-        let ground = rules.ground.and_then(|rule| {
-            Some((
-                GroundMix::new(world, world.terrain.rect()),
-                world.ground.iter().position(|layer| layer.id == rule.layer)?,
-                rule.avoid,
-            ))
-        });
+        let ground = GroundShare::new(world, rules.ground);
         let has_more =
             [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
                 || rules.water_distance.is_some()
@@ -74,40 +70,38 @@ impl<'a> Suitability<'a> {
             gradient_squared,
             has_more,
             ground,
-            neighbours: Vec::new(),
+            neighbours: None,
+            objects: None,
             roads: Vec::new(),
             may_be_hidden: false,
         }
     }
 
-    /// Judges a plant layer's points by everything: the land, other layers, roads, objects and holes.
+    /// Judges a plant layer's points by everything: the site, other layers, and what hides plants.
     pub fn in_box(world: &'a World, layer: &'a Layer, rules: &'a Rules, min: Vec2, max: Vec2) -> Self {
-        let index = |distance: f32, points: &mut dyn Iterator<Item = Vec2>| {
-            let min = min - distance;
-            let max = max + distance;
-            let points: Vec<Vec2> = points
-                .take_while(|_| distance > 0.0)
-                .filter(|point| point.cmpge(min).all() && point.cmple(max).all())
-                .collect();
-            (!points.is_empty()).then(|| PointIndex::of(min, max, distance, &points))
-        };
-        let plants = rules.keep_away.iter().filter_map(|rule| {
-            let plants = world.layer(rule.layer)?.plants.in_box(min - rule.distance, max + rule.distance);
-            index(rule.distance, &mut plants.map(|(position, _)| position.xz()))
-        });
+        /// About how many points callers judge in one box.
+        const USUAL_POINTS: usize = 1 << 16;
+        let site = Self::of_site(world, layer, rules, MapRect { min, max });
+        let neighbours = Neighbours::new(world, rules, MapRect { min, max }, USUAL_POINTS);
+        let may_be_hidden = world.hides_any(min, max);
+        Self { has_more: site.has_more || may_be_hidden || neighbours.is_some(), neighbours, may_be_hidden, ..site }
+    }
+
+    /// Judges by the land, and by the distances from roads and objects.
+    pub fn of_site(world: &'a World, layer: &'a Layer, rules: &'a Rules, MapRect { min, max }: MapRect) -> Self {
         let roads: Vec<(&Polyline, f32)> = (world.road_effects.courses().iter())
             .filter(|_| rules.road_distance > 0.0)
             .map(|course| (&course.centre_line, course.settings.width / 2.0 + rules.road_distance))
             .filter(|&(line, distance_m)| line.may_be_near(min, max, distance_m))
             .collect();
-        let objects = world.scene.objects.around(min - rules.object_distance, max + rules.object_distance);
-        let objects = index(rules.object_distance, &mut objects.map(|object| object.pose.at));
-
-        let neighbours: Vec<PointIndex> = plants.chain(objects).collect();
-        let may_be_hidden = world.hides_any(min, max);
+        let objects = (rules.object_distance > 0.0).then(|| {
+            let near = MapRect { min, max }.grown(rules.object_distance);
+            let places = world.scene.objects.around(near.min, near.max).map(|object| object.pose.at);
+            let places: Vec<Vec2> = places.filter(|&xz| near.overlaps(MapRect::at_point(xz))).collect();
+            PointIndex::of(near.min, near.max, rules.object_distance, &places)
+        });
         let land = Self::of_land(world, rules, layer.mask.as_deref(), layer.id);
-        let has_more = land.has_more || may_be_hidden || !neighbours.is_empty() || !roads.is_empty();
-        Self { has_more, neighbours, roads, may_be_hidden, ..land }
+        Self { has_more: land.has_more || objects.is_some() || !roads.is_empty(), objects, roads, ..land }
     }
 
     pub fn without_mask(self) -> Self {
@@ -166,9 +160,11 @@ impl<'a> Suitability<'a> {
     fn by_slope(&self, gradient: Vec2) -> f32 {
         let fades_evenly = self.rules.slope_softness > 0.0 && self.rules.raggedness == 0.0;
         match self.rules.slope.filter(|_| fades_evenly && self.is_within_slopes(gradient)) {
-            Some(range) => {
-                within(gradient.length().atan().to_degrees(), range.opened_at(limits::SLOPE), self.rules.slope_softness)
-            }
+            Some(range) => within(
+                libm::atanf(gradient.length()).to_degrees(),
+                range.opened_at(limits::SLOPE),
+                self.rules.slope_softness,
+            ),
             None => self.is_within_slopes(gradient).into(),
         }
     }
@@ -221,18 +217,17 @@ impl<'a> Suitability<'a> {
             * on_map(rules.curvature, limits::CURVATURE, &|| self.terrain.curvature_at(xz))
             * on_map(rules.flow, limits::SHARE, &|| self.world.flow.between(sample))
             * on_map(rules.deposit, limits::SHARE, &|| self.world.deposit.between(sample))
-            * self.ground.as_ref().map_or(1.0, |(mix, layer, avoid)| {
-                smoothstep(
-                    ((mix.weight_at(*layer, xz) - f32::from(*avoid)).abs() - GROUND_SHARE_FROM) / GROUND_SHARE_RAMP,
-                )
-            });
-        if share > 0.0 && self.is_blocked(xz) { 0.0 } else { share }
+            * self.ground.as_ref().map_or(1.0, |ground| ground.at(xz));
+        if share == 0.0 || self.is_blocked(xz) {
+            return 0.0;
+        }
+        share * self.neighbours.as_ref().map_or(1.0, |neighbours| neighbours.share_at(xz))
     }
 
-    /// Whether `xz` is hidden, or too near a plant, an object or a road.
+    /// Whether `xz` is hidden, or too near an object or a road.
     fn is_blocked(&self, xz: Vec2) -> bool {
         (self.may_be_hidden && self.world.hides(self.layer, xz))
-            || self.neighbours.iter().any(|index| index.any_near(xz))
+            || self.objects.as_ref().is_some_and(|objects| objects.any_near(xz))
             || self.roads.iter().any(|&(line, distance_m)| line.is_near(xz, distance_m))
     }
 

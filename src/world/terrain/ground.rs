@@ -52,7 +52,7 @@ impl GroundSettings {
         self.tiling.to_array().into_iter().try_for_each(|metres| limits::TILING.check(metres))?;
         self.rules.check()?;
         require(self.rules == self.rules.of_land(), || {
-            "spacing, keep_away, ground, road_distance and object_distance are rules for plants only".into()
+            "spacing, keep_away, shelter, ground, road_distance and object_distance are rules for plants only".into()
         })
     }
 }

@@ -16,7 +16,7 @@ pub use self::mask::{Mask, MaskTile, byte_of};
 pub use self::rtin::Rtin;
 use crate::progress::{Cancelled, Progress};
 use crate::world::limits::{self, Invalid};
-use crate::world::{Aabb, Grid, GridRect, ScalarField};
+use crate::world::{Aabb, Grid, GridRect, MapRect, ScalarField};
 
 /// Samples along a tile's side. Tiles on the far edges are smaller.
 pub const TILE: u32 = 128;
@@ -121,6 +121,10 @@ impl Terrain {
 
     pub fn extent_m(&self) -> Vec2 {
         self.quads().as_vec2() * self.spacing_m
+    }
+
+    pub fn map_rect(&self) -> MapRect {
+        MapRect { min: Vec2::ZERO, max: self.extent_m() }
     }
 
     pub fn contains(&self, xz: Vec2) -> bool {

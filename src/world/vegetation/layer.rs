@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::world::limits::{self, Invalid, require};
 use crate::world::{
-    Aabb, ContentHash, Cutout, LayerId, Mesh, Picture, PlantAttributes, Plants, Rules, Terrain, linear_from_srgb,
-    random,
+    Aabb, ContentHash, Dabs, GridRect, LayerId, LayerSettings, Mesh, Picture, PlantAttributes, PlantPosition, Plants,
+    Terrain, random,
 };
 
 /// What a layer's plants are drawn as.
@@ -29,161 +26,19 @@ impl PlantArt {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum BillboardStyle {
-    /// One quad that turns to the camera.
-    Facing,
-    /// Two fixed quads at right angles.
-    Crossed,
+/// Names one of the sets of plants that a layer keeps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PlantSet {
+    Stored,
+    Pinned,
+    Deleted,
 }
 
-/// How new plants differ from one another. The fields are the keys of scripts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Variation {
-    pub scale: [f32; 2],
-    /// Degrees about +Y.
-    pub yaw: [f32; 2],
-    /// The most that a plant leans at random, in degrees.
-    pub tilt: f32,
-    /// 0 grows straight up, 1 square to the ground.
-    pub lean: f32,
-    /// Metres below the ground.
-    pub sink: f32,
-    /// Two sRGB colours; each plant is multiplied by one between them.
-    pub tint: [[u8; 3]; 2],
-    /// The relative chance of each atlas cell under Random Cell; cells past the end count 1.
-    #[serde(rename = "cell_weights")]
-    pub atlas_cell_weights: Vec<f32>,
+impl PlantSet {
+    pub const ALL: [Self; 3] = [Self::Stored, Self::Pinned, Self::Deleted];
 }
 
-impl Default for Variation {
-    fn default() -> Self {
-        Self {
-            scale: [0.8, 1.2],
-            yaw: [0.0, 360.0],
-            tilt: 0.0,
-            lean: 0.0,
-            sink: 0.0,
-            tint: [[255; 3]; 2],
-            atlas_cell_weights: Vec::new(),
-        }
-    }
-}
-
-impl Variation {
-    pub fn atlas_cell_weight(&self, atlas_cell: u32) -> f32 {
-        self.atlas_cell_weights.get(atlas_cell as usize).copied().unwrap_or(1.0)
-    }
-
-    pub fn linear_tints(&self) -> [Vec3; 2] {
-        self.tint.map(|colour| colour.map(linear_from_srgb).into())
-    }
-
-    fn check(&self, atlas_cell_count: u32) -> Result<(), Invalid> {
-        limits::PLANT_SCALE.check_pair(self.scale)?;
-        limits::ANGLE.check_pair(self.yaw)?;
-        limits::SLOPE.named("tilt").check(self.tilt)?;
-        limits::SHARE.named("lean").check(self.lean)?;
-        limits::SINK.check(self.sink)?;
-        self.atlas_cell_weights.iter().try_for_each(|&weight| limits::ATLAS_CELL_WEIGHT.check(weight))?;
-        require((0..atlas_cell_count).any(|atlas_cell| self.atlas_cell_weight(atlas_cell) > 0.0), || {
-            "cell_weights cannot all be 0".into()
-        })
-    }
-}
-
-/// Everything about a layer but its assets and plants. The fields are the keys of scripts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct LayerSettings {
-    pub name: String,
-    pub visible: bool,
-    /// Metres for a billboard; a scale factor for a mesh.
-    pub width: f32,
-    pub height: f32,
-    pub render_distance: f32,
-    #[serde(rename = "cell_count")]
-    pub atlas_cell_count: u32,
-    pub style: BillboardStyle,
-    pub alpha_threshold: f32,
-    pub soft_edges: bool,
-    pub colour_key: Option<[u8; 3]>,
-    pub flip: bool,
-    /// How much the wind moves the plants, from 0 to 1.
-    pub wind: f32,
-    /// Whether games give each plant a cylinder to collide with.
-    pub collision: bool,
-    /// The cylinder's radius in metres, for a plant of scale 1; `None` measures it at the foot of the art.
-    pub collision_radius: Option<f32>,
-    /// Plants per square metre for the editor's brush; `None` until the user has chosen.
-    pub brush_density: Option<f32>,
-    pub rules: Rules,
-    pub variation: Variation,
-}
-
-impl Default for LayerSettings {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            visible: true,
-            width: 1.0,
-            height: 1.0,
-            render_distance: 300.0,
-            atlas_cell_count: 1,
-            style: BillboardStyle::Facing,
-            alpha_threshold: 0.5,
-            soft_edges: false,
-            colour_key: None,
-            flip: false,
-            wind: 0.5,
-            collision: false,
-            collision_radius: None,
-            brush_density: None,
-            rules: Rules::default(),
-            variation: Variation::default(),
-        }
-    }
-}
-
-impl LayerSettings {
-    /// The settings that a new layer of `art` starts with.
-    pub fn for_art(name: &str, art: &PlantArt) -> Self {
-        let settings = Self { name: name.to_owned(), ..Self::default() };
-        match art {
-            PlantArt::Billboard(picture) => Self { colour_key: picture.background_key(), ..settings },
-            PlantArt::Mesh(mesh) => {
-                // Leaves are cut out of textures; a mesh without any is as likely to be a rock.
-                let leafy = mesh.submeshes().iter().any(|submesh| submesh.material.cut_out);
-                Self { render_distance: 5000.0, wind: if leafy { settings.wind } else { 0.0 }, ..settings }
-            }
-        }
-    }
-
-    pub fn cutout(&self) -> Cutout {
-        Cutout { colour_key: self.colour_key, flip: self.flip }
-    }
-
-    pub fn check(&self) -> Result<(), Invalid> {
-        limits::check_name(&self.name)?;
-        limits::PLANT_SIZE.named("width").check(self.width)?;
-        limits::PLANT_SIZE.named("height").check(self.height)?;
-        limits::RENDER_DISTANCE.check(self.render_distance)?;
-        limits::ATLAS_CELL_COUNT.check(self.atlas_cell_count as f32)?;
-        limits::ALPHA_THRESHOLD.check(self.alpha_threshold)?;
-        limits::SHARE.named("wind").check(self.wind)?;
-        if let Some(radius_m) = self.collision_radius {
-            limits::TRUNK_RADIUS.check(radius_m)?;
-        }
-        if let Some(density) = self.brush_density {
-            limits::DENSITY.named("brush_density").check(density)?;
-        }
-        self.rules.check()?;
-        self.variation.check(self.atlas_cell_count)
-    }
-}
-
+/// What was authored of a layer. `World::standing_plants` gives what stands on the ground.
 #[derive(Debug, Clone)]
 pub struct Layer {
     pub id: LayerId,
@@ -193,10 +48,55 @@ pub struct Layer {
     pub settings: Arc<LayerSettings>,
     /// Stretched over the terrain; its brightness scales the density of new plants.
     pub mask: Option<Arc<Picture>>,
+    /// The stored plants. A live layer has them only from before it was live, or from a density map.
     pub plants: Plants,
+    /// Those that were placed or changed singly. No rule, fill or area touches them.
+    pub pinned: Plants,
+    /// Where plants stood that were deleted or moved singly, so that none grows there again.
+    pub deleted: Plants,
+    /// The brush work on a live layer.
+    pub dabs: Dabs,
 }
 
 impl Layer {
+    /// One with no plants, on a terrain of this extent.
+    pub fn new(id: LayerId, art: PlantArt, settings: Arc<LayerSettings>, extent_m: Vec2) -> Self {
+        let [plants, pinned, deleted] = PlantSet::ALL.map(|_| Plants::new(extent_m));
+        Self { id, art, missing_file: None, settings, mask: None, plants, pinned, deleted, dabs: Dabs::default() }
+    }
+
+    pub fn set(&self, set: PlantSet) -> &Plants {
+        match set {
+            PlantSet::Stored => &self.plants,
+            PlantSet::Pinned => &self.pinned,
+            PlantSet::Deleted => &self.deleted,
+        }
+    }
+
+    pub fn set_mut(&mut self, set: PlantSet) -> &mut Plants {
+        match set {
+            PlantSet::Stored => &mut self.plants,
+            PlantSet::Pinned => &mut self.pinned,
+            PlantSet::Deleted => &mut self.deleted,
+        }
+    }
+
+    /// How many plants it holds one by one: the stored and the pinned.
+    pub fn held_count(&self) -> u64 {
+        self.plants.count() + self.pinned.count()
+    }
+
+    /// The positions of those inside a rectangle of position units.
+    pub fn held_positions_in(&self, area: GridRect) -> impl Iterator<Item = PlantPosition> {
+        self.plants.positions_in(area).chain(self.pinned.positions_in(area))
+    }
+
+    /// Whether there is anything to give back to the rules.
+    pub fn has_hand_work(&self) -> bool {
+        let has_stored = self.settings.live && self.plants.count() > 0;
+        has_stored || !self.dabs.is_empty() || self.pinned.count() + self.deleted.count() > 0
+    }
+
     pub fn name(&self) -> &str {
         &self.settings.name
     }
@@ -218,13 +118,6 @@ impl Layer {
     #[inline]
     pub fn shown_atlas_cell(&self, attributes: PlantAttributes) -> u8 {
         attributes.atlas_cell().min((self.atlas_cell_count() - 1) as u8)
-    }
-
-    /// How many plants show each atlas cell.
-    pub fn plants_per_atlas_cell(&self) -> Vec<u64> {
-        let mut counts = vec![0; self.atlas_cell_count() as usize];
-        self.plants.all().for_each(|(_, attributes)| counts[usize::from(self.shown_atlas_cell(attributes))] += 1);
-        counts
     }
 
     /// The factor on the art along each axis.
@@ -260,18 +153,21 @@ impl Layer {
         (size.x.max(size.z) * size.y.max(size.max_element() * MIN_HEIGHT_PER_LENGTH)).sqrt()
     }
 
-    /// Whether everything but the plants is the same.
+    /// Whether everything but the plants and the brush work is the same.
     pub fn has_setup_of(&self, other: &Self) -> bool {
         (self.id, &self.art, &self.missing_file, &self.mask, &self.settings)
             == (other.id, &other.art, &other.missing_file, &other.mask, &other.settings)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
-        self.has_setup_of(other) && self.plants.is_same(&other.plants)
+        self.has_setup_of(other)
+            && PlantSet::ALL.into_iter().all(|set| self.set(set).is_same(other.set(set)))
+            && self.dabs.is_same(&other.dabs)
     }
 
     pub(in crate::world) fn bytes_apart_from(&self, other: Option<&Self>) -> usize {
-        let plants = self.plants.bytes_apart_from(other.map(|other| &other.plants));
-        size_of::<Self>() + size_of::<LayerSettings>() + plants
+        let plants = PlantSet::ALL.map(|set| self.set(set).bytes_apart_from(other.map(|other| other.set(set))));
+        let dabs = self.dabs.bytes_apart_from(other.map(|other| &other.dabs));
+        size_of::<Self>() + size_of::<LayerSettings>() + plants.iter().sum::<usize>() + dabs
     }
 }

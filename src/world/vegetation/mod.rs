@@ -1,19 +1,25 @@
 //! Vegetation layers, their plants, and biomes.
 
 mod attr_record;
+mod dabs;
 mod density_map;
 mod layer;
 mod plant;
 mod plants;
+mod randomiser;
 mod remainder;
+mod settings;
 mod trunk;
 
 pub use attr_record::AttrRecord;
+pub use dabs::{Dab, DabEffect, DabPage, Dabs};
 pub use density_map::{AllowedShares, DensityMap};
-pub use layer::{BillboardStyle, Layer, LayerSettings, PlantArt, Variation};
+pub use layer::{Layer, PlantArt, PlantSet};
 pub use plant::{Plant, PlantAttributes, PlantPosition};
 pub use plants::{CELL_M, Plants};
+pub use randomiser::{AtlasCellChoice, PlantRandomiser};
 pub use remainder::{ExactAttributes, Remainder};
+pub use settings::{BillboardStyle, Fill, LayerSettings, StandEdge, Variation};
 pub use trunk::Trunk;
 
 use crate::world::{BiomeId, LayerId};

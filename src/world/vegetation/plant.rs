@@ -5,6 +5,8 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Quat, UVec2, Vec2, uvec2, vec2, vec3};
 
+use crate::world::{GridRect, MapRect};
+
 /// An exact place on the map, in 1/1024 m. The high 16 bits of each axis name the plant cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PlantPosition(pub UVec2);
@@ -26,6 +28,28 @@ impl PlantPosition {
 
     pub fn exact_xz(self) -> DVec2 {
         self.0.as_dvec2() / f64::from(Self::PER_METRE)
+    }
+
+    /// A length as a whole number of units, rounded up.
+    pub fn units_in(metres: f32) -> u32 {
+        (metres * Self::PER_METRE).ceil() as u32
+    }
+
+    /// Those in a rectangle of the map, edges included.
+    pub fn all_in(rect: MapRect) -> GridRect {
+        let nearest = |xz: Vec2| Self::nearest(xz.as_dvec2()).0.min(UVec2::splat(i32::MAX as u32));
+        GridRect { min: nearest(rect.min), max: nearest(rect.max) + 1 }
+    }
+
+    /// The rectangle of the map that holds the positions of `area`.
+    pub fn map_rect(area: GridRect) -> MapRect {
+        MapRect { min: Self(area.min).xz(), max: Self(area.max).xz() }
+    }
+
+    /// Metres from the corner of `area`, which stay exact however far that is from the origin.
+    #[inline]
+    pub fn local_m(self, area: GridRect) -> Vec2 {
+        self.0.wrapping_sub(area.min).as_ivec2().as_vec2() / Self::PER_METRE
     }
 
     #[inline]
@@ -68,7 +92,7 @@ impl PlantAttributes {
 
     /// The scale byte for a factor, before rounding.
     pub fn scale_code(factor: f32) -> f32 {
-        128.0 + factor.log2() * Self::SCALE_STEPS_PER_OCTAVE
+        128.0 + libm::log2f(factor) * Self::SCALE_STEPS_PER_OCTAVE
     }
 
     pub fn tilt_code(radians: Vec2) -> [i8; 2] {
@@ -76,7 +100,7 @@ impl PlantAttributes {
     }
 
     pub fn scale_factor(self) -> f32 {
-        ((f32::from(self.scale) - 128.0) / Self::SCALE_STEPS_PER_OCTAVE).exp2()
+        libm::exp2f((f32::from(self.scale) - 128.0) / Self::SCALE_STEPS_PER_OCTAVE)
     }
 
     pub fn yaw_radians(self) -> f32 {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::progress::{Cancelled, Progress};
 use crate::world::random::{hash_at, unit};
-use crate::world::{ExactAttributes, Grid, GridRect, Plant, PlantAttributes, PlantPosition, Remainder};
+use crate::world::{ExactAttributes, Grid, GridRect, MapRect, Plant, PlantAttributes, PlantPosition, Remainder};
 
 /// The side of a plant cell.
 pub const CELL_M: f32 = 64.0;
@@ -38,6 +38,11 @@ impl Plants {
 
     pub fn cell(&self, at: UVec2) -> &[Plant] {
         self.cells.get(at).map_or(&[], |cell| cell)
+    }
+
+    /// How many stand in `cells`.
+    pub fn count_in(&self, cells: GridRect) -> u64 {
+        self.cells.tiles_in(cells).map(|(_, cell)| cell.len() as u64).sum()
     }
 
     /// The cells that a box of the map touches.
@@ -152,10 +157,7 @@ impl Plants {
 
     /// The plants inside a box of the map, edges included.
     pub fn in_box(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = (PlantPosition, PlantAttributes)> {
-        let positions = GridRect {
-            min: PlantPosition::nearest(min.as_dvec2()).0,
-            max: PlantPosition::nearest(max.as_dvec2()).0 + 1,
-        };
+        let positions = PlantPosition::all_in(MapRect { min, max });
         self.in_cells(self.cells_around(min, max)).filter(move |(position, _)| positions.contains(position.0))
     }
 

@@ -20,6 +20,12 @@ pub struct ExactAttributes {
     pub remainder: Remainder,
 }
 
+impl From<PlantAttributes> for ExactAttributes {
+    fn from(rounded: PlantAttributes) -> Self {
+        Self { rounded, remainder: Remainder::default() }
+    }
+}
+
 impl ExactAttributes {
     /// Turns the plant about +Y, and its tilt with it.
     pub fn turn(&mut self, degrees: f32) {
@@ -41,6 +47,15 @@ impl ExactAttributes {
         self.rounded.scale = scale.round() as u8;
         self.remainder.scale = scale - scale.round();
         wanted.round() == scale.round()
+    }
+
+    /// Degrees about +Y, from 0 to 360.
+    pub fn yaw_degrees(self) -> f32 {
+        ((f32::from(self.rounded.yaw) + self.remainder.yaw) / PlantAttributes::YAW_STEPS * 360.0).rem_euclid(360.0)
+    }
+
+    pub fn scale_factor(self) -> f32 {
+        self.rounded.scale_factor() * (self.remainder.scale / PlantAttributes::SCALE_STEPS_PER_OCTAVE).exp2()
     }
 
     pub fn offset_m(self) -> f32 {

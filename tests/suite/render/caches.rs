@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Vec3, uvec2, vec2, vec3};
-use sward::edit::{AtlasCellChoice, Edit, SceneEdit, SculptTool};
+use sward::edit::{AtlasCellChoice, BrushAction, Edit, EraseTarget, SceneEdit, SculptTool};
 use sward::render::{Overlay, Quality};
-use sward::world::{Mesh, PlantAttributes, Pose, Road, RoadSettings, Terrain, Water, World};
+use sward::world::{Interval, Mesh, PlantAttributes, Pose, Road, RoadSettings, Terrain, Water, World};
 
 use super::{RenderHarness, SPIKE, differing, is_green, one_spike, red_meadow, share};
 use crate::support::*;
@@ -98,7 +98,7 @@ fn a_plant_far_larger_than_its_layer_says_shows_in_the_first_frame() {
     let mut giant = PlantAttributes::UPRIGHT;
     giant.scale = PlantAttributes::scale_code(12.0).round() as u8;
     let layer = &mut world.layers[0];
-    layer.plants.revise(layer.plants.cells().rect(), |_, _| Some(giant));
+    layer.pinned.revise(layer.pinned.cells().rect(), |_, _| Some(giant));
     // Its foot, and all of the ground, are below the frame.
     let picture = RenderHarness::new(Quality::Low).render(&world, vec3(32.0, 12.0, 45.0), vec3(32.0, 30.0, 32.0));
     assert!(share(&picture, is_green) > 0.02);
@@ -128,5 +128,36 @@ fn the_rules_overlay_follows_far_roads_and_objects() {
     harness.options.overlay = Overlay::Rules(bare.layers[0].id);
     for world in [&with_road(20.0), &with_road(230.0), &bare, &with_object] {
         harness.assert_same_as_fresh(world, vec3(310.0, 60.0, 340.0), vec3(300.0, 0.0, 300.0));
+    }
+}
+
+#[test]
+fn live_plants_catch_up_with_edits_without_holding_up_a_frame() {
+    let eye = vec3(100.0, 32.0, 170.0);
+    let at = vec3(128.0, 15.0, 128.0);
+    let live = with_settings(&red_meadow(hillside(uvec2(257, 257), 1.0), 0.001), "Grass", |settings| {
+        settings.live = true;
+        settings.width = 2.0;
+        settings.height = 2.0;
+        settings.rules.slope = Some(Interval::at_most(15.0));
+    });
+    let mut harness = RenderHarness::new(Quality::Low);
+    let mut world = apply(&live, [fill(GRASS, 0.2)]);
+    let mut last = harness.render(&world, eye, at);
+    let edits = [
+        stroke(sculpt(SculptTool::Raise, 4.0), 12.0, &[[128.0, 128.0]]),
+        stroke(BrushAction::Erase(EraseTarget::Layer(GRASS)), 9.0, &[[112.0, 140.0]]),
+        fill(GRASS, 0.05),
+    ];
+    for edit in edits {
+        world = apply(&world, [edit]);
+        harness.options.wait_for_art = false;
+        let mut picture = harness.render(&world, eye, at);
+        while harness.stats.outdated {
+            picture = harness.render(&world, eye, at);
+        }
+        assert!(differing(&last, &picture) > 0.01);
+        assert!(picture == RenderHarness::new(Quality::Low).render(&world, eye, at));
+        last = picture;
     }
 }

@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use glam::{UVec2, Vec3, Vec4, uvec2, vec2, vec3};
+use sward::edit::Edit;
 use sward::progress::Progress;
 use sward::render::{Camera, Gpu, Quality, RenderOptions, Renderer};
 use sward::starter::StarterPlant;
@@ -65,7 +66,7 @@ fn hill() -> Terrain {
 }
 
 fn wooded(terrain: Terrain, tree: StarterPlant, density: f32) -> World {
-    let world = apply(&World::new(terrain), [tree.add_as("Tree")]);
+    let world = apply(&World::new(terrain), [Edit::AddLayer { art: tree.art(), settings: Box::new(tree.settings()) }]);
     apply(&world, [fill(world.layers[0].id, density)])
 }
 

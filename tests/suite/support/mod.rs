@@ -13,7 +13,8 @@ use proptest::test_runner::{Config, RngSeed};
 use sward::edit::{AtlasCellChoice, Brush, BrushAction, Edit, PathPoint, Planting, Sculpt, SculptTool};
 use sward::progress::Progress;
 use sward::world::{
-    ExactAttributes, LayerId, LayerSettings, Picture, PlantArt, PlantAttributes, PlantPosition, Terrain, World,
+    Dab, ExactAttributes, Layer, LayerId, LayerSettings, Picture, PlantArt, PlantAttributes, PlantPosition, PlantSet,
+    Terrain, World,
 };
 
 /// The layer of a [`meadow`], and the next one that is added to it. Ids are given out in order.
@@ -89,8 +90,28 @@ pub fn sculpt(tool: SculptTool, strength: f32) -> BrushAction {
     BrushAction::Sculpt(Sculpt::new(tool, strength))
 }
 
+/// The world as a game gets it.
+pub fn grown(world: &World) -> World {
+    world.with_plants_grown(&Progress::default()).unwrap()
+}
+
+/// What stands of a live layer, and all that any other holds, hidden or not.
 pub fn plants(world: &World, layer: &str) -> Vec<(Vec2, PlantAttributes)> {
-    world.layer_named(layer).unwrap().plants.all().map(|(position, attributes)| (position.xz(), attributes)).collect()
+    let layer = world.layer_named(layer).unwrap();
+    let all: Vec<_> = if layer.settings.live {
+        world.grow_all(layer, &Progress::default()).unwrap().all().collect()
+    } else {
+        layer.plants.all().chain(layer.pinned.all()).collect()
+    };
+    all.into_iter().map(|(position, attributes)| (position.xz(), attributes)).collect()
+}
+
+pub fn about_how_many_plants(world: &World) -> u64 {
+    world.count_all_plants(&Progress::default()).unwrap().iter().map(|count| count.total()).sum()
+}
+
+pub fn plants_per_atlas_cell(world: &World, layer: &Layer) -> Vec<u64> {
+    world.count_plants(layer, u64::MAX, &Progress::default()).unwrap().by_atlas_cell
 }
 
 pub fn places(world: &World, layer: &str) -> Vec<Vec2> {
@@ -109,6 +130,7 @@ pub struct Contents {
     water_levels: Vec<f32>,
     masks: Vec<Vec<f32>>,
     plants: Vec<Vec<(PlantPosition, ExactAttributes)>>,
+    dabs: Vec<Vec<Dab>>,
     settings: String,
 }
 
@@ -153,11 +175,21 @@ pub fn contents(world: &World) -> Contents {
         plants: world
             .layers
             .iter()
-            .map(|layer| layer.plants.cells().tiles().flat_map(|(at, _)| layer.plants.exact_in_cell(at)).collect())
+            .flat_map(|layer| PlantSet::ALL.map(|set| layer.set(set)))
+            .map(|plants| plants.cells().tiles().flat_map(|(at, _)| plants.exact_in_cell(at)).collect())
             .collect(),
+        dabs: world.layers.iter().map(|layer| layer.dabs.all().cloned().collect()).collect(),
         settings: format!(
             "{:?}",
-            (layers.collect::<Vec<_>>(), &world.biomes, ground, areas, roads, scene, environment)
+            (
+                (layers.collect::<Vec<_>>(), world.pattern_origin),
+                &world.biomes,
+                ground,
+                areas,
+                roads,
+                scene,
+                environment
+            )
         ),
     }
 }

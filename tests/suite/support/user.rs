@@ -110,7 +110,9 @@ impl User {
     /// Runs until nothing is left to do, and checks that every control has a name.
     pub fn settle(&mut self) {
         self.harness.step();
-        self.wait_until("the editor", |user| user.is_holding_work || !user.editor().is_busy());
+        self.wait_until("the editor", |user| {
+            user.is_holding_work || !(user.editor().is_busy() || user.editor().is_catching_up())
+        });
         self.harness.run_steps(2);
         self.harness.check_accessibility();
     }

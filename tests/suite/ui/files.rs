@@ -98,7 +98,7 @@ fn untitled_work_outlives_a_lost_graphics_device() {
     let mut user = User::start(&sandbox, None);
     user.click("Recover");
     assert!(
-        user.world().plant_count() > 100
+        about_how_many_plants(&user.world()) > 100
             && contents(&user.world()) == work
             && user.editor().title() == "Untitled* - Sward"
     );

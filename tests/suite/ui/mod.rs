@@ -9,6 +9,7 @@ mod finish;
 mod godot;
 mod groups;
 mod land;
+mod live;
 mod losses;
 mod notices;
 mod panels;

@@ -129,7 +129,7 @@ fn a_user_with_no_art_starts_from_a_preset_and_paints_from_the_library() {
     user.enter("Size Z", 65);
     user.clicks(&["Create", "Vegetation", "New", "Flowers"]);
     user.drag(&[[64.0, 64.0]]);
-    assert!(user.world().layer_named("Flowers").unwrap().plants.count() > 10);
+    assert!(plants(&user.world(), "Flowers").len() > 10);
     user.clicks(&["New", "Forest"]);
     assert!(user.world().biomes.iter().any(|biome| biome.name == "Forest"));
 }
@@ -139,7 +139,7 @@ fn the_start_screen_opens_over_the_sample_which_can_be_left_without_a_question()
     let mut user = User::at_start_screen(&Sandbox::new());
     user.wait_until("the sample", |user| user.control("Explore the Sample").is_some());
     user.press(Key::Enter);
-    assert!(user.world().plant_count() > 1_000_000 && !user.sees("Welcome"));
+    assert!(about_how_many_plants(&user.world()) > 1_000_000 && !user.sees("Welcome"));
     user.command(Command::New);
     user.click("Create");
     assert_eq!(user.world().plant_count(), 0);

@@ -5,10 +5,8 @@ use std::ops::Range;
 use glam::{UVec2, Vec2};
 
 use super::LayerPlan;
-use super::pattern::Pattern;
 use crate::edit::BrushRegion;
-use crate::edit::vegetation::variation::PlantRandomiser;
-use crate::world::{GridRect, Layer, Plant, PlantPosition, Plants, PointIndex, Suitability, World};
+use crate::world::{GridRect, Layer, Pattern, Plant, PlantPosition, PlantRandomiser, PointIndex, Suitability, World};
 
 /// When spacing rejects points, ranks up to this many times the density may replace them.
 const REPLACEMENT_RANKS: usize = 12;
@@ -24,8 +22,8 @@ pub struct Scatter<'a> {
     pub world: &'a World,
     pub plan: &'a LayerPlan,
     pub region: &'a BrushRegion,
-    /// The layer's plants as they were before this dab or fill.
-    pub standing: &'a Plants,
+    /// The layer as it was before this dab or fill.
+    pub standing: &'a Layer,
     pub pattern: Pattern,
     pub randomiser: &'a PlantRandomiser,
 }
@@ -53,7 +51,7 @@ impl Scatter<'_> {
     pub fn wanted_positions(&self, area: GridRect) -> Vec<PlantPosition> {
         /// A chunk holds a little more or less than its share of the pattern.
         const SLACK: f32 = 1.02;
-        let expected = self.plan.density * local_m(area, PlantPosition(area.max)).element_product();
+        let expected = self.plan.density * PlantPosition(area.max).local_m(area).element_product();
         let mut positions = Vec::with_capacity((expected * SLACK) as usize + 1);
         if *self.region == BrushRegion::Everywhere && self.plan.density_map.is_none() {
             self.pattern.visit(area, self.rank_range(), |_, position| positions.push(position));
@@ -72,31 +70,31 @@ impl Scatter<'_> {
     /// replacement stays that near a dropped position, so that none lands on ground that is already full.
     pub fn space_out(&self, positions: &mut Vec<PlantPosition>, area: GridRect, within_m: Option<f32>) {
         let spacing_m = self.plan.rules.spacing;
-        let extent_m = local_m(area, PlantPosition(area.max));
+        let extent_m = PlantPosition(area.max).local_m(area);
         let standing: Vec<PlantPosition> =
-            self.layer().plants.positions_in(area.grown(positions_in(spacing_m))).collect();
+            self.layer().held_positions_in(area.grown(PlantPosition::units_in(spacing_m))).collect();
         let wanted = positions.len();
         let mut taken =
             PointIndex::new(Vec2::splat(-spacing_m), extent_m + spacing_m, spacing_m, standing.len() + wanted);
         for position in standing {
-            taken.insert(local_m(area, position));
+            taken.insert(position.local_m(area));
         }
         let mut take = |position: PlantPosition| {
-            let is_free = !taken.any_near(local_m(area, position));
+            let is_free = !taken.any_near(position.local_m(area));
             if is_free {
-                taken.insert(local_m(area, position));
+                taken.insert(position.local_m(area));
             }
             is_free
         };
 
         let dropped: Vec<Vec2> =
-            positions.extract_if(.., |position| !take(*position)).map(|position| local_m(area, position)).collect();
+            positions.extract_if(.., |position| !take(*position)).map(|position| position.local_m(area)).collect();
         let dropped = within_m.map(|within_m| PointIndex::of(Vec2::ZERO, extent_m, within_m, &dropped));
         let suitability = self.suitability(area);
         let may_replace = |position: PlantPosition| {
             // The position's complement gives a second random number, apart from the one that the rules use.
             1.0 - self.randomiser.rule_threshold(PlantPosition(!position.0)) <= self.coverage(position)
-                && dropped.as_ref().is_none_or(|dropped| dropped.any_near(local_m(area, position)))
+                && dropped.as_ref().is_none_or(|dropped| dropped.any_near(position.local_m(area)))
                 && self.passes(position, self.plan.rule_share(suitability.at(position.xz())))
         };
         let first_spare = (self.ranks().ceil() as usize).min(Pattern::RANKS);
@@ -182,15 +180,4 @@ impl Scatter<'_> {
             PlantPosition(area.max).xz(),
         )
     }
-}
-
-/// Metres from the corner of `area`, which stay exact however far that is from the origin.
-#[inline]
-pub fn local_m(area: GridRect, position: PlantPosition) -> Vec2 {
-    (position.0.as_ivec2() - area.min.as_ivec2()).as_vec2() / PlantPosition::PER_METRE
-}
-
-/// A length as a whole number of position units, rounded up.
-pub fn positions_in(metres: f32) -> u32 {
-    (metres * PlantPosition::PER_METRE).ceil() as u32
 }

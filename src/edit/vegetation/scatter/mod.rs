@@ -3,27 +3,27 @@
 mod chunk;
 mod estimate;
 mod matching;
-mod pattern;
 mod top_up;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use foldhash::HashSet;
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::chunk::Scatter;
-use self::pattern::Pattern;
 use self::top_up::TopUp;
-use crate::edit::vegetation::variation::PlantRandomiser;
+use super::live::{self, StrokeStep};
 use crate::edit::{AtlasCellChoice, BrushRegion, EditError, memory};
 use crate::progress::Progress;
 use crate::world::limits::{self, Invalid};
 use crate::world::{
-    BiomeId, DensityMap, GridRect, Interval, LayerId, Picture, PlantPosition, Plants, Rules, World, by_id, index_of,
+    BiomeId, DabEffect, Dabs, DensityMap, GridRect, Interval, LayerId, Pattern, Picture, PlantPosition,
+    PlantRandomiser, PlantSet, Plants, Rules, World, by_id, by_id_mut, index_of,
 };
 
 /// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
@@ -73,13 +73,27 @@ impl Planting {
         Self { source: PlantSource::Biome { biome, factor }, overrides: RuleOverrides::default() }
     }
 
-    pub(in crate::edit) fn scatter(
+    pub(in crate::edit) fn plant(
         &self,
         world: &mut World,
-        region: &BrushRegion,
+        step: StrokeStep,
         progress: &Progress,
     ) -> Result<(), EditError> {
-        self.plans(world)?.iter().try_for_each(|plan| plan.scatter(world, region, progress))
+        for (id, density, atlas_cell) in self.members(world)? {
+            if self.is_grown(world, id) {
+                let layer = by_id_mut(&mut world.layers, id)?;
+                atlas_cell.check(layer)?;
+                live::record(layer, step, DabEffect::Paint { density, atlas_cell })?;
+            } else {
+                self.overrides.plan(world, id, density, atlas_cell)?.scatter(world, step.region, progress)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A live layer grows by its own rules alone, so what is planted under others is stored.
+    fn is_grown(&self, world: &World, layer: LayerId) -> bool {
+        self.overrides == RuleOverrides::default() && world.layer(layer).is_some_and(|layer| layer.settings.live)
     }
 
     /// Refuses, before anything is allocated, regions that are too much for the world or for memory.
@@ -89,21 +103,22 @@ impl Planting {
         regions: &[BrushRegion],
         progress: &Progress,
     ) -> Result<(), EditError> {
-        estimate::check_room(world, &self.plans(world)?, regions, progress)
+        let stored = self.members(world)?.into_iter().filter(|&(id, ..)| !self.is_grown(world, id));
+        let plans = stored.map(|(id, density, atlas_cell)| self.overrides.plan(world, id, density, atlas_cell));
+        estimate::check_room(world, &plans.collect::<Result<Vec<_>, _>>()?, regions, progress)
     }
 
-    fn plans(&self, world: &World) -> Result<Vec<LayerPlan>, Invalid> {
+    /// Each layer with its density.
+    fn members(&self, world: &World) -> Result<Vec<(LayerId, f32, AtlasCellChoice)>, Invalid> {
         match self.source {
-            PlantSource::Layer { layer, density, atlas_cell } => {
-                Ok(vec![self.overrides.plan(world, layer, density, atlas_cell)?])
-            }
+            PlantSource::Layer { layer, density, atlas_cell } => Ok(vec![(layer, density, atlas_cell)]),
             PlantSource::Biome { biome, factor } => {
                 let members = by_id(&world.biomes, biome)?.members.iter();
-                let mut members: Vec<(LayerId, f32)> = members.map(|&(id, density)| (id, density * factor)).collect();
+                let mut members: Vec<_> =
+                    members.map(|&(id, density)| (id, density * factor, AtlasCellChoice::Random)).collect();
                 // Sparse layers go first, so that grass can keep away from the trees of the same stroke.
                 members.sort_by(|a, b| a.1.total_cmp(&b.1));
-                let plan = |(layer, density)| self.overrides.plan(world, layer, density, AtlasCellChoice::Random);
-                members.into_iter().map(plan).collect()
+                Ok(members)
             }
         }
     }
@@ -140,7 +155,7 @@ impl LayerPlan {
         let points_per_m2 = if is_spaced { self.density * SPARE_POINTS_FACTOR } else { self.density };
         let pattern = Pattern::for_density(layer.seed(), points_per_m2);
         let randomiser = PlantRandomiser::new(layer, self.atlas_cell)?;
-        let standing = layer.plants.clone();
+        let standing = layer.clone();
         // The estimate lets a close case through, so the plants are also counted as they are made.
         let plant_count = AtomicU64::new(world.plant_count());
 
@@ -190,10 +205,17 @@ fn positions_to_plant(scatter: &Scatter, area: GridRect) -> Vec<PlantPosition> {
     if scatter.plan.rules.spacing > 0.0 && !positions.is_empty() {
         scatter.space_out(&mut positions, area, top_up.as_ref().map(TopUp::reach_m));
     }
+    // A brush plants wherever it is taken, but a fill leaves the places of deleted plants empty.
+    if *scatter.region == BrushRegion::Everywhere {
+        let deleted: HashSet<PlantPosition> = scatter.standing.deleted.positions_in(area).collect();
+        if !deleted.is_empty() {
+            positions.retain(|position| !deleted.contains(position));
+        }
+    }
     positions
 }
 
-/// Replaces a layer's plants with ones whose density follows the brightness of `picture`.
+/// Replaces all of a layer's plants with stored ones whose density follows the brightness of `picture`.
 pub(in crate::edit) fn replant_from_map(
     world: &mut World,
     layer: LayerId,
@@ -204,8 +226,13 @@ pub(in crate::edit) fn replant_from_map(
 ) -> Result<(), EditError> {
     let mut plan = RuleOverrides::default().plan(world, layer, density, atlas_cell)?;
     let index = plan.index;
-    world.layers[index].plants = Plants::new(world.terrain.extent_m());
-    let mask = world.layers[index].mask.take();
+    let layer = &mut world.layers[index];
+    for set in PlantSet::ALL {
+        *layer.set_mut(set) = Plants::new(world.terrain.extent_m());
+    }
+    layer.dabs = Dabs::default();
+    Arc::make_mut(&mut layer.settings).fill = None;
+    let mask = layer.mask.take();
     memory::check_grid_fits("the density map", picture.size(), size_of::<f32>() as u64)?;
     plan.density_map = Some(DensityMap::new(world, &world.layers[index], picture, density, progress)?);
     estimate::check_room(world, std::slice::from_ref(&plan), &[BrushRegion::Everywhere], progress)?;

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use glam::Vec2;
 
-use super::chunk::{Scatter, local_m, positions_in};
+use super::chunk::Scatter;
 use super::matching::Matching;
 use crate::edit::BrushRegion;
 use crate::world::{GridRect, PlantPosition, PointIndex};
@@ -57,9 +57,9 @@ pub struct TopUp<'a> {
 impl<'a> TopUp<'a> {
     /// `None` if no plant stands in or near `area`.
     pub fn of(scatter: &'a Scatter<'a>, area: GridRect) -> Option<Self> {
-        let margin = positions_in(CONTEXT_SPACINGS * scatter.mean_spacing_m());
+        let margin = PlantPosition::units_in(CONTEXT_SPACINGS * scatter.mean_spacing_m());
         let window = area.grown(margin).intersect(BrushRegion::Everywhere.positions(&scatter.world.terrain));
-        let plants: Vec<PlantPosition> = scatter.standing.positions_in(window).collect();
+        let plants: Vec<PlantPosition> = scatter.standing.held_positions_in(window).collect();
         (!plants.is_empty()).then_some(Self { scatter, area, window, plants })
     }
 
@@ -166,7 +166,7 @@ impl<'a> TopUp<'a> {
             self.reach_m() / 2.0,
             self.plants.len(),
         );
-        let around = self.scatter.standing.positions_in(self.window.grown(positions_in(margin_m)));
+        let around = self.scatter.standing.held_positions_in(self.window.grown(PlantPosition::units_in(margin_m)));
         for position in self.plants.iter().copied().chain(around.filter(|position| !self.window.contains(position.0))) {
             index.insert(self.local_m(position));
         }
@@ -196,6 +196,6 @@ impl<'a> TopUp<'a> {
     }
 
     fn local_m(&self, position: PlantPosition) -> Vec2 {
-        local_m(self.window, position)
+        position.local_m(self.window)
     }
 }

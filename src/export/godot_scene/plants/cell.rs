@@ -49,7 +49,7 @@ impl CellSummary {
     }
 }
 
-struct StandingPlant {
+struct GroundedPlant {
     foot: Vec3,
     /// The X and Z of the ground's normal.
     slope: Vec2,
@@ -75,7 +75,7 @@ impl<'a> RecordPacker<'a> {
         Self { layer, frame, position_steps, is_coarse: position_step_m > 0.0 }
     }
 
-    fn record(&self, plant: &StandingPlant) -> [u8; 16] {
+    fn record(&self, plant: &GroundedPlant) -> [u8; 16] {
         let exact = (plant.foot - self.frame.min) / self.frame.size() * POSITION_STEPS;
         let rounded = (exact / self.position_steps + 0.5).as_uvec3().as_vec3() * self.position_steps;
         let [x, y, z] = rounded.to_array().map(|steps| (steps as u16).to_le_bytes());
@@ -133,14 +133,14 @@ pub fn cell(world: &World, layer: &Layer, layout: &StreamLayout, key: UVec3) -> 
 }
 
 /// The plants that a cell keeps, by tile and then by rank. No tile is empty.
-fn tiles(world: &World, layer: &Layer, layout: &StreamLayout, key: UVec3) -> Vec<Vec<StandingPlant>> {
+fn tiles(world: &World, layer: &Layer, layout: &StreamLayout, key: UVec3) -> Vec<Vec<GroundedPlant>> {
     let world_cells = layout.world_cells(key);
     let corner = world_cells.min.as_vec2() * CELL_M;
     let grid = GridRect::from_size(UVec2::splat(layout.tiles_per_side(key.z)));
     let tile_m = world_cells.size().x as f32 * CELL_M / grid.max.x as f32;
     let share = 1.0 / (1_u64 << (2 * key.z)) as f32;
 
-    let mut tiles: Vec<Vec<StandingPlant>> = std::iter::repeat_with(Vec::new).take(grid.area()).collect();
+    let mut tiles: Vec<Vec<GroundedPlant>> = std::iter::repeat_with(Vec::new).take(grid.area()).collect();
     for (at, plants) in layer.plants.cells().tiles_in(world_cells) {
         // With a phase, cells of one plant do not all vanish at the same distance.
         let phase = unit(hash_at(layer.seed(), at));
@@ -149,7 +149,7 @@ fn tiles(world: &World, layer: &Layer, layout: &StreamLayout, key: UVec3) -> Vec
             let xz = plant.position(at).xz();
             let surface = world.terrain.surface(xz);
             let tile = ((xz - corner) / tile_m).as_uvec2().min(grid.max - 1);
-            tiles[grid.index_of(tile)].push(StandingPlant {
+            tiles[grid.index_of(tile)].push(GroundedPlant {
                 foot: Vec3::new(xz.x, surface.height + plant.attributes.offset_m(), xz.y),
                 slope: surface.normal().xz(),
                 rank: (index as f32 + phase) / count,

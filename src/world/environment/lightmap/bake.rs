@@ -184,18 +184,18 @@ pub fn casting_layers(world: &World) -> impl Iterator<Item = &Layer> + Clone {
 }
 
 fn cover_with_meshes(world: &World, cover: &OcclusionMaps, progress: &Progress) -> Result<(), Cancelled> {
-    let casters = casting_layers(world);
-    let plant_count: u64 = casters.clone().map(|layer| layer.plants.count()).sum();
-    progress.begin(plant_count as usize + world.scene.objects.count());
-    for layer in casters {
+    let casters: Vec<_> = casting_layers(world).map(|layer| (layer, world.plant_blocks(layer))).collect();
+    progress.begin(casters.iter().map(|(_, blocks)| blocks.len()).sum());
+    for (layer, blocks) in casters {
         let cloud = PointCloud::of_layer(layer);
-        layer.plants.cells().tiles().collect::<Vec<_>>().into_par_iter().try_for_each(|(at, cell)| {
-            for plant in cell.iter() {
-                cover.add(&cloud, layer.transform(&world.terrain, plant.position(at).xz(), plant.attributes))
+        blocks.into_par_iter().try_for_each(|block| {
+            for plant in world.standing_plants(layer, block, 1.0) {
+                cover.add(&cloud, layer.transform(&world.terrain, plant.position.xz(), plant.attributes))
             }
-            progress.advance(cell.len())
+            progress.advance(1)
         })?;
     }
+    progress.begin(world.scene.objects.count());
     for model in world.scene.library.iter() {
         let is_shown = |layer: SceneLayerId| world.scene.layer(layer).is_some_and(|layer| layer.visible);
         let cloud = PointCloud::of_mesh(&model.mesh);

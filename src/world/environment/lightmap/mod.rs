@@ -5,13 +5,14 @@ mod bake;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use bytemuck::{Pod, cast_slice};
+use bytemuck::cast_slice;
 use glam::UVec2;
 use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
 use crate::progress::{Cancelled, Progress};
-use crate::world::{ContentHash, Grid, HeightTile, Picture, Sky, World, limits};
+use crate::world::random::{hash_at, mix};
+use crate::world::{ContentHash, Grid, GridRect, HeightTile, Layer, Picture, Sky, World, limits};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lightmap {
@@ -27,19 +28,18 @@ impl Lightmap {
 
     /// With `longer_side` pixels along the terrain's longer side.
     pub fn bake(world: &World, longer_side: u32, progress: &Progress) -> Result<Self, Cancelled> {
-        let shown = world.without_hidden_plants();
-        let picture = Arc::new(bake::bake(&shown, longer_side, progress)?);
-        Ok(Self { picture, inputs: Some(inputs_of(&shown)) })
+        let picture = Arc::new(bake::bake(world, longer_side, progress)?);
+        Ok(Self { picture, inputs: Some(inputs_of(world)) })
     }
 
     /// A picture from elsewhere, which is taken to show `world` as it is now.
     pub fn showing(world: &World, picture: Arc<Picture>) -> Self {
-        Self { picture, inputs: Some(inputs_of(&world.without_hidden_plants())) }
+        Self { picture, inputs: Some(inputs_of(world)) }
     }
 
     /// Whether nothing that it shows has changed.
     pub fn fits(&self, world: &World) -> bool {
-        self.inputs == Some(inputs_of(&world.without_hidden_plants()))
+        self.inputs == Some(inputs_of(world))
     }
 
     /// Itself if it fits `world`, and otherwise baked again at the same size.
@@ -52,7 +52,7 @@ impl Lightmap {
     }
 }
 
-/// Digests all that a bake reads of a world that has no hidden plants.
+/// Digests all that a bake reads.
 fn inputs_of(world: &World) -> ContentHash {
     let mut hasher = XxHash3_64::new();
     let Sky { hour, sun, sun_colour, ambient_colour, ambient, haze: _, clouds: _ } = world.environment.sky;
@@ -60,12 +60,14 @@ fn inputs_of(world: &World) -> ContentHash {
     hasher.write(cast_slice(&[sun_colour, ambient_colour]));
     hasher.write(cast_slice(&[ambient, world.terrain.spacing_m()]));
     hasher.write(cast_slice(&[world.terrain.samples()]));
-    hash_tiles(&mut hasher, world.terrain.tiles(), HeightTile::heights);
+    hash_heights(&mut hasher, world.terrain.tiles());
 
-    for layer in bake::casting_layers(world).filter(|layer| layer.plants.count() > 0) {
-        (layer.art.hash(), layer.settings.cutout(), layer.atlas_cell_count()).hash(&mut hasher);
-        hasher.write(cast_slice(&[layer.stretch()]));
-        hash_tiles(&mut hasher, layer.plants.cells(), Vec::as_slice);
+    for layer in bake::casting_layers(world) {
+        let plants = hash_plants(world, layer);
+        if plants != 0 {
+            (layer.art.hash(), layer.settings.cutout(), layer.atlas_cell_count(), plants).hash(&mut hasher);
+            hasher.write(cast_slice(&[layer.stretch()]));
+        }
     }
     let scene = &world.scene;
     for object in scene.objects.all().filter(|object| scene.layer(object.layer).is_some_and(|layer| layer.visible)) {
@@ -76,8 +78,18 @@ fn inputs_of(world: &World) -> ContentHash {
     ContentHash(hasher.finish())
 }
 
-fn hash_tiles<Tile: Send + Sync, Item: Pod>(hasher: &mut XxHash3_64, grid: &Grid<Tile>, items: fn(&Tile) -> &[Item]) {
-    let hash_tile = |(at, tile): (UVec2, &Arc<Tile>)| ContentHash::of([cast_slice(&[at]), cast_slice(items(tile))]).0;
-    let hashes: Vec<u64> = grid.tiles().collect::<Vec<_>>().into_par_iter().map(hash_tile).collect();
+/// A sum, so that it is the same whether the plants are live or stored, and 0 if there are none.
+fn hash_plants(world: &World, layer: &Layer) -> u64 {
+    let hash_block = |block: GridRect| {
+        let plants = world.standing_plants(layer, block, 1.0).into_iter();
+        plants.map(|plant| hash_at(mix(bytemuck::cast(plant.attributes)), plant.position.0)).fold(0, u64::wrapping_add)
+    };
+    world.plant_blocks(layer).into_par_iter().map(hash_block).reduce(|| 0, u64::wrapping_add)
+}
+
+fn hash_heights(hasher: &mut XxHash3_64, tiles: &Grid<HeightTile>) {
+    let hash_tile =
+        |(at, tile): (UVec2, &Arc<HeightTile>)| ContentHash::of([cast_slice(&[at]), cast_slice(tile.heights())]).0;
+    let hashes: Vec<u64> = tiles.tiles().collect::<Vec<_>>().into_par_iter().map(hash_tile).collect();
     hasher.write(cast_slice(&hashes));
 }

@@ -39,6 +39,19 @@ impl MapRect {
         Self { min: self.min - margin_m, max: self.max + margin_m }
     }
 
+    /// Crossed if they do not overlap.
+    pub fn intersect(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub fn area_m2(self) -> f32 {
+        self.size().max(Vec2::ZERO).element_product()
+    }
+
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -4,18 +4,37 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 use multiversion::multiversion;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::world::limits::{self, Invalid, require};
+use crate::world::limits::{Invalid, require};
 use crate::world::random::{hash_at, mix, unit};
-use crate::world::{Layer, LayerId, PlantAttributes, PlantPosition, Terrain, World, by_id_mut};
+use crate::world::{Layer, PlantAttributes, PlantPosition, Terrain};
 
 /// Which column of the atlas new plants show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "serde_json::Value")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value", into = "serde_json::Value")]
 pub enum AtlasCellChoice {
     Index(u32),
     Random,
+}
+
+impl AtlasCellChoice {
+    pub fn check(self, layer: &Layer) -> Result<(), Invalid> {
+        let Self::Index(index) = self else { return Ok(()) };
+        let last = layer.atlas_cell_count() - 1;
+        require(index <= last, || {
+            format!("cell {index} is past the last cell of {:?}, which is {last}; cells count from 0", layer.name())
+        })
+    }
+}
+
+impl From<AtlasCellChoice> for serde_json::Value {
+    fn from(choice: AtlasCellChoice) -> Self {
+        match choice {
+            AtlasCellChoice::Index(index) => index.into(),
+            AtlasCellChoice::Random => "random".into(),
+        }
+    }
 }
 
 impl Default for AtlasCellChoice {
@@ -52,7 +71,7 @@ const MM_PER_M: f32 = 1000.0;
 const ATLAS_CELL_TABLE: usize = 1024;
 
 /// A layer's variation, as random numbers for each position.
-pub(in crate::edit) struct PlantRandomiser {
+pub struct PlantRandomiser {
     seed: u64,
     /// The first code of each range, and how many codes it has.
     yaw: (u8, u32),
@@ -65,20 +84,29 @@ pub(in crate::edit) struct PlantRandomiser {
 
 impl PlantRandomiser {
     pub fn new(layer: &Layer, choice: AtlasCellChoice) -> Result<Self, Invalid> {
+        choice.check(layer)?;
+        let randomiser = Self::with_random_cells(layer);
+        Ok(match choice {
+            AtlasCellChoice::Index(index) => Self { atlas_cells: [index as u8; _], ..randomiser },
+            AtlasCellChoice::Random => randomiser,
+        })
+    }
+
+    pub fn with_random_cells(layer: &Layer) -> Self {
         let variation = &layer.settings.variation;
         let yaw_codes = ((variation.yaw[1] - variation.yaw[0]) / 360.0 * YAW_CODES).clamp(1.0, YAW_CODES) as u32;
         let [low, high] = variation.scale.map(PlantAttributes::scale_code);
         // Rounded inward, unless the range lies between two codes.
         let [low, high] = if low.ceil() <= high.floor() { [low.ceil(), high.floor()] } else { [low.round(); 2] };
-        Ok(Self {
+        Self {
             seed: layer.seed(),
             yaw: (PlantAttributes::yaw_code(variation.yaw[0]), yaw_codes),
             scale: (low as u8, (high - low) as u32 + 1),
-            atlas_cells: atlas_cell_table(layer, choice)?,
+            atlas_cells: atlas_cell_table(layer),
             tilt_radians: variation.tilt.to_radians(),
             lean: variation.lean,
             offset_mm: (-variation.sink * MM_PER_M).round() as i16,
-        })
+        }
     }
 
     /// A number in `[0, 1)` that a soft rule must exceed for a plant to stand here. It never changes, so
@@ -89,9 +117,14 @@ impl PlantRandomiser {
     }
 
     pub fn attributes(&self, terrain: &Terrain, position: PlantPosition) -> PlantAttributes {
-        let bits = hash_at(self.seed, position.0);
+        self.attributes_from(hash_at(self.seed, position.0), terrain, position.xz())
+    }
+
+    /// For a plant that has random `bits` of its own.
+    #[inline]
+    pub fn attributes_from(&self, bits: u64, terrain: &Terrain, xz: Vec2) -> PlantAttributes {
         PlantAttributes {
-            tilt: if self.is_tilted() { self.tilt(terrain, position, mix(bits)) } else { [0; 2] },
+            tilt: if self.is_tilted() { self.tilt(terrain, xz, mix(bits)) } else { [0; 2] },
             ..self.upright(bits)
         }
     }
@@ -123,10 +156,11 @@ impl PlantRandomiser {
         }
     }
 
-    fn tilt(&self, terrain: &Terrain, position: PlantPosition, bits: u64) -> [i8; 2] {
-        let random = Vec2::from_angle(unit(bits) * TAU) * unit(bits >> 16).sqrt() * self.tilt_radians;
-        let (uphill, steepness) = terrain.surface(position.xz()).gradient.normalize_and_length();
-        PlantAttributes::tilt_code(random - uphill * steepness.atan() * self.lean)
+    fn tilt(&self, terrain: &Terrain, xz: Vec2, bits: u64) -> [i8; 2] {
+        let (sin, cos) = libm::sincosf(unit(bits) * TAU);
+        let random = Vec2::new(cos, sin) * unit(bits >> 16).sqrt() * self.tilt_radians;
+        let (uphill, steepness) = terrain.surface(xz).gradient.normalize_and_length();
+        PlantAttributes::tilt_code(random - uphill * libm::atanf(steepness) * self.lean)
     }
 }
 
@@ -140,49 +174,17 @@ fn upright_for_each(randomiser: &PlantRandomiser, positions: &[PlantPosition]) -
 }
 
 /// Each atlas cell as often as its weight asks.
-fn atlas_cell_table(layer: &Layer, choice: AtlasCellChoice) -> Result<[u8; ATLAS_CELL_TABLE], Invalid> {
+fn atlas_cell_table(layer: &Layer) -> [u8; ATLAS_CELL_TABLE] {
     let count = layer.atlas_cell_count();
-    if let AtlasCellChoice::Index(index) = choice {
-        require(index < count, || {
-            format!(
-                "cell {index} is past the last cell of {:?}, which is {}; cells count from 0",
-                layer.name(),
-                count - 1
-            )
-        })?;
-        return Ok([index as u8; ATLAS_CELL_TABLE]);
-    }
     let weight = |atlas_cell: u32| layer.settings.variation.atlas_cell_weight(atlas_cell);
     let total: f32 = (0..count).map(weight).sum();
     let mut atlas_cell = 0;
     let mut reached = weight(0);
-    Ok(std::array::from_fn(|entry| {
+    std::array::from_fn(|entry| {
         while (entry as f32 + 0.5) / ATLAS_CELL_TABLE as f32 * total > reached && atlas_cell + 1 < count {
             atlas_cell += 1;
             reached += weight(atlas_cell);
         }
         atlas_cell as u8
-    }))
-}
-
-/// Adds plants at the given points, whatever the layer's rules say.
-pub(in crate::edit) fn add_plants(
-    world: &mut World,
-    layer: LayerId,
-    plants: &[(Vec2, Option<PlantAttributes>)],
-    choice: AtlasCellChoice,
-) -> Result<(), Invalid> {
-    limits::check_plant_count(world.plant_count() + plants.len() as u64)?;
-    let terrain = world.terrain.clone();
-    if let Some((outside, _)) = plants.iter().find(|(xz, _)| !terrain.contains(*xz)) {
-        let Vec2 { x, y: z } = terrain.extent_m();
-        return Err(Invalid(format!("the plant at {outside} is off the terrain, which is {x} by {z} m")));
-    }
-    let layer = by_id_mut(&mut world.layers, layer)?;
-    let randomiser = PlantRandomiser::new(layer, choice)?;
-    layer.plants.insert(plants.iter().map(|&(xz, attributes)| {
-        let position = PlantPosition::nearest(xz.as_dvec2());
-        (position, attributes.unwrap_or_else(|| randomiser.attributes(&terrain, position)))
-    }));
-    Ok(())
+    })
 }
