@@ -259,7 +259,7 @@ impl Edit {
             }
             Self::Ground(edit) => edit.apply(world, report, progress)?,
             Self::Area(edit) => edit.apply(world, report, progress)?,
-            Self::Water(edit) => edit.apply(world, report)?,
+            Self::Water(edit) => edit.apply(world, report, progress)?,
             Self::Scene(edit) => edit.apply(world, report, progress)?,
         }
         Ok(())

@@ -102,6 +102,7 @@ pub const ROAD_MARGIN: Limit = Limit::new("fade_off", 0.0, 200.0, " m");
 pub const RIVER_WIDTH: Limit = Limit::new("width", 0.2, 500.0, " m");
 pub const RIVER_DEPTH: Limit = Limit::new("depth", 0.05, 100.0, " m");
 pub const RIVER_BANK: Limit = Limit::new("bank", 0.0, 200.0, " m");
+pub const CATCHMENT: Limit = Limit::new("catchment", 1.0, 1e11, " m²");
 pub const WATER_DISTANCE: Limit = Limit::new("water_distance", -100.0, 100.0, " m");
 pub const AREA_FADE: Limit = Limit::new("fade", 0.0, 2000.0, " m");
 pub const AREA_RISE: Limit = Limit::new("raise", -10_000.0, 10_000.0, " m");

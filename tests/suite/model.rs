@@ -156,6 +156,11 @@ fn water_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         WaterEdit::AddRiver(brook(world, &format!("River {at}"), at)),
         WaterEdit::SetRiver(River { id: river, ..brook(world, "Moved", at) }),
         WaterEdit::DeleteRiver { river },
+        WaterEdit::TraceRiver {
+            from: at,
+            template: Box::new(RiverSettings { name: format!("Traced {at}"), ..RiverSettings::default() }),
+        },
+        WaterEdit::FindRiversAndLakes { catchment_m2: 150.0 + 300.0 * a, ground: None },
         WaterEdit::SetFreshWater(FreshWater { clarity: 1.0 + a, ripples: b, ..FreshWater::default() }),
     ];
     edits.map(Edit::Water).into()

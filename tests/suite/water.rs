@@ -185,6 +185,33 @@ fn water_keeps_its_heights_through_a_crop_and_follows_a_rescale() {
 }
 
 #[test]
+fn a_traced_river_fills_the_hollow_on_its_way_and_follows_the_valley_out() {
+    let template = Box::new(RiverSettings { name: "Beck".into(), ..RiverSettings::default() });
+    let world = apply(&bowl(), [WaterEdit::TraceRiver { from: vec2(10.0, 40.0), template }.into()]);
+    assert_eq!((world.lakes.len(), world.water_at(vec2(50.0, 90.0))), (1, Some(50.0)));
+    let settings = &world.rivers[0].settings;
+    assert_eq!(settings.points[0], vec2(10.0, 40.0));
+    assert!(settings.points[settings.points.len() - 1].distance(vec2(256.0, 80.0)) < 6.0, "{:?}", settings.points);
+    assert!(greatest_rise(&levels_along(&world, 0)) < 0.01);
+}
+
+#[test]
+fn a_found_network_is_joined_up_and_is_not_found_twice() {
+    let find = || Edit::from(WaterEdit::FindRiversAndLakes { catchment_m2: 900.0, ground: None });
+    let world = apply(&bumpy(7), [find()]);
+    assert!(world.rivers.len() >= 3, "{}", world.rivers.len());
+    for river in &world.rivers {
+        let mouth = river.settings.points[river.settings.points.len() - 1];
+        let is_at_edge = mouth.min(world.terrain.extent_m() - mouth).min_element() == 0.0;
+        let mut others = world.waters.courses().iter().filter(|course| course.river != river.id);
+        let joins = others.any(|course| course.distance_within(mouth, 0.0).is_some());
+        assert!(is_at_edge || joins || world.waters.lake_at(mouth).is_some(), "{} ends at {mouth}", river.name());
+    }
+    assert_eq!(hanging_water(&world), None);
+    assert_mentions(&refusal(&world, find()), &["no more streams"]);
+}
+
+#[test]
 fn sizes_must_match_the_points() {
     let settings = RiverSettings {
         name: "Brook".into(),

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::OpContext;
 use super::keys::{FieldChanges, ops};
-use crate::edit::WaterEdit;
+use crate::edit::{WaterEdit, usual_catchment_m2};
 use crate::world::{FreshWater, Lake, LakeSettings, River, RiverSettings, by_name};
 
 ops! { |entry|
@@ -30,6 +30,15 @@ ops! { |entry|
     "set_river" { river: String, settings: FieldChanges<RiverSettings> } =>
         WaterEdit::SetRiver(changed_river(entry, by_name(&entry.world.rivers, &river)?, settings)?),
     "delete_river" { river: String } => WaterEdit::DeleteRiver { river: by_name(&entry.world.rivers, &river)?.id },
+    "trace_river" { name: String, from: [f32; 2], ground: Option<String> } => {
+        let ground = ground.map(|name| entry.ground(&name)).transpose()?;
+        let template = Box::new(RiverSettings { name, ground, ..RiverSettings::default() });
+        WaterEdit::TraceRiver { from: from.into(), template }
+    },
+    "find_rivers_and_lakes" { catchment: Option<f32>, ground: Option<String> } => WaterEdit::FindRiversAndLakes {
+        catchment_m2: catchment.unwrap_or_else(|| usual_catchment_m2(entry.world)),
+        ground: ground.map(|name| entry.ground(&name)).transpose()?,
+    },
     "set_fresh_water" { look: FieldChanges<FreshWater> } =>
         WaterEdit::SetFreshWater(look.to(&entry.world.environment.fresh_water)?),
 }

@@ -1,10 +1,11 @@
 //! Changes to the terrain as a whole, which carry along everything that stands on it.
 
-mod erosion;
+pub(super) mod erosion;
 mod extrapolation;
 mod generate;
 pub(super) mod ground;
 mod sculpt;
+mod water;
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use self::extrapolation::EdgeExtrapolator;
 pub use self::generate::{Generate, Landform};
 pub use self::ground::{GroundBrush, GroundEdit};
 pub use self::sculpt::{Sculpt, SculptTool};
-use crate::edit::{EditError, bands, memory, water};
+use crate::edit::{EditError, bands, memory};
 use crate::progress::Progress;
 use crate::world::{
     BrushRegion, Flatten, Mask, MaskId, MaskTile, Objects, Picture, PlantPosition, Pose, Rules, TILE, Terrain, World,
@@ -76,7 +77,7 @@ fn replace(world: &mut World, terrain: Terrain, progress: &Progress) -> Result<(
     for road in &mut world.roads {
         Arc::make_mut(&mut road.settings).ground_offsets.clear();
     }
-    water::carry::forget_inflows(world);
+    water::forget_inflows(world);
     stretch_to(world, terrain, progress)
 }
 
@@ -112,7 +113,7 @@ fn move_edges(world: &mut World, [west, north, east, south]: [i32; 4], progress:
     world.pattern_origin = origin.map(|units| units % f64::from(limits::MAX_PATTERN_ORIGIN)).as_ivec2();
     let old_roads = world.roads.clone();
     carry(world, terrain, DVec2::ONE, shift, progress)?;
-    water::carry::keep_levels(world, &old, shift.as_vec2());
+    water::keep_levels(world, &old, shift.as_vec2());
     for (road, old_road) in world.roads.iter_mut().zip(old_roads) {
         Arc::make_mut(&mut road.settings).keep_course_of(&old_road.settings, &old, &world.sculpted, shift.as_vec2());
     }
@@ -220,7 +221,7 @@ fn carry(
             *offset = forth(offset.xz()).extend(offset.y).xzy();
         }
     }
-    water::carry::move_places(world, forth);
+    water::move_places(world, forth);
     for point in world.areas.iter_mut().flat_map(|area| &mut Arc::make_mut(&mut area.settings).points) {
         *point = forth(*point);
     }
@@ -250,7 +251,7 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
         offset.y = limits::COORDINATE.clamp(offset.y * scale);
     }
 
-    water::carry::rescale(world, rescaled, scale);
+    water::rescale(world, rescaled, scale);
     for area in &mut world.areas {
         let settings = Arc::make_mut(&mut area.settings);
         if let Flatten::ToHeight(height) = &mut settings.flatten {

@@ -1,9 +1,14 @@
 //! Adding, changing and deleting lakes and rivers.
 
-pub(super) mod carry;
+mod network;
+mod runoff;
 
+use glam::Vec2;
+
+pub use self::network::usual_catchment_m2;
 use crate::edit::{EditError, EditReport, remove_by_id};
-use crate::world::{FreshWater, ItemId, Lake, LakeId, River, RiverId, World, by_id_mut};
+use crate::progress::Progress;
+use crate::world::{FreshWater, ItemId, Lake, LakeId, LayerId, River, RiverId, RiverSettings, World, by_id_mut};
 
 #[derive(Debug, Clone)]
 pub enum WaterEdit {
@@ -20,6 +25,16 @@ pub enum WaterEdit {
         river: RiverId,
     },
     SetFreshWater(FreshWater),
+    /// A river down the terrain's drainage. It is like `template`, but for its points and sizes.
+    TraceRiver {
+        from: Vec2,
+        template: Box<RiverSettings>,
+    },
+    /// Rivers wherever this much land drains through one place, and the lakes on their way.
+    FindRiversAndLakes {
+        catchment_m2: f32,
+        ground: Option<LayerId>,
+    },
 }
 
 impl WaterEdit {
@@ -30,10 +45,17 @@ impl WaterEdit {
             Self::AddRiver(_) | Self::SetRiver(_) => "River",
             Self::DeleteRiver { .. } => "Delete River",
             Self::SetFreshWater(_) => "Fresh Water",
+            Self::TraceRiver { .. } => "Trace a River",
+            Self::FindRiversAndLakes { .. } => "Find Rivers and Lakes",
         }
     }
 
-    pub(super) fn apply(&self, world: &mut World, report: &mut EditReport) -> Result<(), EditError> {
+    pub(super) fn apply(
+        &self,
+        world: &mut World,
+        report: &mut EditReport,
+        progress: &Progress,
+    ) -> Result<(), EditError> {
         match self {
             Self::AddLake(lake) => report.created.push(ItemId::Lake(world.add_lake(lake.clone()))),
             Self::SetLake(lake) => by_id_mut(&mut world.lakes, lake.id)?.clone_from(lake),
@@ -44,6 +66,10 @@ impl WaterEdit {
                 report.deleted.push(ItemId::River(remove_by_id(&mut world.rivers, *river)?.id));
             }
             Self::SetFreshWater(look) => world.environment.fresh_water = *look,
+            Self::TraceRiver { from, template } => network::trace(world, *from, template, report, progress)?,
+            Self::FindRiversAndLakes { catchment_m2, ground } => {
+                network::find(world, *catchment_m2, *ground, report, progress)?
+            }
         }
         Ok(())
     }

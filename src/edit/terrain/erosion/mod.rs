@@ -1,6 +1,6 @@
 //! Erosion by rivers, by the crumbling of steep slopes, and by the settling of sediment.
 
-mod drainage;
+pub(in crate::edit) mod drainage;
 
 use glam::UVec2;
 use rayon::prelude::*;
