@@ -31,5 +31,5 @@ fn noise(uv: vec2f) -> vec3f {
 
 // The reflection pass clips whatever is under the water.
 fn is_clipped_by_water(relative: vec3f) -> bool {
-    return REFLECTION_PASS && relative.y + frame.eye.y < frame.water_level_m;
+    return REFLECTION_PASS && relative.y + frame.eye.y < frame.mirror_level_m;
 }

@@ -7,7 +7,9 @@ import package::lighting::{
 };
 import package::shadows::sun_visibility;
 import package::terrain_lines::add_lines;
-import package::terrain_page::{is_hole, page_colour, page_normal_and_convexity, page_tint, page_uv, splat_at};
+import package::terrain_page::{
+    is_hole, page_colour, page_normal_and_convexity, page_tint, page_uv, page_wetness, splat_at, wet_darkening
+};
 import package::variant::{DETAILED, HOLES, LINES, REFLECTION_PASS, TEXTURED};
 
 // Values share a location wherever they fit, since a software renderer pays for each.
@@ -85,7 +87,8 @@ fn detailed_colour(in: VertexOutput, world: vec3f) -> vec3f {
         ground = blend_ground_layers(splat_at(uv), point, (fine_noise.g - 0.5) * EDGE_NOISE_GAIN);
     }
     let macro_variation = MACRO_BASE + MACRO_NOISE_GAIN * macro_noise.r + CONVEXITY_GAIN * convexity;
-    let albedo = ground.albedo * macro_variation * (1.0 - tint.a) + tint.rgb;
+    let wet = wet_darkening(page_wetness(uv), fine_noise.g - 0.5);
+    let albedo = ground.albedo * macro_variation * wet * (1.0 - tint.a) + tint.rgb;
     let normal = normalize(terrain_normal + ground.normal_offset * (1.0 - tint.a));
     let sun_share = lambert(normal) * sun_visibility(in.relative, terrain_normal);
     let light = shade(linear_from_gamma(albedo), normal, sun_share, terrain_sky_visibility(convexity));

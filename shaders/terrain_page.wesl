@@ -1,6 +1,6 @@
 // Bind group 1 of the terrain: the baked textures of one square of ground. `src/render/terrain/page.rs` makes them.
 
-import package::constants::WEIGHTS_PER_SPLAT_MAP;
+import package::constants::{WEIGHTS_PER_SPLAT_MAP, WETNESS_RANGE_M};
 import package::frame::clamp_sampler;
 import package::structs::PageUniform;
 
@@ -12,6 +12,7 @@ import package::structs::PageUniform;
 const COLOUR_LAYER = 0;
 const NORMAL_LAYER = 1;
 const TINT_LAYER = 2;
+const WETNESS_LAYER = 3;
 
 fn page_uv(xz: vec2f) -> vec2f {
     return (xz - page.uv_origin_m) * page.uv_per_m;
@@ -29,6 +30,20 @@ fn page_normal_and_convexity(uv: vec2f) -> vec4f {
 // The colour of the plants or of an overlay: gamma-encoded, with premultiplied alpha.
 fn page_tint(uv: vec2f) -> vec4f {
     return textureSampleLevel(page_texture, clamp_sampler, uv, TINT_LAYER, 0.0);
+}
+
+fn page_wetness(uv: vec2f) -> f32 {
+    return textureSampleLevel(page_texture, clamp_sampler, uv, WETNESS_LAYER, 0.0).r;
+}
+
+// What wetness does to the ground's gamma-encoded colour, in a band above the waterline whose height `ragged` varies.
+fn wet_darkening(wetness: f32, ragged: f32) -> f32 {
+    const DRY_M = 0.42;
+    const SOAKED_M = 0.12;
+    const RAGGED_M = 0.4;
+    const DARKENING = 0.27;
+    let above_water_m = (1.0 - 2.0 * wetness) * WETNESS_RANGE_M + ragged * RAGGED_M;
+    return 1.0 - DARKENING * (1.0 - smoothstep(SOAKED_M, DRY_M, above_water_m));
 }
 
 // A texel stands for the quad that it is the first corner of.

@@ -5,8 +5,19 @@ import package::lighting::{haze_at, shade, tonemap};
 import package::sky_colour::sky_colour;
 import package::variant::DETAILED;
 
-// The surface's slope along X and Z.
-fn ripple_slope(relative: vec3f) -> vec2f {
+struct WaterLook {
+    colour: vec3f,
+    clarity_m: f32,
+    // How far the sky low down is hidden by land, where the reflection pass does not show that land.
+    enclosure: f32,
+}
+
+fn sea_look() -> WaterLook {
+    return WaterLook(frame.water_colour, frame.water_clarity_m, 0.0);
+}
+
+// The slope of still water along X and Z.
+fn ripple_slope(relative: vec3f, ripples: f32) -> vec2f {
     const SWELL_REPEATS_PER_M = vec2f(0.021, 0.043);
     const CHOP_REPEATS_PER_M = vec2f(0.11, 0.07);
     const DRIFT_PER_S = 0.012;
@@ -20,28 +31,35 @@ fn ripple_slope(relative: vec3f) -> vec2f {
     if DETAILED {
         slope += noise(xz * CHOP_REPEATS_PER_M - drift * CHOP_SPEED).gr - 0.5;
     }
-    return slope * (frame.water_ripples * MAX_SLOPE / (1.0 + length(relative) / HALF_STRENGTH_M));
+    return slope * (ripples * MAX_SLOPE / (1.0 + length(relative) / HALF_STRENGTH_M));
 }
 
-// The sky, with the reflection pass's picture of the land over it.
-fn reflected_colour(relative: vec3f, bounced: vec3f, slope: vec2f) -> vec3f {
+// The sky, with the reflection pass's picture of the land over it. That is true only of water near the mirror's level.
+fn reflected_colour(relative: vec3f, bounced: vec3f, slope: vec2f, enclosure: f32) -> vec3f {
     const DISTORTION_UV = vec2f(0.05, 0.16);
+    const MIRRORED_M = vec2f(0.5, 3.0);
+    const LAND_ALBEDO = vec3f(0.035, 0.05, 0.025);
+    const SKYLINE = vec2f(0.05, 0.4);
     var colour = sky_colour(vec3f(bounced.x, abs(bounced.y), bounced.z));
+    var mirrored = 0.0;
+    var land = vec4f(0.0);
     if DETAILED && frame.water_reflects_land > 0.0 {
         let clip = clip_position(relative);
         let uv = uv_from_ndc(clip.xy / clip.w) + slope * DISTORTION_UV;
-        let land = textureSampleLevel(reflection_texture, clamp_sampler, uv, 0.0);
-        colour = colour * (1.0 - land.a) + land.rgb;
+        mirrored = 1.0 - smoothstep(MIRRORED_M.x, MIRRORED_M.y, abs(relative.y + frame.eye.y - frame.mirror_level_m));
+        land = textureSampleLevel(reflection_texture, clamp_sampler, uv, 0.0) * mirrored;
     }
-    return colour;
+    let hidden = enclosure * (1.0 - mirrored) * (1.0 - smoothstep(SKYLINE.x, SKYLINE.y, bounced.y));
+    colour = mix(colour, tonemap(shade(LAND_ALBEDO, UP, frame.towards_sun.y, 1.0)), hidden);
+    return colour * (1.0 - land.a) + land.rgb;
 }
 
 // How much of the bottom is hidden. Light goes down through the water and comes back along the line of sight.
-fn absorption(view_direction: vec3f, depth_m: f32) -> f32 {
+fn absorption(view_direction: vec3f, depth_m: f32, clarity_m: f32) -> f32 {
     const EXTINCTION = 1.5;
     const MIN_STEEPNESS = 0.25;
     let path_per_depth = 1.0 + 1.0 / max(abs(view_direction.y), MIN_STEEPNESS);
-    return 1.0 - exp(-EXTINCTION * depth_m * path_per_depth / frame.water_clarity_m);
+    return 1.0 - exp(-EXTINCTION * depth_m * path_per_depth / clarity_m);
 }
 
 fn fresnel(view_direction: vec3f, normal: vec3f) -> f32 {
@@ -52,18 +70,22 @@ fn fresnel(view_direction: vec3f, normal: vec3f) -> f32 {
 }
 
 // The tone-mapped colour and the opacity of the surface at a point, `depth_m` above the bottom.
-fn water_surface(relative: vec3f, depth_m: f32) -> vec4f {
+fn shade_water(relative: vec3f, depth_m: f32, slope: vec2f, look: WaterLook) -> vec4f {
     const SHORE_FADE_M = 0.2;
-    let slope = ripple_slope(relative);
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
     let view_direction = normalize(relative);
-    let reflected = reflected_colour(relative, reflect(view_direction, normal), slope);
+    let reflected = reflected_colour(relative, reflect(view_direction, normal), slope, look.enclosure);
     let reflectance = fresnel(view_direction, normal);
-    let absorbed = absorption(view_direction, depth_m);
-    let deep = tonemap(shade(frame.water_colour, UP, frame.towards_sun.y, 1.0));
+    let absorbed = absorption(view_direction, depth_m, look.clarity_m);
+    let deep = tonemap(shade(look.colour, UP, frame.towards_sun.y, 1.0));
 
     let opacity = reflectance + (1.0 - reflectance) * absorbed;
     let colour = (reflected * reflectance + deep * (1.0 - reflectance) * absorbed) / opacity;
     let hazy = mix(colour, tonemap(frame.horizon_light), haze_at(relative));
     return vec4f(hazy, opacity * saturate(depth_m / SHORE_FADE_M));
+}
+
+// The same, of the sea.
+fn water_surface(relative: vec3f, depth_m: f32) -> vec4f {
+    return shade_water(relative, depth_m, ripple_slope(relative, frame.water_ripples), sea_look());
 }

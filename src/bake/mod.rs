@@ -12,6 +12,7 @@ mod plant_cover;
 mod rasteriser;
 mod terrain_page;
 mod thumbnail;
+mod water;
 
 pub use alpha_cutoff::with_lasting_cutoff;
 pub use canopy::CanopyOcclusion;
@@ -26,3 +27,4 @@ pub use terrain_page::{
     untextured_colour,
 };
 pub use thumbnail::ThumbnailRenderer;
+pub use water::{WETNESS_RANGE_M, WaterMesh, WaterVertex, wetness_map};

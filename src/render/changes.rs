@@ -16,6 +16,8 @@ pub struct WorldChanges {
     pub heights: DirtyRegion,
     /// Where holes, roads or areas changed which plants are hidden.
     pub hiding: DirtyRegion,
+    /// Where the levels or currents of lakes and rivers changed.
+    pub water: DirtyRegion,
     /// Where any mask changed, those of hiding included.
     pub masks: DirtyRegion,
     /// The cells whose objects changed, and the same as a region.
@@ -41,6 +43,7 @@ impl WorldChanges {
             layout: false,
             heights: DirtyRegion::of_tiles(&new.terrain.tiles().changes(old.terrain.tiles()), tile_m),
             hiding: DirtyRegion::of_tiles(&hiding_tiles, tile_m),
+            water: DirtyRegion::of_tiles(&new.waters.tiles().changes(old.waters.tiles()), tile_m),
             masks: DirtyRegion::of_tiles(&mask_tiles, tile_m),
             objects: DirtyRegion::of_tiles(&object_cells, OBJECT_CELL_M),
             object_cells,
@@ -54,6 +57,7 @@ impl WorldChanges {
             layout: true,
             heights: DirtyRegion::everywhere(),
             hiding: DirtyRegion::everywhere(),
+            water: DirtyRegion::everywhere(),
             masks: DirtyRegion::everywhere(),
             object_cells: Vec::new(),
             objects: DirtyRegion::everywhere(),

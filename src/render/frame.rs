@@ -10,6 +10,7 @@ use super::cascades::{ShadowCascade, fit_cascades};
 use super::changes::WorldChanges;
 use super::gpu::Gpu;
 use super::layouts::BindGroupLayouts;
+use super::mirror::mirror_level_m;
 use super::options::RenderOptions;
 use super::pass::{PassId, PassMask};
 use super::quality::{Quality, QualitySettings};
@@ -49,8 +50,9 @@ pub struct ExtractedFrame<'a> {
     pub quality: QualitySettings,
     pub light: Light,
     pub cascades: Vec<ShadowCascade>,
-    /// Whether the water reflects the land.
+    /// Whether water may reflect the land, and the level at which it does in this view.
     pub has_reflection: bool,
+    pub mirror_level_m: Option<f32>,
     /// What each of the frame's passes sees.
     pub frustums: Vec<(PassId, Frustum)>,
     /// When to stop waiting, and draw what is outdated. `None` waits for everything.
@@ -70,13 +72,13 @@ impl<'a> ExtractedFrame<'a> {
     ) -> Self {
         let light = world.environment.sky.light();
         let cascades = fit_cascades(&view.camera, &world.terrain, light.towards_sun, &options);
-        let reflects =
-            |water: &&Water| water.reflections && options.quality != Quality::Low && water.level < view.camera.eye.y;
-        let reflecting_water = world.environment.water.as_ref().filter(reflects);
+        let sea = world.environment.water.as_ref();
+        let may_reflect = options.quality != Quality::Low && sea.is_none_or(|sea| sea.reflections);
+        let mirror_level_m = may_reflect.then(|| mirror_level_m(world, &view)).flatten();
 
         let mut frustums = vec![(PassId::Main, view.frustum)];
-        if let Some(water) = reflecting_water {
-            frustums.push((PassId::Reflection, view.frustum.reflected(water.level)));
+        if let Some(level_m) = mirror_level_m {
+            frustums.push((PassId::Reflection, view.frustum.reflected(level_m)));
         }
         for (index, cascade) in cascades.iter().enumerate() {
             frustums.push((PassId::Shadow(index), cascade.frustum));
@@ -91,7 +93,8 @@ impl<'a> ExtractedFrame<'a> {
             quality: options.quality.settings(),
             light,
             cascades,
-            has_reflection: reflecting_water.is_some(),
+            has_reflection: mirror_level_m.is_some() || (may_reflect && world.waters.has_inland()),
+            mirror_level_m,
             frustums,
             rebuild_deadline: (!options.wait_for_art).then(|| Instant::now() + REBUILD_WAIT),
             running_rebuilds,

@@ -18,6 +18,7 @@ pub fn main_pass_uniform(frame: &ExtractedFrame, skirt_slope: f32) -> FrameUnifo
     let terrain = &world.terrain;
     let sky = &world.environment.sky;
     let water = frame.water().cloned().unwrap_or_default();
+    let fresh_water = world.environment.fresh_water;
     let rotation = view.camera.rotation();
 
     let mut shadow_clip_from_relative = [Mat4::ZERO; MAX_CASCADES];
@@ -58,13 +59,18 @@ pub fn main_pass_uniform(frame: &ExtractedFrame, skirt_slope: f32) -> FrameUnifo
         water_clarity_m: water.clarity,
         water_ripples: water.ripples,
         water_is_endless: water.endless.into(),
-        water_reflects_land: frame.has_reflection.into(),
+        water_reflects_land: frame.mirror_level_m.is_some().into(),
+        fresh_water_colour: fresh_water.colour.map(linear_from_srgb).into(),
+        mirror_level_m: frame.mirror_level_m.unwrap_or_default(),
+        fresh_water_clarity_m: fresh_water.clarity,
+        fresh_water_ripples: fresh_water.ripples,
         wireframe_opacity: options.wireframe.into(),
         contour_interval_m: if options.contours { round_interval_m(relief_m, CONTOURS_OVER_RELIEF) } else { 0.0 },
         grid_interval_m: if options.grid { round_interval_m(grid_span_m, GRID_LINES) } else { 0.0 },
         cloud_cover: sky.clouds,
         terrain_extent_m: terrain.extent_m(),
         tile_origin_px: Vec2::ZERO,
+        _end: Vec2::ZERO,
     }
 }
 

@@ -14,6 +14,7 @@ mod gpu;
 mod height_quadtree;
 mod instancing;
 mod layouts;
+mod mirror;
 mod objects;
 mod options;
 mod pass;
@@ -31,6 +32,7 @@ mod shaders;
 mod shadow_cache;
 mod stages;
 mod terrain;
+mod water;
 mod wgsl_struct;
 
 pub use camera::{Camera, View};

@@ -8,7 +8,7 @@ use super::layouts::BindGroupLayouts;
 use super::options::RenderOptions;
 use super::pass::PassId;
 use super::render_target::{COLOUR_FORMAT, DEPTH_FORMAT};
-use super::shader_types::{MESH_VERTICES, TERRAIN_VERTICES};
+use super::shader_types::{MESH_VERTICES, TERRAIN_VERTICES, WATER_VERTICES};
 use super::shaders::{self, Shader, ShaderVariant};
 
 /// Negative, since depth is reversed.
@@ -53,7 +53,7 @@ impl BlendMode {
         match shader {
             Shader::Sky { .. } | Shader::Terrain { .. } | Shader::TerrainPrelight => Self::Opaque,
             Shader::Billboard | Shader::Mesh | Shader::Impostor => Self::Mask,
-            Shader::SoftEdges | Shader::Water { .. } | Shader::Road => Self::Blend,
+            Shader::SoftEdges | Shader::Water { .. } | Shader::FreshWater { .. } | Shader::Road => Self::Blend,
         }
     }
 }
@@ -125,7 +125,7 @@ impl PipelineCache {
     fn pipeline_layout(&self, shader: Shader, label: &str) -> wgpu::PipelineLayout {
         let BindGroupLayouts { frame, material, road_texture, instance_group, instances } = &self.layouts;
         let groups = match shader {
-            Shader::Sky { .. } | Shader::Water { .. } => vec![frame],
+            Shader::Sky { .. } | Shader::Water { .. } | Shader::FreshWater { .. } => vec![frame],
             Shader::Terrain { .. } => vec![frame, material, material],
             Shader::TerrainPrelight => vec![frame, material],
             Shader::Road => vec![frame, road_texture],
@@ -145,6 +145,7 @@ impl PipelineCache {
 pub fn vertex_buffers(shader: Shader) -> &'static [Option<wgpu::VertexBufferLayout<'static>>] {
     match shader {
         Shader::Terrain { .. } | Shader::Water { .. } => &[Some(TERRAIN_VERTICES)],
+        Shader::FreshWater { .. } => &[Some(WATER_VERTICES)],
         Shader::Road | Shader::Mesh => &[Some(MESH_VERTICES)],
         Shader::Sky { .. } | Shader::TerrainPrelight | Shader::Billboard | Shader::SoftEdges | Shader::Impostor => &[],
     }
@@ -153,10 +154,11 @@ pub fn vertex_buffers(shader: Shader) -> &'static [Option<wgpu::VertexBufferLayo
 fn depth_state(shader: Shader, variant: ShaderVariant) -> wgpu::DepthStencilState {
     // The sky lies at the very depth that the target is cleared to.
     let is_sky = matches!(shader, Shader::Sky { .. });
+    let is_solid = BlendMode::of(shader) != BlendMode::Blend || matches!(shader, Shader::FreshWater { .. });
     let slope_scale = if variant.is_shadow_pass { SHADOW_SLOPE_BIAS } else { 0.0 };
     wgpu::DepthStencilState {
         format: DEPTH_FORMAT,
-        depth_write_enabled: Some(!is_sky && BlendMode::of(shader) != BlendMode::Blend),
+        depth_write_enabled: Some(!is_sky && is_solid),
         depth_compare: Some(if is_sky { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Greater }),
         stencil: Default::default(),
         bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },

@@ -8,7 +8,7 @@ use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use wgpu::VertexFormat;
 
 use super::wgsl_struct::{SharedField, SharedStruct, WgslType};
-use crate::bake::{self, Impostor};
+use crate::bake::{self, Impostor, WaterVertex};
 use crate::world::{Vertex, limits};
 
 /// Declares constants, and the source of the shader module `constants` that has the same.
@@ -34,6 +34,8 @@ shared_constants! {
     pub const MAX_GROUND_LAYERS: usize as u32 = limits::MAX_GROUND_LAYERS;
     pub const MAX_SPLAT_MAPS: usize as u32 = bake::PALETTE_SLOTS / WEIGHTS_PER_SPLAT_MAP;
     pub const WEIGHTS_PER_SPLAT_MAP: usize as u32 = bake::WEIGHTS_PER_SPLAT_MAP;
+
+    pub const WETNESS_RANGE_M: f32 as f32 = bake::WETNESS_RANGE_M;
 
     /// How much wider than its own an instance that survives thinning may be drawn.
     pub const MAX_WIDENING: f32 as f32 = 3.0;
@@ -103,6 +105,11 @@ shared_structs! {
         pub water_ripples: f32,
         pub water_is_endless: f32,
         pub water_reflects_land: f32,
+        pub fresh_water_colour: Vec3,
+        /// The height of the plane of the reflection pass.
+        pub mirror_level_m: f32,
+        pub fresh_water_clarity_m: f32,
+        pub fresh_water_ripples: f32,
         pub wireframe_opacity: f32,
         /// 0 for no lines.
         pub contour_interval_m: f32,
@@ -111,6 +118,7 @@ shared_structs! {
         pub terrain_extent_m: Vec2,
         /// The frame's pixel at the top-left corner of the target, which may hold only a tile of it.
         pub tile_origin_px: Vec2,
+        pub _end: Vec2,
     }
 
     pub struct PageUniform {
@@ -195,6 +203,17 @@ pub const MESH_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
         attribute(1, VertexFormat::Float32x3, offset_of!(Vertex, normal)),
         attribute(2, VertexFormat::Float32x2, offset_of!(Vertex, uv)),
         attribute(3, VertexFormat::Unorm8x4, offset_of!(Vertex, colour)),
+    ],
+};
+
+/// Each attribute holds two fields.
+pub const WATER_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<WaterVertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &[
+        attribute(0, VertexFormat::Float32x4, offset_of!(WaterVertex, position)),
+        attribute(1, VertexFormat::Float32x4, offset_of!(WaterVertex, velocity)),
+        attribute(2, VertexFormat::Float32x2, offset_of!(WaterVertex, foam)),
     ],
 };
 

@@ -18,6 +18,7 @@ use super::roads::RoadRenderer;
 use super::shader_types::{SKY_GRID_COLUMNS, SKY_GRID_ROWS, VERTICES_PER_SKY_QUAD};
 use super::shaders::Shader;
 use super::terrain::{TerrainDrawList, TerrainRenderer};
+use super::water::FreshWaterRenderer;
 
 /// What the main pass drew.
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
@@ -41,6 +42,7 @@ pub struct RenderWorld {
     heights: HeightQuadtree,
     terrain: TerrainRenderer,
     roads: RoadRenderer,
+    fresh_water: FreshWaterRenderer,
     plants: PlantRenderer,
     objects: ObjectRenderer,
     assets: GpuAssetCache,
@@ -55,6 +57,7 @@ impl RenderWorld {
             heights: HeightQuadtree::default(),
             terrain: TerrainRenderer::new(gpu, layouts),
             roads: RoadRenderer::default(),
+            fresh_water: FreshWaterRenderer::default(),
             plants: PlantRenderer::default(),
             objects: ObjectRenderer::default(),
             assets: GpuAssetCache::default(),
@@ -68,6 +71,7 @@ impl RenderWorld {
     pub fn prepare<'a>(&'a mut self, frame: &'a ExtractedFrame, pipelines: &'a PipelineCache) -> PreparedFrame<'a> {
         self.heights.update(&frame.world.terrain, &frame.changes);
         self.roads.prepare(frame);
+        self.fresh_water.prepare(frame);
         self.objects.update(frame);
 
         let requests: Vec<AssetRequest> =
@@ -92,11 +96,12 @@ impl RenderWorld {
             frame,
             pipelines,
             passes,
-            sees_water: sees_sea || terrain.sees_water(),
+            sees_water: sees_sea || terrain.sees_water() || self.fresh_water.is_seen(),
             is_complete: are_assets_ready && terrain.is_complete(),
             is_current: plants.is_current && terrain.is_current(),
             terrain,
             roads: &self.roads,
+            fresh_water: &self.fresh_water,
             instances,
         }
     }
@@ -109,6 +114,7 @@ pub struct PreparedFrame<'a> {
     passes: &'a mut PassResources,
     terrain: TerrainDrawList<'a>,
     roads: &'a RoadRenderer,
+    fresh_water: &'a FreshWaterRenderer,
     instances: InstanceDrawList<'a>,
     sees_water: bool,
     is_complete: bool,
@@ -124,7 +130,7 @@ impl PreparedFrame<'_> {
         if origin_px == UVec2::ZERO {
             self.prelight_pages(&mut encoder);
             self.draw_shadow_maps(&mut encoder, target);
-            if self.frame.has_reflection && self.sees_water {
+            if self.frame.mirror_level_m.is_some() && self.sees_water {
                 self.draw_offscreen_pass(&mut encoder, PassId::Reflection, target);
             }
         } else {
@@ -183,6 +189,7 @@ impl PreparedFrame<'_> {
 
         // What is blended comes last.
         self.roads.draw(&mut pass);
+        self.fresh_water.draw(&mut pass, skybox);
         self.terrain.draw_water(&mut pass, Shader::Water { skybox });
         self.instances.draw_soft_edges(&mut pass);
         RenderStats {

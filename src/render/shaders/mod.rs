@@ -22,6 +22,7 @@ macro_rules! embed_modules {
 const MODULES: &[(&str, &str)] = embed_modules![
     "billboard",
     "frame",
+    "fresh_water",
     "ground_material",
     "impostor",
     "instancing",
@@ -51,6 +52,10 @@ pub enum Shader {
     Water {
         skybox: bool,
     },
+    /// Lakes and rivers.
+    FreshWater {
+        skybox: bool,
+    },
     /// Ground with a colour alone or with textures, and with holes or without: cutting them costs early depth tests.
     Terrain {
         textured: bool,
@@ -71,6 +76,7 @@ impl Shader {
         match self {
             Self::Sky { .. } => "sky",
             Self::Water { .. } => "water",
+            Self::FreshWater { .. } => "fresh_water",
             Self::Terrain { .. } => "terrain",
             Self::TerrainPrelight => "terrain_prelight",
             Self::Road => "road",
@@ -119,7 +125,15 @@ impl ShaderVariant {
             ("MULTISAMPLED", self.msaa_samples() > 1),
             ("SOFT_EDGES", shader == Shader::SoftEdges),
             ("ENDLESS_SEA", matches!(shader, Shader::Sky { endless_sea: true, .. })),
-            ("SKYBOX", matches!(shader, Shader::Sky { skybox: true, .. } | Shader::Water { skybox: true })),
+            (
+                "SKYBOX",
+                matches!(
+                    shader,
+                    Shader::Sky { skybox: true, .. }
+                        | Shader::Water { skybox: true }
+                        | Shader::FreshWater { skybox: true }
+                ),
+            ),
             ("TEXTURED", matches!(shader, Shader::Terrain { textured: true, .. })),
             ("HOLES", matches!(shader, Shader::Terrain { holes: true, .. })),
         ];

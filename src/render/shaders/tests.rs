@@ -19,7 +19,7 @@ fn all_shaders() -> Vec<Shader> {
         Shader::Impostor,
     ];
     for first in [false, true] {
-        shaders.push(Shader::Water { skybox: first });
+        shaders.extend([Shader::Water { skybox: first }, Shader::FreshWater { skybox: first }]);
         for second in [false, true] {
             shaders.push(Shader::Sky { skybox: first, endless_sea: second });
             shaders.push(Shader::Terrain { textured: first, holes: second });

@@ -82,6 +82,7 @@ impl TerrainRenderer {
             is_key_new
                 || changes.heights.overlaps(rect)
                 || changes.masks.overlaps(rect)
+                || changes.water.overlaps(rect)
                 || key.tint.is_stale(changes, rect)
         });
         let key = Arc::new(key);

@@ -25,6 +25,7 @@ pub const PAGE_LEVEL: u32 = (PAGE_QUADS / NODE_QUADS).ilog2();
 pub struct PageKey {
     pub tint: GroundTint,
     ground_colours: Vec<(LayerId, Vec3)>,
+    sea_level: Option<f32>,
     /// With no shadows to add, a page can hold the finished pixels, and the terrain's shader reads one texture.
     is_prelit: bool,
     /// For pages that are prelit, unless lighting is off.
@@ -37,6 +38,7 @@ impl PageKey {
         Self {
             tint: GroundTint::new(frame.world, frame.options.overlay, plant_covers),
             ground_colours: frame.world.ground.iter().map(|layer| (layer.id, layer.mean_colour())).collect(),
+            sea_level: frame.world.waters.sea_level(),
             is_prelit,
             light: (is_prelit && frame.options.lighting).then_some(frame.light),
         }
@@ -83,8 +85,9 @@ impl TerrainPage {
         let normal_layer = PageTexels::picture(|texel| normals[PageTexels::RECT.index_of(texel)] * 0.5 + 0.5);
         let transparent = || Picture::new(PageTexels::SIZE, vec![[0; 4]; PageTexels::RECT.area()]);
         let tint_layer = key.tint.picture(world, texels).unwrap_or_else(transparent);
+        let wetness_layer = bake::wetness_map(world, texels);
         // In the order of the `_LAYER` constants of the page's shader module.
-        let unlit = gpu.texture_array("terrain page", &[[colour_layer], [normal_layer], [tint_layer]]);
+        let unlit = gpu.texture_array("terrain page", &[[colour_layer], [normal_layer], [tint_layer], [wetness_layer]]);
 
         let splat_maps: Vec<[Picture; 1]> = splat.pictures().map(|map| [map]).collect();
         let splat_texture = (!splat_maps.is_empty()).then(|| gpu.texture_array("splat maps", &splat_maps));

@@ -104,13 +104,21 @@ impl Waters {
 
     /// Whether there is a sea, a lake or a river.
     pub fn has_any(&self) -> bool {
-        self.sea_level.is_some() || !self.basins.is_empty() || !self.courses.is_empty()
+        self.sea_level.is_some() || self.has_inland()
+    }
+
+    pub fn has_inland(&self) -> bool {
+        !self.basins.is_empty() || !self.courses.is_empty()
     }
 
     /// The level of the lake or river at a sample, or [`NO_WATER`]. On a shore it is under the ground.
     #[inline]
     pub fn inland_level(&self, sample: UVec2) -> f32 {
         self.tiles.get(sample / TILE).map_or(NO_WATER, |tile| tile.level(sample))
+    }
+
+    pub fn current(&self, sample: UVec2) -> Current {
+        self.tiles.get(sample / TILE).map(|tile| tile.current(sample)).unwrap_or_default()
     }
 
     /// The height of the surface of the lake, river or sea that covers [`Self::surface`] at `xz`.
@@ -152,7 +160,7 @@ impl Waters {
     /// if that is less. It is negative only under water: dry land that lies below a lake counts by how far below.
     pub fn height_above(&self, xz: Vec2, height: f32) -> f32 {
         let above_sea = self.sea_level.map_or(f32::MAX, |level| height - level);
-        if self.basins.is_empty() && self.courses.is_empty() {
+        if !self.has_inland() {
             return above_sea;
         }
         if let Some(level) = self.level_over(xz, height) {

@@ -48,6 +48,10 @@ impl Current {
         Vec2::from(self.flow.map(f32::from)) * Self::STEP
     }
 
+    pub fn is_still(self) -> bool {
+        self == Self::default()
+    }
+
     /// From 0 to 1.
     pub fn foam(self) -> f32 {
         f32::from(self.foam) / 255.0
@@ -172,8 +176,15 @@ impl TileWork<'_> {
         for (sample, height) in rect.coords().zip(&mut heights) {
             let index = Mask::index(sample);
             let blend = &blends[index];
-            if blend.weight > 0.0 && self.cut_sample(blend, height, &mut water.levels[index]) {
-                water.currents[index] = Current::new(blend.velocity / blend.weight, blend.foam / blend.weight);
+            if blend.weight > 0.0 {
+                // In still water a current dies away to the sides, where no bank ends it.
+                let is_submerged = *height < water.levels[index].max(self.sea_level);
+                let inside = smoothstep(-blend.outside_m / (RIM_SAMPLES * self.ground.spacing_m()));
+                let share = if is_submerged { inside } else { 1.0 } / blend.weight;
+                self.cut_sample(blend, height, &mut water.levels[index]);
+                if water.levels[index] != NO_WATER {
+                    water.currents[index] = Current::new(blend.velocity * share, blend.foam * share);
+                }
             }
         }
         RiverBed { heights: HeightTile::new(rect.size().x, heights), cleared, paint }
@@ -231,8 +242,8 @@ impl TileWork<'_> {
         }
     }
 
-    /// Cuts the bed or the bank into `height`. `level` comes as a lake's. Returns whether the river's water is there.
-    fn cut_sample(&self, blend: &RiverBlend, height: &mut f32, level: &mut f32) -> bool {
+    /// Cuts the bed or the bank into `height`. `level` comes as a lake's.
+    fn cut_sample(&self, blend: &RiverBlend, height: &mut f32, level: &mut f32) {
         let rim_m = RIM_SAMPLES * self.ground.spacing_m();
         let ground = *height;
         let lake_level = *level;
@@ -243,12 +254,12 @@ impl TileWork<'_> {
         if is_in_channel && lake_level <= river_level + rim_m.max(2.0 * blend.depth_m) {
             *height = ground.min(river_level - blend.depth_m);
             *level = if is_submerged { river_level.max(lake_level) } else { river_level };
-            return true;
+            return;
         }
         if is_submerged {
             let is_in_sea = lake_level == NO_WATER && blend.outside_m < rim_m;
             *level = if is_in_sea { self.sea_level } else { lake_level };
-            return blend.outside_m < rim_m && *level != NO_WATER;
+            return;
         }
         let cut = ground - (ground - river_level).max(0.0) * blend.cut;
         let lip = river_level + (blend.outside_m * LIP_GRADIENT).clamp(0.0, LIP_M);
@@ -257,6 +268,5 @@ impl TileWork<'_> {
         if blend.outside_m < rim_m {
             *level = lake_level.max(river_level.min(*height));
         }
-        blend.outside_m < rim_m
     }
 }
