@@ -58,7 +58,7 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
         let hidden = count_hidden(after, new, &cells).saturating_sub(count_hidden(before, old, &cells));
         if hidden > 0 {
             sentences.push(format!(
-                "A road, hole, area or pad now hides {} of {:?}, which exports leave out",
+                "A road, river, hole, area or pad now hides {} of {:?}, which exports leave out",
                 counted(hidden, "plant"),
                 new.name()
             ));

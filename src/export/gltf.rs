@@ -15,7 +15,7 @@ use serde_json::value::to_raw_value;
 use super::glb::{Finish, Glb, GlbSubmesh, InstanceAttributes, USUAL_ALPHA_CUTOFF};
 use super::instances::{self, InstanceTransform, InstancedMesh};
 use super::staging::Staging;
-use super::{ExportOptions, ExportProblem, ground, surface};
+use super::{ExportOptions, ExportProblem, fresh_water, ground, surface};
 use crate::bake;
 use crate::progress::Progress;
 use crate::world::limits::require;
@@ -87,6 +87,7 @@ pub fn write(
     let mut file_count = 1;
     file.add_roads(world, options.error_m)?;
     file.add_water(world)?;
+    file.add_submesh("Lakes and Rivers", fresh_water::submesh(world, 0.0), Finish::Water)?;
     file.add_markers(world)?;
     for group in chunks.chunks(2 * rayon::current_num_threads()) {
         for chunk in group.par_iter().map(prepare).collect::<Vec<_>>() {

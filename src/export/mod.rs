@@ -6,6 +6,7 @@ mod engines;
 mod estimate;
 mod foliage;
 mod freeworld;
+mod fresh_water;
 mod glb;
 mod gltf;
 mod godot_scene;

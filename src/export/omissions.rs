@@ -42,9 +42,11 @@ fn hidden_plants(world: &World) -> Vec<String> {
         let name = layer.name();
         match world.hidden_plant_count(layer) {
             0 => {}
-            1 => sentences.push(format!("1 plant of {name:?} is under a road, hole, area or pad, and is left out.")),
-            count => sentences
-                .push(format!("{count} plants of {name:?} are under roads, holes, areas or pads, and are left out.")),
+            1 => sentences
+                .push(format!("1 plant of {name:?} is under a road, river, hole, area or pad, and is left out.")),
+            count => sentences.push(format!(
+                "{count} plants of {name:?} are under roads, rivers, holes, areas or pads, and are left out."
+            )),
         }
     }
     sentences
@@ -63,6 +65,7 @@ fn unsupported(world: &World, target: Target) -> Vec<&'static str> {
         ("the differences in tint within a layer", tints_differ && matches!(target, Target::Unity | Target::Unreal)),
         ("the ground's normal maps", has_normal_maps && target.is_mesh()),
         ("the roads' textures", has_road_textures && is_engine),
+        ("the water of lakes and rivers", world.waters.has_inland() && is_engine),
         ("the lightmap", world.environment.lightmap.is_some() && (is_gltf || target == Target::GodotScene)),
         ("the skybox", world.environment.skybox.is_some() && (is_gltf || is_engine)),
         ("the terrain's holes", !world.holes.is_empty() && target == Target::Heightmap),

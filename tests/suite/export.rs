@@ -159,7 +159,7 @@ fn an_export_says_what_it_leaves_out() {
     let hidden = plants(&world, "Grass").len() - Exported::read(&sandbox.path("out")).plants("Grass").len();
     assert_eq!(
         report["omissions"][0],
-        format!("{hidden} plants of \"Grass\" are under roads, holes, areas or pads, and are left out.")
+        format!("{hidden} plants of \"Grass\" are under roads, rivers, holes, areas or pads, and are left out.")
     );
     assert_eq!(omissions(&world, Target::Heightmap), ["This target has no place for the terrain's holes."]);
     assert_mentions(&omissions(&world, Target::Gltf).concat(), &["Grass", "skybox", "lightmap", "normal maps"]);

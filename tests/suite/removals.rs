@@ -60,7 +60,7 @@ fn hiding_a_plant_is_reported_whichever_came_first() {
     sandbox.save("world.sward", &meadow(flat(300)));
     let place = |x: u32| json!({"op": "place", "layer": "Grass", "at": [x, 200]});
     let road = json!({"op": "add_road", "name": "Lane", "points": [[0, 200], [280, 200]]});
-    let hidden = ["A road, hole, area or pad now hides 1 plant of \"Grass\", which exports leave out"];
+    let hidden = ["A road, river, hole, area or pad now hides 1 plant of \"Grass\", which exports leave out"];
     assert_eq!(removed_by(&sandbox, json!([place(200), road])), hidden);
     assert_eq!(removed_by(&sandbox, json!([place(20)])), hidden);
     assert!(removed_by(&sandbox, json!([{"op": "set_road", "road": "Lane", "width": 6}])).is_empty());

@@ -3,6 +3,7 @@
 mod element;
 mod land;
 mod scene;
+mod water;
 
 use std::io;
 
@@ -36,10 +37,14 @@ fn levels_of(world: &World) -> HeightEncoding {
     }
 }
 
+fn has_roads_or_rivers(world: &World) -> bool {
+    !world.roads.is_empty() || !world.rivers.is_empty()
+}
+
 /// The size of its heights, alpha maps and plants.
 pub fn bulk_bytes(world: &World, plants: u64) -> u64 {
     (1 + world.ground.len().max(1) as u64)
-        * (1 + u64::from(!world.roads.is_empty()))
+        * (1 + u64::from(has_roads_or_rivers(world)))
         * world.terrain.rect().area() as u64
         + dat::bytes(&world.terrain, world.layers.len() as u64, plants)
 }
@@ -66,9 +71,9 @@ fn write_all_but_plants(
 ) -> Result<XmlElement, ExportProblem> {
     let samples = world.terrain.samples();
     let lift_m = -levels.lowest_m;
-    let has_roads = !world.roads.is_empty();
+    let is_shaped = has_roads_or_rivers(world);
     write_heightmap(&world.terrain, HEIGHTMAP, levels, staging, progress)?;
-    if has_roads {
+    if is_shaped {
         write_heightmap(world.grading.surface(), HEIGHTMAP_WITHOUT_ROADS, levels, staging, progress)?;
     }
     let heightmap =
@@ -78,7 +83,7 @@ fn write_all_but_plants(
         .with("Step", world.terrain.spacing_m())
         .maybe("SizeZ", (samples.x != samples.y).then_some(samples.y))
         .maybe("Lift", (lift_m != 0.0).then_some(lift_m))
-        .holding([heightmap.maybe("WithoutRoads", has_roads.then_some(HEIGHTMAP_WITHOUT_ROADS))])
+        .holding([heightmap.maybe("WithoutRoads", is_shaped.then_some(HEIGHTMAP_WITHOUT_ROADS))])
         .holding(land::holes(world, staging)?);
     Ok(XmlElement::new("Freeworld3D")
         .with("Version", "2.0")
@@ -91,6 +96,7 @@ fn write_all_but_plants(
         .holding(scene::placed(world, lift_m))
         .holding(scene::skybox(world, staging)?)
         .holding(world.environment.water.as_ref().map(|water| scene::water(water, lift_m)))
+        .holding(water::lakes_and_rivers(world, lift_m, staging)?)
         .holding(land::roads(world, staging)?))
 }
 

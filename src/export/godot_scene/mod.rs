@@ -3,6 +3,7 @@
 mod environment;
 mod folder;
 mod format;
+mod fresh_water;
 mod groups;
 mod landmarks;
 mod meshes;
@@ -49,6 +50,7 @@ pub fn write(world: &World, staging: &mut Staging, progress: &Progress) -> Resul
             plants,
         ])
         .with_children(water::write(world, folder)?)
+        .with_children(fresh_water::write(world, folder)?)
         .with_children(environment::write(world, folder)?);
     Ok(folder.write_scene("level.tscn", &level)?)
 }

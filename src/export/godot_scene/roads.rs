@@ -56,7 +56,7 @@ fn texture_path(picture: &Picture) -> String {
 }
 
 /// Straight from station to station.
-fn curve(stations: &[Vec3]) -> Resource {
+pub(super) fn curve(stations: &[Vec3]) -> Resource {
     // Each point has its two handles and then its place.
     let points: Vec<Vec3> = stations.iter().flat_map(|&station| [Vec3::ZERO, Vec3::ZERO, station]).collect();
     let data = [("points", Variant::from(points)), ("tilts", vec![0.0_f32; stations.len()].into())];

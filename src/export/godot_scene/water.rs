@@ -1,4 +1,4 @@
-//! The water's surface.
+//! The sea's surface.
 
 use std::io;
 
@@ -9,7 +9,7 @@ use super::environment::sky_material;
 use super::folder::{Inputs, LevelFolder};
 use super::format::{MeshSurface, Resource, SceneNode, Variant, array_mesh};
 use super::landmarks::view_distance_m;
-use crate::world::{GridRect, Terrain, Vertex, World};
+use crate::world::{GridRect, Terrain, Vertex, World, linear_from_srgb};
 
 /// After the roads, and before the user's own transparent things.
 const RENDER_PRIORITY: i64 = -1;
@@ -23,15 +23,9 @@ type Square = [Vec2; 2];
 pub fn write(world: &World, folder: LevelFolder) -> io::Result<Option<SceneNode>> {
     let Some(water) = &world.environment.water else { return Ok(None) };
     let squares = if water.endless { sea(world) } else { flooded(&world.terrain, water.level) };
-    let material = sky_material("water", world)
-        .with("render_priority", Variant::Int(RENDER_PRIORITY))
-        .with_uniform("clarity_m", water.clarity)
-        .with_uniform("haze_per_m", world.environment.sky.haze_per_m(&world.terrain))
-        .with_uniform("ripples", water.ripples)
-        .with_uniform("reflects_land", water.reflections);
     let node = SceneNode::new("MeshInstance3D", "Water")
         .with("transform", Affine3A::from_translation(Vec3::Y * water.level))
-        .with("material_override", material)
+        .with("material_override", material(world))
         .with("cast_shadow", 0_u32);
     if squares.is_empty() {
         return Ok(Some(node));
@@ -39,6 +33,23 @@ pub fn write(world: &World, folder: LevelFolder) -> io::Result<Option<SceneNode>
     Ok(Some(
         node.with("mesh", folder.update_resource("water.res", Inputs::new().and_all(&squares), || mesh(&squares))?),
     ))
+}
+
+/// For the sea, lakes and rivers alike: each vertex says which it is.
+pub fn material(world: &World) -> Resource {
+    let sea = world.environment.water.clone().unwrap_or_default();
+    let fresh = world.environment.fresh_water;
+    let light = world.environment.sky.light();
+    sky_material("water", world)
+        .with("render_priority", Variant::Int(RENDER_PRIORITY))
+        .with_uniform("clarity_m", sea.clarity)
+        .with_uniform("haze_per_m", world.environment.sky.haze_per_m(&world.terrain))
+        .with_uniform("ripples", sea.ripples)
+        .with_uniform("reflects_land", sea.reflections)
+        .with_uniform("ambient_light", light.ambient)
+        .with_uniform("fresh_albedo", Vec3::from(fresh.colour.map(linear_from_srgb)))
+        .with_uniform("fresh_clarity_m", fresh.clarity)
+        .with_uniform("fresh_ripples", fresh.ripples)
 }
 
 /// Reaches further than a camera near the terrain draws.

@@ -5,6 +5,7 @@ mod element;
 mod land;
 mod placements;
 mod scene;
+mod water;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -42,6 +43,7 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
         // Plants' and objects' heights were measured from the ground with its roads.
         let mut world = World::new(reader.terrain(terrain, "File")?);
         reader.land(root, &mut world)?;
+        reader.lakes_and_rivers(root, &mut world);
         reader.scene(root, placed, &mut world)?;
 
         let layers: Vec<Element> = root.descendants(&["Vegetation", "Layer"]);
@@ -51,7 +53,7 @@ pub fn read_freeworld(path: &Path, progress: &Progress) -> Result<Imported<World
             reader.layer(layer, &mut world)?;
             progress.advance(1)?;
         }
-        if !world.roads.is_empty() {
+        if !world.roads.is_empty() || !world.rivers.is_empty() {
             world.sculpted = reader.terrain(terrain, "WithoutRoads")?;
         }
         world.derive();

@@ -20,7 +20,7 @@ var palette: PackedInt32Array
 var has_holes: bool
 ## The quads that are not holes, as the column, row, width and height of each rectangle.
 var solid_rects: PackedInt32Array
-## The relief, the plants' colour, and then four weights to a picture.
+## The relief, the plants' colour, the wetness, and then four weights to a picture.
 var maps: Array[Image] = []
 
 

@@ -12,8 +12,10 @@ const int PALETTE_SLOTS = 16;
 const float RELIEF_MAP = 0.0;
 // The plants' colour, times how much of the ground they hide.
 const float PLANT_MAP = 1.0;
+// From 0 a metre above any water, to 1 a metre under it.
+const float WETNESS_MAP = 2.0;
 // Without ground layers, this holds a colour.
-const float FIRST_WEIGHT_MAP = 2.0;
+const float FIRST_WEIGHT_MAP = 3.0;
 // Skirts hide the cracks between pages. Their depth is this share of their distance.
 const float SKIRT_SLOPE = 0.03;
 
@@ -75,7 +77,9 @@ void fragment() {
 	}
 
 	vec4 plants = textureLod(maps, vec3(UV, PLANT_MAP), 0.0) * (0.3 + 0.7 * smoothstep(15.0, 140.0, distance_m));
-	vec3 albedo = ground.albedo * (0.86 + 0.28 * broad.r + 0.08 * relief.z) * (1.0 - plants.a) + plants.rgb;
+	float above_water_m = 1.0 - 2.0 * textureLod(maps, vec3(UV, WETNESS_MAP), 0.0).r + (fine.g - 0.5) * 0.4;
+	float wet = 0.73 + 0.27 * smoothstep(0.12, 0.42, above_water_m);
+	vec3 albedo = ground.albedo * wet * (0.86 + 0.28 * broad.r + 0.08 * relief.z) * (1.0 - plants.a) + plants.rgb;
 	vec3 world_normal = normalize(mat3(MODEL_MATRIX) * (normal + ground.bump * (1.0 - plants.a)));
 	ALBEDO = albedo * albedo;
 	NORMAL = mat3(VIEW_MATRIX) * world_normal;

@@ -1,6 +1,9 @@
 shader_type spatial;
 render_mode unshaded, cull_disabled, shadows_disabled, fog_disabled;
 
+// The sea, lakes and rivers. A vertex's UV is the current. In its colour, red is how free of foam it is, green is the
+// share of the sea's look, and blue is 0 where it must cover the sea.
+
 #include "sky.gdshaderinc"
 
 const int MARCH_STEPS = 24;
@@ -11,13 +14,44 @@ uniform float clarity_m = 4.0;
 uniform float haze_per_m = 0.0;
 uniform float ripples : hint_range(0.0, 1.0) = 0.3;
 uniform bool reflects_land = true;
+uniform vec3 ambient_light;
+uniform vec3 fresh_albedo;
+uniform float fresh_clarity_m = 4.0;
+uniform float fresh_ripples : hint_range(0.0, 1.0) = 0.2;
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest, repeat_disable;
 uniform sampler2D screen_texture : hint_screen_texture, filter_linear, repeat_disable;
 
 varying vec2 map;
+varying vec2 lean;
 
 void vertex() {
 	map = VERTEX.xz;
+	lean = NORMAL.xz / NORMAL.y;
+	// Far ground is drawn coarsely, and would close over a stream.
+	VERTEX.y += (1.0 - COLOR.g) * 0.001 * length((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz);
+}
+
+// Around 0: the waves' slope along X and Z, and the froth, which is drawn out along the current.
+vec3 pattern(vec2 at, vec2 streak) {
+	vec3 waves = noise(at * 0.13) - 0.5;
+	float froth = noise(at * 0.085).g + noise((at + streak) * 0.085).g + noise((at - streak) * 0.085).g - 1.5;
+	return vec3(waves.rg, froth * 0.5 + waves.b * 0.3);
+}
+
+// Two copies drift with the current, and each starts again while the other shows.
+vec3 carried_pattern(vec2 at, vec2 velocity, float seconds) {
+	const float CYCLE_S = 1.2;
+	float phase = fract(seconds / CYCLE_S + noise(at * 0.013).r * 2.0);
+	vec3 first = pattern(at - velocity * (phase - 0.5) * CYCLE_S, velocity * 0.12);
+	vec3 second = pattern(at - velocity * (fract(phase + 0.5) - 0.5) * CYCLE_S + vec2(3.7, 5.3), velocity * 0.12);
+	float share = abs(2.0 * phase - 1.0);
+	return mix(first, second, share) / length(vec2(share, 1.0 - share));
+}
+
+// How much of the surface is white. Fast water also breaks where it is shallow.
+float foam_cover(float foam, float froth, float speed, float depth_m) {
+	float amount = foam + (1.0 - min(depth_m / 0.35, 1.0)) * speed * 0.09;
+	return smoothstep(0.45, 1.15, amount + froth * 1.7) * min(amount / 0.1, 1.0) * min(depth_m / 0.06, 1.0);
 }
 
 // In view space.
@@ -68,8 +102,12 @@ void fragment() {
 	float drift = TIME * 0.012;
 	vec2 ripple = noise(map * vec2(0.021, 0.043) + drift).rg + noise(map * vec2(0.11, 0.07) - drift * 2.0).gr - 1.0;
 	// Far ripples are smaller than a pixel, and their repeats would show.
-	ripple *= ripples * 0.5 / (1.0 + length(VERTEX) / 350.0);
-	vec3 normal = normalize(vec3(ripple.x, 1.0, ripple.y));
+	ripple *= mix(fresh_ripples, ripples, COLOR.g) * 0.5 / (1.0 + length(VERTEX) / 350.0);
+	float speed = length(UV);
+	float foam = 1.0 - COLOR.r;
+	vec3 carried = carried_pattern(map, UV, TIME);
+	ripple = mix(ripple, carried.xy * (0.2 + 0.17 * speed), min(speed / 0.4, 1.0));
+	vec3 normal = normalize(vec3(lean.x + ripple.x, 1.0, lean.y + ripple.y));
 	vec3 away = normalize(mat3(INV_VIEW_MATRIX) * VERTEX);
 	vec3 bounced = reflect(away, normal);
 	vec3 mirrored = display_from_light(sky_light(vec3(bounced.x, abs(bounced.y), bounced.z)));
@@ -82,17 +120,26 @@ void fragment() {
 
 	// Light goes down through the water and comes back along the line of sight.
 	float depth_m = abs(dot(VERTEX - scene_point(SCREEN_UV, INV_PROJECTION_MATRIX), up));
-	float murk = 1.0 - exp(-1.5 * depth_m * (1.0 + 1.0 / max(abs(away.y), 0.25)) / clarity_m);
+	float clear_m = mix(fresh_clarity_m, clarity_m, COLOR.g) / (1.0 + foam);
+	float murk = 1.0 - exp(-1.5 * depth_m * (1.0 + 1.0 / max(abs(away.y), 0.25)) / clear_m);
+	// Bubbles under the surface turn it milky.
+	vec3 daylight = sun_light * towards_sun.y + ambient_light;
+	vec3 deep = mix(display_from_light(fresh_albedo * daylight), deep_water, COLOR.g);
+	deep = mix(deep, display_from_light(vec3(0.07, 0.17, 0.17) * daylight), foam);
 	float fresnel = water_fresnel(dot(away, normal));
 	float cover = fresnel + (1.0 - fresnel) * murk;
-	vec3 surface = (mirrored * fresnel + deep_water * (1.0 - fresnel) * murk) / cover;
-	surface = mix(display_from_light(horizon_light), surface, exp(-length(VERTEX) * haze_per_m));
+	vec3 surface = (mirrored * fresnel + deep * (1.0 - fresnel) * murk) / cover;
 	cover *= min(depth_m / 0.2, 1.0);
+	float white = foam_cover(foam, carried.z, speed, depth_m);
+	vec3 foam_light = vec3(0.62, 0.68, 0.7) * (sun_light * max(dot(normal, towards_sun), 0.0) + ambient_light);
+	surface = mix(surface * cover, display_from_light(foam_light), white);
+	cover = mix(cover, 1.0, white);
+	surface = mix(display_from_light(horizon_light), surface / max(cover, 1e-4), exp(-length(VERTEX) * haze_per_m));
 
 	// Sward blends what the screen shows, and Godot blends light. This colour and alpha give the same result.
 	vec3 bottom = max(textureLod(screen_texture, SCREEN_UV, 0.0).rgb, vec3(1e-4));
 	vec3 blended = light_from_display(mix(display_from_light(bottom), surface, cover));
 	vec3 left = blended / bottom;
-	ALPHA = clamp(1.0 - min(left.r, min(left.g, left.b)), max(cover, 1e-3), 1.0);
+	ALPHA = clamp(1.0 - min(left.r, min(left.g, left.b)), max(cover, COLOR.b < 0.99 ? 1.0 : 1e-3), 1.0);
 	ALBEDO = (blended - bottom * (1.0 - ALPHA)) / ALPHA;
 }

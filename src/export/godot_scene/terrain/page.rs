@@ -45,6 +45,7 @@ impl<'a> PageSource<'a> {
     pub fn inputs(&self, key: UVec3) -> Inputs {
         let texels = self.texels(key);
         let mut inputs = self.shared_inputs.and_all(&texels.heights_with_margin(&self.world.terrain).values);
+        inputs = inputs.and(bake::wetness_map(self.world, texels).hash().0);
         for (number, hashes) in self.mask_hashes.iter().enumerate() {
             for (at, hash) in hashes.tiles_in(texels.samples().coarsened(TILE)) {
                 inputs = inputs.and(at.extend(number as u32)).and(**hash);
@@ -102,7 +103,7 @@ impl<'a> PageSource<'a> {
         let plant_map = PageTexels::picture(|texel| {
             colours.as_ref().map_or(Vec4::ZERO, |colours| colours[PageTexels::RECT.index_of(texel)].map(coarse))
         });
-        let mut maps = vec![relief_map, plant_map];
+        let mut maps = vec![relief_map, plant_map, bake::wetness_map(self.world, texels)];
         if weights.palette.is_empty() {
             maps.push(PageTexels::picture(|texel| {
                 bake::untextured_colour(texels.sample(texel), relief_at(texel)).extend(1.0)
