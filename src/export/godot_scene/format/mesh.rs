@@ -72,6 +72,8 @@ fn normal_and_tangent(normal: Vec3) -> [[u16; 2]; 2] {
     let tangent = octahedral(normal.any_orthonormal_vector());
     // The upper half of the second number's range says that the frame is right-handed.
     let tangent = tangent.with_y(tangent.y * 0.5 + 0.5);
+    // This corner marks a compressed vertex, whose normal is read another way. The next one is the same direction.
+    let tangent = if tangent.x * f32::from(u16::MAX) < 1.0 && tangent.y == 1.0 { Vec2::ONE } else { tangent };
     [octahedral(normal), tangent].map(|shares| (shares * f32::from(u16::MAX)).to_array().map(|level| level as u16))
 }
 
@@ -80,4 +82,16 @@ fn octahedral(direction: Vec3) -> Vec2 {
     let point = direction / direction.abs().element_sum();
     let folded = if point.z >= 0.0 { point.xy() } else { (1.0 - point.yx().abs()) * point.xy().signum() };
     folded * 0.5 + 0.5
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_normal_along_an_axis_looks_compressed() {
+        for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis, Vec3::ZERO - axis]) {
+            assert_ne!(normal_and_tangent(normal)[1], [0, u16::MAX], "{normal}");
+        }
+    }
 }
