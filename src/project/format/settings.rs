@@ -135,6 +135,7 @@ record!(RiverSettings {
     width: RiverMeasureRecord,
     depth: RiverMeasureRecord,
     curvature: f32,
+    irregularity: f32,
     bank: f32,
     clearance: f32,
     ground: Option<u64>,

@@ -73,6 +73,8 @@ pub struct RiverSettings {
     pub depth: RiverMeasure,
     /// 0 runs straight from point to point, and 0.5 is a smooth curve.
     pub curvature: f32,
+    /// How far each bank wanders in and out between two points, as a share of half the width.
+    pub irregularity: f32,
     /// The least metres over which each bank climbs from the water to the ground. A deep cut takes more.
     pub bank: f32,
     /// The metres beside the water in which plants are hidden too.
@@ -94,6 +96,7 @@ impl Default for RiverSettings {
             width: RiverMeasure::Even(6.0),
             depth: RiverMeasure::Even(1.0),
             curvature: 0.5,
+            irregularity: 0.3,
             bank: 4.0,
             clearance: 0.5,
             ground: None,
@@ -112,6 +115,7 @@ impl RiverSettings {
         self.width.check(limits::RIVER_WIDTH, self.points.len())?;
         self.depth.check(limits::RIVER_DEPTH, self.points.len())?;
         limits::SHARE.named("curvature").check(self.curvature)?;
+        limits::SHARE.named("irregularity").check(self.irregularity)?;
         limits::RIVER_BANK.check(self.bank)?;
         limits::RIVER_BANK.named("clearance").check(self.clearance)
     }

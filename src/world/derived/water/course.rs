@@ -19,7 +19,7 @@ const POOL_SPEED: f32 = 0.45;
 const SPEED_PER_ROOT_GRADIENT: f32 = 5.0;
 pub const MAX_SPEED: f32 = 6.0;
 /// Water begins to break at the first gradient, and is all white at the second.
-const FOAM_GRADIENTS: [f32; 2] = [0.04, 0.55];
+const FOAM_GRADIENTS: [f32; 2] = [0.04, 0.7];
 /// Foam and speed die away over this many widths below a fall, and within still water.
 const CALMING_WIDTHS: f32 = 1.5;
 

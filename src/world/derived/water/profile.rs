@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::world::polyline::{Polyline, project_onto_segment};
+use crate::world::random::{smoothstep, value_noise};
 use crate::world::{RiverSettings, Terrain};
 
 /// How many samples beyond the water's edge the banks must hold it. It is more than a quad's diagonal.
@@ -121,13 +122,36 @@ impl RiverProfile {
 fn lay_out(settings: &RiverSettings, ground: &Terrain) -> Vec<RiverStation> {
     let narrowest_m = settings.width.values().iter().copied().fold(f32::MAX, f32::min);
     let step_m = (narrowest_m / STATIONS_PER_WIDTH).max(ground.spacing_m() * LEAST_STEP_SAMPLES);
-    let station = |(span, share): (usize, f32)| RiverStation {
-        xz: settings.spline().at(span, share),
-        half_width: (settings.width.between(span, share) / 2.0).max(ground.spacing_m()),
-        depth: settings.depth.between(span, share),
-        ..RiverStation::default()
+    let station = |(span, share): (usize, f32)| {
+        let xz = settings.spline().at(span, share);
+        let half_width = settings.width.between(span, share) / 2.0;
+        let [from, to] = [span, span + 1].map(|point| settings.points[point]);
+        let [left, right] =
+            wander(xz, from, to, settings.width.at_point(span)).map(|side| side * settings.irregularity);
+        RiverStation {
+            xz: xz + (to - from).normalize_or_zero().perp() * half_width * (right - left) / 2.0,
+            half_width: (half_width * (1.0 + (right + left) / 2.0)).max(ground.spacing_m()),
+            depth: settings.depth.between(span, share),
+            ..RiverStation::default()
+        }
     };
     settings.spline().steps(step_m).into_iter().map(station).collect()
+}
+
+/// How far out each bank is at `xz`, from -1 to 1, on a span between two points. It is 0 at both, and it is measured
+/// from them, so it goes with a river that is moved and stays the same on the spans that are not.
+fn wander(xz: Vec2, from: Vec2, to: Vec2, width_m: f32) -> [f32; 2] {
+    const BEND_WIDTHS: f32 = 1.3;
+    const RAGGED_FREQUENCY: f32 = 2.3;
+    const RAGGED_SHARE: f32 = 0.3;
+    const CONTRAST: f32 = 3.6;
+    let place = ((xz - from) + (to - from).perp()) / (BEND_WIDTHS * width_m);
+    let taper = smoothstep(xz.distance(from).min(xz.distance(to)) / (width_m / 2.0));
+    [1, 2].map(|seed| {
+        let bends = value_noise(seed, place, u32::MAX);
+        let ragged = value_noise(!seed, place * RAGGED_FREQUENCY, u32::MAX);
+        ((bends + (ragged - bends) * RAGGED_SHARE - 0.5) * CONTRAST).clamp(-1.0, 1.0) * taper
+    })
 }
 
 fn survey(
