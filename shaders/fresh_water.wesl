@@ -30,18 +30,20 @@ fn vertex(
     return VertexOutput(position, vec4f(relative, position_and_depth.w), velocity_and_lean, foam_and_sea);
 }
 
-// Around 0: the waves' slope along X and Z, and the froth, which is drawn out along the current.
+// Around 0: the waves' slope along X and Z, and the froth, which is smeared along the current into streaks.
 fn pattern(xz: vec2f, streak: vec2f) -> vec3f {
-    const WAVE_REPEATS_PER_M = 0.13;
-    const FROTH_REPEATS_PER_M = 0.085;
-    const FROTH_GAIN = 0.5;
-    const BUBBLE_GAIN = 0.3;
+    const WAVE_REPEATS_PER_M = 0.17;
+    const FROTH_REPEATS_PER_M = 0.23;
+    const SMEAR_GAIN = 0.42;
+    const BUBBLE_GAIN = 0.35;
     let waves = noise(xz * WAVE_REPEATS_PER_M) - 0.5;
     var froth = noise(xz * FROTH_REPEATS_PER_M).g - 0.5;
     if DETAILED {
-        let ahead = noise((xz + streak) * FROTH_REPEATS_PER_M).g;
-        let behind = noise((xz - streak) * FROTH_REPEATS_PER_M).g;
-        froth = (froth + ahead + behind - 1.0) * FROTH_GAIN;
+        for (var tap = 1.0; tap <= 2.0; tap += 1.0) {
+            froth += noise((xz + streak * tap) * FROTH_REPEATS_PER_M).g - 0.5;
+            froth += noise((xz - streak * tap) * FROTH_REPEATS_PER_M).g - 0.5;
+        }
+        froth *= SMEAR_GAIN;
     }
     return vec3f(waves.rg, froth + waves.b * BUBBLE_GAIN);
 }
@@ -51,7 +53,7 @@ fn carried_pattern(xz: vec2f, velocity: vec2f) -> vec3f {
     const CYCLE_S = 1.2;
     const STAGGER_REPEATS_PER_M = 0.013;
     const STAGGER_CYCLES = 2.0;
-    const STREAK_S = 0.12;
+    const STREAK_S = 0.09;
     const SECOND_COPY_M = vec2f(3.7, 5.3);
     let phase = fract(frame.time_s / CYCLE_S + noise(xz * STAGGER_REPEATS_PER_M).r * STAGGER_CYCLES);
     let first = pattern(xz - velocity * (phase - 0.5) * CYCLE_S, velocity * STREAK_S);
@@ -65,8 +67,8 @@ fn carried_pattern(xz: vec2f, velocity: vec2f) -> vec3f {
 fn foam_cover(foam: f32, froth: f32, speed: f32, depth_m: f32) -> f32 {
     const SHALLOWS_M = 0.35;
     const SHALLOWS_FOAM_PER_SPEED = 0.09;
-    const FROTH_GAIN = 1.7;
-    const RAMP = vec2f(0.45, 1.15);
+    const FROTH_GAIN = 1.6;
+    const RAMP = vec2f(0.35, 1.3);
     const LEAST_FOAM = 0.1;
     const WATERLINE_M = 0.06;
     let amount = foam + (1.0 - saturate(depth_m / SHALLOWS_M)) * speed * SHALLOWS_FOAM_PER_SPEED;
@@ -77,8 +79,12 @@ fn foam_cover(foam: f32, froth: f32, speed: f32, depth_m: f32) -> f32 {
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4f {
     const FULL_CURRENT = 0.4;
-    const WAVE_SLOPE = 0.2;
-    const WAVE_SLOPE_PER_SPEED = 0.17;
+    const BRISK_CURRENT = 1.5;
+    const CREST_GAIN = 1.6;
+    // Foam scatters light, and so is bright even where it faces away from the sun.
+    const FOAM_SCATTERING = 0.3;
+    const WAVE_SLOPE = 0.35;
+    const WAVE_SLOPE_PER_SPEED = 0.25;
     const ENCLOSURE = 0.75;
     const FOAM_ALBEDO = vec3f(0.62, 0.68, 0.7);
     // Bubbles under the surface turn it milky.
@@ -98,13 +104,16 @@ fn fragment(in: VertexOutput) -> @location(0) vec4f {
     let slope = lean + mix(still, waves, saturate(speed / FULL_CURRENT));
 
     let sea = sea_look();
-    let colour = mix(mix(frame.fresh_water_colour, sea.colour, sea_share), AERATED_COLOUR, foam);
+    // Light comes through the crests.
+    let crests = 1.0 + CREST_GAIN * carried.y * saturate(speed / BRISK_CURRENT);
+    let colour = mix(mix(frame.fresh_water_colour, sea.colour, sea_share), AERATED_COLOUR, foam * foam) * crests;
     let clarity_m = mix(frame.fresh_water_clarity_m, sea.clarity_m, sea_share) / (1.0 + foam);
     let water = shade_water(relative, depth_m, slope, WaterLook(colour, clarity_m, ENCLOSURE * (1.0 - sea_share)));
 
     let cover = foam_cover(foam, carried.z, speed, depth_m);
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
-    let light = shade(FOAM_ALBEDO, normal, lambert(normal) * sun_visibility(relative, normal), 1.0);
+    let sun_share = mix(lambert(normal) * sun_visibility(relative, normal), 1.0, FOAM_SCATTERING);
+    let light = shade(FOAM_ALBEDO, normal, sun_share, 1.0);
     let white = tonemap_with_haze(light, haze_at(relative));
     let opacity = mix(water.a, 1.0, cover);
     if opacity <= 0.0 {

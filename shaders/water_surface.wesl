@@ -44,7 +44,8 @@ fn reflected_colour(relative: vec3f, bounced: vec3f, slope: vec2f, enclosure: f3
     var mirrored = 0.0;
     var land = vec4f(0.0);
     if DETAILED && frame.water_reflects_land > 0.0 {
-        let clip = clip_position(relative);
+        // Straight above or below on the mirror, so that the shores of water at another level have no gap.
+        let clip = clip_position(vec3f(relative.x, frame.mirror_level_m - frame.eye.y, relative.z));
         let uv = uv_from_ndc(clip.xy / clip.w) + slope * DISTORTION_UV;
         mirrored = 1.0 - smoothstep(MIRRORED_M.x, MIRRORED_M.y, abs(relative.y + frame.eye.y - frame.mirror_level_m));
         land = textureSampleLevel(reflection_texture, clamp_sampler, uv, 0.0) * mirrored;
@@ -72,9 +73,12 @@ fn fresnel(view_direction: vec3f, normal: vec3f) -> f32 {
 // The tone-mapped colour and the opacity of the surface at a point, `depth_m` above the bottom.
 fn shade_water(relative: vec3f, depth_m: f32, slope: vec2f, look: WaterLook) -> vec4f {
     const SHORE_FADE_M = 0.2;
+    const UNDISTORTED_M = 2.5;
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
     let view_direction = normalize(relative);
-    let reflected = reflected_colour(relative, reflect(view_direction, normal), slope, look.enclosure);
+    // In the shallows a distorted reflection would slip under the shore, and show the sky.
+    let distortion = slope * saturate(depth_m / UNDISTORTED_M);
+    let reflected = reflected_colour(relative, reflect(view_direction, normal), distortion, look.enclosure);
     let reflectance = fresnel(view_direction, normal);
     let absorbed = absorption(view_direction, depth_m, look.clarity_m);
     let deep = tonemap(shade(look.colour, UP, frame.towards_sun.y, 1.0));

@@ -18,6 +18,8 @@ pub struct WorldChanges {
     pub hiding: DirtyRegion,
     /// Where the levels or currents of lakes and rivers changed.
     pub water: DirtyRegion,
+    /// Where what rules read about water changed.
+    pub shores: DirtyRegion,
     /// Where any mask changed, those of hiding included.
     pub masks: DirtyRegion,
     /// The cells whose objects changed, and the same as a region.
@@ -44,6 +46,7 @@ impl WorldChanges {
             heights: DirtyRegion::of_tiles(&new.terrain.tiles().changes(old.terrain.tiles()), tile_m),
             hiding: DirtyRegion::of_tiles(&hiding_tiles, tile_m),
             water: DirtyRegion::of_tiles(&new.waters.tiles().changes(old.waters.tiles()), tile_m),
+            shores: DirtyRegion::of_tiles(&new.water_changes(old), tile_m),
             masks: DirtyRegion::of_tiles(&mask_tiles, tile_m),
             objects: DirtyRegion::of_tiles(&object_cells, OBJECT_CELL_M),
             object_cells,
@@ -58,6 +61,7 @@ impl WorldChanges {
             heights: DirtyRegion::everywhere(),
             hiding: DirtyRegion::everywhere(),
             water: DirtyRegion::everywhere(),
+            shores: DirtyRegion::everywhere(),
             masks: DirtyRegion::everywhere(),
             object_cells: Vec::new(),
             objects: DirtyRegion::everywhere(),

@@ -9,6 +9,7 @@ use crate::world::{GridRect, Ray, World};
 const PROBES: UVec2 = UVec2::new(12, 8);
 /// Water within this height of the mirror shows its reflection well.
 const NEAR_LEVEL_M: f32 = 0.5;
+const STILL_VOTES: usize = 4;
 
 /// The level that most of the water in view is at or near.
 pub fn mirror_level_m(world: &World, view: &View) -> Option<f32> {
@@ -24,11 +25,11 @@ pub fn mirror_level_m(world: &World, view: &View) -> Option<f32> {
     };
     let probes = GridRect::from_size(PROBES).coords();
     let levels: Vec<f32> = probes.filter_map(level_seen).filter(|&level| level < eye.y).collect();
-    // Its own level counts twice, so that a lake wins over the river that enters it.
+    // Its own level counts for more, so that a lake wins over the river that enters it.
     let support = |&level: &f32| -> usize {
         levels
             .iter()
-            .map(|&other| usize::from((other - level).abs() < NEAR_LEVEL_M) + usize::from(other == level))
+            .map(|&other| usize::from((other - level).abs() < NEAR_LEVEL_M) + STILL_VOTES * usize::from(other == level))
             .sum()
     };
     levels.iter().copied().max_by_key(support).or(sea_level.filter(|&level| level < eye.y))

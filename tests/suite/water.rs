@@ -6,6 +6,7 @@ use sward::edit::*;
 use sward::world::random::value_noise;
 use sward::world::*;
 
+use crate::support::sandbox::Sandbox;
 use crate::support::*;
 
 pub fn land(height: impl Fn(Vec2) -> f32 + Sync) -> World {
@@ -209,6 +210,44 @@ fn a_found_network_is_joined_up_and_is_not_found_twice() {
     }
     assert_eq!(hanging_water(&world), None);
     assert_mentions(&refusal(&world, find()), &["no more streams"]);
+}
+
+#[test]
+fn water_reaches_the_exports_and_comes_back_from_the_custom_one() {
+    let sandbox = Sandbox::new();
+    // It dips below zero, so the export lifts it.
+    let dry = land(|xz| bowl_height(xz) - 30.0);
+    let world = apply(&dry, [add_lake("Tarn", [60.0, 80.0], 18.0), add_river("Brook", &[[85.0, 80.0], [250.0, 90.0]])]);
+    sandbox.save("world.sward", &world);
+    sandbox.run("export world.sward out");
+    sandbox.run("new back.sward --freeworld out/world.xml");
+    let back = sandbox.open("back.sward");
+    assert_eq!(back.rivers[0].settings, world.rivers[0].settings);
+    for xz in [vec2(60.0, 80.0), vec2(167.0, 85.0)] {
+        assert_near(back.water_at(xz).unwrap(), world.water_at(xz).unwrap(), 0.01);
+        assert_near(back.sculpted.height_at(xz), dry.terrain.height_at(xz), 0.01);
+    }
+
+    sandbox.run("export world.sward gltf --target gltf");
+    assert!(String::from_utf8_lossy(&sandbox.read("gltf/world.glb")).contains("Lakes and Rivers"));
+    sandbox.run("export world.sward godot --target godot-scene");
+    let level = String::from_utf8(sandbox.read("godot/sward/level.tscn")).unwrap();
+    assert_mentions(&level, &["name=\"Tarn\" type=\"Marker3D\"", "name=\"Brook\" type=\"Path3D\"", "Surface_0_0"]);
+    let omissions = sward::export::omissions(&world, sward::export::Target::Unity).concat();
+    assert_mentions(&omissions, &["lakes and rivers"]);
+    let at = &sandbox.json("info world.sward --json --at 60,80")["at"][0];
+    assert!(at["water"] == 18.0 && at["lake"] == "Tarn" && at["river"].is_null(), "{at}");
+}
+
+#[test]
+fn the_surface_covers_all_the_water_once_and_open_water_takes_few_triangles() {
+    use sward::bake::WaterMesh;
+    let world = apply(&land(|xz| xz.distance(vec2(128.0, 80.0)) / 4.0), [add_lake("Mere", [128.0, 80.0], 18.0)]);
+    let mesh = WaterMesh::of_tiles(&world, &WaterMesh::tiles(&world));
+    let area_m2: f32 = Vertex::triangles(&mesh.plain_vertices(0.0), &mesh.indices).map(Vertex::area).sum();
+    let wet_m2 = world.waters.basins()[0].area_m2(&world.terrain);
+    assert!((wet_m2..wet_m2 * 1.03).contains(&area_m2), "{area_m2} m² for {wet_m2}");
+    assert!(((mesh.indices.len() / 3) as f32) < wet_m2 / 2.0, "{}", mesh.indices.len() / 3);
 }
 
 #[test]

@@ -62,12 +62,15 @@ impl GroundTint {
         tint
     }
 
-    /// Whether changes to plants or objects alter the tint within `rect`.
+    /// Whether changes to plants, objects or water alter the tint within `rect`.
     pub fn is_stale(&self, changes: &WorldChanges, rect: MapRect) -> bool {
         if let Some(rules) = &self.rules
             && rules.object_distance > 0.0
             && changes.objects.overlaps(rect.grown(rules.object_distance))
         {
+            return true;
+        }
+        if self.rules.as_ref().is_some_and(Rules::reads_water) && changes.shores.overlaps(rect) {
             return true;
         }
         changes.plants.iter().any(|(&layer, region)| {

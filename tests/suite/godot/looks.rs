@@ -6,7 +6,9 @@ use sward::import::read_picture;
 use sward::world::{GridRect, Picture};
 
 use super::game::Game;
+use crate::support::apply;
 use crate::support::sandbox::Sandbox;
+use crate::water::{add_lake, add_river, tarn_and_slope};
 
 const BLOCK_PIXELS: u32 = 10;
 /// Out of 255.
@@ -60,4 +62,24 @@ fn both_renderers_show_what_sward_shows_from_near_and_far() {
             assert!(difference < MAX_MEAN_DIFFERENCE, "{method}, view {number}: {difference}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn a_lake_and_its_river_look_as_they_do_in_sward() {
+    let sandbox = Sandbox::new();
+    let brook = add_river("Brook", &[[80.0, 80.0], [150.0, 84.0], [220.0, 80.0]]);
+    let dry = tarn_and_slope();
+    sandbox.save("dry.sward", &dry);
+    sandbox.save("world.sward", &apply(&dry, [add_lake("Tarn", [60.0, 80.0], 49.0), brook]));
+    let game = Game::new(&sandbox);
+    game.export("level");
+    let stop = json!([{"eye": [135, 85, 100], "at": [95, 48, 80], "picture": sandbox.path("godot.png")}]);
+    game.probe_with(&["--path", "game"], "level/world.tscn", stop);
+    let [with_water, without] = ["world", "dry"].map(|name| {
+        sandbox.run(&format!("render {name}.sward {name}.png --size 320x180 --eye 135,85,100 --at 95,48,80"));
+        let [ours, theirs] = [name, "godot"].map(|who| read_picture(&sandbox.path(&format!("{who}.png"))).unwrap());
+        mean_difference(&ours, &theirs)
+    });
+    assert!(with_water < MAX_MEAN_DIFFERENCE && with_water < without / 2.0, "{with_water}, and {without} when dry");
 }

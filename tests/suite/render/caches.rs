@@ -9,6 +9,7 @@ use sward::world::{Interval, Mesh, PlantAttributes, Pose, Road, RoadSettings, Te
 
 use super::{RenderHarness, SPIKE, differing, is_green, one_spike, red_meadow, share};
 use crate::support::*;
+use crate::water::{add_lake, add_river, tarn_and_slope};
 
 impl RenderHarness {
     #[track_caller]
@@ -160,4 +161,30 @@ fn live_plants_catch_up_with_edits_without_holding_up_a_frame() {
         assert!(picture == RenderHarness::new(Quality::Low).render(&world, eye, at));
         last = picture;
     }
+}
+
+#[test]
+fn lakes_and_rivers_show_flow_and_go_without_a_trace() {
+    let eye = vec3(135.0, 95.0, 110.0);
+    let at = vec3(100.0, 45.0, 80.0);
+    let dry = with_settings(&tarn_and_slope(), "Grass", |settings| {
+        settings.rules.water_distance = Some(Interval::between(0.0, 60.0));
+    });
+    let with_lake = apply(&dry, [add_lake("Tarn", [60.0, 80.0], 49.0)]);
+    let with_river = apply(&with_lake, [add_river("Brook", &[[80.0, 80.0], [150.0, 84.0], [220.0, 80.0]])]);
+    let mut harness = RenderHarness::new(Quality::Low);
+    let first = harness.render(&dry, eye, at);
+    assert!(differing(&first, &harness.render(&with_lake, eye, at)) > 0.03 && harness.stats.animated);
+    harness.assert_same_as_fresh(&with_river, eye, at);
+    assert!(first == harness.render(&dry, eye, at));
+
+    let [now, soon] = [0.0, 0.3].map(|seconds| {
+        harness.options.wind_seconds = Some(seconds);
+        harness.render(&with_river, vec3(125.0, 54.0, 82.0), vec3(122.0, 44.0, 82.0))
+    });
+    assert!(differing(&now, &soon) > 0.02, "{}", differing(&now, &soon));
+
+    harness.options.overlay = Overlay::Rules(GRASS);
+    harness.render(&dry, eye, at);
+    harness.assert_same_as_fresh(&with_lake, eye, at);
 }

@@ -31,19 +31,22 @@ void vertex() {
 	VERTEX.y += (1.0 - COLOR.g) * 0.001 * length((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz);
 }
 
-// Around 0: the waves' slope along X and Z, and the froth, which is drawn out along the current.
+// Around 0: the waves' slope along X and Z, and the froth, which is smeared along the current into streaks.
 vec3 pattern(vec2 at, vec2 streak) {
-	vec3 waves = noise(at * 0.13) - 0.5;
-	float froth = noise(at * 0.085).g + noise((at + streak) * 0.085).g + noise((at - streak) * 0.085).g - 1.5;
-	return vec3(waves.rg, froth * 0.5 + waves.b * 0.3);
+	vec3 waves = noise(at * 0.17) - 0.5;
+	float froth = 0.0;
+	for (int tap = -2; tap <= 2; tap++) {
+		froth += noise((at + streak * float(tap)) * 0.23).g - 0.5;
+	}
+	return vec3(waves.rg, froth * 0.42 + waves.b * 0.35);
 }
 
 // Two copies drift with the current, and each starts again while the other shows.
 vec3 carried_pattern(vec2 at, vec2 velocity, float seconds) {
 	const float CYCLE_S = 1.2;
 	float phase = fract(seconds / CYCLE_S + noise(at * 0.013).r * 2.0);
-	vec3 first = pattern(at - velocity * (phase - 0.5) * CYCLE_S, velocity * 0.12);
-	vec3 second = pattern(at - velocity * (fract(phase + 0.5) - 0.5) * CYCLE_S + vec2(3.7, 5.3), velocity * 0.12);
+	vec3 first = pattern(at - velocity * (phase - 0.5) * CYCLE_S, velocity * 0.09);
+	vec3 second = pattern(at - velocity * (fract(phase + 0.5) - 0.5) * CYCLE_S + vec2(3.7, 5.3), velocity * 0.09);
 	float share = abs(2.0 * phase - 1.0);
 	return mix(first, second, share) / length(vec2(share, 1.0 - share));
 }
@@ -51,7 +54,7 @@ vec3 carried_pattern(vec2 at, vec2 velocity, float seconds) {
 // How much of the surface is white. Fast water also breaks where it is shallow.
 float foam_cover(float foam, float froth, float speed, float depth_m) {
 	float amount = foam + (1.0 - min(depth_m / 0.35, 1.0)) * speed * 0.09;
-	return smoothstep(0.45, 1.15, amount + froth * 1.7) * min(amount / 0.1, 1.0) * min(depth_m / 0.06, 1.0);
+	return smoothstep(0.35, 1.3, amount + froth * 1.6) * min(amount / 0.1, 1.0) * min(depth_m / 0.06, 1.0);
 }
 
 // In view space.
@@ -106,32 +109,36 @@ void fragment() {
 	float speed = length(UV);
 	float foam = 1.0 - COLOR.r;
 	vec3 carried = carried_pattern(map, UV, TIME);
-	ripple = mix(ripple, carried.xy * (0.2 + 0.17 * speed), min(speed / 0.4, 1.0));
+	ripple = mix(ripple, carried.xy * (0.35 + 0.25 * speed), min(speed / 0.4, 1.0));
 	vec3 normal = normalize(vec3(lean.x + ripple.x, 1.0, lean.y + ripple.y));
 	vec3 away = normalize(mat3(INV_VIEW_MATRIX) * VERTEX);
 	vec3 bounced = reflect(away, normal);
 	vec3 mirrored = display_from_light(sky_light(vec3(bounced.x, abs(bounced.y), bounced.z)));
+	// In view space, and as long as it takes to measure heights from a surface that slopes.
+	vec3 up_over_lean = mat3(VIEW_MATRIX) * vec3(lean.x, 1.0, lean.y);
 	vec3 up = VIEW_MATRIX[1].xyz;
-	if (reflects_land && away.y < 0.0) {
+	if (reflects_land && away.y < 0.0 && foam < 0.5) {
 		vec3 hit = trace(VERTEX, reflect(normalize(VERTEX), up), PROJECTION_MATRIX, INV_PROJECTION_MATRIX);
 		vec3 land = textureLod(screen_texture, hit.xy + ripple * vec2(0.05, 0.08), 0.0).rgb;
-		mirrored = mix(mirrored, display_from_light(land), hit.z);
+		mirrored = mix(mirrored, display_from_light(land), hit.z * (1.0 - 2.0 * foam));
 	}
 
 	// Light goes down through the water and comes back along the line of sight.
-	float depth_m = abs(dot(VERTEX - scene_point(SCREEN_UV, INV_PROJECTION_MATRIX), up));
+	float depth_m = abs(dot(VERTEX - scene_point(SCREEN_UV, INV_PROJECTION_MATRIX), up_over_lean));
 	float clear_m = mix(fresh_clarity_m, clarity_m, COLOR.g) / (1.0 + foam);
 	float murk = 1.0 - exp(-1.5 * depth_m * (1.0 + 1.0 / max(abs(away.y), 0.25)) / clear_m);
 	// Bubbles under the surface turn it milky.
 	vec3 daylight = sun_light * towards_sun.y + ambient_light;
 	vec3 deep = mix(display_from_light(fresh_albedo * daylight), deep_water, COLOR.g);
-	deep = mix(deep, display_from_light(vec3(0.07, 0.17, 0.17) * daylight), foam);
+	deep = mix(deep, display_from_light(vec3(0.07, 0.17, 0.17) * daylight), foam * foam);
+	// Light comes through the crests.
+	deep *= sqrt(max(1.0 + 1.6 * carried.y * min(speed / 1.5, 1.0), 0.0));
 	float fresnel = water_fresnel(dot(away, normal));
 	float cover = fresnel + (1.0 - fresnel) * murk;
 	vec3 surface = (mirrored * fresnel + deep * (1.0 - fresnel) * murk) / cover;
 	cover *= min(depth_m / 0.2, 1.0);
 	float white = foam_cover(foam, carried.z, speed, depth_m);
-	vec3 foam_light = vec3(0.62, 0.68, 0.7) * (sun_light * max(dot(normal, towards_sun), 0.0) + ambient_light);
+	vec3 foam_light = vec3(0.62, 0.68, 0.7) * (sun_light * mix(max(dot(normal, towards_sun), 0.0), 1.0, 0.3) + ambient_light);
 	surface = mix(surface * cover, display_from_light(foam_light), white);
 	cover = mix(cover, 1.0, white);
 	surface = mix(display_from_light(horizon_light), surface / max(cover, 1e-4), exp(-length(VERTEX) * haze_per_m));
