@@ -14,7 +14,7 @@ const STILL_VOTES: usize = 4;
 /// The level that most of the water in view is at or near.
 pub fn mirror_level_m(world: &World, view: &View) -> Option<f32> {
     let eye = view.camera.eye;
-    let sea_level = world.waters.sea_level();
+    let sea_level = world.environment.water.as_ref().map(|sea| sea.level);
     if !world.waters.has_inland() {
         return sea_level.filter(|&level| level < eye.y);
     }

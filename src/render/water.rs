@@ -4,12 +4,11 @@ use glam::{UVec2, Vec3};
 
 use super::cache::LruCache;
 use super::frame::ExtractedFrame;
-use super::map_rect::MapRect;
 use super::pass::{PassId, PassMask};
 use super::pipelines::ActivePass;
 use super::shaders::Shader;
 use crate::bake::WaterMesh;
-use crate::world::{Aabb, GridRect, TILE};
+use crate::world::{Aabb, GridRect, MapRect, TILE};
 
 struct GpuWaterTile {
     bounds: Aabb,
