@@ -1,4 +1,4 @@
-// A road's textured strip, blended over the ground.
+// A road's textured strip, blended over the ground, and the surface of a junction, blended over strips.
 
 import package::frame::{clip_position, frame, repeat_sampler};
 import package::lighting::{haze_at, lambert, linear_from_gamma, shade, tonemap_with_haze};
@@ -16,13 +16,19 @@ struct VertexOutput {
     @location(0) relative: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
+    @location(3) opacity: f32,
 }
 
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f) -> VertexOutput {
+fn vertex(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) colour: vec4f,
+) -> VertexOutput {
     var relative = position - frame.eye;
     relative.y += MIN_LIFT_M + length(relative) * min(frame.skirt_slope * LIFT_PER_SKIRT, MAX_LIFT_PER_M);
-    return VertexOutput(clip_position(relative), relative, normal, uv);
+    return VertexOutput(clip_position(relative), relative, normal, uv, colour.a);
 }
 
 @fragment
@@ -30,5 +36,5 @@ fn fragment(in: VertexOutput) -> @location(0) vec4f {
     let texel = textureSample(road_texture, repeat_sampler, in.uv, 0);
     let sun_share = lambert(in.normal) * sun_visibility(in.relative, in.normal);
     let light = shade(linear_from_gamma(texel.rgb), in.normal, sun_share, 1.0);
-    return vec4f(tonemap_with_haze(light, haze_at(in.relative)), texel.a);
+    return vec4f(tonemap_with_haze(light, haze_at(in.relative)), texel.a * in.opacity);
 }

@@ -15,7 +15,7 @@ use crate::edit::Selection;
 use crate::import::{self, FileKind, MeshOptions, RawLayout, Units};
 use crate::progress::Progress;
 use crate::world::{
-    Basin, GroundMix, Group, Lake, Layer, MapRect, Marker, Object, PlantArt, Scene, SceneItem, World, by_id,
+    Basin, GroundMix, Group, Lake, Layer, MapRect, Marker, Object, PlantArt, Row, SceneItem, World, by_id,
 };
 
 const OBJECT_LIST: &str = "object_list";
@@ -115,7 +115,7 @@ fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
     let Vec2 { x, y: z } = world.terrain.extent_m();
     ensure!(world.terrain.contains(xz), "--at {},{} is off the terrain, which is {x} by {z} m", xz.x, xz.y);
     let height = world.terrain.height_at(xz);
-    let is_on_road = world.road_effects.courses().iter().any(|centreline| centreline.covers(xz));
+    let roads = world.road_effects.courses_around(xz, xz).filter(|course| course.covers(xz));
     let mix = GroundMix::new(world, world.terrain.rect());
     let shares = world.ground.iter().enumerate().map(|(index, layer)| (layer.name(), mix.weight_at(index, xz)));
     let areas = world.areas.iter().filter(|area| area.settings.is_active() && area.settings.outline().contains(xz));
@@ -125,7 +125,9 @@ fn describe_point(world: &World, xz: Vec2) -> anyhow::Result<Value> {
         "water": world.water_at(xz),
         "lake": world.waters.lake_at(xz).and_then(|basin| by_id(&world.lakes, basin.lake).ok()).map(Lake::name),
         "river": world.waters.river_at(xz).map(|course| &course.settings().name),
-        "road": is_on_road.then_some(height),
+        "road": world.road_effects.road_height_at(xz),
+        "roads": roads.map(|course| &course.settings.name).collect::<Vec<_>>(),
+        "bridge": world.road_effects.decks_over(xz).next().is_some(),
         "ground": shares.filter(|&(_, share)| share > 0.0).collect::<Value>(),
         "areas": areas.map(|area| area.name()).collect::<Vec<_>>(),
         "plants": world.layers.iter().filter_map(|layer| describe_nearest_plant(world, layer, xz)).collect::<Vec<_>>(),
@@ -161,7 +163,7 @@ impl Report {
     }
 
     fn objects_at(&self, key: &str) -> Option<ObjectList<'_>> {
-        self.objects_of.as_ref().filter(|_| key == OBJECT_LIST).map(|world| ObjectList(&world.scene))
+        self.objects_of.as_ref().filter(|_| key == OBJECT_LIST).map(|world| ObjectList(world))
     }
 
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -193,16 +195,18 @@ impl Serialize for Report {
     }
 }
 
-struct ObjectList<'a>(&'a Scene);
+struct ObjectList<'a>(&'a World);
 
 impl ObjectList<'_> {
     fn descriptions(&self) -> impl Iterator<Item = Value> {
-        let scene = self.0;
-        scene.objects.all().map(move |object: &Object| {
+        let world = self.0;
+        let scene = &world.scene;
+        world.objects().all().map(move |object: &Object| {
             let model = scene.model(object.model).map(|model| &model.name);
             let layer = scene.layer(object.layer).map(|layer| &layer.name);
             let group = scene.group_of(SceneItem::Object(object.id)).map(|group| &group.name);
-            json!({"id": object.id, "model": model, "layer": layer, "group": group, "pose": object.pose})
+            let row = object.id.in_row().and_then(|(row, _)| world.row(row)).map(Row::name);
+            json!({"id": object.id, "model": model, "layer": layer, "group": group, "row": row, "pose": object.pose})
         })
     }
 }
@@ -231,13 +235,15 @@ fn describe_world(kind: &str, world: &World) -> Value {
         let area_m2 = basin.area_m2(&world.terrain);
         json!({"name": lake.name(), "level": basin.level, "area": area_m2, "spills_at": basin.spill})
     };
+    let row = |row: &Row| json!({"name": row.name(), "objects": world.row_objects.count_of(row.id)});
+    let courses = world.road_effects.courses();
     let range = world.terrain.range();
     json!({
         "kind": kind,
         "samples": world.terrain.samples(),
         "spacing": world.terrain.spacing_m(),
         "heights": [range.min, range.max],
-        "objects": world.scene.objects.count(),
+        "objects": world.objects().count(),
         "ground_layers": world.ground.len(),
         "ground": world.ground.iter().map(|layer| layer.name()).collect::<Vec<_>>(),
         "models": world.scene.library.iter().map(|model| &model.name).collect::<Vec<_>>(),
@@ -248,6 +254,9 @@ fn describe_world(kind: &str, world: &World) -> Value {
         "lakes": world.lakes.iter().zip(world.waters.basins()).map(lake).collect::<Vec<_>>(),
         "rivers": world.rivers.iter().map(|river| river.name()).collect::<Vec<_>>(),
         "roads": world.roads.iter().map(|road| road.name()).collect::<Vec<_>>(),
+        "junctions": courses.iter().map(|course| course.junctions.len()).sum::<usize>() / 2,
+        "bridges": courses.iter().map(|course| course.bridges.len()).sum::<usize>(),
+        "rows": world.rows.iter().map(row).collect::<Vec<_>>(),
         "water": world.environment.water.as_ref().map(|water| water.level),
         "viewpoints": world.environment.viewpoints,
         OBJECT_LIST: null,

@@ -7,6 +7,8 @@ mod history;
 mod memory;
 mod removals;
 mod report;
+mod roads;
+mod rows;
 mod scene;
 mod terrain;
 mod vegetation;
@@ -21,6 +23,8 @@ pub use self::brush::*;
 pub use self::history::History;
 pub use self::removals::removals;
 pub use self::report::EditReport;
+pub use self::roads::{moved_road, snapped_to_road};
+pub use self::rows::RowEdit;
 pub use self::scene::*;
 pub use self::terrain::*;
 pub use self::vegetation::*;
@@ -119,6 +123,7 @@ pub enum Edit {
     Ground(GroundEdit),
     Area(AreaEdit),
     Water(WaterEdit),
+    Row(RowEdit),
     Scene(SceneEdit),
 }
 
@@ -143,6 +148,12 @@ impl From<AreaEdit> for Edit {
 impl From<WaterEdit> for Edit {
     fn from(edit: WaterEdit) -> Self {
         Self::Water(edit)
+    }
+}
+
+impl From<RowEdit> for Edit {
+    fn from(edit: RowEdit) -> Self {
+        Self::Row(edit)
     }
 }
 
@@ -179,6 +190,7 @@ impl Edit {
             Self::Ground(edit) => edit.label(),
             Self::Area(edit) => edit.label(),
             Self::Water(edit) => edit.label(),
+            Self::Row(edit) => edit.label(),
             Self::Scene(edit) => edit.label(),
         }
     }
@@ -194,6 +206,7 @@ impl Edit {
         let mut after = before.clone();
         let mut report = EditReport::default();
         self.change(&mut after, &mut report, progress)?;
+        rows::delete_orphans(&mut after, &mut report)?;
         groups::release_removed(&mut after, before, &mut report);
         progress.check()?;
         after.check(Some(before))?;
@@ -260,6 +273,7 @@ impl Edit {
             Self::Ground(edit) => edit.apply(world, report, progress)?,
             Self::Area(edit) => edit.apply(world, report, progress)?,
             Self::Water(edit) => edit.apply(world, report, progress)?,
+            Self::Row(edit) => edit.apply(world, report)?,
             Self::Scene(edit) => edit.apply(world, report, progress)?,
         }
         Ok(())

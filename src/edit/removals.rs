@@ -87,6 +87,9 @@ fn count_hidden(world: &World, layer: &Layer, cells: &BTreeSet<[u32; 2]>) -> u64
 }
 
 fn report_scene(before: &World, after: &World, sentences: &mut Vec<String>) {
+    for row in before.rows.iter().filter(|row| !row.has_its_parts(after)) {
+        sentences.push(format!("Removed the row {:?}", row.name()));
+    }
     let objects = before.scene.objects.count().saturating_sub(after.scene.objects.count());
     let markers = before.scene.markers.len().saturating_sub(after.scene.markers.len());
     for (removed, noun) in [(objects, "object"), (markers, "marker")] {

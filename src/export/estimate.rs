@@ -29,7 +29,7 @@ fn art(world: &World) -> u64 {
 impl Target {
     /// `plants` is how many stand in the world.
     pub fn estimated_bytes(self, world: &World, plants: u64) -> u64 {
-        let instances = plants + world.scene.objects.count() as u64;
+        let instances = plants + world.objects().count() as u64;
         let samples = world.terrain.rect().area() as u64;
         let grounds = world.ground.iter().flat_map(|layer| layer.normal_map.iter().chain([&layer.texture]));
         let grounds = pictures(grounds.map(AsRef::as_ref), OPAQUE_SHARE);
@@ -39,7 +39,7 @@ impl Target {
         let for_engine = |own: u64| own + art(world) + grounds + lightmap;
         match self {
             Self::Freeworld => {
-                let objects = XML_BYTES_PER_OBJECT * world.scene.objects.count() as u64;
+                let objects = XML_BYTES_PER_OBJECT * world.objects().count() as u64;
                 freeworld::bulk_bytes(world, plants) + objects + art(world) + grounds + lightmap + roads
             }
             Self::Gltf => 16 * samples + 52 * instances + art(world) + colour_map + roads,

@@ -19,10 +19,11 @@ use super::{ExportOptions, ExportProblem, fresh_water, ground, surface};
 use crate::bake;
 use crate::progress::Progress;
 use crate::world::limits::require;
-use crate::world::{GridRect, MarkerShape, Material, Road, Submesh, Vertex, World, linear_from_srgb};
+use crate::world::{
+    ContentHash, GridRect, MarkerShape, Material, Picture, RoadMeshes, Rtin, Submesh, Vertex, World, linear_from_srgb,
+};
 
-const ROAD_STRIPS_ACROSS: u32 = 4;
-/// Keeps a road's strip clear of the ground that it lies on.
+/// Keeps a road's strip clear of the ground that it lies on, and a junction clear of the strips.
 const ROAD_LIFT_M: f32 = 0.03;
 /// Importers take minutes over this many nodes, and gigabytes.
 const MAX_PLAIN_NODES: u64 = 1_000_000;
@@ -157,23 +158,26 @@ impl GltfOutput {
     }
 
     fn add_roads(&mut self, world: &World, error_m: f32) -> io::Result<()> {
-        for (road, centreline) in world.roads.iter().zip(world.road_effects.courses()) {
-            let stations = &centreline.stations;
-            let Some(texture) = road.texture.as_ref().filter(|_| Road::has_strip(stations, &world.terrain)) else {
-                continue;
-            };
-            let mut vertices = road.strip(stations, &world.terrain, ROAD_STRIPS_ACROSS);
-            for vertex in &mut vertices {
-                vertex.position.y += ROAD_LIFT_M + error_m;
+        let lift_m = ROAD_LIFT_M + Rtin::WORST_CASE * error_m;
+        let mut spread: HashMap<ContentHash, Arc<Picture>> = HashMap::new();
+        for road in &world.roads {
+            let RoadMeshes { strip, aprons, bridges } = world.road_meshes(road);
+            for (mesh, suffix, lift_m) in [(strip, "", lift_m), (aprons, " Junctions", lift_m + ROAD_LIFT_M)] {
+                let Some(mut mesh) = mesh else { continue };
+                for vertex in &mut mesh.vertices {
+                    vertex.position.y += lift_m;
+                }
+                mesh.material.texture = mesh.material.texture.map(|texture| {
+                    Arc::clone(
+                        spread.entry(texture.hash()).or_insert_with(|| Arc::new(bake::with_colour_spread(&texture))),
+                    )
+                });
+                let finish = Finish::CutOut { alpha_cutoff: USUAL_ALPHA_CUTOFF };
+                self.add_submesh(&format!("{}{suffix}", road.name()), mesh, finish)?;
             }
-            let indices = Road::strip_indices(stations, &world.terrain, ROAD_STRIPS_ACROSS);
-            let material = Material {
-                colour: Vec3::ONE,
-                texture: Some(Arc::new(bake::with_colour_spread(texture))),
-                cut_out: true,
-            };
-            let finish = Finish::CutOut { alpha_cutoff: USUAL_ALPHA_CUTOFF };
-            self.add_submesh(road.name(), Submesh { vertices, indices, material }, finish)?;
+            if let Some(mesh) = bridges {
+                self.add_submesh(&format!("{} Bridges", road.name()), mesh, Finish::Opaque)?;
+            }
         }
         Ok(())
     }

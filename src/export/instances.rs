@@ -60,7 +60,7 @@ pub struct InstancedMesh<'a> {
 impl<'a> InstancedMesh<'a> {
     /// Each layer, or each atlas cell of a layer of billboards, and each mesh of the library.
     pub fn all(world: &'a World) -> Vec<Self> {
-        let in_use = world.scene.objects.all().map(|object| (object.model, object.layer)).collect();
+        let in_use = world.objects().all().map(|object| (object.model, object.layer)).collect();
         let plants = world.layers.par_iter().flat_map(|layer| Self::of_layer(world, layer));
         let objects = world.scene.library.par_iter().flat_map(|model| Self::of_model(world, model, &in_use));
         plants.chain(objects).collect()
@@ -143,7 +143,7 @@ impl<'a> InstancedMesh<'a> {
                 plants.map(place).collect()
             }
             InstanceSource::Objects { model, layers } => {
-                let objects = self.world.scene.objects.around(min, max);
+                let objects = self.world.objects().around(min, max);
                 let own = objects.filter(|object| object.model == model.id && layers.contains(&object.layer));
                 let poses = own.map(|object| object.pose).filter(|pose| is_inside(pose.at));
                 poses.map(|pose| InstanceTransform::of(pose, terrain)).collect()
@@ -161,5 +161,5 @@ pub fn chunks(world: &World) -> Vec<GridRect> {
 }
 
 pub fn count(world: &World) -> u64 {
-    world.plant_count() + world.scene.objects.count() as u64
+    world.plant_count() + world.objects().count() as u64
 }

@@ -60,12 +60,14 @@ fn unsupported(world: &World, target: Target) -> Vec<&'static str> {
     let tints_differ = world.layers.iter().map(|layer| layer.settings.variation.tint).any(|[from, to]| from != to);
     let has_normal_maps = world.ground.iter().any(|layer| layer.normal_map.is_some());
     let has_road_textures = world.roads.iter().any(|road| road.texture.is_some());
+    let has_bridges = world.road_effects.courses().iter().any(|course| !course.bridges.is_empty());
     let features = [
         ("the plants' tints", has_tints && target == Target::Csv),
         ("the differences in tint within a layer", tints_differ && matches!(target, Target::Unity | Target::Unreal)),
         ("the ground's normal maps", has_normal_maps && target.is_mesh()),
         ("the roads' textures", has_road_textures && is_engine),
         ("the water of lakes and rivers", world.waters.has_inland() && is_engine),
+        ("the bridges", has_bridges && (is_engine || target == Target::Obj)),
         ("the lightmap", world.environment.lightmap.is_some() && (is_gltf || target == Target::GodotScene)),
         ("the skybox", world.environment.skybox.is_some() && (is_gltf || is_engine)),
         ("the terrain's holes", !world.holes.is_empty() && target == Target::Heightmap),

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use glam::UVec2;
 use rayon::prelude::*;
 
-use super::format::{Blob, Decoder, Manifest, MaskKey, PlantKey, Row, RowKey, Slot, Slots};
+use super::format::{Blob, Decoder, Manifest, MaskKey, PlantKey, RowKey, Slot, Slots, UnpackedRow};
 use super::{ProjectProblem, Revision};
 use crate::progress::Progress;
 use crate::world::{CELL_M, HeightTile, Layer, Mask, OBJECT_CELL_M, TILE, World};
@@ -30,7 +30,7 @@ struct DecodedRow {
     key: Option<RowKey>,
     checksum: i64,
     /// `None` if it is damaged.
-    row: Option<Row>,
+    row: Option<UnpackedRow>,
 }
 
 /// Builds on the JSON of a `manifest`, with the rows that `read` gives. Fails only if the settings are unfit.
@@ -87,7 +87,7 @@ struct SortedRows {
     pixels: HashMap<Slot, Vec<[u8; 4]>>,
     mesh_words: HashMap<Slot, Vec<u32>>,
     heights: Vec<(UVec2, Vec<f32>)>,
-    tiles: Vec<(Option<RowKey>, Row)>,
+    tiles: Vec<(Option<RowKey>, UnpackedRow)>,
     damaged: Vec<Option<RowKey>>,
 }
 
@@ -100,11 +100,11 @@ impl SortedRows {
             }
             match row {
                 None => sorted.damaged.push(key),
-                Some(Row::Manifest) => {}
-                Some(Row::Seal(seal)) => sorted.seal = Some(seal),
-                Some(Row::Picture(slot, pixels)) => drop(sorted.pixels.insert(slot, pixels)),
-                Some(Row::Mesh(slot, words)) => drop(sorted.mesh_words.insert(slot, words)),
-                Some(Row::Heights(at, heights)) => sorted.heights.push((at, heights)),
+                Some(UnpackedRow::Manifest) => {}
+                Some(UnpackedRow::Seal(seal)) => sorted.seal = Some(seal),
+                Some(UnpackedRow::Picture(slot, pixels)) => drop(sorted.pixels.insert(slot, pixels)),
+                Some(UnpackedRow::Mesh(slot, words)) => drop(sorted.mesh_words.insert(slot, words)),
+                Some(UnpackedRow::Heights(at, heights)) => sorted.heights.push((at, heights)),
                 Some(tile) => sorted.tiles.push((key, tile)),
             }
         }
@@ -178,30 +178,34 @@ impl WorldBuilder {
     }
 
     /// `None` if the world has no place for the row.
-    fn put(&mut self, row: Row) -> Option<()> {
+    fn put(&mut self, row: UnpackedRow) -> Option<()> {
         match row {
-            Row::Plants(PlantKey(slot, set), at, cell) => {
+            UnpackedRow::Plants(PlantKey(slot, set), at, cell) => {
                 let plants = self.layer_mut(slot)?.set_mut(set);
                 plants.cells().rect().contains(at).then(|| plants.set_cell(at, cell))
             }
-            Row::Remainders(PlantKey(slot, set), at, remainders) => {
+            UnpackedRow::Remainders(PlantKey(slot, set), at, remainders) => {
                 let plants = self.layer_mut(slot)?.set_mut(set);
                 let fits = !remainders.is_empty() && plants.cell(at).len() == remainders.len();
                 fits.then(|| plants.set_remainders(at, remainders))
             }
-            Row::Dabs(slot, records) => {
+            UnpackedRow::Dabs(slot, records) => {
                 let layer = self.layer_mut(slot).filter(|layer| layer.settings.live)?;
                 records.into_iter().try_for_each(|record| layer.dabs.push(record.load(layer.dabs.pictures())?).ok())
             }
-            Row::Mask(key, at, tile) => {
+            UnpackedRow::Mask(key, at, tile) => {
                 let mask = self.mask_mut(key)?;
                 mask.tiles().rect().contains(at).then(|| mask.set_tile(at, Some(*tile)))
             }
-            Row::Objects(at, cell) => {
+            UnpackedRow::Objects(at, cell) => {
                 let objects = &mut self.world.scene.objects;
                 objects.cells().rect().contains(at).then(|| objects.set_cell(at, cell))
             }
-            Row::Manifest | Row::Seal(_) | Row::Picture(..) | Row::Mesh(..) | Row::Heights(..) => None,
+            UnpackedRow::Manifest
+            | UnpackedRow::Seal(_)
+            | UnpackedRow::Picture(..)
+            | UnpackedRow::Mesh(..)
+            | UnpackedRow::Heights(..) => None,
         }
     }
 

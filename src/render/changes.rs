@@ -39,7 +39,7 @@ impl WorldChanges {
         let mut mask_tiles = [hiding_tiles.clone(), changed_mask_tiles(old, new)].concat();
         mask_tiles.sort_unstable_by_key(|tile| tile.to_array());
         mask_tiles.dedup();
-        let object_cells = new.scene.objects.cells().changes(old.scene.objects.cells());
+        let object_cells = new.objects().cells().changes(old.objects().cells());
         Self {
             any: !old.is_same(new),
             layout: false,

@@ -55,7 +55,7 @@ impl ObjectRenderer {
             |batch: &ObjectBatch| frame.changes.heights.overlaps(MapRect::under(batch.bounds).grown(spacing_m));
         self.batches_by_cell.retain(|_, batches| !batches.iter().any(is_on_changed_ground));
 
-        let cells = scene.objects.cells().tiles();
+        let cells = frame.world.objects().cells().tiles();
         let missing: Vec<_> = cells.filter(|(cell, _)| !self.batches_by_cell.contains_key(&cell.to_array())).collect();
         let built = missing.into_par_iter().map(|(cell, objects)| (cell.to_array(), build_batches(frame, objects)));
         self.batches_by_cell.par_extend(built);

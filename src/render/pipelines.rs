@@ -51,7 +51,7 @@ enum BlendMode {
 impl BlendMode {
     fn of(shader: Shader) -> Self {
         match shader {
-            Shader::Sky { .. } | Shader::Terrain { .. } | Shader::TerrainPrelight => Self::Opaque,
+            Shader::Sky { .. } | Shader::Terrain { .. } | Shader::TerrainPrelight | Shader::Bridge => Self::Opaque,
             Shader::Billboard | Shader::Mesh | Shader::Impostor => Self::Mask,
             Shader::SoftEdges | Shader::Water { .. } | Shader::FreshWater { .. } | Shader::Road => Self::Blend,
         }
@@ -128,7 +128,7 @@ impl PipelineCache {
             Shader::Sky { .. } | Shader::Water { .. } | Shader::FreshWater { .. } => vec![frame],
             Shader::Terrain { .. } => vec![frame, material, material],
             Shader::TerrainPrelight => vec![frame, material],
-            Shader::Road => vec![frame, road_texture],
+            Shader::Road | Shader::Bridge => vec![frame, road_texture],
             Shader::Billboard | Shader::SoftEdges | Shader::Mesh | Shader::Impostor => {
                 vec![frame, material, instance_group, instances]
             }
@@ -146,7 +146,7 @@ pub fn vertex_buffers(shader: Shader) -> &'static [Option<wgpu::VertexBufferLayo
     match shader {
         Shader::Terrain { .. } | Shader::Water { .. } => &[Some(TERRAIN_VERTICES)],
         Shader::FreshWater { .. } => &[Some(WATER_VERTICES)],
-        Shader::Road | Shader::Mesh => &[Some(MESH_VERTICES)],
+        Shader::Road | Shader::Bridge | Shader::Mesh => &[Some(MESH_VERTICES)],
         Shader::Sky { .. } | Shader::TerrainPrelight | Shader::Billboard | Shader::SoftEdges | Shader::Impostor => &[],
     }
 }

@@ -166,6 +166,7 @@ impl PreparedFrame<'_> {
     ) -> InstanceStats {
         let mut pass = self.begin(encoder, id, target);
         self.terrain.draw(&mut pass);
+        self.roads.draw_bridges(&mut pass);
         self.instances.draw(&mut pass)
     }
 
@@ -183,12 +184,13 @@ impl PreparedFrame<'_> {
         pass.encoder.set_viewport(corner.x, corner.y, self.frame.view.size.x, self.frame.view.size.y, 0.0, 1.0);
 
         let instances = self.instances.draw(&mut pass);
+        self.roads.draw_bridges(&mut pass);
         let terrain_triangles = self.terrain.draw(&mut pass);
         pass.set_shader(Shader::Sky { skybox, endless_sea });
         pass.encoder.draw(0..SKY_GRID_COLUMNS * SKY_GRID_ROWS * VERTICES_PER_SKY_QUAD, 0..1);
 
         // What is blended comes last.
-        self.roads.draw(&mut pass);
+        self.roads.draw_surfaces(&mut pass);
         self.fresh_water.draw(&mut pass, skybox);
         self.terrain.draw_water(&mut pass, Shader::Water { skybox });
         self.instances.draw_soft_edges(&mut pass);

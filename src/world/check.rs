@@ -24,6 +24,7 @@ impl World {
         self.check_water(checked)?;
         self.check_roads(checked)?;
         self.check_scene(checked)?;
+        self.check_rows(checked)?;
         self.check_objects(checked)?;
         self.check_groups(checked)?;
         self.check_environment()?;
@@ -53,7 +54,7 @@ impl World {
         let biomes = self.biomes.iter().map(|biome| biome.id.0);
         let areas = self.areas.iter().map(|area| area.id.0);
         let waters = self.lakes.iter().map(|lake| lake.id.0).chain(self.rivers.iter().map(|river| river.id.0));
-        let roads = self.roads.iter().map(|road| road.id.0);
+        let roads = self.roads.iter().map(|road| road.id.0).chain(self.rows.iter().map(|row| row.id.0));
         let viewpoints = self.environment.viewpoints.iter().map(|viewpoint| viewpoint.id.0);
         check_given_out_once(biomes.chain(areas).chain(waters).chain(roads).chain(viewpoints), self.next_unseeded_id)
     }
@@ -125,12 +126,31 @@ impl World {
     }
 
     fn check_roads(&self, checked: Option<&Self>) -> Result<(), Invalid> {
-        check_names(&self.roads)?;
+        let mut renamed = Vec::new();
         for (index, road) in self.roads.iter().enumerate() {
             self.check_is_ground(road.settings.ground)?;
             let old = checked.and_then(|checked| checked.roads.get(index));
             if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.settings, &road.settings)) {
                 road.settings.check()?;
+                renamed.extend(old.is_none_or(|old| old.name() != road.name()).then_some(road));
+            }
+        }
+        match renamed[..] {
+            [] => Ok(()),
+            [one] if self.roads.iter().filter(|road| road.name() == one.name()).count() == 1 => Ok(()),
+            _ => check_names(&self.roads),
+        }
+    }
+
+    fn check_rows(&self, checked: Option<&Self>) -> Result<(), Invalid> {
+        check_names(&self.rows)?;
+        for (index, row) in self.rows.iter().enumerate() {
+            require(row.has_its_parts(self), || {
+                format!("the row {:?} has no model, no scene layer, or nothing to follow", row.name())
+            })?;
+            let old = checked.and_then(|checked| checked.rows.get(index));
+            if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.settings, &row.settings)) {
+                row.settings.check()?;
             }
         }
         Ok(())

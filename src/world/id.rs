@@ -36,6 +36,9 @@ pub struct RiverId(pub u64);
 pub struct RoadId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId(pub u64);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MarkerId(pub u64);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,5 +62,6 @@ pub enum ItemId {
     Lake(LakeId),
     River(RiverId),
     Road(RoadId),
+    Row(RowId),
     Viewpoint(ViewpointId),
 }

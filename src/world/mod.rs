@@ -16,6 +16,7 @@ mod math;
 mod named;
 mod ray;
 mod roads;
+mod rows;
 mod rules;
 mod scene;
 mod terrain;
@@ -31,7 +32,7 @@ pub use self::assets::*;
 pub use self::brush::*;
 use self::derived::CoverInputs;
 pub use self::derived::{Basin, Current, NO_WATER, RiverCourse, RiverStation, WaterTile, Waters};
-pub use self::derived::{Grading, RoadCentreline, RoadEffects};
+pub use self::derived::{Grading, RoadEffects, RowObjects};
 pub use self::environment::*;
 pub use self::growth::*;
 pub use self::id::*;
@@ -39,6 +40,7 @@ pub use self::math::*;
 pub use self::named::*;
 pub use self::ray::Ray;
 pub use self::roads::*;
+pub use self::rows::*;
 pub use self::rules::*;
 pub use self::scene::*;
 pub use self::terrain::*;
@@ -79,9 +81,11 @@ pub struct World {
     pub lakes: Vec<Lake>,
     pub rivers: Vec<River>,
     pub roads: Vec<Road>,
+    pub rows: Vec<Row>,
     pub grading: Grading,
     pub waters: Waters,
     pub road_effects: RoadEffects,
+    pub row_objects: RowObjects,
     pub cover_inputs: Option<Arc<CoverInputs>>,
     pub scene: Scene,
     pub environment: Environment,
@@ -99,6 +103,7 @@ impl World {
         Self {
             sculpted: terrain.clone(),
             grading: Grading::none(&terrain),
+            row_objects: RowObjects::none(&terrain),
             cover_inputs: None,
             areas: Vec::new(),
             lakes: Vec::new(),
@@ -112,6 +117,7 @@ impl World {
             layers: Vec::new(),
             biomes: Vec::new(),
             roads: Vec::new(),
+            rows: Vec::new(),
             road_effects,
             scene,
             environment: Environment::default(),
@@ -163,6 +169,13 @@ impl World {
     pub fn add_road(&mut self, road: Road) -> RoadId {
         let id = RoadId(self.fresh_unseeded_id());
         self.roads.push(Road { id, ..road });
+        id
+    }
+
+    /// Appends `row` under a fresh id.
+    pub fn add_row(&mut self, row: Row) -> RowId {
+        let id = RowId(self.fresh_unseeded_id());
+        self.rows.push(Row { id, ..row });
         id
     }
 
@@ -246,7 +259,13 @@ impl World {
     }
 
     pub fn road(&self, id: RoadId) -> Option<&Road> {
-        by_id(&self.roads, id).ok()
+        // Roads are in the order of their ids, unless a file has them otherwise.
+        let sorted = self.roads.binary_search_by_key(&id, |road| road.id).ok();
+        sorted.map(|index| &self.roads[index]).or_else(|| by_id(&self.roads, id).ok())
+    }
+
+    pub fn row(&self, id: RowId) -> Option<&Row> {
+        by_id(&self.rows, id).ok()
     }
 
     pub fn unused_layer_name(&self, wanted: &str) -> String {
@@ -262,6 +281,7 @@ impl World {
     pub fn is_same(&self, other: &Self) -> bool {
         self.sculpted.is_same(&other.sculpted)
             && self.areas == other.areas
+            && self.rows == other.rows
             && (&self.lakes, &self.rivers) == (&other.lakes, &other.rivers)
             && self.pattern_origin == other.pattern_origin
             && (&self.biomes, &self.roads, &self.environment) == (&other.biomes, &other.roads, &other.environment)
@@ -289,7 +309,14 @@ impl World {
             layer.cover.tiles().bytes_apart_from(theirs, size_of_val)
         });
         let water = self.waters.tiles().bytes_apart_from(Some(other.waters.tiles()), WaterTile::bytes);
-        let derived = derived_heights + water + derived_covers.sum::<usize>();
+        let of_rows = if self.rows.is_empty() {
+            0
+        } else {
+            self.objects()
+                .cells()
+                .bytes_apart_from(Some(other.objects().cells()), |cell| 2 * size_of_val(cell.as_slice()))
+        };
+        let derived = derived_heights + water + of_rows + derived_covers.sum::<usize>();
         let masks =
             self.masks().map(|(id, mask)| mask.tiles().bytes_apart_from(other.mask(id).map(Mask::tiles), size_of_val));
         let layers = self.layers.iter().map(|layer| layer.bytes_apart_from(other.layer(layer.id)));

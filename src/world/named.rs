@@ -3,7 +3,7 @@
 use super::limits::{self, Invalid};
 use super::{
     Area, AreaId, Biome, BiomeId, GroundLayer, Group, Lake, LakeId, Layer, LayerId, Marker, MarkerId, Model, ModelId,
-    River, RiverId, Road, RoadId, SceneGroupId, SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
+    River, RiverId, Road, RoadId, Row, RowId, SceneGroupId, SceneLayer, SceneLayerId, Viewpoint, ViewpointId,
 };
 
 /// How many names an error offers to choose from.
@@ -49,6 +49,7 @@ impl_named! {
     Lake: LakeId, "lake", settings.name;
     River: RiverId, "river", settings.name;
     Road: RoadId, "road", settings.name;
+    Row: RowId, "row", settings.name;
     Viewpoint: ViewpointId, "viewpoint", name;
 }
 

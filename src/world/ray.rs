@@ -1,6 +1,6 @@
 //! Picking: where a ray meets the terrain, a plant or an object.
 
-use glam::{Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, Mat3, UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use rayon::prelude::*;
 
 use super::{
@@ -17,6 +17,11 @@ pub struct Ray {
 impl Ray {
     pub fn at(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
+    }
+
+    /// In another space. It is not normalised again, so distances along it are still those of this one.
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        Self { origin: transform.transform_point3(self.origin), direction: transform.transform_vector3(self.direction) }
     }
 
     /// Where it crosses the horizontal plane at `height`.
@@ -134,13 +139,8 @@ impl Scene {
     pub fn pick(&self, terrain: &Terrain, ray: Ray) -> Option<(&Object, f32)> {
         let ground = terrain.pick(ray).map_or(f32::MAX, |point| point.distance(ray.origin));
         let hit = |object: &Object| {
-            // Not normalised, so distances along it are still those of the world.
             let mesh = &self.model(object.model)?.mesh;
-            let to_mesh = object.pose.transform(terrain).inverse();
-            let local = Ray {
-                origin: to_mesh.transform_point3(ray.origin),
-                direction: to_mesh.transform_vector3(ray.direction),
-            };
+            let local = ray.transformed(object.pose.transform(terrain).inverse());
             local.enters(mesh.bounds()).filter(|&distance| distance < ground && self.is_editable(object))?;
             let triangles = mesh.submeshes().iter().flat_map(Submesh::triangles);
             triangles

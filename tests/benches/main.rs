@@ -1,4 +1,4 @@
-//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `frames` or
+//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `frames`, `roads` or
 //! `endurance` runs one part. `docs/performance.md` has the figures.
 
 #![recursion_limit = "256"]
@@ -8,6 +8,7 @@ mod endurance;
 mod files;
 mod frames;
 mod jobs;
+mod roads;
 #[path = "../suite/support/mod.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod support;
@@ -33,8 +34,13 @@ fn memory_mb(field: &str) -> Option<u64> {
 
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] =
-        [("jobs", jobs::run), ("editor", editor::run), ("frames", frames::run), ("endurance", endurance::run)];
+    let parts: [(&str, fn()); 5] = [
+        ("jobs", jobs::run),
+        ("editor", editor::run),
+        ("frames", frames::run),
+        ("roads", roads::run),
+        ("endurance", endurance::run),
+    ];
     for (name, run) in parts {
         if asked.iter().any(|asked| asked == name) || asked.is_empty() && name != "endurance" {
             run();

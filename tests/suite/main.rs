@@ -20,6 +20,8 @@ mod project;
 mod props;
 mod removals;
 mod render;
+mod roads;
+mod rows;
 mod scene;
 mod small_steps;
 mod support;

@@ -39,6 +39,7 @@ fn edits_for(world: &World, [a, b]: [f32; 2]) -> Vec<Edit> {
     edits.extend(terrain_edits(world, &inputs));
     edits.extend(area_edits(world, &inputs));
     edits.extend(water_edits(world, &inputs));
+    edits.extend(row_edits(world, &inputs));
     edits.extend(scene_edits(world, &inputs));
     edits
 }
@@ -198,6 +199,30 @@ fn yard(world: &World, name: &str, corner: Vec2) -> AreaSettings {
     }
 }
 
+fn row_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
+    let Inputs { a, at, .. } = *inputs;
+    let model = world.scene.library.first().map_or(ModelId(0), |model| model.id);
+    let layer = world.scene.layers.first().map_or(SceneLayerId(0), |layer| layer.id);
+    let row = world.rows.first().map(|row| row.id).unwrap_or_default();
+    let river = world.rivers.first().map_or(RowGuide::OwnPoints, |river| RowGuide::River(river.id));
+    let fence = RowSettings {
+        points: vec![at, vec2(90.0, 3.0)],
+        fence: true,
+        ..RowSettings::clone(&posts(&format!("Row {at}"), a))
+    };
+    let edits = [
+        RowEdit::Add { model, layer: None, guide: RowGuide::OwnPoints, settings: Arc::new(fence) },
+        RowEdit::Set(Row { id: row, model, layer, guide: river, settings: posts("Moved", 9.0 * a) }),
+        RowEdit::Bake { row },
+        RowEdit::Delete { row },
+    ];
+    edits.map(Edit::Row).into()
+}
+
+fn posts(name: &str, offset: f32) -> Arc<RowSettings> {
+    Arc::new(RowSettings { name: name.into(), offset, ..RowSettings::default() })
+}
+
 fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
     let Inputs { b, at, ref picture, .. } = *inputs;
     let scene = &world.scene;
@@ -236,6 +261,8 @@ fn scene_edits(world: &World, inputs: &Inputs) -> Vec<Edit> {
         SceneEdit::SetGroup(Group { id: group, name: name.clone(), members: members.clone() }),
         SceneEdit::Ungroup(members),
         SceneEdit::SetRoad(Road { id: road, ..lane(world, &name, at, picture) }),
+        SceneEdit::SetRoadAlone(Road { id: road, ..lane(world, &name, at, picture) }),
+        SceneEdit::RouteRoad { road, to: at },
         SceneEdit::DeleteRoad { road },
         SceneEdit::SetViewpoint(Viewpoint { id: viewpoint, ..view(&name, at) }),
         SceneEdit::DeleteViewpoint { viewpoint },
@@ -313,6 +340,8 @@ fn first_world() -> World {
         SceneEdit::PlaceObjects { model, layer: None, poses: vec![Pose::default()] }.into(),
         SceneEdit::SetPad { model, pad: Some(Pad::default()) }.into(),
         SceneEdit::AddLayer(scene_layer("Spare")).into(),
+        RowEdit::Add { model, layer: None, guide: RowGuide::Road(world.roads[0].id), settings: posts("Posts", 4.0) }
+            .into(),
         Edit::AddBiome { name: "First".into(), members: vec![(GRASS, 1.0)] },
     ];
     let world = with_herbs(&apply(&world, rest));
@@ -355,11 +384,12 @@ fn every_variant_of_edit_has_a_case() {
             Edit::Ground(edit) => Some(("GroundEdit", variant_name(edit))),
             Edit::Area(edit) => Some(("AreaEdit", variant_name(edit))),
             Edit::Water(edit) => Some(("WaterEdit", variant_name(edit))),
+            Edit::Row(edit) => Some(("RowEdit", variant_name(edit))),
             Edit::Scene(edit) => Some(("SceneEdit", variant_name(edit))),
             _ => None,
         });
     }
-    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "AreaEdit", "WaterEdit", "SceneEdit"];
+    let enums = ["Edit", "BrushAction", "TerrainEdit", "GroundEdit", "AreaEdit", "WaterEdit", "RowEdit", "SceneEdit"];
     let declared = enums.into_iter().flat_map(|name| variants_of(name).into_iter().map(move |variant| (name, variant)));
     assert_eq!(seen, declared.collect());
 }
@@ -393,6 +423,7 @@ fn named_items(world: &World) -> Vec<ItemId> {
     items.extend(world.lakes.iter().map(|lake| ItemId::Lake(lake.id)));
     items.extend(world.rivers.iter().map(|river| ItemId::River(river.id)));
     items.extend(world.scene.groups.iter().map(|group| ItemId::Group(group.id)));
+    items.extend(world.rows.iter().map(|row| ItemId::Row(row.id)));
     items.extend(world.environment.viewpoints.iter().map(|viewpoint| ItemId::Viewpoint(viewpoint.id)));
     items
 }
@@ -424,6 +455,7 @@ fn derived_afresh(world: &World) -> World {
         grading: empty.grading,
         waters: empty.waters,
         road_effects: empty.road_effects,
+        row_objects: empty.row_objects,
         cover_inputs: None,
         ..world.clone()
     };

@@ -280,11 +280,13 @@ fn a_missing_mesh_keeps_its_name_and_its_placements() {
 
 #[test]
 fn a_strip_ends_at_the_edge_of_the_terrain() {
-    let world = scene(&World::new(flat(65)), add_road(&[[30.0, 30.0], [200.0, 30.0]]));
-    let stations = &world.road_effects.courses()[0].stations;
-    let vertices = world.roads[0].strip(stations, &world.terrain, 2);
-    let drawn =
-        Road::strip_indices(stations, &world.terrain, 2).into_iter().map(|index| vertices[index as usize].position.x);
+    let road = Road { texture: Some(Arc::new(atlas())), ..road(&[[30.0, 30.0], [200.0, 30.0]]) };
+    let strip_on = |side: u32| {
+        let world = scene(&World::new(flat(side)), SceneEdit::AddRoad(road.clone()));
+        world.road_meshes(&world.roads[0]).strip
+    };
+    let strip = strip_on(65).unwrap();
+    let drawn = strip.triangles().flatten().map(|corner| corner.position.x);
     assert_near(drawn.fold(0.0, f32::max), 64, 1);
-    assert!(!Road::has_strip(stations, &flat(17)));
+    assert!(strip_on(17).is_none());
 }

@@ -15,6 +15,7 @@ mod outliner;
 mod plant;
 mod plant_tools;
 mod road;
+mod row;
 mod rules;
 mod scene;
 mod selection;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
-use super::{area, outliner, road, selection};
+use super::{area, outliner, road, row, selection};
 use crate::app::dialogs::ModelDialog;
 use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
@@ -16,14 +16,15 @@ use crate::edit::SceneEdit;
 use crate::world::{Cutout, MarkerShape, Model, Pad, PlantArt, limits};
 
 impl IconChoice for SceneTool {
-    const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road, Self::Area];
+    const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road, Self::Row, Self::Area];
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
             Self::Select => (Icon::Pointer, "Select", "Move, turn, scale, group or delete objects, markers and areas"),
             Self::Place => (Icon::House, "Place", "Place meshes from the library"),
             Self::Marker => (Icon::Flag, "Marker", "Place spawn points, trigger volumes and other places for the game"),
-            Self::Road => (Icon::Road, "Road", "Draw and reshape roads"),
+            Self::Road => (Icon::Road, "Road", "Draw, fork and reshape roads"),
+            Self::Row => (Icon::Fence, "Row", "Line a road or a river with a mesh, or draw a fence"),
             Self::Area => (Icon::Area, "Area", "Outline ground to flatten, raise, stamp, paint or clear"),
         }
     }
@@ -31,7 +32,7 @@ impl IconChoice for SceneTool {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| {
-        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 5);
+        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 6);
         match cx.tools.scene.tool {
             SceneTool::Select => selection::options(ui, cx),
             SceneTool::Place => library(ui, cx),
@@ -41,10 +42,11 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 fields::choice(ui, "Shape", &mut cx.tools.scene.marker_shape, &shapes);
             }
             SceneTool::Road => road::show(ui, cx),
+            SceneTool::Row => row::show(ui, cx),
             SceneTool::Area => area::show(ui, cx),
         }
     });
-    if matches!(cx.tools.scene.tool, SceneTool::Road | SceneTool::Area) {
+    if matches!(cx.tools.scene.tool, SceneTool::Road | SceneTool::Row | SceneTool::Area) {
         return cx.tools.selection.clear();
     }
     // Clicks in the Outliner change what is selected, so the selection's fields must not be above it.

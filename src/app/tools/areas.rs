@@ -2,87 +2,68 @@
 
 use std::sync::Arc;
 
-use eframe::egui::Pos2;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::PointerEvent;
-use super::lines::{REACH, handle_under};
+use super::line_drag::{EditedLine, LineDrag, LineGesture};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::edit::AreaEdit;
-use crate::world::{Area, AreaSettings, ClearedLayers, Flatten, World, limits, unused_name_among};
+use crate::edit::{AreaEdit, Edit};
+use crate::world::{Area, AreaSettings, ClearedLayers, Flatten, Spline, World, limits, unused_name_among};
 
 /// A new area fades over this many spacings, so that its edge is a bank and not a wall.
 const FADE_SPACINGS: f32 = 4.0;
 
-enum AreaGrip {
-    Point(usize),
-    /// All of it, held at a place of the map.
-    Whole(Vec2),
+impl EditedLine for Area {
+    fn spline(&self) -> Spline<'_> {
+        self.settings.spline()
+    }
+
+    fn insert_point(&mut self, index: usize, xz: Vec2) {
+        Arc::make_mut(&mut self.settings).points.insert(index, xz);
+    }
+
+    fn remove_point(&mut self, index: usize) {
+        Arc::make_mut(&mut self.settings).points.remove(index);
+    }
+
+    fn move_point(&mut self, index: usize, xz: Vec2, _: LineGesture) {
+        Arc::make_mut(&mut self.settings).points[index] = xz;
+    }
+
+    fn translate(&mut self, shift: Vec2, _: LineGesture) {
+        Arc::make_mut(&mut self.settings).translate(shift);
+    }
+
+    fn into_edit(self, gesture: LineGesture) -> Edit {
+        if gesture.is_new { AreaEdit::Add(self).into() } else { AreaEdit::Set(self).into() }
+    }
+
+    fn deletion(&self) -> Edit {
+        AreaEdit::Delete { area: self.id }.into()
+    }
+
+    fn is_held_whole(&self, xz: Vec2, is_on_line: bool, has_shift: bool) -> bool {
+        !is_on_line && !has_shift && is_around(self, xz)
+    }
+
+    fn place_for(&self, xz: Vec2) -> usize {
+        shortest_detour(&self.settings.points, xz)
+    }
 }
 
-pub struct AreaDrag {
-    /// Whether the gesture made the area.
-    is_new: bool,
-    /// As it was once the press had done its work.
-    area: Area,
-    grip: AreaGrip,
-    pressed_at: Pos2,
+pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<LineDrag> {
+    let world = cx.world;
+    let xz = world.terrain.pick(projection.ray(event.position))?.xz();
+    // Shift starts an area inside another.
+    let clicked = world.areas.iter().rfind(|area| is_around(area, xz)).filter(|_| !event.modifiers.shift);
+    let selected = cx.tools.scene.area(world).or(clicked);
+    cx.tools.scene.area = selected.map(|area| area.id);
+    LineDrag::begin(selected.cloned().unwrap_or_else(|| new_area(world)), selected.is_none(), event, projection, cx)
 }
 
-impl AreaDrag {
-    /// Takes hold of what is under the pointer, or makes a point. A press that only removes gives `None`.
-    pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
-        let world = cx.world;
-        let ground = world.terrain.pick(projection.ray(event.position))?;
-        let xz = ground.xz();
-        let is_around = |area: &&Area| area.settings.is_active() && area.settings.outline().contains(xz);
-        // Shift starts an area inside another.
-        let clicked = world.areas.iter().rfind(is_around).filter(|_| !event.modifiers.shift);
-        let selected = cx.tools.scene.area(world).or(clicked);
-        cx.tools.scene.area = selected.map(|area| area.id);
-        let mut area = selected.cloned().unwrap_or_else(|| new_area(world));
-        let held = handle_under(&area.settings.points, event.position, projection, &world.terrain);
-        if event.modifiers.command {
-            let points = &mut Arc::make_mut(&mut area.settings).points;
-            points.remove(held?);
-            cx.edit(if points.is_empty() { AreaEdit::Delete { area: area.id } } else { AreaEdit::Set(area) });
-            return None;
-        }
-
-        let reach_m = REACH * projection.metres_per_point(ground);
-        let side =
-            area.settings.spline().line(reach_m / 2.0).into_iter().find(|(_, place)| place.distance(xz) < reach_m);
-        let grip = match (held, side) {
-            (Some(point), _) => AreaGrip::Point(point),
-            (None, None) if is_around(&&area) && !event.modifiers.shift => AreaGrip::Whole(xz),
-            (None, side) => {
-                let points = &mut Arc::make_mut(&mut area.settings).points;
-                let point = side.map_or_else(|| shortest_detour(points, xz), |(span, _)| span + 1);
-                points.insert(point, xz);
-                AreaGrip::Point(point)
-            }
-        };
-        let drag = Self { is_new: selected.is_none(), area, grip, pressed_at: event.position };
-        drag.preview(drag.area.clone(), cx);
-        Some(drag)
-    }
-
-    pub fn update(&self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
-        let ground = cx.document.history().world().terrain.pick(projection.ray(event.position));
-        let Some(xz) = ground.map(Vec3Swizzles::xz).filter(|_| event.position != self.pressed_at) else { return };
-        let mut area = self.area.clone();
-        let settings = Arc::make_mut(&mut area.settings);
-        match self.grip {
-            AreaGrip::Point(point) => settings.points[point] = xz,
-            AreaGrip::Whole(held_at) => settings.translate(xz - held_at),
-        }
-        self.preview(area, cx);
-    }
-
-    fn preview(&self, area: Area, cx: &mut EditorContext) {
-        cx.document.edits.preview(if self.is_new { AreaEdit::Add(area) } else { AreaEdit::Set(area) });
-    }
+fn is_around(area: &Area, xz: Vec2) -> bool {
+    area.settings.is_active() && area.settings.outline().contains(xz)
 }
 
 /// A level clearing, so that drawing one shows at once what areas do.

@@ -3,11 +3,10 @@
 use eframe::egui::Pos2;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::areas::AreaDrag;
 use super::gizmo::{Gizmo, GizmoDrag};
-use super::roads::RoadPointDrag;
+use super::line_drag::LineDrag;
 use super::volumes::VolumeDrag;
-use super::{PointerEvent, PointerPhase, Tool, picking};
+use super::{PointerEvent, PointerPhase, Tool, areas, picking, roads, rows};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::edit::{Brush, BrushAction, Edit, PathPoint, SculptTool};
@@ -34,8 +33,7 @@ pub enum Gesture {
         brush: Brush,
         ends: [Vec2; 2],
     },
-    DraggingRoadPoint(RoadPointDrag),
-    DraggingArea(AreaDrag),
+    DraggingLine(LineDrag),
 }
 
 /// Where a stroke has got to.
@@ -121,15 +119,11 @@ impl Gesture {
                 }
                 Self::Aiming { action, brush, ends: [from, aimed] }
             }
-            (Self::DraggingArea(drag), PointerPhase::Press | PointerPhase::Move) => {
+            (Self::DraggingLine(mut drag), PointerPhase::Press | PointerPhase::Move) => {
                 drag.update(event, projection, cx);
-                Self::DraggingArea(drag)
+                Self::DraggingLine(drag)
             }
-            (Self::DraggingRoadPoint(mut drag), PointerPhase::Press | PointerPhase::Move) => {
-                drag.update(event, projection, cx);
-                Self::DraggingRoadPoint(drag)
-            }
-            (Self::Aiming { .. } | Self::DraggingRoadPoint(_) | Self::DraggingArea(_), PointerPhase::Release) => {
+            (Self::Aiming { .. } | Self::DraggingLine(_), PointerPhase::Release) => {
                 cx.document.edits.commit();
                 Self::Idle
             }
@@ -145,9 +139,7 @@ impl Gesture {
             Self::Idle => None,
             Self::Stroking(_) => Some("Escape aborts the stroke"),
             Self::Marquee { .. } => Some("Release to select  ·  Escape aborts"),
-            Self::Aiming { .. } | Self::DraggingRoadPoint(_) | Self::DraggingArea(_) => {
-                Some("Release to keep it  ·  Escape aborts")
-            }
+            Self::Aiming { .. } | Self::DraggingLine(_) => Some("Release to keep it  ·  Escape aborts"),
             Self::DraggingGizmo(_) | Self::SizingVolume(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
@@ -181,8 +173,9 @@ impl Gesture {
                 settings.is_picking = false;
                 Self::Idle
             }
-            Some(Tool::Road) => RoadPointDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingRoadPoint),
-            Some(Tool::Area) => AreaDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingArea),
+            Some(Tool::Road) => roads::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
+            Some(Tool::Row) => rows::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
+            Some(Tool::Area) => areas::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
             Some(Tool::Select { lasso }) => {
                 if let Some(drag) = VolumeDrag::begin(event, projection, cx) {
                     return Self::SizingVolume(drag);

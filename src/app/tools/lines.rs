@@ -1,7 +1,7 @@
 //! Lines that tools draw over the viewport.
 
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use crate::app::projection::Projection;
 use crate::app::ui::theme::HIGHLIGHT;
@@ -29,6 +29,19 @@ pub fn spline(painter: &Painter, projection: &Projection, terrain: &Terrain, spl
     draped(painter, projection, terrain, path, HIGHLIGHT, 1.5);
     for position in spline.points.iter().filter_map(|&xz| projection.position_of(terrain.point_at(xz))) {
         painter.circle(position, HANDLE_RADIUS, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
+    }
+}
+
+/// A point that is not being edited.
+pub fn pin(painter: &Painter, position: Pos2) {
+    painter.circle(position, HANDLE_RADIUS / 2.0, Color32::WHITE, Stroke::new(1.0, Color32::from_black_alpha(160)));
+}
+
+/// A ring round the point that is chosen, or that would be joined.
+pub fn mark(painter: &Painter, projection: &Projection, point: Vec3) {
+    if let Some(position) = projection.position_of(point) {
+        painter.circle_stroke(position, REACH, Stroke::new(4.0, Color32::from_black_alpha(90)));
+        painter.circle_stroke(position, REACH, Stroke::new(2.0, HIGHLIGHT));
     }
 }
 

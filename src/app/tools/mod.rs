@@ -5,6 +5,7 @@ mod gesture;
 mod gizmo;
 mod groups;
 mod input;
+mod line_drag;
 mod lines;
 mod markers;
 mod overlay;
@@ -13,6 +14,7 @@ mod pins;
 mod placeable;
 mod plants;
 mod roads;
+mod rows;
 mod scene;
 mod selection;
 mod terrain;
@@ -54,6 +56,7 @@ pub enum Tool {
     PickHeight,
     Select { lasso: bool },
     Road,
+    Row,
     Area,
 }
 
@@ -114,14 +117,15 @@ impl ToolState {
         }
     }
 
-    /// Lets go of the selection, the road, the area and the height picker. Returns whether the user could see any of them.
+    /// Lets go of the selection, the road, the row, the area and the height picker. Returns whether the user could see any of them.
     pub fn deselect(&mut self) -> bool {
         let had_selection = !self.selection.is_empty();
         self.selection.clear();
         let had_road = self.scene.road.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Road;
+        let had_row = self.scene.row.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Row;
         let had_area = self.scene.area.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Area;
         let was_picking = std::mem::take(&mut self.terrain.is_picking);
-        had_selection || had_road || had_area || was_picking
+        had_selection || had_road || had_row || had_area || was_picking
     }
 
     /// Selects what an edit created, and lets go of what is gone.
@@ -152,12 +156,15 @@ impl ToolState {
                 ItemId::Ground(id) => self.ground.layer = Some(id),
                 ItemId::Model(id) => {
                     self.scene.model = Some(id);
-                    self.scene.tool = SceneTool::Place;
+                    if self.scene.tool != SceneTool::Row {
+                        self.scene.tool = SceneTool::Place;
+                    }
                 }
                 ItemId::SceneLayer(id) => self.scene.layer = Some(id),
                 ItemId::Area(id) => self.scene.area = Some(id).filter(|_| self.scene.tool == SceneTool::Area),
                 ItemId::Lake(_) | ItemId::River(_) => {}
                 ItemId::Road(id) => self.scene.road = Some(id),
+                ItemId::Row(id) => self.scene.row = Some(id),
                 ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Group(_) | ItemId::Viewpoint(_) => {}
             }
         }
@@ -173,6 +180,7 @@ impl ToolState {
         self.scene.layer.take_if(|id| world.scene.layer(*id).is_none());
         self.scene.area.take_if(|id| world.area(*id).is_none());
         self.scene.road.take_if(|id| world.road(*id).is_none());
+        self.scene.row.take_if(|id| world.row(*id).is_none());
     }
 
     pub fn tool(&self, world: &World, modifiers: Modifiers) -> Option<Tool> {

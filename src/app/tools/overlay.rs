@@ -11,7 +11,7 @@ use super::lines::{draped, outlined, path_of, spline};
 use super::markers::paint_markers;
 use super::pins::paint_pins;
 use super::volumes::paint_knobs;
-use super::{SceneTool, Tool};
+use super::{SceneTool, Tool, roads, rows};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
 use crate::app::projection::Projection;
@@ -57,11 +57,8 @@ pub fn paint_overlay(
             );
         }
         (Some(Tool::Select { .. }), _) => paint_select_tool(painter, projection, cx, gesture),
-        (Some(Tool::Road), _) => {
-            if let Some(road) = cx.tools.scene.road(cx.world) {
-                spline(painter, projection, terrain, road.settings.spline(), true);
-            }
-        }
+        (Some(Tool::Road), _) => roads::paint(painter, projection, cx, hovered),
+        (Some(Tool::Row), _) => rows::paint(painter, projection, cx),
         (Some(Tool::Area), _) => {
             for area in &cx.world.areas {
                 let is_edited = cx.tools.scene.area == Some(area.id);

@@ -1,88 +1,136 @@
-//! Adding, moving and removing a road's points with the pointer.
+//! Drawing, forking, routing and reshaping roads with the pointer.
 
 use std::sync::Arc;
 
-use eframe::egui::Pos2;
-use glam::{Vec2, Vec3Swizzles};
+use eframe::egui::Painter;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::PointerEvent;
-use super::lines::handle_under;
+use super::line_drag::{EditedLine, LineDrag, LineGesture, LineHit};
+use super::lines::{handle_under, mark, pin, spline};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::edit::SceneEdit;
+use crate::edit::{Edit, SceneEdit, moved_road, snapped_to_road};
 use crate::starter::StarterRoad;
-use crate::world::{Road, RoadSettings, World, unused_name_among};
+use crate::world::{Bridges, Road, RoadSettings, Spline, World, unused_name_among};
 
-/// A road's point, being dragged.
-pub struct RoadPointDrag {
-    /// Whether the gesture made the road.
-    is_new: bool,
-    road: Road,
-    point: usize,
-    pressed_at: Pos2,
-}
+/// An end that is put this near the edge of another road joins it.
+const SNAP_M: f32 = 1.0;
+/// The points of roads that are not being edited are shown, and can be clicked, up to this many.
+const MOST_IDLE_HANDLES: usize = 2000;
 
-impl RoadPointDrag {
-    /// Takes hold of the point under the pointer, or makes one. A press that only selects or removes gives `None`.
-    pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<Self> {
-        let world = cx.world;
-        let selected = cx.tools.scene.road(cx.world);
-        let xz = world.terrain.pick(projection.ray(event.position))?.xz();
-        if let Some(other) = world.roads.iter().find(|road| selected.is_none() && span_under(road, xz).is_some()) {
-            cx.tools.scene.road = Some(other.id);
-            return None;
-        }
-        let is_new = selected.is_none();
-        let mut road = selected.cloned().unwrap_or_else(|| new_road(world));
-        let held = handle_under(&road.settings.points, event.position, projection, &world.terrain);
-        let span = span_under(&road, xz);
-        let points = &mut Arc::make_mut(&mut road.settings).points;
-        if event.modifiers.command {
-            points.remove(held?);
-            cx.edit(if points.is_empty() { SceneEdit::DeleteRoad { road: road.id } } else { SceneEdit::SetRoad(road) });
-            return None;
-        }
-        let point = held.unwrap_or_else(|| {
-            let is_nearer_start =
-                points.len() > 1 && points[0].distance(xz) < points[points.len() - 1].distance(xz) / 2.0;
-            let place = span.map_or(if is_nearer_start { 0 } else { points.len() }, |span| span + 1);
-            points.insert(place, xz);
-            place
+impl EditedLine for Road {
+    fn spline(&self) -> Spline<'_> {
+        self.settings.spline()
+    }
+
+    fn insert_point(&mut self, index: usize, xz: Vec2) {
+        Arc::make_mut(&mut self.settings).insert_point(index, xz);
+    }
+
+    fn remove_point(&mut self, index: usize) {
+        Arc::make_mut(&mut self.settings).remove_point(index);
+    }
+
+    fn move_point(&mut self, index: usize, xz: Vec2, gesture: LineGesture) {
+        let is_end = !self.settings.is_loop() && (index == 0 || index + 1 == self.settings.points.len());
+        let own = (!gesture.is_new).then_some(self.id);
+        let joined = is_end.then(|| snapped_to_road(gesture.world, xz, SNAP_M, own)).flatten();
+        Arc::make_mut(&mut self.settings).points[index] = joined.map_or(xz, |(_, joint)| joint);
+    }
+
+    fn translate(&mut self, shift: Vec2, gesture: LineGesture) {
+        *self = moved_road(gesture.world, self, shift, false);
+    }
+
+    fn into_edit(self, gesture: LineGesture) -> Edit {
+        // Shift on one handle lets go of the forks; moving the whole road changes more than one point.
+        let moves_one_point = gesture.world.road(self.id).is_some_and(|old| {
+            old.settings.points.iter().zip(&self.settings.points).filter(|(old, new)| old != new).count() == 1
+                && old.settings.points.len() == self.settings.points.len()
         });
-        let drag = Self { is_new, road, point, pressed_at: event.position };
-        drag.preview(cx);
-        Some(drag)
-    }
-
-    pub fn update(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
-        let ground = cx.document.history().world().terrain.pick(projection.ray(event.position));
-        let moved = ground
-            .map(Vec3Swizzles::xz)
-            .filter(|&xz| event.position != self.pressed_at && xz != self.road.settings.points[self.point]);
-        if let Some(xz) = moved {
-            Arc::make_mut(&mut self.road.settings).points[self.point] = xz;
-            self.preview(cx);
+        match gesture {
+            LineGesture { is_new: true, .. } => SceneEdit::AddRoad(self).into(),
+            LineGesture { has_shift: true, .. } if moves_one_point => SceneEdit::SetRoadAlone(self).into(),
+            _ => SceneEdit::SetRoad(self).into(),
         }
     }
 
-    fn preview(&self, cx: &mut EditorContext) {
-        let road = self.road.clone();
-        cx.document.edits.preview(if self.is_new { SceneEdit::AddRoad(road) } else { SceneEdit::SetRoad(road) });
+    fn deletion(&self) -> Edit {
+        SceneEdit::DeleteRoad { road: self.id }.into()
+    }
+
+    fn half_width_m(&self) -> f32 {
+        self.settings.width / 2.0
     }
 }
 
-fn new_road(world: &World) -> Road {
-    let name = unused_name_among(&world.roads, "Road");
-    Road::new(RoadSettings { name, ..RoadSettings::default() }, Some(StarterRoad::Track.texture()))
+pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<LineDrag> {
+    let world = cx.world;
+    let has_handle =
+        |road: &&Road| handle_under(&road.settings.points, event.position, projection, &world.terrain).is_some();
+    let selected =
+        cx.tools.scene.road(world).or_else(|| world.roads.iter().find(has_handle).filter(|_| !event.modifiers.shift));
+    cx.tools.scene.road = selected.map(|road| road.id);
+    cx.tools.scene.road_point = None;
+    let xz = world.terrain.pick(projection.ray(event.position))?.xz();
+    let road = selected.cloned().unwrap_or_else(|| new_road(world, xz));
+
+    let is_beyond = !LineHit::of(&road, event.position, projection, world)?.is_on_line();
+    if cx.tools.scene.finds_route && selected.is_some() && is_beyond && !event.modifiers.command {
+        let to = snapped_to_road(world, xz, SNAP_M, Some(road.id)).map_or(xz, |(_, joint)| joint);
+        cx.edit(SceneEdit::RouteRoad { road: road.id, to });
+        return None;
+    }
+    let drag = LineDrag::begin(road, selected.is_none(), event, projection, cx)?;
+    cx.tools.scene.road_point = drag.point;
+    Some(drag)
 }
 
-/// The point that starts the stretch of road on which `xz` lies.
-fn span_under(road: &Road, xz: Vec2) -> Option<usize> {
-    let half_width = road.settings.width / 2.0;
-    road.settings
-        .spline()
-        .line(half_width / 2.0)
-        .into_iter()
-        .find(|(_, place)| place.distance(xz) < half_width)
-        .map(|(span, _)| span)
+/// The road that is being edited, or the points of all; and where a click would join another road.
+pub fn paint(painter: &Painter, projection: &Projection, cx: &EditorContext, hovered: Option<Vec3>) {
+    let terrain = &cx.world.terrain;
+    let edited = cx.tools.scene.road(cx.world);
+    match edited {
+        Some(road) => {
+            spline(painter, projection, terrain, road.settings.spline(), true);
+            let chosen = cx.tools.scene.road_point.and_then(|point| road.settings.points.get(point));
+            if let Some(&xz) = chosen {
+                mark(painter, projection, terrain.point_at(xz));
+            }
+        }
+        None => {
+            let points = cx.world.roads.iter().flat_map(|road| &road.settings.points);
+            let positions = points.filter_map(|&xz| projection.position_of(terrain.point_at(xz)));
+            for position in positions.filter(|&position| projection.rect.contains(position)).take(MOST_IDLE_HANDLES) {
+                pin(painter, position);
+            }
+        }
+    }
+    let joint = hovered.and_then(|point| snapped_to_road(cx.world, point.xz(), SNAP_M, edited.map(|road| road.id)));
+    if let Some((_, xz)) = joint {
+        mark(painter, projection, terrain.point_at(xz));
+    }
+}
+
+/// A fork is like the road that it leaves.
+fn new_road(world: &World, start: Vec2) -> Road {
+    let name = unused_name_among(&world.roads, "Road");
+    let Some(parent) = snapped_to_road(world, start, SNAP_M, None).and_then(|(id, _)| world.road(id)) else {
+        let settings = RoadSettings { name, bridges: Bridges::All, ..RoadSettings::default() };
+        return Road::new(settings, Some(StarterRoad::Track.texture()));
+    };
+    let RoadSettings { width, max_slope, fade_off, clearance, bridges, max_fill, ground, .. } = *parent.settings;
+    let settings = RoadSettings {
+        name,
+        width,
+        max_slope,
+        fade_off,
+        clearance,
+        bridges,
+        max_fill,
+        ground,
+        ..RoadSettings::default()
+    };
+    Road::new(settings, parent.texture.clone())
 }

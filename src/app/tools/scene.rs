@@ -4,7 +4,10 @@ use glam::Vec3;
 
 use super::{Placeable, Tool};
 use crate::world::random::mix;
-use crate::world::{Area, AreaId, MarkerShape, Model, ModelId, Road, RoadId, SceneLayerId, World, unused_name_among};
+use crate::world::{
+    Area, AreaId, MarkerShape, Model, ModelId, Road, RoadId, Row, RowGuide, RowId, SceneLayerId, World,
+    unused_name_among,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SceneTool {
@@ -12,6 +15,7 @@ pub enum SceneTool {
     Place,
     Marker,
     Road,
+    Row,
     Area,
 }
 
@@ -25,6 +29,12 @@ pub struct SceneToolSettings {
     pub marker_shape: MarkerShape,
     /// With none, the next click starts a road.
     pub road: Option<RoadId>,
+    /// The point of that road whose own height and width the panel shows.
+    pub road_point: Option<usize>,
+    /// Whether a click extends the road by a route that keeps to its slope.
+    pub finds_route: bool,
+    /// With none, the next click starts a row, or selects the one under it.
+    pub row: Option<RowId>,
     /// With none, the next click starts an area, or selects the one under it.
     pub area: Option<AreaId>,
 }
@@ -42,6 +52,9 @@ impl SceneToolSettings {
             marker_shape: MarkerShape::Point,
             area: None,
             road,
+            road_point: None,
+            finds_route: false,
+            row: None,
         }
     }
 
@@ -53,6 +66,10 @@ impl SceneToolSettings {
         world.road(self.road?)
     }
 
+    pub fn row<'a>(&self, world: &'a World) -> Option<&'a Row> {
+        world.row(self.row?)
+    }
+
     pub fn area<'a>(&self, world: &'a World) -> Option<&'a Area> {
         world.area(self.area?)
     }
@@ -61,6 +78,7 @@ impl SceneToolSettings {
         Some(match self.tool {
             SceneTool::Select => Tool::Select { lasso },
             SceneTool::Road => Tool::Road,
+            SceneTool::Row => Tool::Row,
             SceneTool::Area => Tool::Area,
             SceneTool::Place => {
                 let model = self.model(world)?.id;
@@ -92,9 +110,19 @@ impl SceneToolSettings {
             SceneTool::Area => {
                 "Click to add a corner  ·  Drag a corner, or the inside  ·  Ctrl+click removes a corner  ·  Escape ends the area"
             }
-            SceneTool::Road if self.road.is_none() => "Click to start a road",
+            SceneTool::Road if self.road.is_none() => {
+                "Click to start a road, or on a road to fork it  ·  Click a road's point to edit that road"
+            }
+            SceneTool::Road if self.finds_route => "Click where the road is to go  ·  Escape ends the road",
             SceneTool::Road => {
-                "Click to add a point  ·  Drag a point to move it  ·  Ctrl+click removes it  ·  Escape ends the road"
+                "Click to add a point  ·  Drag a point  ·  Shift+drag the road to move it  ·  Ctrl+click removes a point  ·  Escape ends it"
+            }
+            SceneTool::Row if self.row(world).is_some_and(|row| row.guide == RowGuide::OwnPoints) => {
+                "Click to add a point  ·  Drag a point  ·  Shift+drag the line to move it  ·  Ctrl+click removes a point  ·  Escape ends it"
+            }
+            SceneTool::Row if self.model(world).is_none() => "Add a mesh, or choose one, to make a row of it",
+            SceneTool::Row => {
+                "Click a road or river to line it, or the ground to draw a line  ·  Click a row to edit it"
             }
         }
     }

@@ -74,6 +74,7 @@ pub enum Icon {
     House,
     Flag,
     Road,
+    Fence,
     Area,
 }
 
@@ -141,6 +142,7 @@ impl Icon {
             Self::House => Lucide::House,
             Self::Flag => Lucide::Flag,
             Self::Road => Lucide::Road,
+            Self::Fence => Lucide::Fence,
             Self::Area => Lucide::Pentagon,
         }))
     }

@@ -98,7 +98,7 @@ pub fn interact(ui: &mut Ui, cx: &mut EditorContext) {
         viewport.controller.jump_to(xz, &viewport.projection(), &cx.world.terrain);
     }
     let has_tool = cx.tools.tool(cx.world, input.modifiers).is_some();
-    viewport.controller.steer(ui, &input, rect, &cx.world.terrain, !has_tool);
+    viewport.controller.steer(ui, &input, rect, cx.world, !has_tool);
 
     let projection = viewport.projection();
     for event in &input.tool_events {

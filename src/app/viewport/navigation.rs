@@ -8,7 +8,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use super::pointer::{Drag, ViewportInput};
 use crate::app::projection::Projection;
 use crate::render::Camera;
-use crate::world::{Terrain, Viewpoint, limits};
+use crate::world::{Terrain, Viewpoint, World, limits};
 
 const RADIANS_PER_POINT: f32 = 0.005;
 const CLEARANCE_M: f32 = 0.3;
@@ -73,7 +73,9 @@ impl CameraController {
         let upright = Camera { roll: 0.0, orthographic_at_m: None, ..camera };
         self.is_walking = camera_mode == CameraMode::Walking && before != camera_mode;
         self.camera = match camera_mode {
-            CameraMode::Walking if self.is_walking => Camera { eye: target, pitch: 0.0, ..upright },
+            CameraMode::Walking if self.is_walking => {
+                Camera { eye: target.with_y(camera.eye.y), pitch: 0.0, ..upright }
+            }
             CameraMode::TopDown if before != camera_mode => Camera {
                 eye: target,
                 yaw: 0.0,
@@ -105,7 +107,8 @@ impl CameraController {
     }
 
     /// With `left_drag_orbits`, the button that tools use turns the camera.
-    pub fn steer(&mut self, ui: &Ui, input: &ViewportInput, rect: Rect, terrain: &Terrain, left_drag_orbits: bool) {
+    pub fn steer(&mut self, ui: &Ui, input: &ViewportInput, rect: Rect, world: &World, left_drag_orbits: bool) {
+        let terrain = &world.terrain;
         if std::mem::take(&mut self.wants_framing) {
             let extent = terrain.extent_m();
             let camera = self.camera;
@@ -151,8 +154,8 @@ impl CameraController {
             self.camera.orthographic_at_m = self.camera.orthographic_at_m.map(zoomed);
         }
 
-        self.fly(ui, input, terrain);
-        self.settle(terrain);
+        self.fly(ui, input, world);
+        self.settle(world);
     }
 
     fn turn(&mut self, moved: egui::Vec2, pivot: Vec3) {
@@ -163,7 +166,8 @@ impl CameraController {
         camera.eye = pivot + camera.rotation() * before.inverse() * (camera.eye - pivot);
     }
 
-    fn fly(&mut self, ui: &Ui, input: &ViewportInput, terrain: &Terrain) {
+    fn fly(&mut self, ui: &Ui, input: &ViewportInput, world: &World) {
+        let terrain = &world.terrain;
         let axis =
             |less: Key, more: Key| ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)));
         let letters = vec3(axis(Key::A, Key::D), axis(Key::Q, Key::E), axis(Key::W, Key::S));
@@ -204,17 +208,18 @@ impl CameraController {
             if self.camera_mode() != CameraMode::TopDown {
                 self.turn(look, self.camera.eye);
             }
-            self.settle(terrain);
+            self.settle(world);
         }
     }
 
     /// Keeps the camera above the ground and within bounds.
-    fn settle(&mut self, terrain: &Terrain) {
+    fn settle(&mut self, world: &World) {
+        let terrain = &world.terrain;
         let camera = &mut self.camera;
         camera.eye = camera.eye.map(|coordinate| limits::COORDINATE.clamp(coordinate));
         if self.is_walking {
-            camera.eye =
-                terrain.point_at(camera.eye.xz().clamp(Vec2::ZERO, terrain.extent_m())) + Vec3::Y * EYE_HEIGHT_M;
+            let xz = camera.eye.xz().clamp(Vec2::ZERO, terrain.extent_m());
+            camera.eye = vec3(xz.x, world.footing_at(xz, camera.eye.y - EYE_HEIGHT_M) + EYE_HEIGHT_M, xz.y);
         }
         let ground = terrain.height_at(camera.eye.xz());
         camera.eye.y =
@@ -242,14 +247,14 @@ mod tests {
     fn the_left_stick_moves_and_the_right_stick_looks() {
         let after_a_while = |sticks: Sticks| {
             let context = egui::Context::default();
-            let terrain = Terrain::default();
+            let world = World::new(Terrain::default());
             let input = ViewportInput { sticks, ..ViewportInput::default() };
             let mut controller = CameraController::default();
             controller.go_to(&Viewpoint::new("Start", vec3(50.0, 10.0, 50.0), vec3(50.0, 10.0, 0.0), 60.0));
             for time in [0.0, 0.25] {
                 let frame = egui::RawInput { time: Some(time), ..Default::default() };
                 context
-                    .run_ui(frame, |ui| controller.steer(ui, &input, ui.max_rect(), &terrain, false))
+                    .run_ui(frame, |ui| controller.steer(ui, &input, ui.max_rect(), &world, false))
                     .textures_delta
                     .clear();
             }

@@ -25,7 +25,7 @@ fn area_id(entry: &OpContext, name: &str) -> anyhow::Result<AreaId> {
 }
 
 /// The key `move`, which cannot be the name of a field.
-struct MoveKey(Option<[f32; 2]>);
+pub struct MoveKey(pub Option<[f32; 2]>);
 
 impl OpKey for MoveKey {
     fn take(object: &mut super::keys::JsonObject, _: &str) -> anyhow::Result<Self> {

@@ -3,6 +3,7 @@
 mod areas;
 mod groups;
 mod keys;
+mod roads;
 mod scene;
 mod schema;
 mod selection;
@@ -52,7 +53,9 @@ struct Op {
 }
 
 fn all_ops() -> impl Iterator<Item = &'static Op> {
-    [vegetation::OPS, terrain::OPS, areas::OPS, water::OPS, scene::OPS, selection::OPS].into_iter().flatten()
+    [vegetation::OPS, terrain::OPS, areas::OPS, water::OPS, roads::OPS, scene::OPS, selection::OPS]
+        .into_iter()
+        .flatten()
 }
 
 fn op_names() -> Vec<&'static str> {

@@ -1,4 +1,4 @@
-//! The ops for objects, markers, roads, water, sky, the lightmap and viewpoints.
+//! The ops for objects, markers, water, sky, the lightmap and viewpoints.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,10 +11,10 @@ use super::groups::MeshFile;
 use super::keys::{FieldChanges, Nullable, OpKey, RemainingKeys, group, ops};
 use super::{OpContext, ScriptStep};
 use crate::edit::SceneEdit;
-use crate::starter::{StarterModel, StarterRoad};
+use crate::starter::StarterModel;
 use crate::world::{
-    Marker, Mesh, ObjectId, Pad, Pose, Road, RoadSettings, SKYBOX_FACES, SceneLayerId, SceneLayerSettings, Sky, Skybox,
-    Viewpoint, Water, by_name,
+    Marker, Mesh, ObjectId, Pad, Pose, SKYBOX_FACES, SceneLayerId, SceneLayerSettings, Sky, Skybox, Viewpoint, Water,
+    by_name,
 };
 
 const DEFAULT_LIGHTMAP_SIZE: u32 = 1024;
@@ -55,11 +55,6 @@ ops! { |entry|
     "add_marker" { keys: MarkerKeys } => SceneEdit::AddMarker(keys.over(Marker::default())?),
     "set_marker" { marker: String, keys: MarkerKeys } =>
         SceneEdit::SetMarker(keys.over(by_name(&entry.world.scene.markers, &marker)?.clone())?),
-
-    "add_road" { keys: RoadKeys } => SceneEdit::AddRoad(keys.over(entry, Road::default())?),
-    "set_road" { road: String, keys: RoadKeys } =>
-        SceneEdit::SetRoad(keys.over(entry, by_name(&entry.world.roads, &road)?.clone())?),
-    "delete_road" { road: String } => SceneEdit::DeleteRoad { road: by_name(&entry.world.roads, &road)?.id },
 
     "set_water" { water: FieldChanges<Water> } =>
         SceneEdit::SetWater(Some(water.to(&entry.world.environment.water.clone().unwrap_or_default())?)),
@@ -116,18 +111,6 @@ impl MarkerKeys {
             old.properties.extend(value.map(|value| (key, value)));
         }
         Ok(Marker { id: old.id, ..self.rest.to(&old)? })
-    }
-}
-
-group! {
-    RoadKeys { starter: Option<StarterRoad>, texture: Nullable<String>, settings: FieldChanges<RoadSettings> }
-}
-
-impl RoadKeys {
-    fn over(mut self, entry: &OpContext, old: Road) -> anyhow::Result<Road> {
-        let texture = entry.changed_picture(self.texture, self.starter.map(StarterRoad::texture).or(old.texture))?;
-        entry.name_layers_by_id(&mut self.settings.0)?;
-        Ok(Road { id: old.id, settings: Arc::new(self.settings.to(&old.settings)?), texture })
     }
 }
 

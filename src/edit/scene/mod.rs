@@ -1,14 +1,16 @@
 //! Edits to the mesh library, scene layers, objects, markers, roads and the environment.
 
 pub(super) mod groups;
-mod objects;
+pub(super) mod objects;
 mod selection;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::Vec2;
+
 pub use self::selection::{PlantFilter, Selection, Transform, polygon_contains};
-use crate::edit::{EditError, EditReport, memory, remove_by_id};
+use crate::edit::{EditError, EditReport, memory, remove_by_id, roads};
 use crate::progress::Progress;
 use crate::world::{
     Group, ItemId, Lightmap, Marker, Mesh, Model, ModelId, Object, ObjectId, Pad, Pose, Road, RoadId, SceneItem,
@@ -70,7 +72,15 @@ pub enum SceneEdit {
     /// Takes these out of their groups. A group goes with its last member.
     Ungroup(BTreeSet<SceneItem>),
     AddRoad(Road),
+    /// The ends of roads that fork from it go with it.
     SetRoad(Road),
+    /// They stay where they are.
+    SetRoadAlone(Road),
+    /// Extends a road to a place, by a way that keeps to its slope.
+    RouteRoad {
+        road: RoadId,
+        to: Vec2,
+    },
     DeleteRoad {
         road: RoadId,
     },
@@ -102,7 +112,8 @@ impl SceneEdit {
             Self::AddMarker(_) | Self::SetMarker(_) => "Marker",
             Self::AddGroup(_) | Self::SetGroup(_) => "Group",
             Self::Ungroup(_) => "Ungroup",
-            Self::AddRoad(_) | Self::SetRoad(_) => "Road",
+            Self::AddRoad(_) | Self::SetRoad(_) | Self::SetRoadAlone(_) => "Road",
+            Self::RouteRoad { .. } => "Find a Route",
             Self::DeleteRoad { .. } => "Delete Road",
             Self::SetSky { .. } => "Sky and Light",
             Self::SetWater(_) => "Water",
@@ -185,7 +196,9 @@ impl SceneEdit {
             Self::Ungroup(items) => groups::release(world, items, report),
 
             Self::AddRoad(road) => report.created.push(ItemId::Road(world.add_road(road.clone()))),
-            Self::SetRoad(road) => by_id_mut(&mut world.roads, road.id)?.clone_from(road),
+            Self::SetRoad(road) => roads::set_with_forks(world, road)?,
+            Self::SetRoadAlone(road) => by_id_mut(&mut world.roads, road.id)?.clone_from(road),
+            Self::RouteRoad { road, to } => roads::extend(world, *road, *to, progress)?,
             Self::DeleteRoad { road } => {
                 remove_by_id(&mut world.roads, *road)?;
                 report.deleted.push(ItemId::Road(*road));

@@ -15,7 +15,7 @@ pub(super) fn add_layer(world: &mut World, settings: SceneLayerSettings, report:
 }
 
 /// With no `layer`, into the first that can be edited, or a new one.
-pub(super) fn place(
+pub fn place(
     world: &mut World,
     model: ModelId,
     layer: Option<SceneLayerId>,
@@ -24,18 +24,27 @@ pub(super) fn place(
 ) -> Result<(), Invalid> {
     by_id(&world.scene.library, model)?;
     check_room(world, poses.len())?;
+    let layer = unlocked_layer(world, layer, report)?;
+    let objects: Vec<Object> =
+        poses.iter().map(|&pose| Object { id: ObjectId(world.fresh_id()), model, layer, pose }).collect();
+    report.created.extend(objects.iter().map(|object| ItemId::Object(object.id)));
+    world.scene.objects.insert(objects);
+    Ok(())
+}
+
+/// With no `layer`, the first that can be edited, or a new one.
+pub fn unlocked_layer(
+    world: &mut World,
+    layer: Option<SceneLayerId>,
+    report: &mut EditReport,
+) -> Result<SceneLayerId, Invalid> {
     let editable = world.scene.layers.iter().find(|layer| layer.settings.visible && !layer.settings.locked);
     let layer = layer.or(editable.map(|layer| layer.id)).unwrap_or_else(|| {
         let defaults = SceneLayerSettings::default();
         let name = unused_name_among(&world.scene.layers, &defaults.name);
         add_layer(world, SceneLayerSettings { name, ..defaults }, report)
     });
-    by_id(&world.scene.layers, layer)?.settings.check_unlocked()?;
-    let objects: Vec<Object> =
-        poses.iter().map(|&pose| Object { id: ObjectId(world.fresh_id()), model, layer, pose }).collect();
-    report.created.extend(objects.iter().map(|object| ItemId::Object(object.id)));
-    world.scene.objects.insert(objects);
-    Ok(())
+    by_id(&world.scene.layers, layer)?.settings.check_unlocked().map(|()| layer)
 }
 
 pub(super) fn check_room(world: &World, more: usize) -> Result<(), Invalid> {
@@ -52,6 +61,9 @@ pub(super) fn check_unlocked(world: &World, objects: &[Object]) -> Result<(), In
 pub(super) fn take(world: &mut World, ids: &[ObjectId]) -> Result<Vec<Object>, Invalid> {
     let mut ids = ids.to_vec();
     ids.sort_unstable();
+    if let Some(row) = ids.last().and_then(|id| world.row(id.in_row()?.0)) {
+        return Err(Invalid(format!("the objects of the row {:?} follow its line; bake it first", row.name())));
+    }
     let mut taken = if ids.is_empty() {
         Vec::new()
     } else {

@@ -222,6 +222,9 @@ fn carry(
         }
     }
     water::move_places(world, forth);
+    for point in world.rows.iter_mut().flat_map(|row| &mut Arc::make_mut(&mut row.settings).points) {
+        *point = forth(*point);
+    }
     for point in world.areas.iter_mut().flat_map(|area| &mut Arc::make_mut(&mut area.settings).points) {
         *point = forth(*point);
     }
@@ -247,8 +250,13 @@ fn rescale(world: &mut World, heights: [f32; 2], progress: &Progress) -> Result<
     };
     bands::over_samples(old.rect(), progress, |band| world.sculpted.rewrite(band, rescale_row))?;
 
-    for offset in world.roads.iter_mut().flat_map(|road| &mut Arc::make_mut(&mut road.settings).ground_offsets) {
-        offset.y = limits::COORDINATE.clamp(offset.y * scale);
+    for settings in world.roads.iter_mut().map(|road| Arc::make_mut(&mut road.settings)) {
+        for offset in &mut settings.ground_offsets {
+            offset.y = limits::COORDINATE.clamp(offset.y * scale);
+        }
+        for height in settings.heights.iter_mut().flatten() {
+            *height = rescaled(*height);
+        }
     }
 
     water::rescale(world, rescaled, scale);

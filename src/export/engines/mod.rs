@@ -146,10 +146,12 @@ impl Engine {
     }
 
     fn road(&self, land: &EngineTerrain, course: &RoadCentreline) -> Value {
-        let standing =
-            |station: &Vec3| InstanceTransform::of(Pose { at: station.xz(), ..Pose::default() }, &land.world.terrain);
-        let points: Vec<Vec3> =
-            course.stations.iter().map(|station| self.place(land, standing(station)).position).collect();
+        let point = |station: &Vec3| {
+            let deck = course.deck_over(station.xz());
+            let pose = Pose { at: station.xz(), y: deck.unwrap_or(0.0), grounded: deck.is_none(), ..Pose::default() };
+            self.place(land, InstanceTransform::of(pose, &land.world.terrain)).position
+        };
+        let points: Vec<Vec3> = course.stations.iter().map(point).collect();
         json!({"name": course.settings.name, "width_m": course.settings.width, "points": points})
     }
 

@@ -4,13 +4,15 @@ use std::io;
 use std::sync::Arc;
 
 use glam::UVec2;
+use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::XmlElement;
+use crate::export::glb::{self, Finish, GlbSubmesh};
 use crate::export::staging::Staging;
 use crate::export::{ground, names, pictures};
-use crate::world::{GroundLayer, Mask, Road, RoadCentreline, RoadSettings, World, byte_of};
+use crate::world::{GroundLayer, Mask, Road, RoadCentreline, RoadSettings, Submesh, Vertex, World, byte_of};
 
 fn write_raw(staging: &Staging, name: String, size: UVec2, share: impl Fn(UVec2) -> f32 + Sync) -> io::Result<String> {
     staging.write(&name, &pictures::pixels(size, |at| byte_of(share(at)))).map(|()| name)
@@ -76,14 +78,14 @@ pub fn holes(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>>
     (!world.holes.is_empty()).then(|| Ok(XmlElement::new("Holes").with("File", write()?))).transpose()
 }
 
-pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>> {
+pub fn roads(world: &World, lift_m: f32, staging: &Staging) -> io::Result<Option<XmlElement>> {
     const SPLINES: &str = "roads/roads.json";
     const ORIGINAL_LAYOUT: &str = "roads/roads.txt";
     if world.roads.is_empty() {
         return Ok(None);
     }
     let stems = names::file_stems(world.roads.iter().map(Road::name));
-    let entry = |((road, course), stem): ((&Road, &Arc<RoadCentreline>), String)| {
+    let entry = |((road, centreline), stem): ((&Road, &Arc<RoadCentreline>), String)| {
         let texture = road
             .texture
             .as_ref()
@@ -91,8 +93,18 @@ pub fn roads(world: &World, staging: &Staging) -> io::Result<Option<XmlElement>>
             .transpose()?;
         let ground = world.ground.iter().position(|layer| Some(layer.id) == road.settings.ground);
         let settings = RoadSettings { ground: None, ..RoadSettings::clone(&road.settings) };
-        let course: Vec<_> = course.stations.iter().map(|station| glam::Vec3Swizzles::xz(*station)).collect();
-        Ok(json!({"settings": settings, "ground": ground, "texture": texture, "course": course}))
+        let course: Vec<_> = centreline.stations.iter().map(|station| station.xz()).collect();
+        let write_bridges = |submesh: Submesh| {
+            let file = format!("roads/bridges/{stem}.glb");
+            let vertices = submesh
+                .vertices
+                .iter()
+                .map(|&vertex| Vertex { position: vertex.position + Vec3::Y * lift_m, ..vertex });
+            let submesh = Submesh { vertices: vertices.collect(), ..submesh };
+            glb::write_mesh(&[GlbSubmesh { submesh, finish: Finish::Opaque }], &staging.create(&file)?).map(|()| file)
+        };
+        let bridges = centreline.bridge_mesh(&world.terrain).map(write_bridges).transpose()?;
+        Ok(json!({"settings": settings, "ground": ground, "texture": texture, "course": course, "bridges": bridges}))
     };
     let entries = world
         .roads

@@ -2,6 +2,7 @@
 
 mod element;
 mod land;
+mod rows;
 mod scene;
 mod water;
 
@@ -97,7 +98,8 @@ fn write_all_but_plants(
         .holding(scene::skybox(world, staging)?)
         .holding(world.environment.water.as_ref().map(|water| scene::water(water, lift_m)))
         .holding(water::lakes_and_rivers(world, lift_m, staging)?)
-        .holding(land::roads(world, staging)?))
+        .holding(land::roads(world, lift_m, staging)?)
+        .holding(rows::write(world, staging)?))
 }
 
 fn write_heightmap(

@@ -43,19 +43,23 @@ fn scene_layers(world: &World, lift_m: f32) -> XmlElement {
     let scene = &world.scene;
     let model_names: Arc<HashMap<_, _>> =
         Arc::new(scene.library.iter().map(|model| (model.id, model.name.clone())).collect());
+    let row_names: Arc<HashMap<_, _>> =
+        Arc::new(world.rows.iter().map(|row| (row.id, row.name().to_owned())).collect());
     let mut objects_by_layer: HashMap<_, Vec<Object>> = HashMap::new();
-    for object in scene.objects.all() {
+    for object in world.objects().all() {
         objects_by_layer.entry(object.layer).or_default().push(*object);
     }
     let layer = |SceneLayer { id, settings }: &SceneLayer| {
         let mut objects = objects_by_layer.remove(id).unwrap_or_default();
         objects.sort_unstable_by_key(|object| object.id);
         let model_names = Arc::clone(&model_names);
+        let row_names = Arc::clone(&row_names);
         let terrain = world.terrain.clone();
         let scene_mesh = move |object: Object| {
             let element = XmlElement::new("SceneMesh")
                 .maybe("Name", model_names.get(&object.model))
-                .with("CachedMeshId", object.model.0);
+                .with("CachedMeshId", object.model.0)
+                .maybe("Row", object.id.in_row().and_then(|(row, _)| row_names.get(&row)));
             posed(element, object.pose, &terrain, lift_m)
         };
         XmlElement::new("SceneLayer")

@@ -65,5 +65,5 @@ pub fn bulk_bytes(world: &World, plants: u64) -> u64 {
     BYTES_PER_SAMPLE * world.terrain.rect().area() as u64
         + BYTES_PER_PLANT * plants
         + BYTES_PER_IMPOSTOR * mesh_layers.count() as u64
-        + BYTES_PER_OBJECT * world.scene.objects.count() as u64
+        + BYTES_PER_OBJECT * world.objects().count() as u64
 }

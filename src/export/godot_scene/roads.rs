@@ -1,4 +1,5 @@
-//! Roads: a path along each, and its textured strip. Their shape and paint are already in the terrain.
+//! Roads: a path along each, its textured strip, its junctions and its bridges. Their shape and paint are already in
+//! the terrain.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -8,51 +9,84 @@ use glam::Vec3;
 use super::folder::{Inputs, LevelFolder};
 use super::format::{MeshSurface, Resource, SceneNode, SiblingNames, Variant, array_mesh, texture};
 use crate::bake;
-use crate::world::{ContentHash, ItemId, Picture, Road, World};
+use crate::world::{ContentHash, ItemId, Picture, RoadMeshes, Submesh, World};
 
-const CORNERS_ACROSS: u32 = 5;
 const ALPHA_THRESHOLD: f32 = 0.5;
-/// Roads are blended before the water, which may cover them.
-const RENDER_PRIORITY: i64 = -2;
+/// Strips are blended first, then junctions, and then the water, which may cover both.
+const STRIP_PRIORITY: i64 = -3;
+const JUNCTION_PRIORITY: i64 = -2;
+
+/// Writes meshes, and each of their textures once.
+struct RoadWriter<'a> {
+    folder: LevelFolder<'a>,
+    textures: BTreeMap<ContentHash, Variant>,
+}
 
 pub fn write(world: &World, folder: LevelFolder) -> io::Result<SceneNode> {
-    let pictures = world.roads.iter().filter_map(|road| road.texture.as_deref());
-    let pictures: BTreeMap<ContentHash, &Picture> = pictures.map(|picture| (picture.hash(), picture)).collect();
-    for picture in pictures.into_values() {
-        let make = || texture(&bake::mip_levels(picture, Some(ALPHA_THRESHOLD)));
-        folder.update_resource(&texture_path(picture), Inputs::new(), make)?;
-    }
-
+    let mut writer = RoadWriter { folder, textures: BTreeMap::new() };
     let mut names = SiblingNames::default();
     let mut nodes = Vec::new();
     for (number, (road, centreline)) in world.roads.iter().zip(world.road_effects.courses()).enumerate() {
         let stations = &centreline.stations;
         let inputs = Inputs::new().and_all(stations);
-        let mut node = SceneNode::new("Path3D", names.unique(road.name(), road.id.0))
+        let node = SceneNode::new("Path3D", names.unique(road.name(), road.id.0))
             .for_item(ItemId::Road(road.id))
             .with("curve", folder.update_resource(&format!("roads/{number}_curve.res"), inputs, || curve(stations))?)
             .with("metadata/width", road.settings.width);
-        if let Some(picture) = road.texture.as_deref().filter(|_| Road::has_strip(stations, &world.terrain)) {
-            let vertices = road.strip(stations, &world.terrain, CORNERS_ACROSS);
-            let indices = Road::strip_indices(stations, &world.terrain, CORNERS_ACROSS);
-            let strip = || array_mesh([MeshSurface::new(&vertices, &indices)]);
-            let mesh = folder.update_resource(
-                &format!("roads/{number}_strip.res"),
-                inputs.and_all(&vertices).and_all(&indices),
-                strip,
-            )?;
-            node = node.with_children([SceneNode::new("MeshInstance3D", "Strip")
-                .with("material_override", material(picture))
-                .with("cast_shadow", 0_u32)
-                .with("mesh", mesh)]);
-        }
-        nodes.push(node);
+        let RoadMeshes { strip, aprons, bridges } = world.road_meshes(road);
+        let children = [
+            strip.map(|mesh| writer.surface("Strip", &format!("roads/{number}_strip"), &mesh, STRIP_PRIORITY)),
+            aprons.map(|mesh| {
+                writer.surface("Junctions", &format!("roads/{number}_junctions"), &mesh, JUNCTION_PRIORITY)
+            }),
+            bridges.map(|mesh| writer.bridges(&format!("roads/{number}_bridges"), &mesh)),
+        ];
+        nodes.push(node.with_children(children.into_iter().flatten().collect::<io::Result<Vec<_>>>()?));
     }
     Ok(SceneNode::new("Node3D", "Roads").with_children(nodes))
 }
 
-fn texture_path(picture: &Picture) -> String {
-    format!("roads/{:016x}.res", picture.hash().0)
+impl RoadWriter<'_> {
+    fn surface(&mut self, name: &str, stem: &str, mesh: &Submesh, priority: i64) -> io::Result<SceneNode> {
+        let material = Resource::material("road").with("render_priority", Variant::Int(priority));
+        Ok(self.mesh_node(name, stem, mesh, material)?.with("cast_shadow", 0_u32))
+    }
+
+    fn bridges(&mut self, stem: &str, mesh: &Submesh) -> io::Result<SceneNode> {
+        let material = Resource::material("object").with_uniform("albedo", mesh.material.colour);
+        let shape = self.folder.update_resource(&format!("{stem}_shape.res"), inputs_of(mesh), || {
+            let faces: Vec<Vec3> =
+                mesh.triangles().flat_map(|[a, b, c]| [a.position, c.position, b.position]).collect();
+            Resource::new("ConcavePolygonShape3D").with("data", faces).with("backface_collision", true)
+        })?;
+        Ok(SceneNode::new("StaticBody3D", "Bridges").with_children([
+            self.mesh_node("Mesh", stem, mesh, material)?,
+            SceneNode::new("CollisionShape3D", "Shape").with("shape", shape),
+        ]))
+    }
+
+    fn mesh_node(&mut self, name: &str, stem: &str, mesh: &Submesh, mut material: Resource) -> io::Result<SceneNode> {
+        if let Some(picture) = &mesh.material.texture {
+            material = material.with_uniform("albedo_texture", self.texture(picture, mesh.material.cut_out)?);
+        }
+        let make = || array_mesh([MeshSurface::new(&mesh.vertices, &mesh.indices)]);
+        let file = self.folder.update_resource(&format!("{stem}.res"), inputs_of(mesh), make)?;
+        Ok(SceneNode::new("MeshInstance3D", name).with("material_override", material).with("mesh", file))
+    }
+
+    fn texture(&mut self, picture: &Picture, is_cut_out: bool) -> io::Result<Variant> {
+        if let Some(file) = self.textures.get(&picture.hash()) {
+            return Ok(file.clone());
+        }
+        let path = format!("roads/{:016x}.res", picture.hash().0);
+        let make = || texture(&bake::mip_levels(picture, is_cut_out.then_some(ALPHA_THRESHOLD)));
+        self.folder.update_resource(&path, Inputs::new(), make)?;
+        Ok(self.textures.entry(picture.hash()).or_insert(Variant::external("Texture2D", path)).clone())
+    }
+}
+
+fn inputs_of(mesh: &Submesh) -> Inputs {
+    Inputs::new().and_all(&mesh.vertices).and_all(&mesh.indices)
 }
 
 /// Straight from station to station.
@@ -61,10 +95,4 @@ pub(super) fn curve(stations: &[Vec3]) -> Resource {
     let points: Vec<Vec3> = stations.iter().flat_map(|&station| [Vec3::ZERO, Vec3::ZERO, station]).collect();
     let data = [("points", Variant::from(points)), ("tilts", vec![0.0_f32; stations.len()].into())];
     Resource::new("Curve3D").with("bake_interval", 1.0).with("_data", Variant::dictionary(data))
-}
-
-fn material(picture: &Picture) -> Resource {
-    Resource::material("road")
-        .with("render_priority", Variant::Int(RENDER_PRIORITY))
-        .with_uniform("albedo_texture", Variant::external("Texture2D", texture_path(picture)))
 }

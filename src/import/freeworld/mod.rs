@@ -4,6 +4,7 @@ mod document;
 mod element;
 mod land;
 mod placements;
+mod rows;
 mod scene;
 mod water;
 

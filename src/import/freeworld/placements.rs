@@ -59,6 +59,8 @@ pub struct PlacedMesh {
     /// An index into [`PlacedMeshes::first_uses`].
     pub mesh: usize,
     pub transform: Option<ObjectTransform>,
+    /// The name of the row that it belongs to.
+    pub row: Option<Box<str>>,
 }
 
 #[derive(Default)]
@@ -73,12 +75,13 @@ impl PlacedMeshes {
     pub fn add(&mut self, scene_layer: usize, node: XmlNode) -> anyhow::Result<()> {
         ensure!(self.all.len() < MAX_OBJECTS, "it has more than {MAX_OBJECTS} placed meshes");
         let transform = ObjectTransform::of(Element(&node));
+        let row = Element(&node).text("Row").map(Into::into);
         let id = mesh_id(Element(&node)).to_owned();
         let mesh = *self.index_by_id.entry(id).or_insert_with(|| {
             self.first_uses.push(node);
             self.first_uses.len() - 1
         });
-        self.all.push(PlacedMesh { scene_layer, mesh, transform });
+        self.all.push(PlacedMesh { scene_layer, mesh, transform, row });
         Ok(())
     }
 }

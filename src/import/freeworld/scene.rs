@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use super::document::SCENE_LAYER;
 use super::placements::{ObjectTransform, PlacedMeshes, mesh_id, usable_pose};
+use super::rows::RowMembers;
 use super::{Element, FreeworldReader};
 use crate::freeworld::SKYBOX_XML_NAMES;
 use crate::world::limits::{self, MAX_LAYERS};
@@ -18,7 +19,8 @@ use crate::world::{
 
 impl FreeworldReader<'_> {
     pub(super) fn scene(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<()> {
-        self.objects(root, placed, world)?;
+        let members = self.objects(root, placed, world)?;
+        self.rows(root, members, world);
         let mut names = HashSet::new();
         for element in root.descendants(&["Entities", "Entity"]) {
             let name = element.name("Name", "Entity", |name| names.contains(name));
@@ -31,7 +33,7 @@ impl FreeworldReader<'_> {
         self.environment(root, world)
     }
 
-    fn objects(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<()> {
+    fn objects(&mut self, root: Element, placed: PlacedMeshes, world: &mut World) -> anyhow::Result<RowMembers> {
         let mut library = HashMap::new();
         for element in root.descendants(&["CachedMeshGroups", "CachedMeshGroup", "Mesh"]) {
             library.insert(element.text("Id").unwrap_or("").trim(), self.model(element, world));
@@ -46,15 +48,17 @@ impl FreeworldReader<'_> {
         }
 
         let mut objects = Vec::with_capacity(placed.all.len());
+        let mut members = RowMembers::new();
         let mut left_out: BTreeMap<usize, (usize, anyhow::Error)> = BTreeMap::new();
         for object in placed.all {
             match usable_pose(object.transform, &world.terrain, self.lift_m) {
-                Ok(pose) => objects.push(Object {
-                    id: ObjectId(world.fresh_id()),
-                    model: models[object.mesh],
-                    layer: layers[object.scene_layer],
-                    pose,
-                }),
+                Ok(pose) => {
+                    let id = ObjectId(world.fresh_id());
+                    objects.push(Object { id, model: models[object.mesh], layer: layers[object.scene_layer], pose });
+                    if let Some(row) = object.row {
+                        members.entry(row.into()).or_default().push(id);
+                    }
+                }
                 Err(error) => left_out.entry(object.mesh).or_insert((0, error)).0 += 1,
             }
         }
@@ -63,7 +67,7 @@ impl FreeworldReader<'_> {
             let name = Element(&placed.first_uses[mesh]).text("Name").unwrap_or("an object");
             self.warnings.push(format!("{name:?} is left out in {count} of its places: {error:#}"));
         }
-        Ok(())
+        Ok(members)
     }
 
     fn model(&mut self, element: Element, world: &mut World) -> ModelId {

@@ -36,6 +36,7 @@ pub struct Manifest {
     #[serde(default)]
     rivers: Vec<settings::River>,
     roads: Vec<RoadRecord>,
+    rows: Vec<settings::Row>,
     library: Vec<ModelRecord>,
     scene_layers: Vec<settings::SceneLayer>,
     markers: Vec<settings::Marker>,
@@ -320,6 +321,7 @@ impl Manifest {
             lakes: Record::store(&world.lakes),
             rivers: Record::store(&world.rivers),
             roads: world.roads.iter().map(|road| storer.road(road)).collect(),
+            rows: Record::store(&world.rows),
             library: library.iter().map(|model| storer.model(model)).collect(),
             scene_layers: Record::store(scene_layers),
             markers: Record::store(markers.as_ref()),
@@ -362,6 +364,7 @@ impl Manifest {
         world.lakes = self.lakes.load();
         world.rivers = self.rivers.load();
         world.roads = self.roads.into_iter().map(|record| loader.road(record)).collect();
+        world.rows = self.rows.load();
         world.scene.library = Arc::new(self.library.into_iter().map(|record| loader.model(record)).collect());
         world.scene.layers = self.scene_layers.load();
         world.scene.markers = load_shared(self.markers);

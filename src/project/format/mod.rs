@@ -15,7 +15,7 @@ mod v1;
 pub use dabs::DabRecord;
 pub use key::{Blob, MaskKey, PlantKey, RowKey, Slot};
 pub use manifest::Manifest;
-pub use rows::{Row, RowContent};
+pub use rows::{RowContent, UnpackedRow};
 use serde_json::Value;
 pub use slots::Slots;
 
@@ -55,9 +55,9 @@ impl Decoder {
     }
 
     /// `None` if the row is damaged.
-    pub fn row(&self, blob: Blob) -> Option<Row> {
+    pub fn row(&self, blob: Blob) -> Option<UnpackedRow> {
         let key = self.key(&blob).filter(|_| blob.is_intact())?;
         let data = if self.is_current() { blob.data } else { v1::migrate_row(key, blob.data)? };
-        Row::unpack(key, &data)
+        UnpackedRow::unpack(key, &data)
     }
 }

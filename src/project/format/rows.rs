@@ -61,7 +61,7 @@ impl RowContent<'_> {
 }
 
 /// What a row held.
-pub enum Row {
+pub enum UnpackedRow {
     Manifest,
     Seal(i64),
     Picture(Slot, Vec<[u8; 4]>),
@@ -75,7 +75,7 @@ pub enum Row {
     Objects(UVec2, Vec<Object>),
 }
 
-impl Row {
+impl UnpackedRow {
     pub(super) fn unpack(key: RowKey, data: &[u8]) -> Option<Self> {
         Some(match key {
             RowKey::Manifest | RowKey::SpareManifest => Self::Manifest,

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::world::{
-    self, AreaId, BiomeId, LakeId, LayerId, MarkerId, ObjectId, RiverId, SceneGroupId, SceneLayerId, ViewpointId,
+    self, AreaId, BiomeId, LakeId, LayerId, MarkerId, ModelId, ObjectId, RiverId, RoadId, RowId, SceneGroupId,
+    SceneLayerId, ViewpointId,
 };
 
 /// The file's form of a run-time `Value`.
@@ -158,15 +159,52 @@ record!(Pad { margin: f32, fade: f32 });
 record!(RoadSettings {
     name: String,
     points: Vec<[f32; 2]>,
+    heights: Vec<Option<f32>>,
+    widths: Vec<Option<f32>>,
     width: f32,
     curvature: f32,
     closed: bool,
     max_slope: f32,
     fade_off: f32,
     clearance: f32,
+    bridges: BridgesRecord,
+    max_fill: f32,
     ground: Option<u64>,
     ground_offsets: Vec<[f32; 3]>,
 });
+
+record!(Row { id: u64, model: u64, layer: u64, guide: RowGuideRecord, settings: RowSettings });
+record!(RowJitter { position: f32, rotation: f32, scale: f32 });
+
+record!(RowSettings {
+    name: String,
+    points: Vec<[f32; 2]>,
+    curvature: f32,
+    closed: bool,
+    offset: f32,
+    both_sides: bool,
+    step: f32,
+    fence: bool,
+    from: f32,
+    to: Option<f32>,
+    follow_slope: Option<bool>,
+    rotation: f32,
+    scale: f32,
+    lift: f32,
+    jitter: RowJitter,
+    seed: u32,
+    gap: Option<f32>,
+});
+
+impl Record<Arc<world::RowSettings>> for RowSettings {
+    fn store(settings: &Arc<world::RowSettings>) -> Self {
+        Record::<world::RowSettings>::store(settings)
+    }
+
+    fn load(self) -> Arc<world::RowSettings> {
+        load_shared(self)
+    }
+}
 
 record!(SceneLayer { id: u64, settings: SceneLayerSettings });
 record!(SceneLayerSettings { name: String, visible: bool, locked: bool, draw_distance: Option<f32> });
@@ -215,6 +253,8 @@ macro_rules! enum_record {
 
 enum_record!(BillboardStyleRecord for BillboardStyle { Facing, Crossed });
 enum_record!(AtlasCellChoiceRecord for AtlasCellChoice { Index(index: u32), Random });
+enum_record!(BridgesRecord for Bridges { None, Inland, All });
+enum_record!(RowGuideRecord for RowGuide { OwnPoints, Road(road: u64), River(river: u64) });
 enum_record!(FlattenRecord for Flatten { No, ToMean, ToHeight(height: f32) });
 enum_record!(ClearedLayersRecord for ClearedLayers { All, Only(layers: Vec<u64>) });
 enum_record!(MarkerShapeRecord for MarkerShape { Point, Box, Sphere });
@@ -266,7 +306,21 @@ macro_rules! ids {
     )+};
 }
 
-ids!(AreaId, BiomeId, SceneGroupId, LayerId, MarkerId, ObjectId, LakeId, RiverId, SceneLayerId, ViewpointId);
+ids!(
+    AreaId,
+    ModelId,
+    RoadId,
+    RowId,
+    BiomeId,
+    SceneGroupId,
+    LayerId,
+    MarkerId,
+    ObjectId,
+    LakeId,
+    RiverId,
+    SceneLayerId,
+    ViewpointId
+);
 
 impl<Value, R: Record<Value>> Record<Option<Value>> for Option<R> {
     fn store(value: &Option<Value>) -> Self {

@@ -150,6 +150,7 @@ fn rename_fields(manifest: &mut Value) {
         fields.insert("format".into(), 2.into());
         fields.insert("areas".into(), json!([]));
         fields.insert("pattern_origin".into(), json!([0, 0]));
+        fields.insert("rows".into(), json!([]));
     }
     for ground in select(manifest, "ground/*/settings").into_iter().filter_map(Value::as_object_mut) {
         ground.insert("live".into(), false.into());
@@ -177,7 +178,11 @@ fn rename_fields(manifest: &mut Value) {
         }
     }
     for road in select(manifest, "roads/*/settings").into_iter().filter_map(Value::as_object_mut) {
-        road.insert("ground_offsets".into(), json!([]));
+        for list in ["ground_offsets", "heights", "widths"] {
+            road.insert(list.into(), json!([]));
+        }
+        road.insert("bridges".into(), "inland".into());
+        road.insert("max_fill".into(), 5.into());
     }
     for viewpoint in select(manifest, "viewpoints/*").into_iter().filter_map(Value::as_object_mut) {
         viewpoint.entry("fov").or_insert(USUAL_FOV.into());

@@ -21,6 +21,7 @@ macro_rules! embed_modules {
 /// Each module's name and source.
 const MODULES: &[(&str, &str)] = embed_modules![
     "billboard",
+    "bridge",
     "frame",
     "fresh_water",
     "ground_material",
@@ -64,6 +65,7 @@ pub enum Shader {
     /// Lights a terrain page in advance, for low quality.
     TerrainPrelight,
     Road,
+    Bridge,
     Billboard,
     /// The blended fringe of a billboard with soft edges.
     SoftEdges,
@@ -80,6 +82,7 @@ impl Shader {
             Self::Terrain { .. } => "terrain",
             Self::TerrainPrelight => "terrain_prelight",
             Self::Road => "road",
+            Self::Bridge => "bridge",
             Self::Billboard | Self::SoftEdges => "billboard",
             Self::Mesh => "mesh",
             Self::Impostor => "impostor",

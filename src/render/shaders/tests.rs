@@ -13,6 +13,7 @@ fn all_shaders() -> Vec<Shader> {
     let mut shaders = vec![
         Shader::TerrainPrelight,
         Shader::Road,
+        Shader::Bridge,
         Shader::Billboard,
         Shader::SoftEdges,
         Shader::Mesh,

@@ -35,6 +35,8 @@ impl Assets {
         pictures.extend(world.roads.iter().flat_map(|road| &road.texture));
         pictures.extend(world.environment.skybox.iter().flatten());
         pictures.extend(world.environment.lightmap.iter().map(|lightmap| &lightmap.picture));
+        // Hundreds of roads may share one texture.
+        pictures.dedup_by_key(|picture| picture.hash());
         Self {
             pictures: pictures.into_iter().map(|picture| (picture.hash(), Arc::clone(picture))).collect(),
             meshes: meshes.into_iter().map(|mesh| (mesh.hash(), Arc::clone(mesh))).collect(),

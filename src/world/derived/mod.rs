@@ -7,7 +7,8 @@
 //! |---|---|---|
 //! | [`Grading`] | Sculpted heights, areas, pads | Graded heights |
 //! | [`Waters`] | Graded heights, the sea, lakes, rivers | Heights with rivers' beds, water levels, shores, and the rivers' paint and clearings |
-//! | [`RoadEffects`] | Those heights, roads | `World::terrain`, and the roads' paint and clearings |
+//! | [`RoadEffects`] | Those heights, water levels, roads | `World::terrain`, and the roads' paint and clearings |
+//! | [`RowObjects`] | The terrain, roads, rivers, rows, placed objects | `World::objects` |
 //! | [`CoverInputs`] | The terrain, live rules, hand paint, areas | Each ground layer's `cover` |
 //!
 //! Live plants come last, and are grown only when they are asked for: see `growth`.
@@ -15,6 +16,7 @@
 mod cover;
 mod grading;
 mod roads;
+mod rows;
 mod stale;
 mod water;
 
@@ -22,7 +24,8 @@ use glam::{UVec2, Vec2};
 
 pub use self::cover::CoverInputs;
 pub use self::grading::Grading;
-pub use self::roads::{RoadCentreline, RoadEffects};
+pub use self::roads::RoadEffects;
+pub use self::rows::RowObjects;
 #[cfg(doc)]
 use self::stale::StaleTiles;
 pub use self::water::{Basin, Current, NO_WATER, RiverCourse, RiverStation, WaterTile, Waters};
@@ -34,7 +37,9 @@ impl World {
         self.grading.update(&self.sculpted, &self.areas, &self.scene);
         let sea_level = self.environment.water.as_ref().map(|sea| sea.level);
         self.waters.update(self.grading.surface(), sea_level, &self.lakes, &self.rivers);
-        self.road_effects.update(&mut self.terrain, self.waters.surface(), &self.roads);
+        self.road_effects.update(&self.waters, &self.roads);
+        self.terrain = self.road_effects.surface().clone();
+        self.row_objects = self.row_objects.updated(self);
         cover::update(self);
     }
 

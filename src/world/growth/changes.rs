@@ -62,7 +62,7 @@ impl World {
         site.add(&of_tiles(&self.land_changes(old, layer)), Suitability::REACH_SAMPLES as f32 * spacing_m);
         site.add(&hiding, rules.road_distance + spacing_m);
         if rules.object_distance > 0.0 {
-            let cells = self.scene.objects.cells().changes(old.scene.objects.cells());
+            let cells = self.objects().cells().changes(old.objects().cells());
             site.add(&DirtyRegion::of_tiles(&cells, OBJECT_CELL_M), rules.object_distance);
         }
         if self.biomes != old.biomes {

@@ -20,6 +20,6 @@ pub use interval::Interval;
 pub use map_rect::MapRect;
 pub use outline::Outline;
 pub use point_index::PointIndex;
-pub use polyline::crosses_to_the_east;
+pub use polyline::{crosses_to_the_east, distance_to_segment};
 pub use scalar_field::ScalarField;
 pub use spline::Spline;

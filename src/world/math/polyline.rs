@@ -6,6 +6,8 @@ use glam::Vec2;
 
 /// The children of each node of the hierarchy.
 const FAN_OUT: usize = 4;
+/// A share of a segment, so that rounding cannot let a crossing slip between two.
+const CROSSING_SLACK: f32 = 1e-3;
 
 #[derive(Debug, Clone, Copy)]
 struct Aabb2d {
@@ -57,6 +59,80 @@ impl Polyline {
             visit(segment);
             false
         });
+    }
+
+    /// Whether it passes nearer to `xz` than `distance_at` a segment and a share of it, which is at most `limit_m`.
+    pub fn is_near_where(&self, xz: Vec2, limit_m: f32, distance_at: impl Fn(usize, f32) -> f32) -> bool {
+        let is_hit = |segment: usize| {
+            let (share, distance_m) = self.nearest_on(segment, xz);
+            distance_m < distance_at(segment, share)
+        };
+        self.search(self.levels.len() - 1, 0, Aabb2d { min: xz, max: xz }, limit_m, &is_hit)
+    }
+
+    /// The segment that is nearest to `xz`, the share of the way along it, and the distance, if within `limit_m`.
+    pub fn nearest(&self, xz: Vec2, limit_m: f32) -> Option<(usize, f32, f32)> {
+        let mut nearest = (usize::MAX, 0.0, limit_m);
+        self.approach(self.levels.len() - 1, 0, xz, &mut nearest);
+        Some(nearest).filter(|nearest| nearest.0 != usize::MAX)
+    }
+
+    /// Each place where it crosses `other`, as a segment and a share of it on each line.
+    pub fn crossings(&self, other: &Self) -> Vec<[(usize, f32); 2]> {
+        let mut crossings = Vec::new();
+        let mut pairs = vec![[(self.levels.len() - 1, 0), (other.levels.len() - 1, 0)]];
+        while let Some([(level, node), (other_level, other_node)]) = pairs.pop() {
+            let boxes = self.levels[level].get(node).zip(other.levels[other_level].get(other_node));
+            if boxes.is_none_or(|(ours, &theirs)| ours.distance_squared(theirs) > 0.0) {
+                continue;
+            }
+            let children = |node: usize| (node * FAN_OUT..(node + 1) * FAN_OUT).rev();
+            if level > other_level {
+                pairs.extend(children(node).map(|child| [(level - 1, child), (other_level, other_node)]));
+            } else if other_level > 0 {
+                pairs.extend(children(other_node).map(|child| [(level, node), (other_level - 1, child)]));
+            } else {
+                let ahead = self.points[node + 1] - self.points[node];
+                let across = other.points[other_node + 1] - other.points[other_node];
+                let apart = other.points[other_node] - self.points[node];
+                let shares = [across, ahead].map(|side| apart.perp_dot(side) / ahead.perp_dot(across));
+                if shares.iter().all(|share| (-CROSSING_SLACK..=1.0 + CROSSING_SLACK).contains(share)) {
+                    crossings.push([(node, shares[0].clamp(0.0, 1.0)), (other_node, shares[1].clamp(0.0, 1.0))]);
+                }
+            }
+        }
+        crossings
+    }
+
+    #[inline]
+    fn nearest_on(&self, segment: usize, xz: Vec2) -> (f32, f32) {
+        let [from, to] = [self.points[segment], self.points[segment + 1]];
+        let share = project_onto_segment(xz, from, to);
+        (share, (xz - from).distance((to - from) * share))
+    }
+
+    /// Improves `nearest` with the segments under one node, the nearest boxes first.
+    fn approach(&self, level: usize, node: usize, xz: Vec2, nearest: &mut (usize, f32, f32)) {
+        if node >= self.levels[level].len() {
+            return;
+        }
+        if level == 0 {
+            let (share, distance_m) = self.nearest_on(node, xz);
+            if distance_m <= nearest.2 {
+                *nearest = (node, share, distance_m);
+            }
+            return;
+        }
+        let mut children: [(f32, usize); FAN_OUT] = std::array::from_fn(|child| {
+            let bounds = self.levels[level - 1].get(node * FAN_OUT + child);
+            (bounds.map_or(f32::INFINITY, |bounds| bounds.distance_squared(Aabb2d { min: xz, max: xz })), child)
+        });
+        children.sort_unstable_by_key(|&(distance_squared, child)| (distance_squared.to_bits(), child));
+        for (distance_squared, child) in children {
+            if distance_squared <= nearest.2 * nearest.2 {
+                self.approach(level - 1, node * FAN_OUT + child, xz, nearest);
+            }
+        }
     }
 
     /// `false` only if the line keeps `distance_m` from the whole box.

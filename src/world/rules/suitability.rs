@@ -5,11 +5,10 @@ use multiversion::multiversion;
 
 use super::ragged;
 use crate::world::limits::{self, Limit};
-use crate::world::polyline::Polyline;
 use crate::world::random::{mix, smoothstep, value_noise};
 use crate::world::{
     Aspect, Clumps, GridRect, GroundShare, Interval, Layer, LayerId, MapRect, Neighbours, Picture, PlantPosition,
-    PointIndex, Rules, Terrain, World,
+    PointIndex, RoadAlignment, Rules, Terrain, World,
 };
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
@@ -35,8 +34,8 @@ pub struct Suitability<'a> {
     ground: Option<GroundShare<'a>>,
     neighbours: Option<Neighbours<'a>>,
     objects: Option<PointIndex>,
-    /// The centre lines of the roads near the box, each with the distance to keep from it.
-    roads: Vec<(&'a Polyline, f32)>,
+    /// Those near the box, if the rules keep away from them.
+    roads: Vec<&'a RoadAlignment>,
     may_be_hidden: bool,
 }
 
@@ -89,14 +88,14 @@ impl<'a> Suitability<'a> {
 
     /// Judges by the land, and by the distances from roads and objects.
     pub fn of_site(world: &'a World, layer: &'a Layer, rules: &'a Rules, MapRect { min, max }: MapRect) -> Self {
-        let roads: Vec<(&Polyline, f32)> = (world.road_effects.courses().iter())
-            .filter(|_| rules.road_distance > 0.0)
-            .map(|course| (&course.centre_line, course.settings.width / 2.0 + rules.road_distance))
-            .filter(|&(line, distance_m)| line.may_be_near(min, max, distance_m))
+        let keep_m = rules.road_distance;
+        let near = (keep_m > 0.0).then(|| world.road_effects.courses_around(min - keep_m, max + keep_m));
+        let roads: Vec<&RoadAlignment> = (near.into_iter().flatten().map(|course| &*course.alignment))
+            .filter(|road| road.line.may_be_near(min, max, road.widest_half_m() + keep_m))
             .collect();
         let objects = (rules.object_distance > 0.0).then(|| {
             let near = MapRect { min, max }.grown(rules.object_distance);
-            let places = world.scene.objects.around(near.min, near.max).map(|object| object.pose.at);
+            let places = world.objects().around(near.min, near.max).map(|object| object.pose.at);
             let places: Vec<Vec2> = places.filter(|&xz| near.overlaps(MapRect::at_point(xz))).collect();
             PointIndex::of(near.min, near.max, rules.object_distance, &places)
         });
@@ -228,7 +227,7 @@ impl<'a> Suitability<'a> {
     fn is_blocked(&self, xz: Vec2) -> bool {
         (self.may_be_hidden && self.world.hides(self.layer, xz))
             || self.objects.as_ref().is_some_and(|objects| objects.any_near(xz))
-            || self.roads.iter().any(|&(line, distance_m)| line.is_near(xz, distance_m))
+            || self.roads.iter().any(|road| road.is_within(xz, self.rules.road_distance))
     }
 
     fn by_aspect(&self, aspect: Aspect, xz: Vec2) -> f32 {

@@ -62,6 +62,10 @@ impl Objects {
         self.0.set(at, (!objects.is_empty()).then(|| Arc::new(objects)));
     }
 
+    pub(in crate::world) fn share_cell(&mut self, at: UVec2, cell: Option<Arc<Vec<Object>>>) {
+        self.0.set(at, cell);
+    }
+
     /// Each cell stays in the order of its ids.
     pub fn insert(&mut self, objects: impl IntoIterator<Item = Object>) {
         let mut cells: BTreeMap<[u32; 2], Vec<Object>> = BTreeMap::new();
@@ -93,7 +97,7 @@ impl Objects {
         all_taken
     }
 
-    fn cell_of(&self, xz: Vec2) -> UVec2 {
+    pub(in crate::world) fn cell_of(&self, xz: Vec2) -> UVec2 {
         (xz / OBJECT_CELL_M).as_uvec2().min(self.0.size() - 1)
     }
 }

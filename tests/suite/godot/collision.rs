@@ -134,3 +134,34 @@ fn outside_a_project_the_folder_plays_and_the_walker_keeps_to_the_ground() {
         assert_near(eye.y - world.terrain.height_at(eye.xz()), 1.7, 0.15);
     }
 }
+
+#[test]
+#[ignore = "needs Godot: run tests/godot.sh"]
+fn the_walker_crosses_a_bridge_and_a_row_has_named_bodies() {
+    let sandbox = Sandbox::new();
+    write_art(&sandbox);
+    sandbox.save("world.sward", &World::new(flat(65)));
+    let world = sandbox.edit(
+        "world.sward",
+        json!([
+            {"op": "add_river", "name": "Brook", "points": [[1, 36], [63, 36]], "width": 6},
+            {"op": "add_road", "name": "Lane", "points": [[30, 2], [30, 62]], "texture": "red.png"},
+            {"op": "add_model", "name": "Spike", "mesh": "spike.obj"},
+            {"op": "add_row", "name": "Posts", "model": "Spike", "along": "Lane", "offset": 5, "step": 50},
+            {"op": "add_marker", "name": "Start", "type": "Spawn", "pose": {"at": [30, 50]}},
+        ]),
+    );
+    let game = Game::in_existing_project(&sandbox);
+    game.export("");
+    let walk = json!({"hold_key": "W", "ticks": 60, "rays": [drop_at(30.0, 36.0), drop_at(25.1, 52.0)]});
+    let report = game.probe("play.tscn", json!(vec![walk; 8]));
+    let eyes: Vec<Vec3> = report["stops"].as_array().unwrap().iter().map(|stop| vector(&stop["camera"])).collect();
+    assert!(eyes[eyes.len() - 1].z < 25.0, "{eyes:?}");
+    for eye in eyes {
+        assert_near(eye.y - world.road_effects.road_height_at(eye.xz()).unwrap(), 1.7, 0.15);
+    }
+    for (number, body) in ["Roads/Lane/Bridges", "Posts/Spike 2"].into_iter().enumerate() {
+        let hit = &report["stops"][0]["hits"][number];
+        assert!(hit["body"].as_str().unwrap().ends_with(body), "{hit}");
+    }
+}

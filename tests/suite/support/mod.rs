@@ -153,7 +153,8 @@ pub fn contents(world: &World) -> Contents {
         .iter()
         .map(|model| (model.id, &model.name, model.mesh.hash(), model.pad, &model.missing_file, &model.godot_scene))
         .collect();
-    let scene = (library, &scene.layers, scene.objects.all().collect::<Vec<_>>(), &scene.markers, &scene.groups);
+    let scene =
+        (library, &scene.layers, world.objects().all().collect::<Vec<_>>(), &world.rows, &scene.markers, &scene.groups);
     let skybox: Vec<_> = around.skybox.iter().flatten().map(|face| face.hash()).collect();
     let environment = (
         &around.sky,

@@ -13,6 +13,7 @@ mod live;
 mod losses;
 mod notices;
 mod panels;
+mod roads;
 mod scene;
 mod tools;
 mod typing;

@@ -15,7 +15,7 @@ void vertex() {
 void fragment() {
 	vec4 texel = texture(albedo_texture, UV);
 	ALBEDO = texel.rgb * texel.rgb;
-	ALPHA = texel.a;
+	ALPHA = texel.a * COLOR.a;
 	AO = sky_share(mat3(INV_VIEW_MATRIX) * NORMAL);
 	SPECULAR = 0.0;
 }

@@ -43,6 +43,7 @@ fn item_number(item: ItemId) -> u64 {
         ItemId::Marker(id) => (7, id.0),
         ItemId::Area(id) => (8, id.0),
         ItemId::Road(id) => (9, id.0),
+        ItemId::Row(id) => (11, id.0),
         ItemId::Viewpoint(id) => (10, id.0),
         ItemId::Lake(id) => (13, id.0),
         ItemId::River(id) => (14, id.0),

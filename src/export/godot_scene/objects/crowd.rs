@@ -33,7 +33,7 @@ pub fn write(
 ) -> Result<SceneNode, ExportProblem> {
     let meshes: Vec<(ModelId, &str, &ModelParts)> =
         models.iter().filter_map(|(&id, model)| Some((id, model.node_name.as_str(), model.parts.as_ref()?))).collect();
-    let grid = world.scene.objects.cells().size();
+    let grid = world.objects().cells().size();
     let mut cells: BTreeMap<[u32; 2], Vec<CrowdObject>> = BTreeMap::new();
     for object in objects {
         let transform = object.pose.transform(&world.terrain);

@@ -28,7 +28,7 @@ pub fn write(
     let scene = &world.scene;
     let mut by_layer: BTreeMap<SceneLayerId, Vec<&Object>> = BTreeMap::new();
     let mut placed = BTreeSet::new();
-    for object in scene.objects.all() {
+    for object in world.objects().all() {
         by_layer.entry(object.layer).or_default().push(object);
         placed.insert(object.model);
     }
@@ -63,8 +63,24 @@ pub fn write(
                 // A transform on the user's scene would replace that of its root.
                 None => SceneNode::new("Node3D", name).with_children([SceneNode::instance(&model.scene_path, "Scene")]),
             };
-            node.for_item(ItemId::Object(object.id)).with("transform", object.pose.transform(&world.terrain))
+            let node = node.with("transform", object.pose.transform(&world.terrain));
+            if object.id.in_row().is_some() { node } else { node.for_item(ItemId::Object(object.id)) }
         };
+        let of_rows = objects.split_off(objects.partition_point(|object| object.id.in_row().is_none()));
+        let mut row_names = SiblingNames::default();
+        for object in &objects {
+            row_names.unique(&name_of(object), object.id.0);
+        }
+        let row_of = |object: &Object| object.id.in_row().and_then(|(row, _)| world.row(row));
+        for members in of_rows.chunk_by(|a, b| row_of(a).map(|row| row.id) == row_of(b).map(|row| row.id)) {
+            let Some(row) = row_of(members[0]) else { continue };
+            let member_node = |(object, number): (&&Object, usize)| {
+                object_node(object, format!("{} {number}", models[&object.model].node_name))
+            };
+            let row_node =
+                SceneNode::new("Node3D", row_names.unique(row.name(), row.id.0)).for_item(ItemId::Row(row.id));
+            node = node.with_children([row_node.with_children(members.iter().zip(1..).map(member_node))]);
+        }
         objects.retain(|object| {
             !groups.adopt(SceneItem::Object(object.id), |names| {
                 drawn_as(&layer.settings, object_node(object, names.unique(&name_of(object), object.id.0)))

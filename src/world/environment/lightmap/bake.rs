@@ -195,11 +195,11 @@ fn cover_with_meshes(world: &World, cover: &OcclusionMaps, progress: &Progress) 
             progress.advance(1)
         })?;
     }
-    progress.begin(world.scene.objects.count());
+    progress.begin(world.objects().count());
     for model in world.scene.library.iter() {
         let is_shown = |layer: SceneLayerId| world.scene.layer(layer).is_some_and(|layer| layer.visible);
         let cloud = PointCloud::of_mesh(&model.mesh);
-        let objects = world.scene.objects.all().filter(|object| object.model == model.id && is_shown(object.layer));
+        let objects = world.objects().all().filter(|object| object.model == model.id && is_shown(object.layer));
         objects.collect::<Vec<_>>().into_par_iter().try_for_each(|object| {
             cover.add(&cloud, object.pose.transform(&world.terrain));
             progress.advance(1)

@@ -70,7 +70,7 @@ fn inputs_of(world: &World) -> ContentHash {
         }
     }
     let scene = &world.scene;
-    for object in scene.objects.all().filter(|object| scene.layer(object.layer).is_some_and(|layer| layer.visible)) {
+    for object in world.objects().all().filter(|object| scene.layer(object.layer).is_some_and(|layer| layer.visible)) {
         let pose = object.pose;
         scene.model(object.model).map(|model| model.mesh.hash()).hash(&mut hasher);
         hasher.write(cast_slice(&[pose.position(&world.terrain), pose.rotation, pose.scale]));
