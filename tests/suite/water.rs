@@ -158,7 +158,8 @@ fn rules_measure_from_the_nearest_water() {
     }
     let above = |x: f32| world.waters.height_above(vec2(x, 80.0), world.terrain.height_at(vec2(x, 80.0)));
     assert_eq!([above(60.0), above(88.0), above(205.0)], [-5.0, 2.0, 1.0]);
-    assert!(above(135.0) > 0.0, "dry land below a lake is not under it");
+    // Dry land below a lake is not under it.
+    assert_near(above(135.0), 11.0, 0.1);
 
     let reeds = with_settings(&world, "Grass", |settings| {
         settings.rules.water_distance = Some(Interval::between(0.0, 5.0));

@@ -157,8 +157,10 @@ impl Waters {
     }
 
     /// How far ground of this `height` is above the nearest lake or river within [`WATER_DISTANCE`], or above the sea
-    /// if that is less. It is negative only under water: dry land that lies below a lake counts by how far below.
+    /// if that is less. It is negative only under water.
     pub fn height_above(&self, xz: Vec2, height: f32) -> f32 {
+        /// Land beside a stream, or below a tarn, may be level with it for a long way, and is none the wetter for that.
+        const LEAST_GRADIENT: f32 = 0.2;
         let above_sea = self.sea_level.map_or(f32::MAX, |level| height - level);
         if !self.has_inland() {
             return above_sea;
@@ -166,7 +168,8 @@ impl Waters {
         if let Some(level) = self.level_over(xz, height) {
             return height - level;
         }
-        self.nearest_inland_shore(xz).map_or(above_sea, |(_, level)| above_sea.min((height - level).abs()))
+        self.nearest_inland_shore(xz)
+            .map_or(above_sea, |(distance_m, level)| above_sea.min((height - level).max(LEAST_GRADIENT * distance_m)))
     }
 
     /// The metres to the nearest shore, negative in the water. Beyond [`WATER_DISTANCE`] it is twice that.
