@@ -11,7 +11,7 @@ use crate::bake::{ThumbnailRenderer, shrunk};
 use crate::edit::{Generate, Landform};
 use crate::progress::Progress;
 use crate::task::Task;
-use crate::world::{ContentHash, Cutout, Picture, PlantArt, Terrain, limits};
+use crate::world::{ContentHash, Cutout, Picture, PlantArt, Terrain, World, limits};
 
 const ATLAS_SIDE: u32 = 512;
 const THUMBNAIL_SIDE: u32 = 128;
@@ -105,8 +105,13 @@ impl Thumbnails {
 }
 
 /// The terrain from above, coloured by height and lit from the north-west.
-pub fn relief_map(terrain: &Terrain, water_level: Option<f32>, longer_side: u32) -> Picture {
-    coloured_relief(terrain, water_level, longer_side, GREEN_LAND)
+pub fn relief_map(terrain: &Terrain, longer_side: u32) -> Picture {
+    coloured_relief(terrain, &|_| false, longer_side, GREEN_LAND)
+}
+
+/// The relief map of a world, with all of its water.
+pub fn world_map(world: &World, longer_side: u32) -> Picture {
+    coloured_relief(&world.terrain, &|xz| world.water_at(xz).is_some(), longer_side, GREEN_LAND)
 }
 
 /// The relief map of what a generator makes.
@@ -115,10 +120,16 @@ pub fn landform_map(generate: Generate, extent_m: Vec2, longer_side: u32, progre
     let samples = (extent_m / spacing_m).round().as_uvec2().max(UVec2::ONE) + 1;
     let terrain = generate.terrain(samples, spacing_m, progress).ok()?;
     let colours = if matches!(generate.kind, Landform::Canyon | Landform::Dunes) { DRY_LAND } else { GREEN_LAND };
-    Some(coloured_relief(&terrain, (generate.kind == Landform::Island).then_some(0.0), longer_side, colours))
+    let is_wet = |xz: Vec2| generate.kind == Landform::Island && terrain.height_at(xz) < 0.0;
+    Some(coloured_relief(&terrain, &is_wet, longer_side, colours))
 }
 
-fn coloured_relief(terrain: &Terrain, water_level: Option<f32>, longer_side: u32, colours: [Vec3; 4]) -> Picture {
+fn coloured_relief(
+    terrain: &Terrain,
+    is_wet: &(dyn Fn(Vec2) -> bool + Sync),
+    longer_side: u32,
+    colours: [Vec3; 4],
+) -> Picture {
     let extent = terrain.extent_m();
     let range = terrain.range();
     let pixel_m = extent.max_element() / longer_side as f32;
@@ -133,8 +144,7 @@ fn coloured_relief(terrain: &Terrain, water_level: Option<f32>, longer_side: u32
         let along = ((terrain.height_at(xz) - range.min) / range.span().max(1e-3)).clamp(0.0, 0.999) * 3.0;
         let colour =
             colours[along as usize].lerp(colours[along as usize + 1], along.fract()) * (0.4 + 0.8 * light.max(0.0));
-        let is_wet = water_level.is_some_and(|level| terrain.height_at(xz) < level);
-        (if is_wet { vec3(0.25, 0.42, 0.55) } else { colour }.extend(1.0) * 255.0)
+        (if is_wet(xz) { vec3(0.25, 0.42, 0.55) } else { colour }.extend(1.0) * 255.0)
             .to_array()
             .map(|channel| channel as u8)
     })

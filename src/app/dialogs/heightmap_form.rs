@@ -147,7 +147,7 @@ impl HeightmapForm {
             move |(source, options), progress| {
                 let terrain = options.terrain(&source.0.raster, progress).map_err(|invalid| invalid.0)?;
                 Ok(HeightmapPreview {
-                    map: previews::texture(&context, &previews::relief_map(&terrain, None, 512)),
+                    map: previews::texture(&context, &previews::relief_map(&terrain, 512)),
                     histogram: histogram(&terrain),
                     terrain,
                 })

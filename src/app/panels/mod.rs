@@ -23,6 +23,7 @@ mod sky;
 mod status;
 mod terrain;
 mod vegetation;
+mod water;
 mod windows;
 
 use eframe::egui::{self, Panel, Ui};

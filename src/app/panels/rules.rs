@@ -48,7 +48,7 @@ pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
     bounded(ui, "Curvature", &mut rules.curvature, Interval::at_least(0.1), limits::CURVATURE);
     bounded(ui, "Flow", &mut rules.flow, Interval::at_least(0.4), limits::SHARE);
     bounded(ui, "Deposit", &mut rules.deposit, Interval::at_least(0.2), limits::SHARE);
-    ui.add_enabled_ui(world.environment.water.is_some() || rules.above_water.is_some(), |ui| {
+    ui.add_enabled_ui(world.waters.has_any() || rules.reads_water(), |ui| {
         let usual = [0.0, heights.span().ceil().max(1.0)];
         fields::optional_interval(
             ui,
@@ -58,6 +58,7 @@ pub fn of_land(ui: &mut Ui, world: &World, own: LayerId, rules: &mut Rules) {
             usual,
             limits::HEIGHT,
         );
+        bounded(ui, "From Shore", &mut rules.water_distance, Interval::between(0.0, 10.0), limits::WATER_DISTANCE);
     });
     fields::optional(ui, "Clumps", &mut rules.clumps, Clumps::default(), |ui, clumps| {
         let width = fields::share(ui, 2);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::buttons::{self, button};
-use super::{area, outliner, road, row, selection};
+use super::{area, outliner, road, row, selection, water};
 use crate::app::dialogs::ModelDialog;
 use crate::app::tools::SceneTool;
 use crate::app::ui::fields;
@@ -16,7 +16,17 @@ use crate::edit::SceneEdit;
 use crate::world::{Cutout, MarkerShape, Model, Pad, PlantArt, limits};
 
 impl IconChoice for SceneTool {
-    const ALL: &[Self] = &[Self::Select, Self::Place, Self::Marker, Self::Road, Self::Row, Self::Area];
+    const ALL: &[Self] = &[
+        Self::Select,
+        Self::Place,
+        Self::Marker,
+        Self::Road,
+        Self::Row,
+        Self::Area,
+        Self::Lake,
+        Self::River,
+        Self::Trace,
+    ];
 
     fn describe(self) -> (Icon, &'static str, &'static str) {
         match self {
@@ -25,6 +35,9 @@ impl IconChoice for SceneTool {
             Self::Marker => (Icon::Flag, "Marker", "Place spawn points, trigger volumes and other places for the game"),
             Self::Road => (Icon::Road, "Road", "Draw, fork and reshape roads"),
             Self::Row => (Icon::Fence, "Row", "Line a road or a river with a mesh, or draw a fence"),
+            Self::Lake => (Icon::Lake, "Lake", "Fill a basin with water, at a level of its own"),
+            Self::River => (Icon::River, "River", "Draw and reshape rivers and streams"),
+            Self::Trace => (Icon::Drop, "Trace", "Trace a River downhill from a click, or Find Rivers and Lakes"),
             Self::Area => (Icon::Area, "Area", "Outline ground to flatten, raise, stamp, paint or clear"),
         }
     }
@@ -32,7 +45,7 @@ impl IconChoice for SceneTool {
 
 pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
     widgets::section(ui, "Tool", true, |ui| {
-        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 6);
+        widgets::icon_choices(ui, &mut cx.tools.scene.tool, 5);
         match cx.tools.scene.tool {
             SceneTool::Select => selection::options(ui, cx),
             SceneTool::Place => library(ui, cx),
@@ -44,8 +57,15 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
             SceneTool::Road => road::show(ui, cx),
             SceneTool::Row => row::show(ui, cx),
             SceneTool::Area => area::show(ui, cx),
+            SceneTool::Lake => water::lake(ui, cx),
+            SceneTool::River => water::river(ui, cx),
+            SceneTool::Trace => water::trace(ui, cx),
         }
     });
+    if matches!(cx.tools.scene.tool, SceneTool::Lake | SceneTool::River | SceneTool::Trace) {
+        widgets::section(ui, "All Lakes and Rivers", true, |ui| water::look(ui, cx));
+        return cx.tools.selection.clear();
+    }
     if matches!(cx.tools.scene.tool, SceneTool::Road | SceneTool::Row | SceneTool::Area) {
         return cx.tools.selection.clear();
     }

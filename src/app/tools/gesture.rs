@@ -4,9 +4,10 @@ use eframe::egui::Pos2;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::gizmo::{Gizmo, GizmoDrag};
+use super::lakes::LakeDrag;
 use super::line_drag::LineDrag;
 use super::volumes::VolumeDrag;
-use super::{PointerEvent, PointerPhase, Tool, areas, picking, roads, rows};
+use super::{PointerEvent, PointerPhase, Tool, areas, picking, rivers, roads, rows};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::edit::{Brush, BrushAction, Edit, PathPoint, SculptTool};
@@ -34,6 +35,7 @@ pub enum Gesture {
         ends: [Vec2; 2],
     },
     DraggingLine(LineDrag),
+    DraggingLake(LakeDrag),
 }
 
 /// Where a stroke has got to.
@@ -119,11 +121,15 @@ impl Gesture {
                 }
                 Self::Aiming { action, brush, ends: [from, aimed] }
             }
+            (Self::DraggingLake(mut drag), PointerPhase::Press | PointerPhase::Move) => {
+                drag.update(event, projection, cx);
+                Self::DraggingLake(drag)
+            }
             (Self::DraggingLine(mut drag), PointerPhase::Press | PointerPhase::Move) => {
                 drag.update(event, projection, cx);
                 Self::DraggingLine(drag)
             }
-            (Self::Aiming { .. } | Self::DraggingLine(_), PointerPhase::Release) => {
+            (Self::Aiming { .. } | Self::DraggingLine(_) | Self::DraggingLake(_), PointerPhase::Release) => {
                 cx.document.edits.commit();
                 Self::Idle
             }
@@ -139,7 +145,9 @@ impl Gesture {
             Self::Idle => None,
             Self::Stroking(_) => Some("Escape aborts the stroke"),
             Self::Marquee { .. } => Some("Release to select  ·  Escape aborts"),
-            Self::Aiming { .. } | Self::DraggingLine(_) => Some("Release to keep it  ·  Escape aborts"),
+            Self::Aiming { .. } | Self::DraggingLine(_) | Self::DraggingLake(_) => {
+                Some("Release to keep it  ·  Escape aborts")
+            }
             Self::DraggingGizmo(_) | Self::SizingVolume(_) => Some("Ctrl snaps  ·  Escape aborts"),
         }
     }
@@ -175,6 +183,14 @@ impl Gesture {
             }
             Some(Tool::Road) => roads::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
             Some(Tool::Row) => rows::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
+            Some(Tool::River) => rivers::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
+            Some(Tool::Lake) => LakeDrag::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLake),
+            Some(Tool::Trace) => {
+                if let Some(point) = ground {
+                    cx.edit(rivers::trace_from(cx.world, point.xz().clamp(Vec2::ZERO, terrain.extent_m())));
+                }
+                Self::Idle
+            }
             Some(Tool::Area) => areas::begin(event, projection, cx).map_or(Self::Idle, Self::DraggingLine),
             Some(Tool::Select { lasso }) => {
                 if let Some(drag) = VolumeDrag::begin(event, projection, cx) {

@@ -20,7 +20,7 @@ pub struct LineGesture<'a> {
     pub has_shift: bool,
 }
 
-/// Something that is drawn as a spline: an area, a road, a row.
+/// Something that is drawn as a spline: an area, a road, a river, a row.
 pub trait EditedLine: Clone + 'static {
     fn spline(&self) -> Spline<'_>;
 

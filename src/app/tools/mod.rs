@@ -5,6 +5,7 @@ mod gesture;
 mod gizmo;
 mod groups;
 mod input;
+mod lakes;
 mod line_drag;
 mod lines;
 mod markers;
@@ -13,12 +14,14 @@ mod picking;
 mod pins;
 mod placeable;
 mod plants;
+mod rivers;
 mod roads;
 mod rows;
 mod scene;
 mod selection;
 mod terrain;
 mod volumes;
+mod water;
 
 use eframe::egui::Modifiers;
 pub use gesture::Gesture;
@@ -29,10 +32,12 @@ pub use input::{PointerEvent, PointerPhase};
 pub use overlay::paint_overlay;
 pub use picking::{delete_selection, duplicate_selection, select_found_plants, transform_selection};
 pub use plants::{PlantOverlay, PlantTool, PlantToolSettings, brush_density};
+pub use rivers::usual_bed;
 pub use scene::{SceneTool, SceneToolSettings};
 pub use selection::{SelectionSet, of_area};
 pub use terrain::{GroundToolSettings, TerrainToolSettings};
 pub use volumes::reshape_marker;
+pub use water::WaterToolSettings;
 
 use self::placeable::Placeable;
 use crate::edit::{Brush, BrushAction, EditReport};
@@ -58,6 +63,9 @@ pub enum Tool {
     Road,
     Row,
     Area,
+    Lake,
+    River,
+    Trace,
 }
 
 /// The state of the tools and panels. None of it is part of the world.
@@ -72,6 +80,7 @@ pub struct ToolState {
     pub ground: GroundToolSettings,
     pub plants: PlantToolSettings,
     pub scene: SceneToolSettings,
+    pub water: WaterToolSettings,
     pub colouring: Overlay,
     pub lightmap_size: u32,
     pub lasso: bool,
@@ -94,6 +103,7 @@ impl ToolState {
             plants: PlantToolSettings::new(radius_m.min(32.0)),
             ground: GroundToolSettings::new(radius_m.min(32.0), world.ground.last().map(|layer| layer.id)),
             scene: SceneToolSettings::new(world),
+            water: WaterToolSettings::default(),
             colouring: Overlay::None,
             lightmap_size: 1024,
             lasso: false,
@@ -121,11 +131,15 @@ impl ToolState {
     pub fn deselect(&mut self) -> bool {
         let had_selection = !self.selection.is_empty();
         self.selection.clear();
-        let had_road = self.scene.road.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Road;
-        let had_row = self.scene.row.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Row;
-        let had_area = self.scene.area.take().is_some() && self.tab == Tab::Scene && self.scene.tool == SceneTool::Area;
+        let is_using = |tool: SceneTool| self.tab == Tab::Scene && self.scene.tool == tool;
+        let had_road = self.scene.road.take().is_some() && is_using(SceneTool::Road);
+        let had_row = self.scene.row.take().is_some() && is_using(SceneTool::Row);
+        let had_area = self.scene.area.take().is_some() && is_using(SceneTool::Area);
+        let had_lake = self.water.lake.take().is_some() && is_using(SceneTool::Lake);
+        let had_river = self.water.river.is_some() && (is_using(SceneTool::River) || is_using(SceneTool::Trace));
+        self.water.choose_river(None);
         let was_picking = std::mem::take(&mut self.terrain.is_picking);
-        had_selection || had_road || had_row || had_area || was_picking
+        had_selection || had_road || had_row || had_area || had_lake || had_river || was_picking
     }
 
     /// Selects what an edit created, and lets go of what is gone.
@@ -162,7 +176,8 @@ impl ToolState {
                 }
                 ItemId::SceneLayer(id) => self.scene.layer = Some(id),
                 ItemId::Area(id) => self.scene.area = Some(id).filter(|_| self.scene.tool == SceneTool::Area),
-                ItemId::Lake(_) | ItemId::River(_) => {}
+                ItemId::Lake(id) => self.water.lake = Some(id),
+                ItemId::River(id) => self.water.river = Some(id),
                 ItemId::Road(id) => self.scene.road = Some(id),
                 ItemId::Row(id) => self.scene.row = Some(id),
                 ItemId::Layer(_) | ItemId::Object(_) | ItemId::Marker(_) | ItemId::Group(_) | ItemId::Viewpoint(_) => {}
@@ -178,6 +193,7 @@ impl ToolState {
         self.plants.biome.take_if(|id| world.biome(*id).is_none());
         self.scene.model.take_if(|id| world.scene.model(*id).is_none());
         self.scene.layer.take_if(|id| world.scene.layer(*id).is_none());
+        self.water.forget_deleted(world);
         self.scene.area.take_if(|id| world.area(*id).is_none());
         self.scene.road.take_if(|id| world.road(*id).is_none());
         self.scene.row.take_if(|id| world.row(*id).is_none());
@@ -211,6 +227,9 @@ impl ToolState {
                 "Drag to paint where the layer's rules allow  ·  Ctrl erases  ·  [ and ] size the brush"
             }
             (Tab::Ground, _) => "Drag to paint the selected texture  ·  Ctrl erases  ·  [ and ] size the brush",
+            (Tab::Scene, _) if self.scene.tool == SceneTool::River && self.water.river.is_none() => {
+                "Click at a source to start a river, or on one to select it  ·  Shift+click starts a branch"
+            }
             (Tab::Scene, _) => self.scene.hint(world),
             (Tab::Sky | Tab::Camera, _) => "Drag to orbit  ·  Wheel zooms  ·  Right button + WASD flies",
         }

@@ -11,7 +11,7 @@ use super::lines::{draped, outlined, path_of, spline};
 use super::markers::paint_markers;
 use super::pins::paint_pins;
 use super::volumes::paint_knobs;
-use super::{SceneTool, Tool, roads, rows};
+use super::{SceneTool, Tool, lakes, rivers, roads, rows};
 use crate::app::EditorContext;
 use crate::app::document::is_erasing;
 use crate::app::projection::Projection;
@@ -46,7 +46,7 @@ pub fn paint_overlay(
                 if removes { Color32::from_rgb(255, 140, 120) } else { Color32::WHITE },
             );
         }
-        (Some(Tool::Place(_) | Tool::PickHeight), Some(centre)) => {
+        (Some(Tool::Place(_) | Tool::PickHeight | Tool::Trace), Some(centre)) => {
             paint_brush(
                 painter,
                 projection,
@@ -59,6 +59,8 @@ pub fn paint_overlay(
         (Some(Tool::Select { .. }), _) => paint_select_tool(painter, projection, cx, gesture),
         (Some(Tool::Road), _) => roads::paint(painter, projection, cx, hovered),
         (Some(Tool::Row), _) => rows::paint(painter, projection, cx),
+        (Some(Tool::Lake), _) => lakes::paint(painter, projection, cx),
+        (Some(Tool::River), _) => rivers::paint(painter, projection, cx),
         (Some(Tool::Area), _) => {
             for area in &cx.world.areas {
                 let is_edited = cx.tools.scene.area == Some(area.id);

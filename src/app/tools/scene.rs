@@ -17,6 +17,9 @@ pub enum SceneTool {
     Road,
     Row,
     Area,
+    Lake,
+    River,
+    Trace,
 }
 
 pub struct SceneToolSettings {
@@ -80,6 +83,9 @@ impl SceneToolSettings {
             SceneTool::Road => Tool::Road,
             SceneTool::Row => Tool::Row,
             SceneTool::Area => Tool::Area,
+            SceneTool::Lake => Tool::Lake,
+            SceneTool::River => Tool::River,
+            SceneTool::Trace => Tool::Trace,
             SceneTool::Place => {
                 let model = self.model(world)?.id;
                 let rotation = Vec3::Y * if self.random_turn { (mix(world.next_id) % 360) as f32 - 180.0 } else { 0.0 };
@@ -104,6 +110,13 @@ impl SceneToolSettings {
             SceneTool::Place if self.model(world).is_none() => "Add a mesh to the library, or choose one, to place it",
             SceneTool::Place => "Click to place the chosen mesh",
             SceneTool::Marker => "Click to place a marker",
+            SceneTool::Lake => {
+                "Press in a hollow or on a lake, and drag up or down  ·  Drag its dot to move it  ·  Ctrl+click deletes it"
+            }
+            SceneTool::River => {
+                "Click to add a point  ·  Drag a point, or Shift+drag all  ·  Ctrl+click removes it  ·  Escape ends the river"
+            }
+            SceneTool::Trace => "Click where a river rises",
             SceneTool::Area if self.area.is_none() => {
                 "Click to start an area, or to select one  ·  Shift+click starts one inside another"
             }

@@ -76,6 +76,8 @@ pub enum Icon {
     Road,
     Fence,
     Area,
+    Lake,
+    River,
 }
 
 impl Icon {
@@ -143,6 +145,8 @@ impl Icon {
             Self::Flag => Lucide::Flag,
             Self::Road => Lucide::Road,
             Self::Fence => Lucide::Fence,
+            Self::Lake => Lucide::Sailboat,
+            Self::River => Lucide::WavesVertical,
             Self::Area => Lucide::Pentagon,
         }))
     }

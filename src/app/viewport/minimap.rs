@@ -22,9 +22,7 @@ impl Minimap {
     pub fn show(&mut self, ui: &Ui, viewport: Rect, world: &Arc<World>, camera: Camera) -> Option<Vec2> {
         let context = ui.ctx().clone();
         self.0.update(ui.ctx(), &ByAddress(Arc::clone(world)), move |world, _| {
-            let terrain = &world.0.terrain;
-            let water = world.0.environment.water.as_ref().map(|water| water.level);
-            previews::texture(&context, &previews::relief_map(terrain, water, 2 * SIDE as u32))
+            previews::texture(&context, &previews::world_map(&world.0, 2 * SIDE as u32))
         });
         let extent = world.terrain.extent_m();
         let size = vec2(extent.x, extent.y) * SIDE / extent.max_element();

@@ -18,6 +18,7 @@ mod scene;
 mod tools;
 mod typing;
 mod volumes;
+mod water;
 mod work;
 mod workflow;
 
