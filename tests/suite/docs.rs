@@ -31,6 +31,10 @@ fn the_readme_makes_the_sample_world_with_no_window() {
             && world.roads.len() == 1
             && world.environment.water.is_some()
     );
+    let beck = &world.waters.courses()[0].stations;
+    let ends = [beck[0].level, beck[beck.len() - 1].level];
+    assert_eq!(ends.map(Some), [Some(world.waters.basins()[0].level), world.waters.sea_level()]);
+    assert!(world.road_effects.courses()[0].bridges.len() == 1 && world.scene.objects.count() >= 4);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Finished worlds: generated, eroded, textured and planted, by the same edits that a user has.
 
 mod dressing;
+mod hamlet;
+mod tarn;
 
 use glam::{UVec2, Vec2, Vec3, vec2};
 
@@ -53,6 +55,10 @@ impl Preset {
             Self::Canyon | Self::Dunes => builder.desert(self)?,
             _ => builder.greenery(self)?,
         }
+        if self == Self::Valley {
+            builder.tarn_and_beck()?;
+            builder.hamlet()?;
+        }
         Ok(builder.world)
     }
 }
@@ -88,6 +94,10 @@ impl PresetBuilder<'_> {
         let report;
         (self.world, report) = edit.into().apply_with_report(&self.world, self.progress)?;
         Ok(report.created_layer().expect("the edit adds a layer"))
+    }
+
+    fn ground_named(&self, name: &str) -> Option<LayerId> {
+        self.world.ground.iter().find(|layer| layer.name() == name).map(|layer| layer.id)
     }
 
     /// The height that this share of the terrain lies below.
