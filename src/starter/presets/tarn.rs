@@ -14,11 +14,12 @@ const CATCHMENT_SHARE: f32 = 0.3;
 const LEAST_POINTS: usize = 16;
 const BECK_WIDTHS_M: [f32; 2] = [6.0, 10.0];
 /// The corners of the tarn's shelf and of its bed, in radii.
-const OUTLINE: [[f32; 2]; 7] =
-    [[1.2, 0.1], [0.7, 0.8], [-0.1, 0.85], [-1.0, 0.75], [-1.15, -0.2], [-0.4, -0.7], [0.6, -0.9]];
+const OUTLINE: [[f32; 2]; 8] =
+    [[1.7, 0.3], [1.0, 0.9], [0.1, 0.6], [-0.9, 1.0], [-1.6, 0.2], [-1.0, -0.6], [0.0, -0.9], [0.9, -0.5]];
 const TARN_RADIUS_M: f32 = 34.0;
 const TARN_DEPTH_M: f32 = 5.0;
-const SHELF_M: f32 = 8.0;
+const SHALLOWS_M: f32 = 12.0;
+const SHELF_M: f32 = 12.0;
 const SHELF_FADE_M: f32 = 55.0;
 const FREEBOARD_M: f32 = 0.6;
 
@@ -29,12 +30,12 @@ impl PresetBuilder<'_> {
         let ground = &self.world.terrain;
         let points = &stream.points;
         let fall_m = |&index: &usize| ground.height_at(points[index - 2]) - ground.height_at(points[index + 2]);
-        let upper_reach = points.len() / 8 + 2..points.len() / 2;
+        let upper_reach = 2..points.len() / 4;
         let Some(gentlest) = upper_reach.min_by(|a, b| fall_m(a).total_cmp(&fall_m(b))) else { return Ok(()) };
         let at = points[gentlest];
         let shelf = ground.height_at(at);
         self.level_ground(at, TARN_RADIUS_M + SHELF_M, shelf, SHELF_FADE_M)?;
-        self.level_ground(at, TARN_RADIUS_M / 2.0, shelf - TARN_DEPTH_M, TARN_RADIUS_M * 0.6)?;
+        self.level_ground(at, TARN_RADIUS_M - SHALLOWS_M, shelf - TARN_DEPTH_M, SHALLOWS_M)?;
         let tarn = LakeSettings { name: "Tarn".into(), at, level: shelf - FREEBOARD_M, held_by_edge: false };
         self.apply(WaterEdit::AddLake(Lake::new(tarn)))?;
 
