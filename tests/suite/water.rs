@@ -100,6 +100,17 @@ fn a_river_leaves_one_lake_and_enters_another_at_their_levels() {
 }
 
 #[test]
+fn a_river_reaches_its_lake_across_a_dip_below_it() {
+    let dip = |xz: Vec2| 12.75 + xz.distance(vec2(185.0, 80.0)) / 8.0;
+    let world = land(|xz| bowl_height(xz).min(5.0 + xz.distance(vec2(225.0, 80.0)) / 2.0).min(dip(xz)));
+    let edits = [add_lake("Mere", [225.0, 80.0], 14.0), add_river("Brook", &[[130.0, 80.0], [222.0, 80.0]])];
+    let world = apply(&world, edits);
+    assert!(world.sculpted.height_at(vec2(185.0, 80.0)) < 13.0 && world.waters.lake_at(vec2(185.0, 80.0)).is_none());
+    assert!(greatest_rise(&levels_along(&world, 0)) < 1e-3);
+    assert_eq!((world.water_at(vec2(185.0, 80.0)), hanging_water(&world)), (Some(14.0), None));
+}
+
+#[test]
 fn rivers_meet_at_one_height_whichever_came_first() {
     let main = || add_river("Main", &[[10.0, 80.0], [240.0, 80.0]]);
     let side = || add_river("Side", &[[100.0, 10.0], [150.0, 80.0]]);

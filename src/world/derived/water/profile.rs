@@ -1,5 +1,5 @@
 //! The heights of one river's water, from the ground and the still water along it. They only ever fall, and they stay
-//! below the ground on both sides, so a river is cut into the land and never rides on it.
+//! below the ground on both sides, so a river is cut into the land.
 
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ const FREEBOARD_PER_DEPTH: f32 = 0.35;
 const FREEBOARD_M: [f32; 2] = [0.1, 1.0];
 /// Leaving still water, a river sinks to its freeboard over this many widths.
 const OUTLET_WIDTHS: f32 = 3.0;
+/// A river crosses a dip this far below the lake that it is bound for between raised banks, and so still gets there.
+const MOST_LEVEE_M: f32 = 2.0;
 /// The lip of each fall is rounded over this many stations each way.
 const ROUNDING_STATIONS: usize = 3;
 
@@ -90,6 +92,9 @@ impl RiverProfile {
         for site in sites.iter_mut().rev() {
             base_level = site.still_level.unwrap_or(base_level);
             site.base_level = base_level;
+            if (base_level - MOST_LEVEE_M..base_level).contains(&site.brim) {
+                site.brim = base_level;
+            }
         }
         if !sink(&mut stations, &sites) {
             stations.clear();
