@@ -34,7 +34,6 @@ pub struct Editor {
     interface: Interface,
     preferences: PreferenceFile,
     autosave: Autosave,
-    is_counting: bool,
 }
 
 /// What surrounds the viewport and the panels, and stays from one document to the next.
@@ -96,7 +95,6 @@ impl Editor {
             },
             preferences,
             autosave,
-            is_counting: false,
         };
         editor.with_context(egui, |cx| {
             match file {
@@ -146,7 +144,8 @@ impl Editor {
 
     /// Whether that, or the counts of plants, have.
     pub fn is_catching_up(&self) -> bool {
-        self.is_counting || self.is_picture_outdated()
+        let is_counted = !self.document.edits.is_settled() || self.interface.plant_counts.is_current(self.world());
+        self.is_picture_outdated() || !is_counted
     }
 
     /// Whether it has told its window to close.
@@ -191,8 +190,7 @@ impl Editor {
             self.document.set_discardable(false);
         }
         self.autosave.update(&mut self.document, &mut self.interface.messages);
-        // Counting would take the cores from the plants that are being grown for the picture.
-        self.is_counting = self.viewport.is_outdated() || !self.interface.plant_counts.update(egui, &self.document);
+        self.interface.plant_counts.update(egui, &self.document, self.viewport.is_outdated());
 
         if self.is_busy() && self.document.edits.is_idle() {
             egui.request_repaint_after(POLL);

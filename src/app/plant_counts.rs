@@ -1,36 +1,72 @@
 //! How many plants each layer has. Live layers are counted in the background, once no edit is under way.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui;
 
-use super::background::{BackgroundValue, ByAddress};
+use super::background::POLL;
 use super::document::Document;
+use crate::progress::{Cancelled, Progress};
+use crate::task::Task;
 use crate::world::{Layer, LayerId, PlantCount, World};
+
+#[derive(Clone)]
+struct CountedWorld {
+    world: Arc<World>,
+    layers: HashMap<LayerId, PlantCount>,
+}
+
+impl CountedWorld {
+    /// Keeps the counts of the layers that are as they were in `last`.
+    fn new(world: Arc<World>, last: Option<Self>, progress: &Progress) -> Result<Self, Cancelled> {
+        let mut layers = HashMap::new();
+        if let Some(last) = last.filter(|last| last.world.terrain.has_layout_of(&world.terrain)) {
+            let changes = world.plant_changes(&last.world);
+            layers.extend(last.layers.into_iter().filter(|(id, _)| !changes.contains_key(id)));
+        }
+        for layer in world.layers.iter().filter(|layer| layer.settings.live) {
+            if !layers.contains_key(&layer.id) {
+                layers.insert(layer.id, world.count_plants(layer, PlantCount::QUICK_EFFORT, progress)?);
+            }
+        }
+        Ok(Self { world, layers })
+    }
+}
 
 #[derive(Default)]
 pub struct PlantCounts {
-    counted: BackgroundValue<ByAddress<World>, Vec<(LayerId, PlantCount)>>,
+    last: Option<CountedWorld>,
+    counting: Option<Task<Result<CountedWorld, Cancelled>>>,
 }
 
 impl PlantCounts {
-    /// Returns whether the counts are those of the document's world, or need not be yet.
-    pub fn update(&mut self, egui: &egui::Context, document: &Document) -> bool {
-        let world = document.world();
-        if !document.edits.is_settled() || world.layers.iter().all(|layer| !layer.settings.live) {
-            return true;
+    /// Counting stops while `is_drawing_behind`, so that the cores are free to grow what is seen.
+    pub fn update(&mut self, egui: &egui::Context, document: &Document, is_drawing_behind: bool) {
+        if let Some(counted) = self.counting.as_ref().and_then(Task::poll) {
+            self.last = counted.ok();
+            self.counting = None;
         }
-        self.counted.update(egui, &ByAddress(Arc::clone(world)), |world, progress| {
-            let counts = world.0.count_all_plants(progress).unwrap_or_default();
-            world.0.layers.iter().map(|layer| layer.id).zip(counts).collect()
-        })
+        let world = document.world();
+        if is_drawing_behind || !document.edits.is_settled() {
+            self.counting = None;
+        } else if !self.is_current(world) {
+            let world = Arc::clone(world);
+            let last = self.last.clone();
+            self.counting.get_or_insert_with(|| Task::spawn(move |progress| CountedWorld::new(world, last, progress)));
+            egui.request_repaint_after(POLL);
+        }
+    }
+
+    pub fn is_current(&self, world: &Arc<World>) -> bool {
+        self.last.as_ref().is_some_and(|last| Arc::ptr_eq(&last.world, world))
+            || world.layers.iter().all(|layer| !layer.settings.live)
     }
 
     /// A live layer's is the latest that there is.
     pub fn of(&self, layer: &Layer) -> PlantCount {
-        let counts = self.counted.latest().filter(|_| layer.settings.live);
-        let counted = counts.and_then(|counts| counts.iter().find(|(id, _)| *id == layer.id));
-        counted.map_or_else(|| PlantCount::exactly(layer.held_count()), |(_, count)| count.clone())
+        let counted = self.last.as_ref().filter(|_| layer.settings.live).and_then(|last| last.layers.get(&layer.id));
+        counted.cloned().unwrap_or_else(|| PlantCount::exactly(layer.held_count()))
     }
 
     pub fn total(&self, world: &World) -> PlantCount {

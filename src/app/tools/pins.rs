@@ -23,13 +23,16 @@ pub fn paint_pins(painter: &Painter, projection: &Projection, cx: &EditorContext
     let shows_all = settings.shown_overlay() == PlantOverlay::HandWork;
     let is_wanted = shows_all || matches!(settings.tool, PlantTool::Single | PlantTool::Select);
     let Some(layer) = cx.tools.layer(cx.world).filter(|_| is_wanted && cx.tools.tab == Tab::Vegetation) else { return };
-    for foot in nearest_on_screen(&layer.pinned, layer, &cx.world.terrain, projection) {
+    let pinned = nearest_on_screen(&layer.pinned, layer, &cx.world.terrain, projection);
+    for &foot in &pinned {
         let head = foot - vec2(0.0, PIN_HEIGHT);
         outlined(painter, vec![foot, head], Color32::WHITE, 1.2);
         painter.circle(head, 4.0, PIN_COLOUR, Stroke::new(1.0, Color32::WHITE));
     }
     if shows_all {
-        for foot in nearest_on_screen(&layer.deleted, layer, &cx.world.terrain, projection) {
+        // A plant that was pinned where it grew was not deleted.
+        let deleted = nearest_on_screen(&layer.deleted, layer, &cx.world.terrain, projection);
+        for foot in deleted.into_iter().filter(|foot| !pinned.contains(foot)) {
             for arm in [vec2(CROSS_ARM, CROSS_ARM), vec2(CROSS_ARM, -CROSS_ARM)] {
                 outlined(painter, vec![foot - arm, foot + arm], DELETED_COLOUR, 1.6);
             }

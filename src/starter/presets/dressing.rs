@@ -42,6 +42,7 @@ impl PresetBuilder<'_> {
         let density = density * thinning;
         let sight_m2 = std::f32::consts::PI * settings.render_distance.powi(2);
         if density * sight_m2 >= FEWEST_IN_SIGHT && density >= limits::DENSITY.min {
+            settings.brush_density = Some(density);
             settings.fill = Some(Fill { density, atlas_cell: AtlasCellChoice::Random, ground });
         }
         self.apply(Edit::AddLayer { art: plant.art(), settings: Box::new(settings) })

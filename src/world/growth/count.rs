@@ -23,6 +23,9 @@ pub struct PlantCount {
 }
 
 impl PlantCount {
+    /// Enough for an estimate with two digits.
+    pub const QUICK_EFFORT: u64 = 20_000;
+
     /// As if the layer had one atlas cell.
     pub fn exactly(plants: u64) -> Self {
         Self { by_atlas_cell: vec![plants], is_estimate: false }
@@ -95,28 +98,29 @@ impl World {
     pub fn count_plants(&self, layer: &Layer, effort: u64, progress: &Progress) -> Result<PlantCount, Cancelled> {
         let points = Sowing::new(self, layer, self.terrain.map_rect()).count() + layer.held_count() as f32;
         let share = if layer.settings.live { (effort as f32 / points).min(1.0) } else { 1.0 };
-        let none = || vec![0_u64; layer.atlas_cell_count() as usize];
+        let none = || vec![0.0; layer.atlas_cell_count() as usize];
         let count_block = |block: GridRect| {
             progress.check()?;
             let mut counts = none();
             for plant in self.standing_plants(layer, block, share) {
-                counts[usize::from(layer.shown_atlas_cell(plant.attributes))] += 1;
+                // A plant of rank 0 is in every sample, and so stands only for itself.
+                let stands_for = if plant.rank == 0.0 { 1.0 } else { f64::from(share).recip() };
+                counts[usize::from(layer.shown_atlas_cell(plant.attributes))] += stands_for;
             }
             Ok(counts)
         };
         let blocks = self.plant_blocks_where(layer, PLANTS_PER_BLOCK / share, |_| true);
-        let add = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+        let add = |a: Vec<f64>, b: Vec<f64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
         let counts = blocks.into_par_iter().map(count_block).try_reduce(none, add)?;
-        let by_atlas_cell = counts.into_iter().map(|count| (count as f64 / f64::from(share)) as u64).collect();
+        let by_atlas_cell = counts.into_iter().map(|count| count as u64).collect();
         Ok(PlantCount { by_atlas_cell, is_estimate: share < 1.0 })
     }
 
     /// Of all layers, in a moment. Layers that are not live count their hidden plants too.
     pub fn count_all_plants(&self, progress: &Progress) -> Result<Vec<PlantCount>, Cancelled> {
-        const QUICK_EFFORT: u64 = 20_000;
         let count = |layer: &Layer| {
             if layer.settings.live {
-                return self.count_plants(layer, QUICK_EFFORT, progress);
+                return self.count_plants(layer, PlantCount::QUICK_EFFORT, progress);
             }
             Ok(PlantCount::exactly(layer.held_count()))
         };

@@ -17,6 +17,8 @@ use crate::world::{
 
 /// An area is split while it has more points than this to judge, so that empty parts cost nothing.
 const POINTS_PER_PATCH: f32 = 8192.0;
+/// While a layer has no more pinned plants than this, each has rank 0, so that distance never thins it away.
+const MOST_HEROES: u64 = 2000;
 /// The edge of a stand is looked for in these directions.
 const EDGE_PROBES: [Vec2; 6] = [
     Vec2::new(1.0, 0.0),
@@ -75,8 +77,10 @@ impl<'a> Grower<'a> {
             self.keep_allowed(&mut plants, rect);
             self.sow(area, Sowing::new(world, layer, self.with_edge(rect)), &mut plants);
         }
-        let pinned = held::ranked(&layer.pinned, layer.seed(), area, share);
-        plants.extend(pinned.filter(|plant| !(may_hide && world.is_bare(plant.position.xz()))));
+        let is_each_a_hero = layer.pinned.count() <= MOST_HEROES;
+        let pinned = held::ranked(&layer.pinned, layer.seed(), area, if is_each_a_hero { 1.0 } else { share });
+        let shown = pinned.filter(|plant| !(may_hide && world.is_bare(plant.position.xz())));
+        plants.extend(shown.map(|plant| if is_each_a_hero { StandingPlant { rank: 0.0, ..plant } } else { plant }));
         plants
     }
 
