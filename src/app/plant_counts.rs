@@ -1,6 +1,6 @@
 //! How many plants each layer has. Live layers are counted in the background, once no edit is under way.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use eframe::egui;
@@ -26,8 +26,8 @@ impl CountedWorld {
             layers.extend(last.layers.into_iter().filter(|(id, _)| !changes.contains_key(id)));
         }
         for layer in world.layers.iter().filter(|layer| layer.settings.live) {
-            if !layers.contains_key(&layer.id) {
-                layers.insert(layer.id, world.count_plants(layer, PlantCount::QUICK_EFFORT, progress)?);
+            if let Entry::Vacant(unknown) = layers.entry(layer.id) {
+                unknown.insert(world.count_plants(layer, PlantCount::QUICK_EFFORT, progress)?);
             }
         }
         Ok(Self { world, layers })

@@ -16,6 +16,9 @@ const HALF_COVER: f32 = 0.9;
 const HIDDEN_GROUND_PER_HEIGHT: f32 = 2.0;
 const PLANT_WIDTHS_PER_BIN: f32 = 1.5;
 const MIN_TEXELS_PER_BIN: f32 = 2.0;
+/// Less plant area than this to a square metre is faint, and gets bins this wide.
+const FAINT_COVER: f32 = 0.3;
+const FAINT_TEXELS_PER_BIN: f32 = 8.0;
 /// A density's lattice has this many more points on each side than the page needs.
 const BORDER_BINS: u32 = 1;
 
@@ -28,6 +31,8 @@ pub struct PlantCover {
     /// How much ground one plant hides, seen at a slant.
     pub area_m2: f32,
     pub width_m: f32,
+    /// Whether it is a live fill that hides so little ground that coarse bins will do.
+    is_faint: bool,
 }
 
 impl PlantCover {
@@ -37,22 +42,28 @@ impl PlantCover {
         let size = layer.plant_bounds().size();
         let width_m = size.x.max(size.z);
         let area_m2 = width_m * (width_m + HIDDEN_GROUND_PER_HEIGHT * size.y) * mean_colour.w;
-        Self { layer: layer.id, colour: mean_colour.truncate() * from.midpoint(to).sqrt(), area_m2, width_m }
+        let fill = layer.settings.fill.filter(|_| layer.dabs.is_empty() && layer.plants.count() == 0);
+        let is_faint = fill.is_some_and(|fill| fill.density * area_m2 < FAINT_COVER);
+        Self { is_faint, layer: layer.id, colour: mean_colour.truncate() * from.midpoint(to).sqrt(), area_m2, width_m }
     }
 
     /// The cells whose plants [`plant_colours`] counts for a page.
     pub fn cells_read(&self, layer: &Layer, texels: PageTexels) -> GridRect {
-        PlantDensity::cells_read(layer, texels, PlantDensity::texels_per_bin(texels, self.bin_m()))
+        PlantDensity::cells_read(layer, texels, PlantDensity::texels_per_bin(texels, self.bin_m(texels)))
     }
 
-    fn bin_m(&self) -> f32 {
-        self.width_m * PLANT_WIDTHS_PER_BIN
+    fn bin_m(&self, texels: PageTexels) -> f32 {
+        (self.width_m * PLANT_WIDTHS_PER_BIN).max(if self.is_faint {
+            FAINT_TEXELS_PER_BIN * texels.step_m
+        } else {
+            0.0
+        })
     }
 }
 
 /// For each texel, a gamma-encoded colour with premultiplied alpha. `None` where there are no plants.
 pub fn plant_colours(world: &World, covers: &[PlantCover], texels: PageTexels) -> Option<Vec<Vec4>> {
-    let density = |cover: &PlantCover| PlantDensity::new(world, world.layer(cover.layer)?, texels, cover.bin_m());
+    let density = |cover: &PlantCover| PlantDensity::new(world, world.layer(cover.layer)?, texels, cover.bin_m(texels));
     let layers: Vec<(&PlantCover, PlantDensity)> =
         covers.iter().filter_map(|cover| Some((cover, density(cover)?))).collect();
     let colour_at = |texel: UVec2| {
@@ -122,8 +133,9 @@ impl DensityLattice {
         let rect = MapRect { min: origin_m, max: origin_m + (side - 1) as f32 * bin_m };
         let sowing = Some(Sowing::new(world, layer, rect)).filter(|sowing| sowing.count() > 0.0)?;
         let points = GridRect::from_size(UVec2::splat(side));
+        let site = Some(Suitability::of_site(world, layer, &layer.settings.rules, rect))
+            .filter(|site| !site.forbids_all(rect))?;
         let sowing = sowing.prepared_for(points.area());
-        let site = Suitability::of_site(world, layer, &layer.settings.rules, rect);
         let density_at = |at: UVec2| {
             let xz = (origin_m + at.as_vec2() * bin_m).clamp(Vec2::ZERO, world.terrain.extent_m());
             Some(sowing.density_at(xz)).filter(|&wanted| wanted > 0.0).map_or(0.0, |wanted| wanted * site.at(xz))

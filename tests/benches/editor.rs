@@ -1,6 +1,6 @@
-//! The real editor, on a million plants, on 67 million, and on the live valley.
+//! The real editor, on a million plants and on 67 million.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, pos2, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use serde_json::{Value, json};
 use sward::app::Command;
 
@@ -16,7 +16,6 @@ pub fn run() {
         "| Plants | Action | Editor's work, median ms | Worst ms | To the finished frame, median ms |\n|---|---|--:|--:|--:|"
     );
     [1025, 8193].into_iter().for_each(time_world);
-    time_live_valley();
 }
 
 /// Calls `act` before each frame. The editor's own work is timed with the adapter idle.
@@ -104,53 +103,6 @@ fn time_world(side: u32) {
     if side < 2000 {
         time_crowds(&sandbox);
     }
-}
-
-/// Drags from `from`, and then waits for the picture to show all of it.
-fn time_revision(user: &mut User, name: &str, from: Pos2, step: Vec2) {
-    const DRAGS: usize = 5;
-    const FRAMES_PER_DRAG: usize = 12;
-    let mut work = Vec::new();
-    let mut catching_up = Vec::new();
-    for drag in 0..DRAGS {
-        let along = |frame: usize| from + step * frame as f32;
-        let before = user.world();
-        user.button(from, PointerButton::Primary, true, Modifiers::NONE);
-        for frame in 1..=FRAMES_PER_DRAG {
-            // The software renderer has finished before each frame is timed, as a graphics card would have.
-            user.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            user.harness.event(Event::PointerMoved(along(frame)));
-            work.push(milliseconds(|| user.harness.step()));
-        }
-        catching_up.push(milliseconds(|| {
-            user.wait_until("the picture", |user| !user.editor().is_busy() && !user.editor().is_picture_outdated());
-        }));
-        user.button(along(FRAMES_PER_DRAG), PointerButton::Primary, false, Modifiers::NONE);
-        user.settle();
-        assert!(!user.world().is_same(&before), "drag {drag} of {name} changed nothing");
-        user.command(Command::Undo);
-    }
-    let (work, worst) = median_and_worst(work);
-    println!("| {name} | {work:.1} | {worst:.1} | {:.0} |", median_and_worst(catching_up).0);
-}
-
-fn time_live_valley() {
-    let sandbox = Sandbox::new();
-    sandbox.run("new world.sward --preset valley");
-    let ground = sandbox.open("world.sward").terrain.height_at(glam::vec2(1300.0, 1300.0));
-    sandbox.edit("world.sward", json!([
-        {"op": "add_area", "name": "Site", "points": [[1250, 1250], [1350, 1250], [1350, 1350], [1250, 1350]], "fade": 10, "flatten": true, "clear": true},
-        {"op": "save_viewpoint", "name": "Lakeside", "eye": [1300, ground + 70.0, 1420], "at": [1300, ground, 1300]},
-    ]));
-    let user = &mut User::start(&sandbox, Some(sandbox.path("world.sward")));
-    println!("\n| Dragging | Editor's work, median ms | Worst ms | Catching up, median ms |\n|---|--:|--:|--:|");
-    for layer in ["Conifer", "Grass"] {
-        user.click(layer);
-        let field = user.control("Fill Density").unwrap().rect().center();
-        time_revision(user, &format!("the density of {layer}"), field, vec2(-3.0, 0.0));
-    }
-    user.clicks(&["Scene", "Area"]);
-    time_revision(user, "an area 100 m wide", user.over([1300.0, 1300.0]), vec2(8.0, 0.0));
 }
 
 fn time_crowds(sandbox: &Sandbox) {

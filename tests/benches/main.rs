@@ -1,4 +1,4 @@
-//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `frames`, `roads` or
+//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `live`, `frames`, `roads` or
 //! `endurance` runs one part. `docs/performance.md` has the figures.
 
 #![recursion_limit = "256"]
@@ -8,6 +8,7 @@ mod endurance;
 mod files;
 mod frames;
 mod jobs;
+mod live;
 mod roads;
 #[path = "../suite/support/mod.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -34,9 +35,10 @@ fn memory_mb(field: &str) -> Option<u64> {
 
 fn main() {
     let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("jobs", jobs::run),
         ("editor", editor::run),
+        ("live", live::run),
         ("frames", frames::run),
         ("roads", roads::run),
         ("endurance", endurance::run),

@@ -70,7 +70,7 @@ fn estimate_grown(world: &World, layer: &Layer, chunk: PlantChunk) -> f32 {
     let land = Suitability::of_land(world, &layer.settings.rules, layer.mask.as_deref(), layer.id);
     // The brush is not held to the fill's ground.
     let fill_rule = layer.settings.fill.and_then(|fill| fill.ground).filter(|_| layer.dabs.near(rect).next().is_none());
-    let fill_ground = GroundShare::new(world, fill_rule);
+    let fill_ground = GroundShare::new(world, fill_rule, rect);
     let share_at = |probe: UVec2| {
         let xz = rect.min + (probe.as_vec2() + 0.5) / PROBES_PER_SIDE as f32 * rect.size();
         land.at(xz) * fill_ground.as_ref().map_or(1.0, |ground| ground.at(xz))

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::stale::StaleTiles;
-use crate::world::{Footprint, Grid, GridRect, GroundLayer, Mask, MaskTile, Suitability, Terrain, Waters, World};
+use crate::world::{
+    Footprint, Grid, GridRect, GroundLayer, MapRect, Mask, MaskTile, Suitability, Terrain, Waters, World,
+};
 
 /// What the covers were last derived from.
 #[derive(Debug)]
@@ -108,8 +110,10 @@ fn rework(world: &World, index: usize, stale: &StaleTiles, cover: &mut Mask) {
     let suitability = layer.settings.live_rules().map(|rules| Suitability::of_land(world, rules, None, layer.id));
     let rework_tile = |at: UVec2, samples: GridRect| {
         let mut tile: Box<MaskTile> = Box::new(cover.tiles().get(at).map_or([0; _], |old| **old));
+        let [min, max] = [samples.grown(1).min, samples.max].map(|sample| sample.as_vec2() * world.terrain.spacing_m());
+        let suitability = suitability.as_ref().filter(|rules| !rules.forbids_all(MapRect { min, max }));
         for sample in samples.coords() {
-            tile[Mask::index(sample)] = layer.own_level(sample, suitability.as_ref());
+            tile[Mask::index(sample)] = layer.own_level(sample, suitability);
         }
         for footprint in world.grading.footprints().get(at).into_iter().flat_map(|footprints| footprints.iter()) {
             let painted = world.ground.iter().position(|ground| Some(ground.id) == footprint.ground());

@@ -111,12 +111,15 @@ impl<'a> Grower<'a> {
 
     fn sow_patch(&self, area: GridRect, sowing: Sowing, points: usize, plants: &mut Vec<StandingPlant>) {
         let Self { world, layer, .. } = *self;
+        let rect = PlantPosition::map_rect(area);
+        let site = Suitability::of_site(world, layer, &layer.settings.rules, self.with_edge(rect));
+        if site.forbids_all(rect) {
+            return;
+        }
         let (mut seedlings, sowing) = self.seedlings(area, sowing, points);
         if seedlings.is_empty() {
             return;
         }
-        let rect = PlantPosition::map_rect(area);
-        let site = Suitability::of_site(world, layer, &layer.settings.rules, self.with_edge(rect));
         let may_hide = world.hides_any(rect.min, rect.max);
         self.judge(&mut seedlings, |xz| if may_hide && world.is_bare(xz) { 0.0 } else { site.at(xz) });
         if let Some(neighbours) = self.neighbours(rect, seedlings.len()) {

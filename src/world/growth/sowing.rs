@@ -66,7 +66,8 @@ impl<'a> Sowing<'a> {
 
     /// Makes it ready to be asked about some number of `points`.
     pub fn prepared_for(mut self, points: usize) -> PreparedSowing<'a> {
-        self.fill_ground = GroundShare::new(self.world, self.layer.settings.fill.and_then(|fill| fill.ground));
+        let rule = self.layer.settings.fill.and_then(|fill| fill.ground);
+        self.fill_ground = GroundShare::new(self.world, rule, self.rect.grown(MARGIN_M));
         self.brush_work.split_for(points);
         PreparedSowing(self)
     }

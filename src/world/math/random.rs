@@ -23,6 +23,7 @@ pub fn unit(bits: u64) -> f32 {
 }
 
 /// Smooth value noise in `[0, 1)` with features one unit wide, repeating every `period` units.
+#[inline]
 pub fn value_noise(seed: u64, at: Vec2, period: u32) -> f32 {
     // Rounded down without `floor`, which is a call on some processors.
     let corner = at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_vec2()));

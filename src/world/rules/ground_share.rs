@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::world::random::smoothstep;
-use crate::world::{GroundMix, GroundRule, World};
+use crate::world::{GridRect, GroundMix, GroundRule, MapRect, World};
 
 /// The rule allows nothing below this share of its layer, and everything from `SHARE_RAMP` more.
 const SHARE_FROM: f32 = 0.3;
@@ -16,11 +16,12 @@ pub struct GroundShare<'a> {
 }
 
 impl<'a> GroundShare<'a> {
-    /// `None` if there is no rule.
-    pub fn new(world: &'a World, rule: Option<GroundRule>) -> Option<Self> {
+    /// For places in `rect`. `None` if there is no rule.
+    pub fn new(world: &'a World, rule: Option<GroundRule>, rect: MapRect) -> Option<Self> {
         let GroundRule { layer, avoid } = rule?;
         let index = world.ground.iter().position(|ground| ground.id == layer)?;
-        Some(Self { mix: GroundMix::new(world, world.terrain.rect()), index, avoid })
+        let samples = GridRect { min: world.terrain.quad_at(rect.min), max: world.terrain.quad_at(rect.max) + 2 };
+        Some(Self { mix: GroundMix::new(world, samples), index, avoid })
     }
 
     /// From 0 to 1.

@@ -13,6 +13,8 @@ use crate::world::{
 
 /// How far the edges of the curvature, flow and deposit ranges fade inward.
 const MAP_SOFTNESS: f32 = 0.15;
+/// In degrees: more than an arctangent is ever out by.
+const SLOPE_ROUNDING: f32 = 0.01;
 /// Clumps are two octaves of value noise, spread out so that all levels are about equally common.
 const COARSE_CLUMP_WEIGHT: f32 = 0.7;
 const FINE_CLUMP_WEIGHT: f32 = 0.3;
@@ -29,6 +31,8 @@ pub struct Suitability<'a> {
     seed: u64,
     /// The slope limits as squared gradients, which spares most points an arctangent.
     gradient_squared: [f32; 2],
+    /// The same for the slopes that are surely past the fade.
+    unfaded_squared: [f32; 2],
     /// Whether any rule applies but that of slope.
     has_more: bool,
     ground: Option<GroundShare<'a>>,
@@ -48,7 +52,12 @@ impl<'a> Suitability<'a> {
         let squared =
             |degrees: f32| if degrees < 90.0 { libm::tanf(degrees.to_radians()).powi(2) } else { f32::INFINITY };
         let gradient_squared = rules.slope.unwrap_or(Interval::ALL).ends_within(limits::SLOPE).map(squared);
-        let ground = GroundShare::new(world, rules.ground);
+        let inset = rules.slope_softness + SLOPE_ROUNDING;
+        let faded = rules.slope.unwrap_or(Interval::ALL).opened_at(limits::SLOPE);
+        let unfaded = [faded.min.map_or(0.0, |min| min + inset), faded.max.map_or(90.0, |max| (max - inset).max(0.0))];
+        // No slope is under a negative square.
+        let unfaded_squared = if unfaded[0] < unfaded[1] { unfaded.map(squared) } else { [0.0, -1.0] };
+        let ground = GroundShare::new(world, rules.ground, world.terrain.map_rect());
         let has_more =
             [rules.altitude, rules.above_water, rules.curvature, rules.flow, rules.deposit].iter().any(Option::is_some)
                 || rules.water_distance.is_some()
@@ -67,6 +76,7 @@ impl<'a> Suitability<'a> {
             layer: id,
             seed,
             gradient_squared,
+            unfaded_squared,
             has_more,
             ground,
             neighbours: None,
@@ -112,6 +122,16 @@ impl<'a> Suitability<'a> {
         self.rules.slope.is_none() && !self.has_more
     }
 
+    /// Whether `rect` lies wholly outside the range of altitude, so that the share is 0 all over it.
+    pub fn forbids_all(&self, rect: MapRect) -> bool {
+        /// Allows for the rounding of heights between samples.
+        const MARGIN_M: f32 = 0.1;
+        self.rules.altitude.is_some_and(|Interval { min, max }| {
+            let ground = self.terrain.bounds_over(rect.min, rect.max).grown(MARGIN_M);
+            min.is_some_and(|min| ground.max.y < min) || max.is_some_and(|max| ground.min.y > max)
+        })
+    }
+
     /// The share of the asked density that may grow at `xz`, from 0 to 1.
     #[inline]
     pub fn at(&self, xz: Vec2) -> f32 {
@@ -154,11 +174,17 @@ impl<'a> Suitability<'a> {
         (steepness >= self.gradient_squared[0]) & (steepness <= self.gradient_squared[1])
     }
 
+    #[inline]
+    fn may_fade(&self, gradient: Vec2) -> bool {
+        let [from, to] = self.unfaded_squared;
+        self.is_within_slopes(gradient) && !(from..=to).contains(&gradient.length_squared())
+    }
+
     /// A ragged fade differs within a triangle, so it is left to [`Self::by_ragged_slope`].
     #[inline]
     fn by_slope(&self, gradient: Vec2) -> f32 {
         let fades_evenly = self.rules.slope_softness > 0.0 && self.rules.raggedness == 0.0;
-        match self.rules.slope.filter(|_| fades_evenly && self.is_within_slopes(gradient)) {
+        match self.rules.slope.filter(|_| fades_evenly && self.may_fade(gradient)) {
             Some(range) => within(
                 libm::atanf(gradient.length()).to_degrees(),
                 range.opened_at(limits::SLOPE),
@@ -171,7 +197,11 @@ impl<'a> Suitability<'a> {
     fn by_ragged_slope(&self, xz: Vec2) -> f32 {
         let rules = self.rules;
         rules.slope.filter(|_| rules.slope_softness > 0.0 && rules.raggedness > 0.0).map_or(1.0, |range| {
-            let degrees = libm::atanf(self.terrain.surface(xz).gradient.length()).to_degrees();
+            let gradient = self.terrain.surface(xz).gradient;
+            if !self.may_fade(gradient) {
+                return 1.0;
+            }
+            let degrees = libm::atanf(gradient.length()).to_degrees();
             self.within_ragged(degrees, range.opened_at(limits::SLOPE), rules.slope_softness, xz)
         })
     }

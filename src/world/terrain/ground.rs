@@ -146,11 +146,16 @@ impl<'a> GroundMix<'a> {
 
     /// How much of one layer shows at a point of the map.
     pub fn weight_at(&self, layer: usize, xz: Vec2) -> f32 {
+        let sample = xz / self.spacing_m;
+        // Nothing under a layer takes any of its weight, and the first lies under all.
+        let last = self.covers.iter().rposition(|&(index, _)| index == layer || layer == 0);
         let mut sum = 0.0;
-        self.visit(
-            |mask| mask.between(xz / self.spacing_m),
-            |index, weight| sum += if index == layer { weight } else { 0.0 },
-        );
-        sum
+        let mut left = 1.0;
+        for &(index, mask) in &self.covers[..last.map_or(0, |last| last + 1)] {
+            let weight = left * mask.between(sample);
+            sum += if index == layer { weight } else { 0.0 };
+            left -= weight;
+        }
+        if layer == 0 { sum + left } else { sum }
     }
 }

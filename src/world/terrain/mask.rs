@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::world::{Grid, GridRect, TILE};
@@ -90,8 +90,24 @@ impl Mask {
     pub fn between(&self, at: Vec2) -> f32 {
         let corner = at.as_uvec2();
         let t = (at - corner.as_vec2()).max(Vec2::ZERO);
-        let row = |y: u32| self.get(corner + uvec2(0, y)) * (1.0 - t.x) + self.get(corner + uvec2(1, y)) * t.x;
-        row(0) * (1.0 - t.y) + row(1) * t.y
+        let levels = self.quad_levels(corner);
+        if levels == [0; 4] {
+            return 0.0;
+        }
+        let [a, b, c, d] = levels.map(|level| f32::from(level) / f32::from(Self::FULL));
+        (a * (1.0 - t.x) + b * t.x) * (1.0 - t.y) + (c * (1.0 - t.x) + d * t.x) * t.y
+    }
+
+    /// At a quad's corners: its own, then +X, +Z and the opposite one.
+    #[inline]
+    fn quad_levels(&self, quad: UVec2) -> [u16; 4] {
+        if (quad % TILE).max_element() == TILE - 1 || quad.cmpge(self.samples - 1).any() {
+            return [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| self.level(quad + corner));
+        }
+        self.tiles.get(quad / TILE).map_or([0; 4], |tile| {
+            let corners = &tile[Self::index(quad)..][..TILE as usize + 2];
+            [corners[0], corners[1], corners[TILE as usize], corners[TILE as usize + 1]]
+        })
     }
 
     /// Replaces each level in `rect`, in parallel. Tiles that come out unchanged stay shared.
