@@ -48,13 +48,17 @@ impl PlantCounts {
             self.counting = None;
         }
         let world = document.world();
-        if is_drawing_behind || !document.edits.is_settled() {
+        if !document.edits.is_settled() || self.is_current(world) {
             self.counting = None;
-        } else if !self.is_current(world) {
+            return;
+        }
+        egui.request_repaint_after(POLL);
+        if is_drawing_behind {
+            self.counting = None;
+        } else {
             let world = Arc::clone(world);
             let last = self.last.clone();
             self.counting.get_or_insert_with(|| Task::spawn(move |progress| CountedWorld::new(world, last, progress)));
-            egui.request_repaint_after(POLL);
         }
     }
 

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use crate::edit::{EditError, EditReport, bands, ground, move_by_id, remove_by_id};
 use crate::progress::Progress;
 use crate::world::limits::Invalid;
-use crate::world::{Area, AreaId, AreaSettings, Crop, Flatten, Footprint, ItemId, World, by_id, by_id_mut, index_of};
+use crate::world::{
+    Area, AreaId, AreaSettings, Crop, Flatten, Footprint, ItemId, LayerId, PlantAttributes, PlantPosition, World,
+    by_id, index_of,
+};
 
 #[derive(Debug, Clone)]
 pub enum AreaEdit {
@@ -49,14 +52,14 @@ impl AreaEdit {
         match *self {
             Self::Add(ref area) => {
                 check_is_live(world, area.settings.grow)?;
-                report.created.push(ItemId::Area(world.add_area(area.clone())));
+                report.created.push(ItemId::Area(world.add_area(anchored(area))));
             }
             Self::Set(ref area) => {
                 let source = |crop: Crop| (crop.layer, crop.biome);
                 if by_id(&world.areas, area.id)?.settings.grow.map(source) != area.settings.grow.map(source) {
                     check_is_live(world, area.settings.grow)?;
                 }
-                by_id_mut(&mut world.areas, area.id)?.clone_from(area);
+                replace(world, index_of(&world.areas, area.id)?, anchored(area));
             }
             Self::Move { area, to } => move_by_id(&mut world.areas, area, to)?,
             Self::Bake { area } => {
@@ -73,6 +76,47 @@ impl AreaEdit {
             }
         }
         Ok(())
+    }
+}
+
+/// Fixes the corner of its rows, so that reshaping it leaves them in place.
+fn anchored(area: &Area) -> Area {
+    let mut area = area.clone();
+    if area.settings.rows().is_some_and(|rows| rows.from.is_none()) {
+        let settings = Arc::make_mut(&mut area.settings);
+        if let Some(rows) = settings.grow.as_mut().and_then(|crop| crop.rows.as_mut()) {
+            rows.from = settings.points.first().copied();
+        }
+    }
+    area
+}
+
+/// Plants that were deleted from the old area's rows stay deleted in the new one's.
+pub(super) fn replace(world: &mut World, index: usize, area: Area) {
+    /// A position this near a point of the rows is on it.
+    const ON_ROW_M: f64 = 0.003;
+    let old = std::mem::replace(&mut world.areas[index], area).settings;
+    let lattices = old.rows().zip(world.areas[index].settings.rows()).map(|(old, new)| (old.lattice(), new.lattice()));
+    let Some((from, to)) = lattices.filter(|(from, to)| from != to) else { return };
+    let outline = old.outline();
+    let terrain = world.terrain.clone();
+    let members: Vec<LayerId> = old.grow.iter().flat_map(|crop| crop.members(world)).map(|(id, _)| id).collect();
+    for layer in world.layers.iter_mut().filter(|layer| members.contains(&layer.id)) {
+        let index_of = |position: PlantPosition| {
+            let index = from.index_at(position.exact_xz()).round();
+            (from.place_of(index).distance(position.exact_xz()) < ON_ROW_M && outline.contains(position.xz()))
+                .then_some(index)
+        };
+        let indices = layer.deleted.in_box(outline.min, outline.max).filter_map(|(position, _)| index_of(position));
+        let places: Vec<DVec2> =
+            indices.map(|index| to.place_of(index)).filter(|xz| terrain.contains(xz.as_vec2())).collect();
+        let cells = layer.deleted.cells_around(outline.min, outline.max);
+        layer.deleted.revise(cells, |position, attributes| index_of(position).is_none().then_some(attributes));
+        layer.deleted.insert(
+            places
+                .into_iter()
+                .map(|xz| (PlantPosition::nearest(xz.min(terrain.extent_m().as_dvec2())), PlantAttributes::UPRIGHT)),
+        );
     }
 }
 

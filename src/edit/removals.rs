@@ -48,6 +48,9 @@ fn report_plants(before: &World, after: &World, sentences: &mut Vec<String>) {
             sentences.push(format!("Removed {} of {:?}", counted(removed, "plant"), old.name()));
         }
         let Some(new) = new else { continue };
+        if new.settings.live && new.dabs.is_empty() && !old.dabs.is_empty() {
+            sentences.push(format!("Removed the brush work on {:?}", old.name()));
+        }
 
         let mut cells: BTreeSet<[u32; 2]> =
             new.plants.cells().changes(old.plants.cells()).into_iter().map(Into::into).collect();

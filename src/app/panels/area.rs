@@ -53,7 +53,7 @@ fn area_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Area) {
     let grounds = world.ground.iter().map(|layer| (Some(layer.id), layer.name()));
     let choices: Vec<_> = [(None, "As it is")].into_iter().chain(grounds).collect();
     fields::list(ui, "Ground Layer", &mut settings.ground, &choices);
-    crop::show(ui, world, &mut settings.grow);
+    crop::show(ui, world, &mut settings);
     clear(ui, world, &mut settings.clear);
     if settings != *before.settings {
         cx.adjust(AreaEdit::Set(Area { settings: Arc::new(settings), ..before.clone() }));

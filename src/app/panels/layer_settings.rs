@@ -29,8 +29,15 @@ pub fn growth(ui: &mut Ui, cx: &EditorContext, layer: &Layer, settings: &mut Lay
         "Its plants follow the ground, the rules and the areas as they change. Untick it to freeze them as they are",
     );
     let usual = Fill { density: brush_density(layer), atlas_cell: cx.tools.plants.atlas_cell(layer), ground: None };
+    // Ticking it again brings back the fill that there was.
+    let memory = ui.scope_id().with("last fill");
+    let remembered = ui.data_mut(|data| {
+        let last = data.get_temp_mut_or_default::<Option<Fill>>(memory);
+        *last = settings.fill.or(*last);
+        last.filter(|fill| fill.ground.is_none_or(|rule| cx.world.ground_layer(rule.layer).is_some()))
+    });
     ui.add_enabled_ui(settings.live, |ui| {
-        fields::optional(ui, "Filled", &mut settings.fill, usual, |ui, fill| {
+        fields::optional(ui, "Filled", &mut settings.fill, remembered.unwrap_or(usual), |ui, fill| {
             fields::number_box(ui, ui.available_width(), "Fill Density", &mut fill.density, limits::DENSITY)
                 .on_hover_text("It grows this densely wherever the rules allow");
         });

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{groups, objects};
-use crate::edit::{EditReport, pins};
+use crate::edit::{EditReport, areas, pins};
 use crate::world::limits::{self, Invalid, require};
 use crate::world::{
     AreaId, ExactAttributes, ItemId, Layer, LayerId, MapRect, Marker, MarkerId, Object, ObjectId, PlantPosition, Pose,
@@ -180,7 +180,7 @@ impl Transform {
     fn move_area(&self, world: &mut World, index: usize, pivot: DVec2, copies: &mut Copies) {
         let mut area = world.areas[index].clone();
         let settings = Arc::make_mut(&mut area.settings);
-        for point in &mut settings.points {
+        for point in settings.places_mut() {
             *point = self.moved(point.as_dvec2(), pivot).as_vec2();
         }
         if let Some(rows) = settings.grow.as_mut().and_then(|crop| crop.rows.as_mut()) {
@@ -190,7 +190,7 @@ impl Transform {
             settings.name = unused_name_among(&world.areas, &settings.name);
             copies.insert(SceneItem::Area(area.id), SceneItem::Area(world.add_area(area)));
         } else {
-            world.areas[index] = area;
+            areas::replace(world, index, area);
         }
     }
 

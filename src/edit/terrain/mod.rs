@@ -225,7 +225,7 @@ fn carry(
     for point in world.rows.iter_mut().flat_map(|row| &mut Arc::make_mut(&mut row.settings).points) {
         *point = forth(*point);
     }
-    for point in world.areas.iter_mut().flat_map(|area| &mut Arc::make_mut(&mut area.settings).points) {
+    for point in world.areas.iter_mut().flat_map(|area| Arc::make_mut(&mut area.settings).places_mut()) {
         *point = forth(*point);
     }
     for point in world.environment.viewpoints.iter_mut().flat_map(|viewpoint| [&mut viewpoint.eye, &mut viewpoint.at]) {

@@ -58,7 +58,12 @@ fn revise(
     })
 }
 
-/// Pinned plants go too. Clearing a layer also forgets which plants were deleted.
+/// On a live layer a dab only hides stored plants, as it does grown ones.
+fn removes_stored(layer: &Layer, step: StrokeStep) -> bool {
+    !layer.settings.live || *step.region == BrushRegion::Everywhere
+}
+
+/// Pinned plants go too. Clearing a layer also forgets which plants were deleted, unless an area goes on growing it.
 pub(in crate::edit) fn erase(
     world: &mut World,
     target: EraseTarget,
@@ -67,12 +72,16 @@ pub(in crate::edit) fn erase(
     progress: &Progress,
 ) -> Result<(), EditError> {
     for id in target.layers(world)? {
+        let is_crop = world.is_crop(id);
         let layer = by_id_mut(&mut world.layers, id)?;
-        for plants in [&mut layer.plants, &mut layer.pinned] {
-            revise(plants, &world.terrain, (step.region, 1.0, seed), progress, |_, _| None)?;
+        let remove =
+            |plants: &mut Plants| revise(plants, &world.terrain, (step.region, 1.0, seed), progress, |_, _| None);
+        remove(&mut layer.pinned)?;
+        if removes_stored(layer, step) {
+            remove(&mut layer.plants)?;
         }
-        if *step.region == BrushRegion::Everywhere {
-            layer.deleted = Plants::new(world.terrain.extent_m());
+        if *step.region == BrushRegion::Everywhere && !is_crop {
+            remove(&mut layer.deleted)?;
         }
         live::record(layer, step, DabEffect::Thin { share: 1.0 })?;
     }
@@ -92,9 +101,7 @@ pub(in crate::edit) fn reset(
     let before = layer.pinned.clone();
     remove(&mut layer.pinned)?;
     remove(&mut layer.deleted)?;
-    if layer.settings.live {
-        remove(&mut layer.plants)?;
-    } else {
+    if !layer.settings.live {
         for at in before.cells().changes(layer.pinned.cells()) {
             let left: HashSet<PlantPosition> = layer.pinned.exact_in_cell(at).map(|(position, _)| position).collect();
             let unpinned = before.exact_in_cell(at).filter(|(position, _)| !left.contains(position));
@@ -114,7 +121,9 @@ pub(in crate::edit) fn thin(
 ) -> Result<(), EditError> {
     limits::SHARE.named("strength").check(share)?;
     let layer = by_id_mut(&mut world.layers, layer)?;
-    revise(&mut layer.plants, &world.terrain, (step.region, share, seed), progress, |_, _| None)?;
+    if removes_stored(layer, step) {
+        revise(&mut layer.plants, &world.terrain, (step.region, share, seed), progress, |_, _| None)?;
+    }
     Ok(live::record(layer, step, DabEffect::Thin { share })?)
 }
 

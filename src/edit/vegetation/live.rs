@@ -39,7 +39,7 @@ fn change_everywhere(layer: &mut Layer, effect: DabEffect) -> Result<(), Invalid
     let fill = &mut Arc::make_mut(&mut layer.settings).fill;
     let with = |dab: Dab, effect: DabEffect| Some(Dab { effect, ..dab });
     match effect {
-        DabEffect::Paint { density, atlas_cell } => {
+        DabEffect::Paint { density, atlas_cell, .. } => {
             *fill = Some(Fill { density, atlas_cell, ground: fill.and_then(|old| old.ground) });
         }
         DabEffect::Thin { share: 1.0 } => {
@@ -50,8 +50,8 @@ fn change_everywhere(layer: &mut Layer, effect: DabEffect) -> Result<(), Invalid
             let thinned = |density: f32| limits::DENSITY.clamp(density * (1.0 - share));
             *fill = fill.map(|fill| Fill { density: thinned(fill.density), ..fill });
             layer.dabs.revise(|dab| match dab.effect {
-                DabEffect::Paint { density, atlas_cell } => {
-                    with(dab, DabEffect::Paint { density: thinned(density), atlas_cell })
+                DabEffect::Paint { density, atlas_cell, over } => {
+                    with(dab, DabEffect::Paint { density: thinned(density), atlas_cell, over: over * (1.0 - share) })
                 }
                 _ => Some(dab),
             })?;
@@ -59,7 +59,7 @@ fn change_everywhere(layer: &mut Layer, effect: DabEffect) -> Result<(), Invalid
         DabEffect::SetCell(atlas_cell) => {
             *fill = fill.map(|fill| Fill { atlas_cell, ..fill });
             layer.dabs.revise(|dab| match dab.effect {
-                DabEffect::Paint { density, .. } => with(dab, DabEffect::Paint { density, atlas_cell }),
+                DabEffect::Paint { density, over, .. } => with(dab, DabEffect::Paint { density, atlas_cell, over }),
                 DabEffect::SetCell(_) => None,
                 _ => Some(dab),
             })?;

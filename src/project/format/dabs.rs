@@ -20,6 +20,8 @@ pub struct DabRecord {
     effect: u32,
     /// The effect's density, share or octaves.
     amount: f32,
+    /// For paint.
+    over: f32,
     atlas_cell: u32,
     shape: u32,
     centre: [f32; 2],
@@ -31,8 +33,9 @@ pub struct DabRecord {
 
 impl DabRecord {
     pub fn new(Dab { region, effect, stroke }: &Dab, pictures: &[Arc<BrushPicture>]) -> Self {
+        let over = if let DabEffect::Paint { over, .. } = *effect { over } else { 0.0 };
         let (effect, amount, choice) = match *effect {
-            DabEffect::Paint { density, atlas_cell } => (0, density, Some(atlas_cell)),
+            DabEffect::Paint { density, atlas_cell, .. } => (0, density, Some(atlas_cell)),
             DabEffect::Thin { share } => (1, share, None),
             DabEffect::SetCell(atlas_cell) => (2, 0.0, Some(atlas_cell)),
             DabEffect::Resize { octaves } => (3, octaves, None),
@@ -40,7 +43,8 @@ impl DabRecord {
             DabEffect::Reset => (5, 0.0, None),
         };
         let atlas_cell = if let Some(AtlasCellChoice::Index(index)) = choice { index } else { RANDOM_CELL };
-        let everywhere = Self { stroke: *stroke, effect, amount, atlas_cell, shape: EVERYWHERE, ..Self::default() };
+        let everywhere =
+            Self { stroke: *stroke, effect, amount, over, atlas_cell, shape: EVERYWHERE, ..Self::default() };
         let BrushRegion::Dab { brush: Brush { radius_m, hardness, shape, axis }, centre, pressure } = region else {
             return everywhere;
         };
@@ -64,11 +68,11 @@ impl DabRecord {
 
     /// `None` if it names an effect or a picture that there is not.
     pub fn load(self, pictures: &[Arc<BrushPicture>]) -> Option<Dab> {
-        let Self { stroke, effect, amount, atlas_cell, shape, centre, radius, hardness, axis, pressure } = self;
+        let Self { stroke, effect, amount, over, atlas_cell, shape, centre, radius, hardness, axis, pressure } = self;
         let atlas_cell =
             if atlas_cell == RANDOM_CELL { AtlasCellChoice::Random } else { AtlasCellChoice::Index(atlas_cell) };
         let effect = match effect {
-            0 => DabEffect::Paint { density: amount, atlas_cell },
+            0 => DabEffect::Paint { density: amount, atlas_cell, over },
             1 => DabEffect::Thin { share: amount },
             2 => DabEffect::SetCell(atlas_cell),
             3 => DabEffect::Resize { octaves: amount },

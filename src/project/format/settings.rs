@@ -123,7 +123,7 @@ record!(AreaSettings {
 });
 
 record!(Crop { layer: Option<u64>, biome: Option<u64>, density: Option<f32>, rows: Option<CropRows> });
-record!(CropRows { apart: f32, step: f32, angle: f32 });
+record!(CropRows { apart: f32, step: f32, angle: f32, from: Option<[f32; 2]> });
 
 record!(Lake { id: u64, settings: LakeSettings });
 record!(LakeSettings { name: String, at: [f32; 2], level: f32, held_by_edge: bool });

@@ -1,5 +1,6 @@
 //! What an area grows.
 
+use glam::{DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,17 +17,45 @@ pub struct CropRows {
     pub step: f32,
     /// Degrees about +Y. At 0 the rows run along X.
     pub angle: f32,
+    /// The corner from which they are counted. It starts at the area's first point, and moves with the area.
+    #[schemars(with = "Option<[f32; 2]>")]
+    pub from: Option<Vec2>,
 }
 
 impl Default for CropRows {
     fn default() -> Self {
-        Self { apart: 2.0, step: 0.5, angle: 0.0 }
+        Self { apart: 2.0, step: 0.5, angle: 0.0, from: None }
     }
 }
 
 impl CropRows {
     pub fn density(self) -> f32 {
         (self.apart * self.step).recip()
+    }
+
+    pub fn lattice(self) -> RowLattice {
+        let (sin, cos) = libm::sincos(-f64::from(self.angle).to_radians());
+        let origin = self.from.unwrap_or_default().as_dvec2();
+        RowLattice { origin, along: DVec2::new(cos, sin), step: DVec2::new(self.step.into(), self.apart.into()) }
+    }
+}
+
+/// Turns places on the map into steps along and across the rows, and back. Plants stand at whole numbers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RowLattice {
+    origin: DVec2,
+    along: DVec2,
+    step: DVec2,
+}
+
+impl RowLattice {
+    #[inline]
+    pub fn place_of(self, index: DVec2) -> DVec2 {
+        self.origin + self.along.rotate((index + 0.5) * self.step)
+    }
+
+    pub fn index_at(self, xz: DVec2) -> DVec2 {
+        self.along.with_y(-self.along.y).rotate(xz - self.origin) / self.step - 0.5
     }
 }
 
@@ -60,6 +89,10 @@ impl Crop {
         self.rows.map_or(Ok(()), |rows| {
             limits::ROW_STEP.named("rows.apart").check(rows.apart)?;
             limits::ROW_STEP.check(rows.step)?;
+            rows.from
+                .iter()
+                .flat_map(Vec2::to_array)
+                .try_for_each(|metres| limits::COORDINATE.named("rows.from").check(metres))?;
             limits::ANGLE.named("rows.angle").check(rows.angle)
         })
     }

@@ -10,7 +10,7 @@ use glam::{DVec2, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::crop::{Crop, CropRows};
+pub use self::crop::{Crop, CropRows, RowLattice};
 pub use self::footprint::{Footprint, FootprintSource};
 pub use self::stamp::{Stamp, StampShape};
 use crate::world::limits::{self, Invalid, require};
@@ -174,8 +174,17 @@ impl AreaSettings {
         (sum / self.points.len().max(1) as f64).as_vec2()
     }
 
+    pub fn rows(&self) -> Option<CropRows> {
+        self.grow?.rows
+    }
+
+    /// Every place on the map that it holds: its points, and the corner of its rows.
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Vec2> {
+        self.points.iter_mut().chain(self.grow.as_mut().and_then(|crop| crop.rows.as_mut()?.from.as_mut()))
+    }
+
     pub fn translate(&mut self, shift: Vec2) {
-        for point in &mut self.points {
+        for point in self.places_mut() {
             *point += shift;
         }
     }

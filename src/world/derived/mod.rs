@@ -66,12 +66,14 @@ impl World {
         self.is_hole(self.terrain.quad_at(xz)) || self.road_effects.clears(xz) || self.waters.clears(xz)
     }
 
-    /// Whether that, an area or a pad hides a stored plant of `layer` at `xz`. An area shows the layers that it grows.
+    /// Whether that, an area or a pad hides a stored plant of `layer` at `xz`. An area shows what it grew before the
+    /// layer was frozen.
     #[inline]
     pub fn hides(&self, layer: LayerId, xz: Vec2) -> bool {
+        let is_frozen = || self.layer(layer).is_some_and(|layer| !layer.settings.live);
         let is_cleared = self.grading.near(xz).fold(false, |is_cleared, footprint| {
             let grows = footprint.crop().is_some_and(|crop| crop.members(self).any(|(member, _)| member == layer));
-            (is_cleared || footprint.clears(layer, xz)) && !(grows && footprint.weight(xz) > 0.0)
+            (is_cleared || footprint.clears(layer, xz)) && !(grows && is_frozen() && footprint.weight(xz) > 0.0)
         });
         is_cleared || self.is_bare(xz)
     }

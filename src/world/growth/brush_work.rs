@@ -29,6 +29,13 @@ pub struct Subject {
     pub lot: f32,
 }
 
+impl Subject {
+    /// For asking about the density alone.
+    pub fn none_at(xz: Vec2) -> Self {
+        Self { xz, density: f32::INFINITY, lot: 0.0 }
+    }
+}
+
 /// The dabs that have an effect in one box of the map.
 #[derive(Clone)]
 pub struct BrushWork<'a> {
@@ -122,26 +129,33 @@ impl<'a> BrushWork<'a> {
             work = &work.quarters[is_beyond.bitmask() as usize];
         }
         let mut wanted = under;
+        let mut painted = 0.0_f32;
         for stroke in work.dabs.chunk_by(|a, b| a.stroke == b.stroke) {
             let coverage = stroke.iter().map(|dab| dab.region.coverage(subject.xz)).fold(0.0, f32::max);
             match stroke[0].effect {
                 _ if coverage == 0.0 => {}
-                DabEffect::Paint { density, atlas_cell } => {
-                    let density = wanted.density.max(paintable(density) * coverage);
-                    let is_new = (wanted.density..density).contains(&subject.density);
-                    wanted = if is_new {
-                        Wanted { density, atlas_cell, octaves: 0.0 }
-                    } else {
-                        Wanted { density, ..wanted }
-                    };
+                DabEffect::Paint { density, atlas_cell, over } => {
+                    let density = paintable(density) * coverage;
+                    if (wanted.density.min(painted.max(paintable(over)))..density).contains(&subject.density) {
+                        wanted.atlas_cell = atlas_cell;
+                    }
+                    if (wanted.density..density).contains(&subject.density) {
+                        wanted.octaves = 0.0;
+                    }
+                    wanted.density = wanted.density.max(density);
+                    painted = painted.max(density);
                 }
-                DabEffect::Thin { share } if share * coverage == 1.0 => wanted = Wanted { density: 0.0, ..under },
-                DabEffect::Thin { share } => wanted.density *= 1.0 - share * coverage,
+                DabEffect::Thin { share } => {
+                    let left = 1.0 - share * coverage;
+                    wanted = Wanted { density: wanted.density * left, ..if left == 0.0 { under } else { wanted } };
+                    painted *= left;
+                }
                 DabEffect::SetCell(atlas_cell) if subject.lot < coverage => wanted.atlas_cell = atlas_cell,
                 DabEffect::SetCell(_) => {}
                 DabEffect::Resize { octaves } => wanted.octaves += octaves * coverage,
                 DabEffect::ResetSize => wanted.octaves *= 1.0 - coverage,
                 DabEffect::Reset => {
+                    painted *= 1.0 - coverage;
                     wanted = Wanted {
                         density: wanted.density * (1.0 - coverage) + under.density * coverage,
                         atlas_cell: if subject.lot < coverage { under.atlas_cell } else { wanted.atlas_cell },

@@ -71,6 +71,7 @@ impl World {
         }
 
         let mut region = DirtyRegion::default();
+        region.add(&hiding, rules.spacing + spacing_m);
         region.add(&site, layer.settings.variation.edge.map_or(0.0, |edge| edge.width) + spacing_m);
         region.add(&held_changes(layer, old_layer), rules.spacing + spacing_m);
         for (id, reach_m) in self.neighbour_reaches(rules) {

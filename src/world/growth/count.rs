@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Sowing;
 use crate::progress::{Cancelled, Progress};
 use crate::wording::grouped;
-use crate::world::{GridRect, Layer, MapRect, PlantPosition, World};
+use crate::world::{GridRect, Layer, LayerId, MapRect, PlantPosition, World};
 
 /// About how many plants one thread takes at a time.
 const PLANTS_PER_BLOCK: f32 = 32_768.0;
@@ -56,14 +56,17 @@ impl fmt::Display for PlantCount {
 }
 
 impl World {
+    /// Whether any area grows the layer, while it is live.
+    pub fn is_crop(&self, layer: LayerId) -> bool {
+        let mut crops = self.grading.areas().filter_map(|area| area.crop());
+        crops.any(|crop| crop.members(self).any(|(id, _)| id == layer))
+    }
+
     /// Whether the layer holds a plant, or wants one anywhere.
     pub fn may_have_plants(&self, layer: &Layer) -> bool {
-        let is_crop = || {
-            let mut crops = self.grading.areas().filter_map(|area| area.crop());
-            crops.any(|crop| crop.members(self).any(|(id, _)| id == layer.id))
-        };
         let settings = &layer.settings;
-        layer.held_count() > 0 || (settings.live && (settings.fill.is_some() || !layer.dabs.is_empty() || is_crop()))
+        layer.held_count() > 0
+            || (settings.live && (settings.fill.is_some() || !layer.dabs.is_empty() || self.is_crop(layer.id)))
     }
 
     /// Areas of whole cells that together have all of a layer's plants, in a fixed order.

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::StandingPlant;
 use super::brush_work::{Subject, Wanted};
-use super::held::{self, TakenGround};
+use super::held::{self, StoredDensity, TakenGround};
 use super::neighbours::{Neighbours, PlantsByLayer};
 use super::rows::row_points;
 use super::seeds::seeds;
@@ -19,6 +19,8 @@ use crate::world::{
 const POINTS_PER_PATCH: f32 = 8192.0;
 /// While a layer has no more pinned plants than this, each has rank 0, so that distance never thins it away.
 const MOST_HEROES: u64 = 2000;
+/// Ground belongs to a stand while it has this share of the density of the densest place near it.
+const STAND_SHARE: f32 = 0.3;
 /// The edge of a stand is looked for in these directions.
 const EDGE_PROBES: [Vec2; 6] = [
     Vec2::new(1.0, 0.0),
@@ -70,12 +72,13 @@ impl<'a> Grower<'a> {
         }
         let rect = PlantPosition::map_rect(area);
         let may_hide = world.hides_any(rect.min, rect.max);
-        let stored = held::ranked(&layer.plants, layer.seed(), area, share);
-        let mut plants: Vec<_> =
-            stored.filter(|plant| !(may_hide && world.hides(layer.id, plant.position.xz()))).collect();
+        let mut plants: Vec<StandingPlant> = held::ranked(&layer.plants, layer.seed(), area, share).collect();
         if layer.settings.live {
-            self.keep_allowed(&mut plants, rect);
-            self.sow(area, Sowing::new(world, layer, self.with_edge(rect)), &mut plants);
+            let sowing = Sowing::new(world, layer, self.with_margin(rect));
+            self.keep_wanted(&mut plants, area, &sowing);
+            self.sow(area, sowing, &mut plants);
+        } else if may_hide {
+            plants.retain(|plant| !world.hides(layer.id, plant.position.xz()));
         }
         let is_each_a_hero = layer.pinned.count() <= MOST_HEROES;
         let pinned = held::ranked(&layer.pinned, layer.seed(), area, if is_each_a_hero { 1.0 } else { share });
@@ -84,13 +87,23 @@ impl<'a> Grower<'a> {
         plants
     }
 
-    /// Stored plants go only where the rules forbid all, since soft rules thinned them when they were planted.
-    fn keep_allowed(&self, stored: &mut Vec<StandingPlant>, rect: MapRect) {
+    /// A live layer's stored plants lie under its areas and its brush work. Rules hide them only where they forbid
+    /// all, since soft rules thinned them when they were planted.
+    fn keep_wanted(&self, stored: &mut Vec<StandingPlant>, area: GridRect, sowing: &Sowing) {
+        let Self { world, layer, .. } = *self;
         if stored.is_empty() {
             return;
         }
-        let site = Suitability::of_site(self.world, self.layer, &self.layer.settings.rules, rect);
-        stored.retain(|plant| site.at(plant.position.xz()) > 0.0);
+        let rect = PlantPosition::map_rect(area);
+        let sowing = sowing.within(rect).prepared_for(stored.len());
+        let densities = StoredDensity::new(layer, area);
+        let site = Suitability::of_site(world, layer, &layer.settings.rules, rect);
+        stored.retain(|plant| {
+            let xz = plant.position.xz();
+            let density = densities.at(plant.position);
+            let left = sowing.left_of_stored(xz, density);
+            (left >= density || plant.rank * density < left) && site.at(xz) > 0.0 && !world.is_bare(xz)
+        });
         if let Some(neighbours) = self.neighbours(rect, stored.len()) {
             stored.retain(|plant| neighbours.share_at(plant.position.xz()) > 0.0);
         }
@@ -102,7 +115,7 @@ impl<'a> Grower<'a> {
         let points = (sowing.peak_density() + in_rows) * self.share * rect.area_m2();
         if points > POINTS_PER_PATCH {
             for quarter in area.quarters().into_iter().filter(|quarter| !quarter.is_empty()) {
-                self.sow(quarter, sowing.within(self.with_edge(PlantPosition::map_rect(quarter))), plants);
+                self.sow(quarter, sowing.within(self.with_margin(PlantPosition::map_rect(quarter))), plants);
             }
         } else if sowing.peak_density() + in_rows > 0.0 {
             self.sow_patch(area, sowing, points as usize, plants);
@@ -112,7 +125,7 @@ impl<'a> Grower<'a> {
     fn sow_patch(&self, area: GridRect, sowing: Sowing, points: usize, plants: &mut Vec<StandingPlant>) {
         let Self { world, layer, .. } = *self;
         let rect = PlantPosition::map_rect(area);
-        let site = Suitability::of_site(world, layer, &layer.settings.rules, self.with_edge(rect));
+        let site = Suitability::of_site(world, layer, &layer.settings.rules, self.with_margin(rect));
         if site.forbids_all(rect) {
             return;
         }
@@ -151,7 +164,13 @@ impl<'a> Grower<'a> {
         let seeds = seeds(world, layer, area, sowing.peak_density() * share);
         let fields = sowing.fields.clone();
         let sowing = sowing.prepared_for(points);
-        let taken = TakenGround::new(layer, area);
+        let taken = TakenGround::new(layer, area, |xz| sowing.open_at(xz) > 0.0);
+        let stored = StoredDensity::new(layer, area);
+        // Stored plants count towards the density.
+        let is_stood_in_for = |position: PlantPosition, density: f32| {
+            let stored = stored.at(position);
+            stored >= density && stored * sowing.open_at(position.xz()) >= density
+        };
         let bits_of = |identity: UVec2| hash_at(layer.seed(), identity);
         let lot_of = |bits: u64| unit(bits >> 48);
 
@@ -161,7 +180,7 @@ impl<'a> Grower<'a> {
             let bits = bits_of(seed.identity);
             let wanted = sowing.scattered(Subject { xz: position.xz(), density: seed.density, lot: lot_of(bits) });
             let needed_share = seed.density / wanted.density;
-            if needed_share < share && taken.has_room(position, seed.density) {
+            if needed_share < share && taken.has_room(position) && !is_stood_in_for(position, seed.density) {
                 seedlings.push(Seedling { position, bits, wanted, needed_share, allowed_share: 1.0, fixed_rank: None });
             }
         }
@@ -198,8 +217,9 @@ impl<'a> Grower<'a> {
     }
 
     /// All that is read for the plants in `rect`.
-    fn with_edge(&self, rect: MapRect) -> MapRect {
-        rect.grown(self.layer.settings.variation.edge.map_or(0.0, |edge| edge.width))
+    fn with_margin(&self, rect: MapRect) -> MapRect {
+        let settings = &self.layer.settings;
+        rect.grown(settings.variation.edge.map_or(0.0, |edge| edge.width).max(settings.rules.spacing))
     }
 
     /// On a straight edge half of the probes find no stand, and well inside it all of them find one.
@@ -210,8 +230,10 @@ impl<'a> Grower<'a> {
         let terrain = &self.world.terrain;
         let probe = |direction: Vec2| (xz + turn.rotate(direction) * edge.width).clamp(Vec2::ZERO, terrain.extent_m());
         let densities = EDGE_PROBES.map(|direction| density_at(probe(direction)));
-        let densest = densities.into_iter().fold(density_at(xz), f32::max).max(f32::MIN_POSITIVE);
-        let filled = densities.iter().sum::<f32>() / (densest * EDGE_PROBES.len() as f32);
+        let densest = densities.into_iter().fold(density_at(xz), f32::max);
+        let enough = (densest * STAND_SHARE).max(f32::MIN_POSITIVE);
+        let filled =
+            densities.iter().map(|density| (density / enough).min(1.0)).sum::<f32>() / EDGE_PROBES.len() as f32;
         libm::log2f(edge.scale) * (2.0 - 2.0 * filled).min(1.0)
     }
 }

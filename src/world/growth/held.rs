@@ -10,7 +10,8 @@ use crate::world::{CELL_M, GridRect, Layer, Plant, PlantPosition, Plants, PointI
 /// Positions this near one another are one plant's, rounded twice.
 const SAME_PLACE_M: f32 = 0.003;
 /// The density of stored plants is measured in squares that hold about this many.
-const PLANTS_PER_BIN: usize = 32;
+const PLANTS_PER_BIN: usize = 24;
+const MOST_BINS_PER_SIDE: u32 = 256;
 
 /// Those in `area` whose rank is under `share`.
 pub fn ranked(plants: &Plants, seed: u64, area: GridRect, share: f32) -> impl Iterator<Item = StandingPlant> {
@@ -33,25 +34,24 @@ pub struct TakenGround {
     area: GridRect,
     places: Option<PointIndex>,
     spaced: Option<PointIndex>,
-    stored: HashMap<UVec2, CellDensity>,
 }
 
 impl TakenGround {
-    pub fn new(layer: &Layer, area: GridRect) -> Self {
-        let index = |radius_m: f32, sets: &[&Plants]| {
+    /// Stored plants take room only where the ground `is_open`.
+    pub fn new(layer: &Layer, area: GridRect, is_open: impl Fn(Vec2) -> bool) -> Self {
+        let index = |radius_m: f32, others: &[&Plants]| {
             let around = area.grown(PlantPosition::units_in(radius_m));
-            let positions = sets.iter().flat_map(|plants| plants.positions_in(around));
+            let stored = layer.plants.positions_in(around).filter(|position| is_open(position.xz()));
+            let positions = stored.chain(others.iter().flat_map(|plants| plants.positions_in(around)));
             let places: Vec<Vec2> = positions.map(|position| position.local_m(area)).collect();
             let extent_m = PlantPosition(area.max).local_m(area);
             (!places.is_empty()).then(|| PointIndex::of(Vec2::splat(-radius_m), extent_m + radius_m, radius_m, &places))
         };
         let spacing_m = layer.settings.rules.spacing;
-        let cells = layer.plants.cells().tiles_in(area.coarsened(PlantPosition::PER_CELL));
         Self {
             area,
-            places: index(SAME_PLACE_M, &[&layer.plants, &layer.pinned, &layer.deleted]),
-            spaced: (spacing_m > 0.0).then(|| index(spacing_m, &[&layer.plants, &layer.pinned])).flatten(),
-            stored: cells.map(|(at, plants)| (at, CellDensity::new(plants))).collect(),
+            places: index(SAME_PLACE_M, &[&layer.pinned, &layer.deleted]),
+            spaced: (spacing_m > 0.0).then(|| index(spacing_m, &[&layer.pinned])).flatten(),
         }
     }
 
@@ -60,24 +60,46 @@ impl TakenGround {
         self.places.as_ref().is_some_and(|places| places.any_near(position.local_m(self.area)))
     }
 
-    /// Whether a scattered plant that stands from `density` on has room. Stored plants count towards the density.
+    /// Whether a scattered plant would also keep its spacing.
     #[inline]
-    pub fn has_room(&self, position: PlantPosition, density: f32) -> bool {
+    pub fn has_room(&self, position: PlantPosition) -> bool {
         !self.has_plant_at(position)
             && self.spaced.as_ref().is_none_or(|spaced| !spaced.any_near(position.local_m(self.area)))
-            && self.stored.get(&position.cell()).is_none_or(|cell| cell.at(position) < density)
     }
 }
 
-/// The stored plants per square metre across one cell.
+/// The stored plants per square metre, in the cells of one area.
+pub struct StoredDensity(HashMap<UVec2, CellDensity>);
+
+impl StoredDensity {
+    pub fn new(layer: &Layer, area: GridRect) -> Self {
+        let cells = layer.plants.cells().tiles_in(area.coarsened(PlantPosition::PER_CELL));
+        Self(cells.map(|(at, plants)| (at, CellDensity::fitted(plants))).collect())
+    }
+
+    #[inline]
+    pub fn at(&self, position: PlantPosition) -> f32 {
+        self.0.get(&position.cell()).map_or(0.0, |cell| cell.at(position))
+    }
+}
+
 struct CellDensity {
     bins: GridRect,
     densities: Vec<f32>,
 }
 
 impl CellDensity {
-    fn new(plants: &[Plant]) -> Self {
-        let bins = GridRect::from_size(UVec2::splat((plants.len() / PLANTS_PER_BIN).isqrt().max(1) as u32));
+    /// In finer bins if the plants stand in a patch.
+    fn fitted(plants: &[Plant]) -> Self {
+        let even = Self::new(plants, plants.len());
+        let if_all_as_dense = (even.densities.iter().copied().fold(0.0, f32::max) * CELL_M * CELL_M) as usize;
+        if if_all_as_dense > 2 * plants.len() { Self::new(plants, if_all_as_dense) } else { even }
+    }
+
+    /// In bins that suit a cell of `count` plants.
+    fn new(plants: &[Plant], count: usize) -> Self {
+        let per_side = ((count / PLANTS_PER_BIN).isqrt() as u32).clamp(1, MOST_BINS_PER_SIDE);
+        let bins = GridRect::from_size(UVec2::splat(per_side));
         let mut density = Self { bins, densities: vec![0.0; bins.area()] };
         for plant in plants {
             let index = density.index_of(plant.position(UVec2::ZERO));

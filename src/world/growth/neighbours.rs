@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::{Sowing, StandingPlant};
 use crate::world::limits;
 use crate::world::random::smoothstep;
-use crate::world::{Layer, LayerId, MapRect, PlantPosition, PointIndex, Rules, World};
+use crate::world::{KeepAway, Layer, LayerId, MapRect, PlantPosition, PointIndex, Rules, World};
 
 /// Growing the neighbours of a single point costs about as much as growing this many plants.
 const PLANTS_PER_LOOKUP: f32 = 48.0;
@@ -31,9 +31,12 @@ fn crown_radius_m(layer: &Layer) -> f32 {
     size.x.max(size.z) / 2.0
 }
 
-/// A plant that was enlarged by hand shelters no further than this either.
 fn widest_crown_m(layer: &Layer) -> f32 {
-    limits::PLANT_SPACING.clamp(crown_radius_m(layer) * layer.settings.variation.scale[1])
+    /// A plant that was enlarged by hand shelters no further than this many times what the largest other does.
+    const MOST_ENLARGEMENT: f32 = 4.0;
+    let may_be_enlarged = layer.held_count() > 0 || layer.dabs.most_octaves() > 0.0;
+    let scale = layer.settings.variation.scale[1] * if may_be_enlarged { MOST_ENLARGEMENT } else { 1.0 };
+    limits::PLANT_SPACING.clamp(crown_radius_m(layer) * scale)
 }
 
 /// Judges points in one box of the map.
@@ -48,9 +51,15 @@ impl<'a> Neighbours<'a> {
     /// For about this many `points`. `None` if the rules read no other layer.
     pub fn new(world: &'a World, rules: &'a Rules, rect: MapRect, points: usize) -> Option<Self> {
         rules.neighbours().next()?;
-        let layers = layers_read(world, rules);
-        let to_grow: f32 = layers.iter().map(|&(layer, _)| Sowing::new(world, layer, rect).count()).sum();
-        let is_worth_growing = points > 0 && to_grow <= (points * layers.len()) as f32 * PLANTS_PER_LOOKUP;
+        let mut for_the_box = 0.0;
+        let mut for_a_point = 0.0;
+        for (layer, margin_m) in layers_read(world, rules) {
+            let around = rect.grown(margin_m).intersect(world.terrain.map_rect());
+            let plants = Sowing::new(world, layer, around).count();
+            for_the_box += plants;
+            for_a_point += PLANTS_PER_LOOKUP + plants * ((2.0 * margin_m).powi(2) / around.area_m2()).min(1.0);
+        }
+        let is_worth_growing = points > 0 && for_the_box <= points as f32 * for_a_point;
         Some(Self { world, rules, index: is_worth_growing.then(|| NeighbourIndex::grow(world, rules, rect)) })
     }
 
@@ -65,9 +74,19 @@ impl<'a> Neighbours<'a> {
     pub fn share_at(&self, xz: Vec2) -> f32 {
         match &self.index {
             Some(index) => index.share_at(self.rules, xz),
+            None if self.rules.keep_away.iter().any(|&rule| is_plainly_near(self.world, rule, xz)) => 0.0,
             None => NeighbourIndex::grow(self.world, self.rules, MapRect::at_point(xz)).share_at(self.rules, xz),
         }
     }
+}
+
+/// Whether a small share of a dense layer has a plant too near `xz`, which spares growing the rest.
+fn is_plainly_near(world: &World, rule: KeepAway, xz: Vec2) -> bool {
+    let Some(layer) = world.layer(rule.layer) else { return false };
+    let around = MapRect::at_point(xz).grown(rule.distance);
+    let share = PLANTS_PER_LOOKUP / Sowing::new(world, layer, around).count();
+    let is_near = |plant: &StandingPlant| plant.position.xz().distance_squared(xz) < rule.distance * rule.distance;
+    share < 0.25 && world.standing_plants(layer, PlantPosition::all_in(around), share).iter().any(is_near)
 }
 
 /// All that `rules` read, directly or not, in growing order. Each comes with how far around a box it is needed.

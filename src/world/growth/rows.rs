@@ -1,4 +1,4 @@
-//! The points on an area's rows. They are counted from its first corner, so they move with it.
+//! The points on an area's rows.
 
 use glam::{DVec2, I64Vec2, UVec2};
 
@@ -25,16 +25,10 @@ pub fn row_points(
     area: GridRect,
     share: f32,
 ) -> Vec<RowPoint> {
-    let Some((settings, crop)) = field.footprint.area().map(|area| &area.settings).zip(field.footprint.crop()) else {
-        return Vec::new();
-    };
-    let (sin, cos) = libm::sincos(-f64::from(rows.angle).to_radians());
-    let along = DVec2::new(cos, sin);
-    let origin = settings.points[0].as_dvec2();
-    let step = DVec2::new(rows.step.into(), rows.apart.into());
-
+    let crop = field.footprint.crop().unwrap_or_default();
+    let lattice = rows.lattice();
     let rect = PlantPosition::map_rect(area).intersect(field.footprint.reach());
-    let corners = rect.corners().map(|xz| along.with_y(-sin).rotate(xz.as_dvec2() - origin) / step);
+    let corners = rect.corners().map(|xz| lattice.index_at(xz.as_dvec2()));
     let level = (0..RANK_LEVELS).take_while(|&level| highest_rank(level + 1) >= share).count() as u32;
     let stride = f64::from(1 << level);
     let first = (corners.into_iter().fold(DVec2::MAX, DVec2::min) / stride).floor().as_i64vec2() - 1;
@@ -56,7 +50,7 @@ pub fn row_points(
         let bits = hash_at(mix(RANK_LEVELS.into()), identity);
         let own_level = (identity.x | identity.y).trailing_zeros().min(RANK_LEVELS);
         let rank = highest_rank(own_level) * (0.25 + 0.75 * unit(bits));
-        let xz = origin + along.rotate((index.as_dvec2() + 0.5) * step);
+        let xz = lattice.place_of(index.as_dvec2());
         let position = PlantPosition::nearest(xz);
         let is_there = rank < share && xz.min_element() >= 0.0 && area.contains(position.0);
         if is_there && owner(bits >> 16) == Some(layer) && field.footprint.is_inside(position.xz()) {

@@ -113,7 +113,7 @@ pub struct PreparedSowing<'a>(Sowing<'a>);
 impl PreparedSowing<'_> {
     /// Plants per square metre, scattered and in rows.
     pub fn density_at(&self, xz: Vec2) -> f32 {
-        let subject = Subject { xz, density: f32::INFINITY, lot: 0.0 };
+        let subject = Subject::none_at(xz);
         let rows = self.0.fields.iter().filter(|field| field.rows.is_some() && field.footprint.is_inside(xz));
         let in_rows = rows.map(|field| field.density * self.in_rows(field, subject).density);
         self.scattered(subject).density + in_rows.sum::<f32>()
@@ -121,7 +121,7 @@ impl PreparedSowing<'_> {
 
     /// By how much the brush work has changed the scattered density at `xz`, from -1 for all gone to 1 for all new.
     pub fn brush_change_at(&self, xz: Vec2) -> f32 {
-        let subject = Subject { xz, density: f32::INFINITY, lot: 0.0 };
+        let subject = Subject::none_at(xz);
         let before = self.under_brush_work(subject).0.density;
         let after = self.scattered(subject).density;
         (after - before) / after.max(before).max(f32::MIN_POSITIVE)
@@ -140,6 +140,18 @@ impl PreparedSowing<'_> {
         let open = later.map(|footprint| self.0.left_by(footprint, subject.xz)).product();
         let under = Wanted { density: open, atlas_cell: AtlasCellChoice::Random, octaves: 0.0 };
         self.0.brush_work.play(subject, under, |_| open)
+    }
+
+    /// What the areas and the brush work leave of the `density` of the stored plants around `xz`.
+    pub(super) fn left_of_stored(&self, xz: Vec2, density: f32) -> f32 {
+        let open = self.open_at(xz);
+        let under = Wanted { density: density * open, atlas_cell: AtlasCellChoice::Random, octaves: 0.0 };
+        self.0.brush_work.play(Subject::none_at(xz), under, |density| density * open).density
+    }
+
+    /// The share of the ground at `xz` that no area or pad clears.
+    pub(super) fn open_at(&self, xz: Vec2) -> f32 {
+        self.0.world.grading.near(xz).map(|footprint| self.0.left_by(footprint, xz)).product()
     }
 
     /// What the fill and the areas want, and the share of the ground that is not cleared.

@@ -21,6 +21,8 @@ pub enum DabEffect {
     Paint {
         density: f32,
         atlas_cell: AtlasCellChoice,
+        /// The fill's density when it was painted. What it added to that keeps its atlas cell if the fill is raised.
+        over: f32,
     },
     /// Takes this share of the density away. Erasing takes all.
     Thin {

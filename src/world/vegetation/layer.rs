@@ -93,8 +93,7 @@ impl Layer {
 
     /// Whether there is anything to give back to the rules.
     pub fn has_hand_work(&self) -> bool {
-        let has_stored = self.settings.live && self.plants.count() > 0;
-        has_stored || !self.dabs.is_empty() || self.pinned.count() + self.deleted.count() > 0
+        !self.dabs.is_empty() || self.pinned.count() + self.deleted.count() > 0
     }
 
     pub fn name(&self) -> &str {

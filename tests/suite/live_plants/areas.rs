@@ -17,8 +17,12 @@ fn in_field(world: &World, layer: &str) -> Vec<Vec2> {
     places(world, layer).into_iter().filter(|&xz| outline.contains(xz)).collect()
 }
 
-const WHEAT: Crop =
-    Crop { layer: Some(GRASS), biome: None, density: None, rows: Some(CropRows { apart: 2.0, step: 0.5, angle: 0.0 }) };
+const WHEAT: Crop = Crop {
+    layer: Some(GRASS),
+    biome: None,
+    density: None,
+    rows: Some(CropRows { apart: 2.0, step: 0.5, angle: 0.0, from: Some(vec2(40.0, 50.0)) }),
+};
 
 #[test]
 fn rows_replace_the_scatter_and_move_with_their_area() {
@@ -85,4 +89,34 @@ fn a_crop_that_could_not_grow_is_refused() {
     assert_mentions(&refusal(&meadow(flat(129)), add(field("Field", WHEAT))), &["\"Grass\"", "live"]);
     let vague = add(field("Field", Crop { rows: None, ..WHEAT }));
     assert_mentions(&refusal(&live_meadow(flat(129)), vague), &["density or rows"]);
+}
+
+#[test]
+fn rows_stay_when_a_corner_moves_and_their_gaps_move_with_the_area() {
+    let orchard = Crop { rows: Some(CropRows { apart: 10.0, step: 10.0, ..CropRows::default() }), ..WHEAT };
+    let near = |at: Vec2| Selection::of_plants(vec![(GRASS, PlantFilter::Near(vec![at]))]);
+    let by_hand = [
+        add(field("Orchard", orchard)),
+        Edit::Delete { selection: near(vec2(55.0, 65.0)) },
+        Edit::Transform {
+            selection: near(vec2(75.0, 65.0)),
+            transform: Transform { scale: 2.0, ..Transform::default() },
+        },
+    ];
+    let world = apply(&live_meadow(flat(129)), by_hand);
+    let changed = |change: fn(&mut AreaSettings)| {
+        let mut area = world.areas[0].clone();
+        change(std::sync::Arc::make_mut(&mut area.settings));
+        apply(&world, [AreaEdit::Set(area).into()])
+    };
+    assert!(spots(&changed(|area| area.points[0].x -= 1.0), "Grass") == spots(&world, "Grass"));
+    let moved = places(&changed(|area| area.translate(vec2(1.3, 0.0))), "Grass");
+    assert_eq!(moved.len(), 17);
+    assert!(moved.contains(&vec2(75.0, 65.0)) && moved.iter().all(|xz| xz.distance(vec2(56.3, 65.0)) > 9.0));
+}
+
+#[test]
+fn rows_hide_the_stored_plants_of_their_own_live_layer() {
+    let old = with_settings(&apply(&meadow(flat(129)), [fill(GRASS, 0.2)]), "Grass", |settings| settings.live = true);
+    assert_eq!(in_field(&apply(&old, [add(field("Field", WHEAT))]), "Grass").len(), 1800);
 }

@@ -42,6 +42,8 @@ fn paint_tops_up_with_its_own_cell_and_thin_takes_its_share_once_a_stroke() {
         assert_near(density_of(&painted, atlas_cell), density, 0.05);
     }
 
+    assert_near(density_of(&apply(&painted, [Edit::Everywhere(with_cell(5.0, 3))]), 2), 2.0, 0.05);
+
     let thinned = apply(&painted, [dab(BrushAction::Thin { layer: GRASS, strength: 0.25 })]);
     assert_near(within(&thinned, "Grass", MIDDLE, 20.0).len() as f32 / (400.0 * PI), 3.0, 0.08);
     assert!(spots(&thinned, "Grass").is_subset(&spots(&painted, "Grass")));
@@ -130,4 +132,44 @@ fn thousands_of_dabs_are_saved_and_reopened_in_order() {
     assert!(world.layers[0].dabs.all().count() > 10_000);
     sandbox.save("world.sward", &world);
     assert!(contents(&sandbox.open("world.sward")) == contents(&world));
+}
+
+#[test]
+fn brushes_on_an_old_layer_that_was_made_live_add_and_take_only_what_they_say() {
+    let old = with_settings(&apply(&meadow(flat(129)), [fill(GRASS, 0.1)]), "Grass", |settings| settings.live = true);
+    let filled = apply(&old, [fill(GRASS, 0.1)]);
+    let dab = |action: BrushAction| stroke(action, 20.0, &[MIDDLE.into()]);
+    let erased = apply(&filled, [erase(20.0, &[MIDDLE.into()])]);
+    let thinned = apply(&filled, [dab(BrushAction::Thin { layer: GRASS, strength: 0.5 })]);
+    for (world, left) in [(&erased, 0.0), (&thinned, 63.0)] {
+        assert!(spots(world, "Grass").is_subset(&spots(&filled, "Grass")));
+        assert_near(within(world, "Grass", MIDDLE, 20.0).len() as f32, left, left / 6.0);
+    }
+    assert_near(within(&apply(&erased, [dab(paint(GRASS, 0.1))]), "Grass", MIDDLE, 20.0).len() as f32, 126.0, 15.0);
+    assert!(
+        spots(&apply(&erased, [dab(BrushAction::ResetPlants { layer: GRASS })]), "Grass") == spots(&filled, "Grass")
+    );
+}
+
+#[test]
+fn a_density_map_keeps_pins_and_says_that_it_replaces_the_brush_work() {
+    let hero = Edit::Place { layer: GRASS, at: MIDDLE, atlas_cell: AtlasCellChoice::Random };
+    let before = apply(&live_meadow(flat(129)), [hero, erase(5.0, &[[9.0, 9.0]])]);
+    let picture = Picture::from_fn(uvec2(2, 2), |_| [255; 4]).into();
+    let after = apply(
+        &before,
+        [Edit::SetDensityMap { layer: GRASS, picture, density: 0.1, atlas_cell: AtlasCellChoice::Random }],
+    );
+    assert!(places(&after, "Grass").contains(&MIDDLE));
+    assert_eq!(removals(&before, &after), ["Removed the brush work on \"Grass\""]);
+}
+
+#[test]
+fn a_live_layer_refuses_rules_for_one_edit_alone() {
+    let overrides = RuleOverrides { spacing: Some(2.0), ..RuleOverrides::default() };
+    let planting = Planting { overrides, ..Planting::of_layer(GRASS, 1.0, AtlasCellChoice::Random) };
+    assert_mentions(
+        &refusal(&live_meadow(flat(9)), Edit::Everywhere(BrushAction::Paint(planting))),
+        &["live", "set_layer"],
+    );
 }

@@ -139,7 +139,8 @@ fn an_old_layer_that_is_made_live_is_topped_up_and_not_planted_twice() {
 
 /// Two layers with every kind of rule and hand work that looks beyond a plant's own place.
 fn tangled_world() -> World {
-    let world = with_oaks(&live_meadow(hillside(uvec2(100, 100), 2.0)));
+    let old = apply(&meadow(hillside(uvec2(100, 100), 2.0)), [stroke(paint(GRASS, 0.3), 25.0, &[[60.0, 60.0]])]);
+    let world = with_oaks(&with_settings(&old, "Grass", |settings| settings.live = true));
     let world = with_settings(&world, "Oak", |settings| {
         settings.rules.spacing = 6.0;
         settings.variation.edge = Some(StandEdge::default());

@@ -56,6 +56,13 @@ fn sheltered_plants_grow_under_crowns_and_thinly_in_the_open() {
     assert!(places(&sheltered(0.0), "Grass").iter().all(|xz| xz.distance(middle) < 4.0));
     assert_near(places(&sheltered(0.25), "Grass").len() as f32, 2.0 * 64.0 * 64.0 + 200.0, 150.0);
 
+    let oak = Selection::of_plants(vec![(SECOND_LAYER, PlantFilter::Near(vec![middle]))]);
+    let giant = apply(
+        &sheltered(0.0),
+        [Edit::Transform { selection: oak, transform: Transform { scale: 3.0, ..Transform::default() } }],
+    );
+    assert!(within(&giant, "Grass", middle, 7.0) == within(&world, "Grass", middle, 7.0));
+
     let alone = apply(&sheltered(0.0), [Edit::DeleteLayer { layer: SECOND_LAYER }]);
     assert_eq!(removals(&sheltered(0.0), &alone)[1], "Removed the rule that sheltered \"Grass\" under \"Oak\"");
 }
@@ -67,7 +74,9 @@ fn plants_are_smaller_towards_the_edge_of_a_stand() {
         settings.variation.scale = [1.0; 2];
         settings.variation.edge = Some(StandEdge { width: 10.0, scale: 0.5 });
     });
-    let stand = plants(&apply(&world, [stroke(paint(GRASS, 1.0), 50.0, &[middle.into()])]), "Grass");
+    let with_denser_heart =
+        [(1.0, 50.0), (2.0, 15.0)].map(|(density, radius_m)| stroke(paint(GRASS, density), radius_m, &[middle.into()]));
+    let stand = plants(&apply(&world, with_denser_heart), "Grass");
     let mean_scale = |ring: std::ops::Range<f32>| {
         let scales: Vec<f32> = stand
             .iter()

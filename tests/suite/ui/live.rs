@@ -21,7 +21,8 @@ fn a_clearing_survives_a_new_fill_until_it_is_reset() {
     let mut user = User::alone_with(&live_meadow());
     user.click("Filled");
     user.enter("Fill Density", 1);
-    user.click("Erase");
+    user.clicks(&["Filled", "Filled", "Erase"]);
+    assert_eq!(user.world().layers[0].settings.fill.map(|fill| fill.density), Some(1.0));
     user.drag(&[[20.0, 30.0], [45.0, 30.0]]);
     user.enter("Fill Density", 3);
     assert_eq!([count_near(&user, [22.0, 30.0]), count_near(&user, [43.0, 30.0])], [0, 0]);
@@ -75,7 +76,7 @@ fn an_area_is_given_a_crop_in_rows() {
     user.drag(&[[32.0, 30.0]]);
     user.clicks(&["Grow", "Grass", "In Rows"]);
     user.enter("Row Step", 1);
-    let rows = Some(CropRows { step: 1.0, ..CropRows::default() });
+    let rows = Some(CropRows { step: 1.0, from: Some(vec2(20.0, 20.0)), ..CropRows::default() });
     assert!(
         matches!(user.world().areas[0].settings.grow, Some(Crop { layer: Some(GRASS), rows: found, .. }) if found == rows)
     );

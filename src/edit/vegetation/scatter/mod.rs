@@ -20,10 +20,10 @@ use self::top_up::TopUp;
 use super::live::{self, StrokeStep};
 use crate::edit::{AtlasCellChoice, BrushRegion, EditError, memory};
 use crate::progress::Progress;
-use crate::world::limits::{self, Invalid};
+use crate::world::limits::{self, Invalid, require};
 use crate::world::{
     BiomeId, DabEffect, Dabs, DensityMap, GridRect, Interval, LayerId, Pattern, Picture, PlantPosition,
-    PlantRandomiser, PlantSet, Plants, Rules, World, by_id, by_id_mut, index_of,
+    PlantRandomiser, Plants, Rules, World, by_id, by_id_mut, index_of,
 };
 
 /// With spacing, the pattern must hold this many times the density, so that rejected points can be replaced.
@@ -80,20 +80,22 @@ impl Planting {
         progress: &Progress,
     ) -> Result<(), EditError> {
         for (id, density, atlas_cell) in self.members(world)? {
-            if self.is_grown(world, id) {
-                let layer = by_id_mut(&mut world.layers, id)?;
+            let layer = by_id_mut(&mut world.layers, id)?;
+            if layer.settings.live {
+                require(self.overrides == RuleOverrides::default(), || {
+                    format!(
+                        "{:?} is live, and grows by its own rules; give slope, altitude and spacing to set_layer",
+                        layer.name()
+                    )
+                })?;
                 atlas_cell.check(layer)?;
-                live::record(layer, step, DabEffect::Paint { density, atlas_cell })?;
+                let over = layer.settings.fill.map_or(0.0, |fill| fill.density);
+                live::record(layer, step, DabEffect::Paint { density, atlas_cell, over })?;
             } else {
                 self.overrides.plan(world, id, density, atlas_cell)?.scatter(world, step.region, progress)?;
             }
         }
         Ok(())
-    }
-
-    /// A live layer grows by its own rules alone, so what is planted under others is stored.
-    fn is_grown(&self, world: &World, layer: LayerId) -> bool {
-        self.overrides == RuleOverrides::default() && world.layer(layer).is_some_and(|layer| layer.settings.live)
     }
 
     /// Refuses, before anything is allocated, regions that are too much for the world or for memory.
@@ -103,7 +105,10 @@ impl Planting {
         regions: &[BrushRegion],
         progress: &Progress,
     ) -> Result<(), EditError> {
-        let stored = self.members(world)?.into_iter().filter(|&(id, ..)| !self.is_grown(world, id));
+        let stored = self
+            .members(world)?
+            .into_iter()
+            .filter(|&(id, ..)| world.layer(id).is_none_or(|layer| !layer.settings.live));
         let plans = stored.map(|(id, density, atlas_cell)| self.overrides.plan(world, id, density, atlas_cell));
         estimate::check_room(world, &plans.collect::<Result<Vec<_>, _>>()?, regions, progress)
     }
@@ -215,7 +220,7 @@ fn positions_to_plant(scatter: &Scatter, area: GridRect) -> Vec<PlantPosition> {
     positions
 }
 
-/// Replaces all of a layer's plants with stored ones whose density follows the brightness of `picture`.
+/// Replaces all but a layer's pinned plants with stored ones whose density follows the brightness of `picture`.
 pub(in crate::edit) fn replant_from_map(
     world: &mut World,
     layer: LayerId,
@@ -227,9 +232,7 @@ pub(in crate::edit) fn replant_from_map(
     let mut plan = RuleOverrides::default().plan(world, layer, density, atlas_cell)?;
     let index = plan.index;
     let layer = &mut world.layers[index];
-    for set in PlantSet::ALL {
-        *layer.set_mut(set) = Plants::new(world.terrain.extent_m());
-    }
+    layer.plants = Plants::new(world.terrain.extent_m());
     layer.dabs = Dabs::default();
     Arc::make_mut(&mut layer.settings).fill = None;
     let mask = layer.mask.take();
