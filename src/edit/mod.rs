@@ -195,6 +195,25 @@ impl Edit {
         }
     }
 
+    /// Whether it sets anew all that `earlier` sets, which may then be skipped. Only slow settings are compared.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (
+                Self::Ground(GroundEdit::Set { ground: a, settings, .. }),
+                Self::Ground(GroundEdit::Set { ground: b, settings: old, .. }),
+            ) => a == b && settings.live == old.live,
+            (Self::Area(AreaEdit::Set(a)), Self::Area(AreaEdit::Set(b))) => a.id == b.id,
+            (Self::Scene(SceneEdit::SetRoad(a)), Self::Scene(SceneEdit::SetRoad(b))) => a.id == b.id,
+            (Self::Scene(SceneEdit::SetPad { model: a, .. }), Self::Scene(SceneEdit::SetPad { model: b, .. })) => {
+                a == b
+            }
+            (Self::Scene(SceneEdit::SetWater(_)), Self::Scene(SceneEdit::SetWater(_))) => true,
+            (Self::Water(WaterEdit::SetLake(a)), Self::Water(WaterEdit::SetLake(b))) => a.id == b.id,
+            (Self::Water(WaterEdit::SetRiver(a)), Self::Water(WaterEdit::SetRiver(b))) => a.id == b.id,
+            _ => false,
+        }
+    }
+
     /// The world after this edit. `before` is never touched, so a failure or a cancel changes nothing.
     pub fn apply(&self, before: &World, progress: &Progress) -> Result<World, EditError> {
         self.apply_with_report(before, progress).map(|(after, _)| after)

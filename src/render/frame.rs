@@ -20,7 +20,7 @@ use crate::world::{Aabb, Light, Water, World};
 /// A caster that is fewer texels tall than this is left out of a shadow map.
 const MIN_CASTER_TEXELS: f32 = 2.0;
 /// A frame waits this long for what a change has outdated, so that a small edit shows in the very next one.
-const REBUILD_WAIT: Duration = Duration::from_millis(3);
+const REBUILD_WAIT: Duration = Duration::from_millis(2);
 
 /// What pages and batches are built from, on any thread.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ use crate::task::Task;
 use crate::world::World;
 
 /// A frame waits this long for edits, so that quick ones show in the very frame that asked for them.
-const FRAME_BUDGET: Duration = Duration::from_millis(8);
+const FRAME_BUDGET: Duration = Duration::from_millis(3);
 
 /// What became of an edit, for the tools and for the user.
 pub enum EditEvent {
@@ -142,7 +142,9 @@ impl EditQueue {
 
     /// Joins the open transaction, on top of what it has done so far.
     pub fn adjust(&mut self, edit: impl Into<Edit>) {
-        self.queue.push_back(QueuedEdit::Adjust(edit.into()));
+        let edit = edit.into();
+        self.queue.pop_back_if(|step| matches!(step, QueuedEdit::Adjust(earlier) if edit.replaces(earlier)));
+        self.queue.push_back(QueuedEdit::Adjust(edit));
     }
 
     /// Replaces what the open transaction has done so far.

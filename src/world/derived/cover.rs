@@ -74,18 +74,13 @@ pub(super) fn update(world: &mut World) {
         let is_only_hand_paint = index == 0 || (layer.settings.live_rules().is_none() && !has_painted_areas);
         let mut cover = layer.painted.clone();
         if !is_only_hand_paint {
-            let since_old = old.as_ref().and_then(|old| {
-                let old_layer = old.layers.iter().skip(1).find(|old_layer| old_layer.id == layer.id)?;
-                Some((inputs.stale_since(old, layer, old_layer)?, &old_layer.cover))
-            });
-            let stale = match since_old {
-                Some((stale, old_cover)) => {
-                    cover.clone_from(old_cover);
-                    stale
-                }
-                None => all_but_hand_paint(world, layer),
-            };
-            rework(world, index, &stale, &mut cover);
+            let old_layer = old.as_ref().and_then(|old| old.layers.iter().skip(1).find(|old| old.id == layer.id));
+            let since_old = old.as_ref().zip(old_layer).and_then(|(old, was)| inputs.stale_since(old, layer, was));
+            // Live rules rework every tile, and one that comes out the same keeps its identity.
+            if let Some(was) = old_layer.filter(|_| since_old.is_some() || layer.settings.live_rules().is_some()) {
+                cover.clone_from(&was.cover);
+            }
+            rework(world, index, &since_old.unwrap_or_else(|| all_but_hand_paint(world, layer)), &mut cover);
         }
         inputs.layers[index].cover.clone_from(&cover);
         world.ground[index].cover = cover;

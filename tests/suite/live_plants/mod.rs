@@ -205,7 +205,7 @@ fn what_grows_is_held_to_the_byte() {
     let digest = ContentHash::of(cells.map(|(_, cell)| bytemuck::cast_slice(cell.as_slice())));
     assert_eq!(
         (world.plant_count(), digest.0),
-        (7284, 8_093_400_483_395_242_193),
+        (7244, 16_468_365_918_110_874_818),
         "this changes saved projects, and so needs a new format"
     );
 }

@@ -94,6 +94,9 @@ impl User {
                 self.editor().messages().collect::<Vec<_>>()
             );
             std::thread::sleep(Duration::from_millis(2));
+            // The clock stands still under a held button, or a resting brush would do more on a slower machine.
+            let held_at = self.harness.ctx.input(|input| input.pointer.any_down().then_some(input.time));
+            self.harness.input_mut().time = held_at;
             self.harness.step();
         }
     }
