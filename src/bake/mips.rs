@@ -67,6 +67,15 @@ pub fn mip_levels(picture: &Picture, alpha_threshold: Option<f32>) -> Vec<Pictur
     fitting.map(|level| Picture::new(level.rect.max, level.texels)).collect()
 }
 
+/// For a texture that is blended: each level has the mean alpha of what it covers.
+pub fn blended_mip_levels(picture: &Picture) -> Vec<Picture> {
+    let base = MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };
+    let mut levels: Vec<MipLevel> = std::iter::successors(Some(base), MipLevel::halved).collect();
+    spread_colour(&mut levels);
+    let fitting = levels.into_iter().skip_while(|level| level.rect.max.max_element() > LARGEST_SIDE);
+    fitting.map(|level| Picture::new(level.rect.max, level.texels)).collect()
+}
+
 /// The picture, halved until neither side is over `side`.
 pub fn shrunk(picture: &Picture, side: u32) -> Picture {
     let mut level = MipLevel { rect: GridRect::from_size(picture.size()), texels: picture.pixels().to_vec() };

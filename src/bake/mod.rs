@@ -19,7 +19,9 @@ pub use canopy::CanopyOcclusion;
 pub use ground_textures::{ground_albedo, ground_normals, ground_texture_side};
 pub use impostor::Impostor;
 pub use mesh::{BakedMesh, BakedSubmesh};
-pub use mips::{atlas_columns, atlas_mip_levels, mean_colour, mip_levels, shrunk, with_colour_spread};
+pub use mips::{
+    atlas_columns, atlas_mip_levels, blended_mip_levels, mean_colour, mip_levels, shrunk, with_colour_spread,
+};
 pub use noise::noise_mip_levels;
 pub use plant_cover::{PlantCover, PlantDensity, plant_colours};
 pub use terrain_page::{

@@ -14,8 +14,6 @@ use super::shaders::Shader;
 use crate::bake;
 use crate::world::{Aabb, ContentHash, MapRect, Road, RoadCentreline, RoadId, RoadMeshes, Submesh};
 
-/// A strip's mip levels keep its coverage at this alpha.
-const ALPHA_THRESHOLD: f32 = 0.5;
 /// Strips are lifted a little when they are drawn.
 const CULLING_MARGIN_M: f32 = 2.0;
 
@@ -121,7 +119,7 @@ impl RoadRenderer {
         let Submesh { vertices, indices, material } = mesh?;
         let picture = material.texture?;
         let bind_group = self.textures.entry(picture.hash()).or_insert_with(|| {
-            let levels = bake::mip_levels(&picture, material.cut_out.then_some(ALPHA_THRESHOLD));
+            let levels = bake::blended_mip_levels(&picture);
             let view = frame.gpu.texture_array("road texture", &[levels]);
             frame.gpu.bind_group("road texture", &frame.layouts.road_texture, &[TextureView(&view)])
         });

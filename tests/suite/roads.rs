@@ -167,6 +167,12 @@ proptest! {
 }
 
 #[test]
+fn a_strip_stays_opaque_from_afar() {
+    let levels = sward::bake::blended_mip_levels(&sward::starter::StarterRoad::Asphalt.texture());
+    assert!(levels.iter().all(|level| level.pixel(level.size() / 2)[3] > 215));
+}
+
+#[test]
 fn changing_one_road_leaves_the_roads_that_it_does_not_meet_alone() {
     let streets = (0..8)
         .map(|number| number as f32 * 35.0 + 20.0)

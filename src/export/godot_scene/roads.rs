@@ -11,7 +11,6 @@ use super::format::{MeshSurface, Resource, SceneNode, SiblingNames, Variant, arr
 use crate::bake;
 use crate::world::{ContentHash, ItemId, Picture, RoadMeshes, Submesh, World};
 
-const ALPHA_THRESHOLD: f32 = 0.5;
 /// Strips are blended first, then junctions, and then the water, which may cover both.
 const STRIP_PRIORITY: i64 = -3;
 const JUNCTION_PRIORITY: i64 = -2;
@@ -67,19 +66,19 @@ impl RoadWriter<'_> {
 
     fn mesh_node(&mut self, name: &str, stem: &str, mesh: &Submesh, mut material: Resource) -> io::Result<SceneNode> {
         if let Some(picture) = &mesh.material.texture {
-            material = material.with_uniform("albedo_texture", self.texture(picture, mesh.material.cut_out)?);
+            material = material.with_uniform("albedo_texture", self.texture(picture)?);
         }
         let make = || array_mesh([MeshSurface::new(&mesh.vertices, &mesh.indices)]);
         let file = self.folder.update_resource(&format!("{stem}.res"), inputs_of(mesh), make)?;
         Ok(SceneNode::new("MeshInstance3D", name).with("material_override", material).with("mesh", file))
     }
 
-    fn texture(&mut self, picture: &Picture, is_cut_out: bool) -> io::Result<Variant> {
+    fn texture(&mut self, picture: &Picture) -> io::Result<Variant> {
         if let Some(file) = self.textures.get(&picture.hash()) {
             return Ok(file.clone());
         }
         let path = format!("roads/{:016x}.res", picture.hash().0);
-        let make = || texture(&bake::mip_levels(picture, is_cut_out.then_some(ALPHA_THRESHOLD)));
+        let make = || texture(&bake::blended_mip_levels(picture));
         self.folder.update_resource(&path, Inputs::new(), make)?;
         Ok(self.textures.entry(picture.hash()).or_insert(Variant::external("Texture2D", path)).clone())
     }
