@@ -24,8 +24,8 @@ const FADE_LENGTH: f32 = 1.0;
 /// A little less than the kerb is sure to be covered.
 const COVERED_LENGTH: f32 = 1.2;
 /// In the two roads' half widths: how far out their edges may part.
-const LONGEST_GORE: f32 = 4.0;
-const GORE_STEPS: u8 = 64;
+pub const LONGEST_GORE: f32 = 8.0;
+const GORE_STEPS: u8 = 128;
 /// A cubic whose handles reach this share of the way to the corner is nearly a circle.
 const HANDLE_SHARE: f32 = 0.6;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3Swizzles, vec2};
 
 use super::alignment::RoadPlace;
+use super::apron::LONGEST_GORE;
 use super::centreline::RoadCentreline;
 use super::drape::{Ribbons, ribbon_corner};
 use crate::world::{ContentHash, GridRect, Picture, Submesh, Terrain, Vertex};
@@ -52,7 +53,7 @@ impl RoadCentreline {
             .map(|ends| under(ends[0].xz.min(ends[1].xz), ends[0].xz.max(ends[1].xz), 1.0 + alignment.widest_half_m()));
         let junctions = self.junctions.iter().map(|junction| {
             let xz = alignment.xz(alignment.place_at(junction.along_m));
-            under(xz, xz, 6.0 * (alignment.widest_half_m() + junction.other.widest_half_m()))
+            under(xz, xz, (LONGEST_GORE + 2.0) * (alignment.widest_half_m() + junction.other.widest_half_m()))
         });
         let rects = stretches.chain(junctions).filter(|samples| !samples.is_empty());
         let digests: Vec<u64> =
