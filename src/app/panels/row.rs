@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, cx: &mut EditorContext) {
 
 fn row_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Row) {
     let world = cx.world;
+    actions(ui, cx, before);
     let mut row = before.clone();
     let mut settings = RowSettings::clone(&before.settings);
     fields::name(ui, "Name", &mut settings.name);
@@ -50,20 +51,20 @@ fn row_fields(ui: &mut Ui, cx: &mut EditorContext, before: &Row) {
     if row != *before {
         cx.adjust(RowEdit::Set(row));
     }
+}
 
-    let count = world.row_objects.count_of(before.id);
+/// They come first, since the settings run past the foot of a small window.
+fn actions(ui: &mut Ui, cx: &mut EditorContext, row: &Row) {
+    let count = cx.world.row_objects.count_of(row.id);
+    let baking = format!("Make its {} ordinary, to be moved singly", counted(count as u64, "object"));
     let [bake, delete] = buttons::row(
         ui,
-        [
-            button("Bake Row", "Make its objects ordinary ones, which can be moved singly").enabled_if(count > 0),
-            button("Delete Row", "Remove it and its objects"),
-        ],
+        [button("Bake Row", &baking).enabled_if(count > 0), button("Delete Row", "Remove it and its objects")],
     );
-    widgets::note(ui, &counted(count as u64, "object"));
     if bake {
-        cx.edit(RowEdit::Bake { row: before.id });
+        cx.edit(RowEdit::Bake { row: row.id });
     } else if delete {
-        cx.edit(RowEdit::Delete { row: before.id });
+        cx.edit(RowEdit::Delete { row: row.id });
     }
 }
 

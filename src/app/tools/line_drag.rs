@@ -1,14 +1,14 @@
 //! The one gesture with which every kind of spline is drawn and reshaped.
 
 use eframe::egui::Pos2;
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::PointerEvent;
 use super::lines::{REACH, handle_under};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::edit::Edit;
-use crate::world::{Spline, World};
+use crate::world::{Ray, Spline, World};
 
 /// The circumstances of an edit to a line.
 #[derive(Clone, Copy)]
@@ -37,6 +37,16 @@ pub trait EditedLine: Clone + 'static {
 
     fn deletion(&self) -> Edit;
 
+    /// Where it is drawn over a place on its spline.
+    fn point_at(&self, xz: Vec2, world: &World) -> Vec3 {
+        world.terrain.point_at(xz)
+    }
+
+    /// Where a ray meets a part of it that is off the ground.
+    fn pick_above_ground(&self, _ray: Ray, _world: &World) -> Option<Vec3> {
+        None
+    }
+
     /// A press this near its middle is on it.
     fn half_width_m(&self) -> f32 {
         0.0
@@ -60,6 +70,8 @@ pub trait EditedLine: Clone + 'static {
 #[derive(Clone, Copy)]
 pub struct LineHit {
     pub xz: Vec2,
+    /// The height of what was hit, if that is off the ground.
+    level: Option<f32>,
     pub point: Option<usize>,
     /// The point that starts the span.
     pub span: Option<usize>,
@@ -68,12 +80,15 @@ pub struct LineHit {
 impl LineHit {
     /// `None` if the pointer is off the terrain.
     pub fn of(line: &impl EditedLine, pointer: Pos2, projection: &Projection, world: &World) -> Option<Self> {
-        let ground = world.terrain.pick(projection.ray(pointer))?;
+        let raised = line.pick_above_ground(projection.ray(pointer), world);
+        let ground = raised.or_else(|| world.terrain.pick(projection.ray(pointer)))?;
+        let handles = line.spline().points.iter().map(|&xz| line.point_at(xz, world));
         let reach_m = (REACH * projection.metres_per_point(ground)).max(line.half_width_m());
         let mut places = line.spline().line(reach_m / 2.0).into_iter();
         Some(Self {
             xz: ground.xz(),
-            point: handle_under(line.spline().points, pointer, projection, &world.terrain),
+            level: raised.map(|point| point.y),
+            point: handle_under(handles, pointer, projection),
             span: places.find(|(_, place)| place.distance(ground.xz()) < reach_m).map(|(span, _)| span),
         })
     }
@@ -92,6 +107,8 @@ pub struct LineDrag {
     is_new: bool,
     pressed_at: Pos2,
     last_xz: Vec2,
+    /// What was held off the ground moves in this plane.
+    level: Option<f32>,
     edit_at: EditAt,
 }
 
@@ -127,12 +144,14 @@ impl LineDrag {
             }
             line.into_edit(gesture)
         });
-        Some(Self { point, is_new, pressed_at: event.position, last_xz: hit.xz, edit_at })
+        Some(Self { point, is_new, pressed_at: event.position, last_xz: hit.xz, level: hit.level, edit_at })
     }
 
     pub fn update(&mut self, event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) {
         let world = cx.document.history().world();
-        let ground = world.terrain.pick(projection.ray(event.position)).map(Vec3Swizzles::xz);
+        let ray = projection.ray(event.position);
+        let ground =
+            self.level.map_or_else(|| world.terrain.pick(ray), |level| ray.meets_level(level)).map(Vec3Swizzles::xz);
         let Some(xz) = ground.filter(|&xz| event.position != self.pressed_at && xz != self.last_xz) else { return };
         self.last_xz = xz;
         let edit = (self.edit_at)(xz, LineGesture { world, is_new: self.is_new, has_shift: event.modifiers.shift });

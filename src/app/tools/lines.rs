@@ -15,19 +15,30 @@ const SPLINE_PIECES: f32 = 300.0;
 const SHORTEST_PIECE_M: f32 = 0.5;
 
 /// The first of `points` whose handle is under the pointer.
-pub fn handle_under(points: &[Vec2], pointer: Pos2, projection: &Projection, terrain: &Terrain) -> Option<usize> {
-    let on_screen = |&xz: &Vec2| projection.position_of(terrain.point_at(xz));
-    points.iter().map(on_screen).position(|handle| handle.is_some_and(|handle| handle.distance(pointer) < REACH))
+pub fn handle_under(points: impl Iterator<Item = Vec3>, pointer: Pos2, projection: &Projection) -> Option<usize> {
+    let mut handles = points.map(|point| projection.position_of(point));
+    handles.position(|handle| handle.is_some_and(|handle| handle.distance(pointer) < REACH))
 }
 
 /// A spline on the ground. The one that is being edited is lit, and has a handle on each point.
 pub fn spline(painter: &Painter, projection: &Projection, terrain: &Terrain, spline: Spline, is_edited: bool) {
-    let path = path_of(spline);
-    if !is_edited {
-        return draped(painter, projection, terrain, path, Color32::WHITE, 1.0);
+    if is_edited {
+        edited_spline(painter, projection, terrain, spline, |xz| terrain.point_at(xz));
+    } else {
+        draped(painter, projection, terrain, path_of(spline), Color32::WHITE, 1.0);
     }
-    draped(painter, projection, terrain, path, HIGHLIGHT, 1.5);
-    for position in spline.points.iter().filter_map(|&xz| projection.position_of(terrain.point_at(xz))) {
+}
+
+/// `point_at` gives it its heights.
+pub fn edited_spline(
+    painter: &Painter,
+    projection: &Projection,
+    terrain: &Terrain,
+    spline: Spline,
+    point_at: impl Fn(Vec2) -> Vec3,
+) {
+    in_space(painter, projection, terrain, path_of(spline).map(&point_at), HIGHLIGHT, 1.5);
+    for position in spline.points.iter().filter_map(|&xz| projection.position_of(point_at(xz))) {
         painter.circle(position, HANDLE_RADIUS, Color32::WHITE, Stroke::new(1.5, Color32::from_black_alpha(180)));
     }
 }
@@ -74,9 +85,18 @@ pub fn draped(
     colour: Color32,
     width: f32,
 ) {
-    let place = |xz: Vec2| {
-        Some((projection.position_of(terrain.point_at(xz))?, projection.is_hidden(terrain, terrain.point_at(xz))))
-    };
+    in_space(painter, projection, terrain, path.map(|xz| terrain.point_at(xz)), colour, width);
+}
+
+fn in_space(
+    painter: &Painter,
+    projection: &Projection,
+    terrain: &Terrain,
+    path: impl Iterator<Item = Vec3>,
+    colour: Color32,
+    width: f32,
+) {
+    let place = |point: Vec3| Some((projection.position_of(point)?, projection.is_hidden(terrain, point)));
     let places: Vec<Option<(Pos2, bool)>> = path.map(place).collect();
     // Each segment that is in front of the camera, and whether it is faint.
     let segments: Vec<_> =

@@ -7,12 +7,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::PointerEvent;
 use super::line_drag::{EditedLine, LineDrag, LineGesture, LineHit};
-use super::lines::{handle_under, mark, pin, spline};
+use super::lines::{edited_spline, handle_under, mark, pin};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
 use crate::edit::{Edit, SceneEdit, moved_road, snapped_to_road};
 use crate::starter::StarterRoad;
-use crate::world::{Bridges, Road, RoadSettings, Spline, World, unused_name_among};
+use crate::world::{Bridges, Ray, Road, RoadSettings, Spline, World, unused_name_among};
 
 /// An end that is put this near the edge of another road joins it.
 const SNAP_M: f32 = 1.0;
@@ -60,6 +60,16 @@ impl EditedLine for Road {
         SceneEdit::DeleteRoad { road: self.id }.into()
     }
 
+    fn point_at(&self, xz: Vec2, world: &World) -> Vec3 {
+        let ground = world.terrain.point_at(xz);
+        let deck = world.road_effects.course(self.id).and_then(|course| course.deck_over(xz));
+        deck.map_or(ground, |deck| ground.with_y(deck))
+    }
+
+    fn pick_above_ground(&self, ray: Ray, world: &World) -> Option<Vec3> {
+        world.road_effects.course(self.id)?.pick_deck(ray)
+    }
+
     fn half_width_m(&self) -> f32 {
         self.settings.width / 2.0
     }
@@ -67,17 +77,19 @@ impl EditedLine for Road {
 
 pub fn begin(event: &PointerEvent, projection: &Projection, cx: &mut EditorContext) -> Option<LineDrag> {
     let world = cx.world;
-    let has_handle =
-        |road: &&Road| handle_under(&road.settings.points, event.position, projection, &world.terrain).is_some();
+    let has_handle = |road: &&Road| handle_under(handles(road, world), event.position, projection).is_some();
     let selected =
         cx.tools.scene.road(world).or_else(|| world.roads.iter().find(has_handle).filter(|_| !event.modifiers.shift));
     cx.tools.scene.road = selected.map(|road| road.id);
     cx.tools.scene.road_point = None;
-    let xz = world.terrain.pick(projection.ray(event.position))?.xz();
-    let road = selected.cloned().unwrap_or_else(|| new_road(world, xz));
+    let road = match selected {
+        Some(road) => road.clone(),
+        None => new_road(world, world.terrain.pick(projection.ray(event.position))?.xz()),
+    };
 
-    let is_beyond = !LineHit::of(&road, event.position, projection, world)?.is_on_line();
-    if cx.tools.scene.finds_route && selected.is_some() && is_beyond && !event.modifiers.command {
+    let hit = LineHit::of(&road, event.position, projection, world)?;
+    let xz = hit.xz;
+    if cx.tools.scene.finds_route && selected.is_some() && !hit.is_on_line() && !event.modifiers.command {
         let to = snapped_to_road(world, xz, SNAP_M, Some(road.id)).map_or(xz, |(_, joint)| joint);
         cx.edit(SceneEdit::RouteRoad { road: road.id, to });
         return None;
@@ -93,15 +105,15 @@ pub fn paint(painter: &Painter, projection: &Projection, cx: &EditorContext, hov
     let edited = cx.tools.scene.road(cx.world);
     match edited {
         Some(road) => {
-            spline(painter, projection, terrain, road.settings.spline(), true);
+            edited_spline(painter, projection, terrain, road.settings.spline(), |xz| road.point_at(xz, cx.world));
             let chosen = cx.tools.scene.road_point.and_then(|point| road.settings.points.get(point));
             if let Some(&xz) = chosen {
-                mark(painter, projection, terrain.point_at(xz));
+                mark(painter, projection, road.point_at(xz, cx.world));
             }
         }
         None => {
-            let points = cx.world.roads.iter().flat_map(|road| &road.settings.points);
-            let positions = points.filter_map(|&xz| projection.position_of(terrain.point_at(xz)));
+            let points = cx.world.roads.iter().flat_map(|road| handles(road, cx.world));
+            let positions = points.filter_map(|point| projection.position_of(point));
             for position in positions.filter(|&position| projection.rect.contains(position)).take(MOST_IDLE_HANDLES) {
                 pin(painter, position);
             }
@@ -111,6 +123,10 @@ pub fn paint(painter: &Painter, projection: &Projection, cx: &EditorContext, hov
     if let Some((_, xz)) = joint {
         mark(painter, projection, terrain.point_at(xz));
     }
+}
+
+fn handles(road: &Road, world: &World) -> impl Iterator<Item = Vec3> {
+    road.settings.points.iter().map(|&xz| road.point_at(xz, world))
 }
 
 /// A fork is like the road that it leaves.

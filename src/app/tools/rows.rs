@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, Painter};
+use eframe::egui::Painter;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::PointerEvent;
 use super::line_drag::{EditedLine, LineDrag, LineGesture, LineHit};
-use super::lines::{REACH, draped, path_of, pin, spline};
+use super::lines::{REACH, pin, spline};
 use crate::app::EditorContext;
 use crate::app::projection::Projection;
-use crate::app::ui::theme::HIGHLIGHT;
 use crate::edit::{Edit, RowEdit, snapped_to_road};
 use crate::world::{ModelId, Row, RowGuide, RowSettings, SceneLayerId, Spline, World, limits, unused_name_among};
 
@@ -114,9 +113,6 @@ pub fn paint(painter: &Painter, projection: &Projection, cx: &EditorContext) {
         match row.guide {
             RowGuide::OwnPoints => spline(painter, projection, &world.terrain, row.settings.spline(), is_edited),
             _ if is_edited => {
-                let colour = HIGHLIGHT.lerp_to_gamma(Color32::TRANSPARENT, 0.3);
-                let path = world.guide_spline(row.guide).into_iter().flat_map(path_of);
-                draped(painter, projection, &world.terrain, path, colour, 1.0);
                 let feet =
                     world.row_objects.of_row(row.id).into_iter().map(|object| object.pose.position(&world.terrain));
                 let positions = feet.filter_map(|foot| projection.position_of(foot));

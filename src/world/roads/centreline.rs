@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::RoadSettings;
-use super::alignment::{RoadAlignment, RoadPlace};
+use super::alignment::{RoadAlignment, RoadPlace, Station};
 use super::junction::Junction;
 use super::profile::HeightPins;
+use crate::world::Ray;
 
 /// A deck's top is this far above the road's height, which the ground has where the two overlap.
 pub const DECK_LIFT_M: f32 = 0.04;
@@ -69,6 +70,19 @@ impl RoadCentreline {
         let holds =
             |bridge: &RangeInclusive<usize>| (*bridge.start() as f32..=*bridge.end() as f32).contains(&position);
         self.bridges.iter().any(holds).then(|| place.blend(|station| self.stations[station].y) + DECK_LIFT_M)
+    }
+
+    /// Where a ray first meets a deck.
+    pub fn pick_deck(&self, ray: Ray) -> Option<Vec3> {
+        let hit = |station: usize| {
+            let Station { xz, half_width_m, .. } = self.alignment.stations[station];
+            let stretch_m = xz.distance(self.alignment.stations[station + 1].xz);
+            let point = ray.meets_level(self.stations[station].y)?;
+            (point.xz().distance(xz) < stretch_m + half_width_m && self.deck_over(point.xz()).is_some())
+                .then_some(point)
+        };
+        let hits = self.bridges.iter().flat_map(|bridge| *bridge.start()..*bridge.end()).filter_map(hit);
+        hits.min_by(|a, b| a.distance(ray.origin).total_cmp(&b.distance(ray.origin)))
     }
 
     /// The height of the deck over `xz`, if there is one.

@@ -222,7 +222,11 @@ impl User {
 
     /// Where a point of the ground is in the window.
     pub fn over(&self, xz: [f32; 2]) -> Pos2 {
-        self.editor().screen_position(self.world().terrain.point_at(xz.into())).unwrap()
+        self.over_point(self.world().terrain.point_at(xz.into()))
+    }
+
+    pub fn over_point(&self, point: glam::Vec3) -> Pos2 {
+        self.editor().screen_position(point).unwrap()
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool, modifiers: Modifiers) {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Key, Modifiers};
-use glam::{UVec2, Vec2, vec2};
+use eframe::egui::{Key, Modifiers, PointerButton};
+use glam::{UVec2, Vec2, vec2, vec3};
 use sward::app::Command;
 use sward::edit::SceneEdit;
 use sward::world::{Mesh, RowGuide, Terrain, World};
@@ -47,6 +47,11 @@ fn a_road_that_starts_on_another_forks_from_it_and_stays_joined() {
     assert_eq!(world.roads[0].settings.widths, [None, Some(12.0), None]);
     assert_near(world.road_effects.road_height_at(vec2(70.0, 25.0)).unwrap(), 8.0, 0.3);
     assert_eq!(world.road_effects.courses()[0].bridges.len(), 1);
+
+    let handle = user.over_point(vec3(70.0, 8.0, 20.0));
+    user.drag_on_screen(PointerButton::Primary, Modifiers::NONE, &[handle, user.over_point(vec3(80.0, 8.0, 20.0))]);
+    let points = user.world().roads[0].settings.points.clone();
+    assert!(points.len() == 3 && points[1].distance(vec2(80.0, 20.0)) < 0.5, "{points:?}");
 }
 
 #[test]
