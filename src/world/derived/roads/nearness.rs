@@ -8,7 +8,9 @@ use crate::world::{BLOCK_SAMPLES, GridRect, RoadCentreline, RoadPlace};
 /// Stretches count as one from this many times their length away.
 const MERGING_LENGTHS: f32 = 5.0;
 /// Samples are interpolated, and not worked out, from this many times the gap between them away from the road.
-const SMOOTH_GAPS: f32 = 4.0;
+const SMOOTH_GAPS: f32 = 6.0;
+/// Two samples whose nearest places on the road are this many gaps apart have a crease between them.
+const CREASE_GAPS: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 pub struct Nearness {
@@ -16,6 +18,8 @@ pub struct Nearness {
     pub past_edge_m: f32,
     /// How far out on a bridge the nearest place is.
     pub overhang_m: f32,
+    /// How far along the road that place is. Only interpolation needs it.
+    along_m: f32,
     /// The road's height nearby.
     pub height: f32,
 }
@@ -25,6 +29,7 @@ impl Nearness {
         Self {
             past_edge_m: (self.past_edge_m + other.past_edge_m) / 2.0,
             overhang_m: (self.overhang_m + other.overhang_m) / 2.0,
+            along_m: (self.along_m + other.along_m) / 2.0,
             height: (self.height + other.height) / 2.0,
         }
     }
@@ -70,13 +75,13 @@ fn exact(road: &RoadCentreline, tile: UVec2, block: GridRect, spacing_m: f32) ->
         }
     }
     let nearness = |(past_edge_m, overhang_m, sum): (f32, f32, Vec2)| {
-        (past_edge_m < f32::MAX).then_some(Nearness { past_edge_m, overhang_m, height: sum.x / sum.y })
+        (past_edge_m < f32::MAX).then_some(Nearness { past_edge_m, overhang_m, along_m: 0.0, height: sum.x / sum.y })
     };
     near.into_iter().map(nearness).collect()
 }
 
 /// Starts from the block's corners and halves the gaps, working out only the samples that are near enough to the
-/// road, or to the edge of its clearing, for a mean of their neighbours to be wrong. A side of the block depends on
+/// road, a crease or the edge of its clearing for a mean of their neighbours to be wrong. A side of the block depends on
 /// nothing off that side, so blocks meet without seams.
 fn interpolated(road: &RoadCentreline, block: GridRect, spacing_m: f32) -> Vec<Option<Nearness>> {
     let lattice = GridRect::from_size(UVec2::splat(BLOCK_SAMPLES + 1));
@@ -94,8 +99,10 @@ fn interpolated(road: &RoadCentreline, block: GridRect, spacing_m: f32) -> Vec<O
                 .coords()
                 .map(|at| across + at * rows_apart)
             {
-                let guess = near[lattice.index_of(at - across)].midpoint(near[lattice.index_of(at + across)]);
+                let [before, after] = [at - across, at + across].map(|end| near[lattice.index_of(end)]);
+                let guess = before.midpoint(after);
                 let is_smooth = guess.past_edge_m > SMOOTH_GAPS * gap_m
+                    && (before.along_m - after.along_m).abs() < CREASE_GAPS * gap_m
                     && (guess.past_edge_m - road.settings.clearance).abs() > gap_m;
                 near[lattice.index_of(at)] = if is_smooth { guess } else { worked_out(at) };
             }
@@ -112,6 +119,7 @@ fn from_afar(road: &RoadCentreline, xz: Vec2) -> Nearness {
     Nearness {
         past_edge_m: distance_m - alignment.half_width_m(place),
         overhang_m: place.blend(|station| road.overhangs_m[station]),
+        along_m: alignment.along_m(place),
         height: sum.x / sum.y,
     }
 }
