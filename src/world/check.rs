@@ -222,7 +222,7 @@ impl World {
 
 fn check_given_out_once(ids: impl Iterator<Item = u64>, next_id: u64) -> Result<(), Invalid> {
     require(next_id <= MAX_ID, || format!("an id is at most {MAX_ID}"))?;
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity_and_hasher(ids.size_hint().0, Default::default());
     for id in ids {
         require(id < next_id && seen.insert(id), || format!("the id {id} is given out twice"))?;
     }

@@ -38,25 +38,30 @@ pub fn run() {
 /// The time that `ops` take on hills.
 fn seconds_of(sandbox: &Sandbox, ops: Vec<Value>) -> f64 {
     sandbox.edit("world.sward", json!([{"op": "generate", "kind": "fbm", "wavelength": 500, "relief": 80}]));
-    sandbox.write("script.json", Value::from(ops).to_string());
+    // The strip's texture is made by the first road that has it.
+    let first = [
+        json!({"op": "add_road", "name": "First", "starter": "asphalt"}),
+        json!({"op": "delete_road", "road": "First"}),
+    ];
+    sandbox.write("script.json", Value::from_iter(first.iter().cloned().chain(ops)).to_string());
     let report = sandbox.json("edit world.sward script.json");
-    report["ops"].as_array().unwrap().iter().map(|op| op["seconds"].as_f64().unwrap()).sum()
+    report["ops"].as_array().unwrap().iter().skip(first.len()).map(|op| op["seconds"].as_f64().unwrap()).sum()
 }
 
-/// A grid of streets, each of which crosses four others. It grows from a corner, so the first road's surroundings are
-/// the same in a town of any size.
+/// A grid of streets that cross. It grows from a corner, so the second street crosses the same three in a town of any
+/// size.
 fn town(count: usize) -> (Arc<World>, f64) {
     let blocks =
         (0..).flat_map(|ring: u32| (0..ring).flat_map(move |step| [[ring, step], [step, ring]]).chain([[ring; 2]]));
     let street = |(number, (block, is_across)): (usize, ([u32; 2], bool))| {
         let middle = (UVec2::from(block).as_vec2() + 1.0) * BLOCK_M;
-        let offsets = [vec2(-70.0, 20.0), vec2(0.0, 24.0), vec2(70.0, 20.0)];
+        let offsets = [vec2(-75.0, 20.0), vec2(0.0, 24.0), vec2(75.0, 20.0)];
         let stagger = vec2(0.0, (block[usize::from(is_across)] % 2) as f32 * 20.0);
         let points =
             offsets.map(|offset| middle + if is_across { (offset + stagger).perp() } else { offset + stagger });
         json!({"op": "add_road", "name": format!("Street {number}"), "points": points, "starter": "asphalt"})
     };
-    let streets = blocks.flat_map(|block| [(block, false), (block, true)]).take(count).enumerate().map(street);
+    let streets = blocks.flat_map(|block| [(block, true), (block, false)]).take(count).enumerate().map(street);
     let sandbox = Sandbox::new();
     sandbox.run("new world.sward --size 3073");
     let seconds = seconds_of(&sandbox, streets.collect());
@@ -65,7 +70,7 @@ fn town(count: usize) -> (Arc<World>, f64) {
 
 fn time_drag(world: &World) -> f64 {
     let step = |step: u8| {
-        let mut road = world.roads[0].clone();
+        let mut road = world.roads[1].clone();
         Arc::make_mut(&mut road.settings).points[1] += Vec2::splat(0.1 * f32::from(step));
         milliseconds(|| drop(Edit::from(SceneEdit::SetRoad(road)).apply(world, &Progress::default())))
     };

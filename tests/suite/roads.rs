@@ -120,7 +120,7 @@ proptest! {
 
     #[test]
     fn a_network_keeps_to_its_slopes_and_does_not_depend_on_how_it_was_made(
-        lines in prop::collection::vec((any_line(), 2.0..9_f32, 0..4), 3..7),
+        lines in prop::collection::vec((any_line(), 2.0..9_f32, 0..4), 3..12),
         changes in prop::collection::vec((any::<prop::sample::Index>(), any_line(), 0..4), 4),
     ) {
         let roads = lines.iter().enumerate().map(|(number, (line, width, kind))| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::alignment::{RoadAlignment, RoadPlace};
 use super::profile::lower_to_rises;
+use crate::world::RoadId;
 
 /// Roads that cross at a finer angle than this, as a sine, only run together.
 const LEAST_CROSSING_SINE: f32 = 0.1;
@@ -104,10 +105,29 @@ impl Junction {
 
     /// Gives its height to its twin among the other road's junctions. `road` is the one that it is on.
     pub(in crate::world) fn share_with_twin(&self, road: &RoadAlignment, others: &mut [Self]) {
-        let place = (road.id, self.other_along_m, self.along_m);
-        for twin in others.iter_mut().filter(|twin| (twin.other.id, twin.along_m, twin.other_along_m) == place) {
+        for twin in others.iter_mut().filter(|other| self.is_twin_of(road.id, other)) {
             twin.bounds = self.bounds;
         }
+    }
+
+    /// Releases its twin, and the junctions to either side of that as far as one that nothing had moved. Returns those.
+    pub(in crate::world) fn release_around_twin(&self, road: RoadId, others: &mut [Self]) -> Vec<Self> {
+        let Some(twin) = others.iter().position(|other| self.is_twin_of(road, other)) else { return Vec::new() };
+        others[twin].release();
+        let count = others.len();
+        let mut released = Vec::new();
+        for step in [1, count - 1] {
+            let mut index = (twin + step) % count;
+            while others[index].release() {
+                released.push(others[index].clone());
+                index = (index + step) % count;
+            }
+        }
+        released
+    }
+
+    fn is_twin_of(&self, road: RoadId, other: &Self) -> bool {
+        (other.other.id, other.along_m, other.other_along_m) == (road, self.other_along_m, self.along_m)
     }
 }
 

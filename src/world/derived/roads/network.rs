@@ -184,18 +184,17 @@ impl<'a> JunctionDraft<'a> {
     /// Gives junctions heights that every road can reach within its slope. One junction moves another only through
     /// those between them, so the work spreads no further than junctions that have been moved.
     fn level(&mut self) {
-        let mut touched: BTreeSet<RoadId> = self.lists.keys().copied().collect();
-        let mut to_release: Vec<RoadId> = touched.iter().copied().collect();
-        while let Some(id) = to_release.pop() {
-            for junction in self.list(id) {
-                if junction.release() && touched.insert(junction.other.id) {
-                    to_release.push(junction.other.id);
-                }
-            }
+        let mut released: Vec<(RoadId, Junction)> = Vec::new();
+        for (&id, list) in &mut self.lists {
+            released.extend(list.iter_mut().filter_map(|junction| junction.release().then(|| (id, junction.clone()))));
+        }
+        while let Some((id, junction)) = released.pop() {
+            let other = junction.other.id;
+            released.extend(junction.release_around_twin(id, self.list(other)).into_iter().map(|next| (other, next)));
         }
 
-        let mut queue: VecDeque<RoadId> = touched.iter().copied().collect();
-        let mut queued = touched;
+        let mut queued: BTreeSet<RoadId> = self.lists.keys().copied().collect();
+        let mut queue: VecDeque<RoadId> = queued.iter().copied().collect();
         while let Some(id) = queue.pop_front() {
             queued.remove(&id);
             let Some(road) = self.alignment(id) else { continue };
