@@ -197,8 +197,10 @@ fn a_junction_is_paved_once_and_its_kerbs_turn_the_corners() {
     assert!(kerb.iter().any(|xz| xz.x > 63.0 && xz.y > 63.0) && kerb.iter().any(|xz| xz.x < 57.0 && xz.y > 63.0));
     assert!(top_of(&apron, vec2(60.3, 62.5)).is_some(), "the main road's edge line crosses the mouth");
 
-    let slip = apply(&world, [SceneEdit::SetRoad(with_points(&world, 1, &[[30.0, 60.0], [110.0, 76.0]])).into()]);
-    assert!(top_of(&slip.road_meshes(&slip.roads[0]).aprons.unwrap(), vec2(48.0, 61.2)).is_some());
+    let mut narrow = with_points(&world, 1, &[[30.0, 60.0], [110.0, 76.0]]);
+    Arc::make_mut(&mut narrow.settings).width = 3.0;
+    let slip = apply(&world, [SceneEdit::SetRoad(narrow).into()]);
+    assert!(top_of(&slip.road_meshes(&slip.roads[0]).aprons.unwrap(), vec2(46.0, 61.7)).is_some());
 }
 
 #[test]

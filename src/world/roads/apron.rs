@@ -26,6 +26,7 @@ const COVERED_LENGTH: f32 = 1.2;
 /// In the two roads' half widths: how far out their edges may part.
 pub const LONGEST_GORE: f32 = 8.0;
 const GORE_STEPS: u8 = 128;
+const FINE_COSINE: f32 = 0.1;
 /// A cubic whose handles reach this share of the way to the corner is nearly a circle.
 const HANDLE_SHARE: f32 = 0.6;
 
@@ -76,8 +77,12 @@ impl Arm<'_> {
     /// How far out one of its edges comes clear of another arm's road. `None` if they run on together.
     fn parting_m(self, side: f32, other: Self) -> Option<f32> {
         let longest_m = (LONGEST_GORE * (self.half_width_m(0.0) + other.half_width_m(0.0))).min(self.length_m());
-        let mut distances_m = (0..=GORE_STEPS).map(|step| longest_m * f32::from(step) / f32::from(GORE_STEPS));
-        distances_m.find(|&out_m| !other.road.is_within(self.edge(out_m, side), 0.0))
+        let distances_m = (0..=GORE_STEPS).map(|step| longest_m * f32::from(step) / f32::from(GORE_STEPS));
+        let is_clear = |out_m: &f32| !other.road.is_within(self.edge(*out_m, side), 0.0);
+        // The edge of a wide road starts clear of a narrow one that leaves it at a fine angle, and is crossed later.
+        let is_fine = self.heading(0.0).dot(other.heading(0.0)) > FINE_COSINE;
+        let crossed_m = distances_m.clone().find(|out_m| is_fine && !is_clear(out_m)).unwrap_or(0.0);
+        distances_m.filter(|&out_m| out_m >= crossed_m).find(is_clear)
     }
 }
 
