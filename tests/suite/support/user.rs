@@ -98,6 +98,7 @@ impl User {
             let held_at = self.harness.ctx.input(|input| input.pointer.any_down().then_some(input.time));
             self.harness.input_mut().time = held_at;
             self.harness.step();
+            self.harness.input_mut().time = None;
         }
     }
 
