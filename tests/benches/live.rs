@@ -8,6 +8,14 @@ use crate::support::sandbox::Sandbox;
 use crate::support::user::User;
 use crate::{median_and_worst, milliseconds};
 
+/// Lets the panel finish scrolling or folding after each click.
+fn click_slowly(user: &mut User, labels: &[&str]) {
+    for label in labels {
+        user.click(label);
+        user.harness.run_steps(30);
+    }
+}
+
 /// Drags from `from`, and then waits for the picture to show all of it.
 fn time_revision(user: &mut User, name: &str, from: Pos2, step: Vec2) {
     const DRAGS: usize = 5;
@@ -39,26 +47,24 @@ fn time_revision(user: &mut User, name: &str, from: Pos2, step: Vec2) {
 pub fn run() {
     let sandbox = Sandbox::new();
     sandbox.run("new world.sward --preset valley");
-    let ground = sandbox.open("world.sward").terrain.height_at(glam::vec2(1300.0, 1300.0));
+    let ground = sandbox.open("world.sward").terrain.height_at(glam::vec2(700.0, 500.0));
     sandbox.edit("world.sward", json!([
-        {"op": "add_area", "name": "Site", "points": [[1250, 1250], [1350, 1250], [1350, 1350], [1250, 1350]], "fade": 10, "flatten": true, "clear": true},
-        {"op": "save_viewpoint", "name": "Lakeside", "eye": [1300, ground + 70.0, 1420], "at": [1300, ground, 1300]},
+        {"op": "add_area", "name": "Site", "points": [[650, 450], [750, 450], [750, 550], [650, 550]], "fade": 10, "flatten": true, "clear": true},
+        {"op": "save_viewpoint", "name": "Lakeside", "eye": [820, ground + 60.0, 590], "at": [700, ground + 20.0, 500]},
     ]));
     let user = &mut User::start(&sandbox, Some(sandbox.path("world.sward")));
     println!("| Dragging | Editor's work, median ms | Worst ms | Catching up, median ms |\n|---|--:|--:|--:|");
     // The list scrolls on as its last row in sight is chosen.
     for (layer, rows) in [("Conifer", &["Conifer"][..]), ("Grass", &["Rock", "Fern", "Flowers", "Grass"])] {
-        for row in rows {
-            user.click(row);
-            user.harness.run_steps(30);
-        }
+        click_slowly(user, rows);
         let field = user.control("Fill Density").unwrap().rect().center();
         time_revision(user, &format!("the density of {layer}"), field, vec2(-3.0, 0.0));
     }
-    user.clicks(&["Ground", "Snow", "Where It Goes"]);
-    user.clicks(&["Brush", "Texture"]);
+    click_slowly(user, &["Ground", "Snow", "Texture", "Brush", "Where It Goes"]);
+    user.control("Altitude from").unwrap().scroll_to_me();
+    user.harness.run_steps(30);
     let field = user.control("Altitude from").unwrap().rect().center();
     time_revision(user, "the snow line", field, vec2(-6.0, 0.0));
     user.clicks(&["Scene", "Area"]);
-    time_revision(user, "an area 100 m wide", user.over([1300.0, 1300.0]), vec2(8.0, 0.0));
+    time_revision(user, "an area 100 m wide", user.over([700.0, 500.0]), vec2(8.0, 0.0));
 }

@@ -1,5 +1,5 @@
-//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `live`, `frames`, `roads` or
-//! `endurance` runs one part. `docs/performance.md` has the figures.
+//! `cargo bench` times every job, the editor and the renderer; `cargo bench -- jobs`, `editor`, `live`, `frames`,
+//! `roads` or `endurance` runs one part. `docs/performance.md` has the figures.
 
 #![recursion_limit = "256"]
 
