@@ -26,7 +26,7 @@ pub(super) struct QualitySettings {
     pub culls_each_plant: bool,
     /// A mesh smaller than this on screen becomes an impostor.
     pub impostor_px: f32,
-    /// For the instanced meshes in all directions together.
+    /// For the meshes of plants in all directions together, and again for those of objects.
     pub mesh_triangle_budget: usize,
 }
 

@@ -52,16 +52,23 @@ impl InstanceRenderer {
         Self { bindings: HashMap::default(), quad_indices: draw::upload_quad_indices(gpu) }
     }
 
-    /// Fits the meshes of all `groups` into one triangle budget, and uploads them. They are drawn in this order.
+    /// Fits the meshes of `groups` into their triangle budgets, and uploads them. They are drawn in this order.
     pub fn prepare<'a>(&'a mut self, frame: &ExtractedFrame, groups: Vec<InstanceGroup<'a>>) -> InstanceDrawList<'a> {
         self.bindings.retain(|id, _| groups.iter().any(|group| group.id == *id));
-        let all_meshes = groups.iter().filter_map(|group| group.meshes.as_ref());
-        let range_share = mesh_lod::affordable_range_share(all_meshes, frame.quality.mesh_triangle_budget);
+        // Objects have a budget of their own, so that a forest does not turn the house beside it into an impostor.
+        let [plants_share, objects_share] = [false, true].map(|is_objects| {
+            let of_kind = groups.iter().filter(|group| matches!(group.id, GroupId::Objects(_)) == is_objects);
+            let meshes = of_kind.filter_map(|group| group.meshes.as_ref());
+            mesh_lod::affordable_range_share(meshes, frame.quality.mesh_triangle_budget)
+        });
 
         let mut draws = Vec::new();
         for mut group in groups {
             if let Some(meshes) = &mut group.meshes {
-                meshes.shorten_range(range_share);
+                meshes.shorten_range(match group.id {
+                    GroupId::Plants(_) => plants_share,
+                    GroupId::Objects(_) => objects_share,
+                });
             }
             let binding = self.bindings.entry(group.id).or_insert_with(|| GroupBinding::new(frame));
             frame.gpu.queue.write_buffer(&binding.uniform, 0, bytemuck::bytes_of(&group.uniform()));
