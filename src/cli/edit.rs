@@ -42,6 +42,7 @@ impl EditArgs {
 
         // Undo reaches back to the script's start, but a script that never undoes need keep nothing.
         let undoes = steps.iter().any(|step| step["op"] == "undo");
+        let idle_before = edit::idle_features(&world);
         let mut history = History::new(world, if undoes { usize::MAX } else { 0 });
         let mut ops = Vec::new();
         let mut notes = Vec::new();
@@ -61,6 +62,7 @@ impl EditArgs {
         with_progress("Saving", |progress| project.save(history.world(), progress))?;
         let save_seconds = start.elapsed().as_secs_f64();
         warn_of(&notes);
+        warn_of(edit::idle_features(history.world()).into_iter().filter(|sentence| !idle_before.contains(sentence)));
         let words =
             format!("Saved {}: {} edits, {} plants", self.project.display(), ops.len(), plant_total(history.world()));
         print(self.json, &json!({"open_seconds": open_seconds, "ops": ops, "save_seconds": save_seconds}), &words)
