@@ -277,6 +277,40 @@ fn a_road_bridges_a_river_without_damming_it_and_follows_when_the_river_moves() 
 }
 
 #[test]
+fn junctions_do_not_pull_a_bridge_into_its_river() {
+    let hillside = land(uvec2(257, 257), 1.0, |xz| 20.0 + 0.3 * xz.x - 0.02 * xz.y);
+    let world = edited(
+        &hillside,
+        json!([
+            {"op": "add_river", "name": "Leat", "points": [[140, 10], [140, 246]], "width": 6},
+            {"op": "add_road", "name": "High", "points": [[60, 10], [60, 246]]},
+            {"op": "add_road", "name": "Fork", "points": [[60, 100], [170, 150]]},
+            {"op": "add_road", "name": "Spur", "points": [[60, 112], [10, 112]], "heights": [null, 20]},
+        ]),
+    );
+    let clearances = course(&world, 1).stations.iter().filter_map(|at| Some(at.y - world.waters.level_at(at.xz())?));
+    assert!(clearances.reduce(f32::min).unwrap() > 1.7);
+}
+
+#[test]
+fn a_script_warns_of_lines_and_lakes_that_do_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.save("world.sward", &hills());
+    let script = json!([
+        {"op": "add_road", "name": "Dot", "points": [[5, 5], [5, 5]]},
+        {"op": "add_road", "name": "Lane", "points": [[5, 50], [90, 50]]},
+        {"op": "add_river", "name": "Abroad", "points": [[-90, -50], [-20, -50]]},
+        {"op": "add_lake", "name": "Sump", "at": [100, 100], "level": -40},
+        {"op": "add_model", "name": "Stone", "starter": "rock"},
+        {"op": "add_row", "name": "Kerb", "model": "Stone", "along": "Lane", "from": 60, "to": 5},
+    ]);
+    sandbox.write("script.json", script.to_string());
+    let warnings = String::from_utf8(sandbox.command("edit world.sward script.json").output().unwrap().stderr).unwrap();
+    let named = ["Dot", "Abroad", "Sump", "Kerb", "Lane"].map(|name| warnings.contains(name));
+    assert_eq!(named, [true, true, true, true, false], "{warnings}");
+}
+
+#[test]
 fn a_bridge_passes_over_a_road_far_below() {
     let roads = [
         road("High", &[[20.0, 64.0], [236.0, 64.0]], |road| road.bridges = Bridges::All),

@@ -21,6 +21,8 @@ const SHORTEST_PIECE: f32 = 1.0 / 128.0;
 const SMOOTHING_WIDTHS: f32 = 3.0;
 /// A road is level this many spacings past its edge, so that the edge is level too.
 const SHOULDER_SPACINGS: f32 = 0.7;
+/// A deck that is less than this too low is only rounded.
+const SAG_M: f32 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Station {
@@ -170,13 +172,22 @@ impl RoadAlignment {
         (station, self.stations[station].along_m + laps as f32 * self.length_m())
     }
 
-    /// Its heights, once they are eased to those of its own points and to `pins`, which go before those.
+    /// Its heights, once they are eased to those of its own points and to `pins`, which go before those. A deck
+    /// keeps its height over the water, however steep that makes the way to it.
     pub(super) fn heights_through(&self, pins: HeightPins) -> Vec<f32> {
         if pins.is_empty() {
             return self.heights.clone();
         }
         let mut all = self.point_pins();
         all.extend(pins);
+        let heights = self.pinned(&all);
+        let decks = self.stations.iter().zip(&self.heights).map(|(station, &alone)| station.floor.min(alone));
+        let sunk: HeightPins =
+            decks.enumerate().filter(|(at, deck)| heights[*at] < deck - SAG_M && !all.contains_key(at)).collect();
+        if sunk.is_empty() {
+            return heights;
+        }
+        all.extend(sunk);
         self.pinned(&all)
     }
 

@@ -167,7 +167,8 @@ fn contacts(roads: [&Arc<RoadAlignment>; 2]) -> Vec<Contact> {
 }
 
 /// A fork takes the height of the road that runs through, and other roads meet halfway. `None` for an overpass.
-fn wanted_height(roads: [&Arc<RoadAlignment>; 2], Contact { places, are_ends }: Contact) -> Option<f32> {
+fn wanted_height(roads: [&Arc<RoadAlignment>; 2], contact: Contact) -> Option<f32> {
+    let Contact { places, are_ends } = contact;
     let heights = [0, 1].map(|side| places[side].blend(|station| roads[side].heights[station]));
     let passes_over = |side: usize| {
         heights[side] - heights[1 - side] >= OVERPASS_M
@@ -179,8 +180,11 @@ fn wanted_height(roads: [&Arc<RoadAlignment>; 2], Contact { places, are_ends }: 
         [false, true] => heights[0],
         _ => heights[0].midpoint(heights[1]),
     };
-    for (road, place) in roads.into_iter().zip(places).rev() {
-        let [low, high] = road.room[place.stretch + usize::from(place.share > 0.5)];
+    for side in [1, 0] {
+        let road = roads[side];
+        let [first, last] = plateau(roads, contact, side);
+        let low = (first..=last).map(|number| road.room[road.unrolled(number).0][0]).fold(f32::MIN, f32::max);
+        let [_, high] = road.room[places[side].stretch + usize::from(places[side].share > 0.5)];
         wanted = wanted.max(low).min(high);
     }
     Some(wanted)
