@@ -6,10 +6,13 @@ import package::shadows::sun_visibility;
 
 @group(1) @binding(0) var road_texture: texture_2d_array<f32>;
 
-// Far ground is drawn coarsely, so the strip is lifted by about as much as that may be out.
+// Far ground is drawn coarsely, so the strip is lifted by about as much as that is usually out.
 const MIN_LIFT_M = 0.03;
 const LIFT_PER_SKIRT = 0.25;
 const MAX_LIFT_PER_M = 0.004;
+// It is also drawn nearer along the line of sight, which does not move it on screen, to clear the worst of it.
+const CLEARANCE_PER_SKIRT = 0.5;
+const MAX_PULL = 0.05;
 
 struct VertexOutput {
     @builtin(position) position: vec4f,
@@ -27,8 +30,13 @@ fn vertex(
     @location(3) colour: vec4f,
 ) -> VertexOutput {
     var relative = position - frame.eye;
-    relative.y += MIN_LIFT_M + length(relative) * min(frame.skirt_slope * LIFT_PER_SKIRT, MAX_LIFT_PER_M);
-    return VertexOutput(clip_position(relative), relative, normal, uv, colour.a);
+    let lift_per_m = min(frame.skirt_slope * LIFT_PER_SKIRT, MAX_LIFT_PER_M);
+    relative.y += MIN_LIFT_M + length(relative) * lift_per_m;
+    let steepness = max(abs(dot(normal, normalize(relative))), 1e-3);
+    let pull = min((frame.skirt_slope * CLEARANCE_PER_SKIRT - lift_per_m) / steepness, MAX_PULL);
+    let do_rays_meet_at_eye = length(clip_position(vec3f(0.0)).xyw) < 1e-4;
+    let pulled = relative * select(1.0, 1.0 - pull, do_rays_meet_at_eye);
+    return VertexOutput(clip_position(pulled), relative, normal, uv, colour.a);
 }
 
 @fragment
