@@ -52,22 +52,22 @@ impl Terrain {
     /// The first point at which `ray` meets the terrain's triangles.
     pub fn pick(&self, ray: Ray) -> Option<Vec3> {
         let side = self.quads().max_element().next_power_of_two();
-        self.pick_in(ray, UVec2::ZERO, side).map(|distance| ray.at(distance))
+        self.pick_in(ray, UVec2::ZERO, side, [-1e9, 1e9]).map(|distance| ray.at(distance))
     }
 
-    /// Descends a quadtree of squares of quads, nearest first.
-    fn pick_in(&self, ray: Ray, corner: UVec2, side: u32) -> Option<f32> {
+    /// Descends a quadtree of squares of quads, nearest first. The square's ground lies between two `heights`.
+    fn pick_in(&self, ray: Ray, corner: UVec2, side: u32, heights: [f32; 2]) -> Option<f32> {
         if corner.cmpge(self.quads()).any() {
             return None;
         }
         let slack = self.spacing_m() * 1e-3;
         let min = corner.as_vec2() * self.spacing_m();
         let max = (corner + side).as_vec2() * self.spacing_m();
-        let (low, high) = if side == TILE {
+        let [low, high] = if side == TILE {
             let range = self.range_in(GridRect::from_corner(corner, UVec2::splat(side + 1)));
-            (range.min, range.max)
+            [range.min, range.max]
         } else {
-            (-1e9, 1e9)
+            heights
         };
         ray.enters(Aabb { min: vec3(min.x, low, min.y) - slack, max: vec3(max.x, high, max.y) + slack })?;
         if side == 1 {
@@ -75,7 +75,9 @@ impl Terrain {
         }
         let backwards = UVec2::from(ray.direction.xz().cmplt(Vec2::ZERO));
         let children = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].into_iter();
-        children.map(|child| corner + (child ^ backwards) * (side / 2)).find_map(|at| self.pick_in(ray, at, side / 2))
+        children
+            .map(|child| corner + (child ^ backwards) * (side / 2))
+            .find_map(|at| self.pick_in(ray, at, side / 2, [low, high]))
     }
 
     fn pick_quad(&self, ray: Ray, quad: UVec2) -> Option<f32> {
