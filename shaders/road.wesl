@@ -33,7 +33,8 @@ fn vertex(
     let lift_per_m = min(frame.skirt_slope * LIFT_PER_SKIRT, MAX_LIFT_PER_M);
     relative.y += MIN_LIFT_M + length(relative) * lift_per_m;
     let steepness = max(abs(dot(normal, normalize(relative))), 1e-3);
-    let pull = min((frame.skirt_slope * CLEARANCE_PER_SKIRT - lift_per_m) / steepness, MAX_PULL);
+    let on_ground = colour.r;
+    let pull = on_ground * min((frame.skirt_slope * CLEARANCE_PER_SKIRT - lift_per_m) / steepness, MAX_PULL);
     let do_rays_meet_at_eye = length(clip_position(vec3f(0.0)).xyw) < 1e-4;
     let pulled = relative * select(1.0, 1.0 - pull, do_rays_meet_at_eye);
     return VertexOutput(clip_position(pulled), relative, normal, uv, colour.a);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use wgpu::BindingResource::TextureView;
 
 use super::frame::ExtractedFrame;
@@ -58,6 +58,19 @@ fn paved_junctions(frame: &ExtractedFrame, centreline: &RoadCentreline) -> impl 
     centreline.junctions.iter().map(|junction| frame.world.has_strip(junction.other.id))
 }
 
+/// Takes the red out of the vertices on a bridge, which the shader must not draw in front of the parapets.
+fn with_decks_marked(mut mesh: Submesh, centreline: &RoadCentreline) -> Submesh {
+    if !centreline.bridges.is_empty() {
+        for vertex in &mut mesh.vertices {
+            let place = centreline.alignment.nearest(vertex.position.xz(), f32::MAX);
+            if place.is_some_and(|(place, _)| centreline.deck_height(place).is_some()) {
+                vertex.colour[0] = 0;
+            }
+        }
+    }
+    mesh
+}
+
 #[derive(Default)]
 pub struct RoadRenderer {
     roads: Vec<GpuRoad>,
@@ -109,8 +122,8 @@ impl RoadRenderer {
             bounds: Aabb::of(points.chain(centreline.stations.is_empty().then_some(Vec3::ZERO)))
                 .grown(CULLING_MARGIN_M),
             passes: PassMask::ALL,
-            strip: self.upload(frame, strip),
-            aprons: self.upload(frame, aprons),
+            strip: self.upload(frame, strip.map(|mesh| with_decks_marked(mesh, centreline))),
+            aprons: self.upload(frame, aprons.map(|mesh| with_decks_marked(mesh, centreline))),
             bridges: self.upload(frame, bridges),
         }
     }
