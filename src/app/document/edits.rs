@@ -80,7 +80,8 @@ impl From<Transaction> for Advance {
 
 struct RunningEdit {
     label: &'static str,
-    task: Task<Result<Advance, EditError>>,
+    /// With how long its work took.
+    task: Task<(Result<Advance, EditError>, Duration)>,
 }
 
 pub struct EditQueue {
@@ -90,6 +91,8 @@ pub struct EditQueue {
     attempt: Option<PaintAttempt>,
     queue: VecDeque<QueuedEdit>,
     running: Option<RunningEdit>,
+    /// Whether the open transaction's last work was too slow for a frame to wait for the next.
+    is_slow: bool,
     events: Vec<EditEvent>,
     /// Its own, so that no job holds up a brush.
     pool: ThreadPool,
@@ -104,6 +107,7 @@ impl EditQueue {
             attempt: None,
             queue: VecDeque::new(),
             running: None,
+            is_slow: false,
             events: Vec::new(),
             pool: ThreadPoolBuilder::new().build().expect("the system can start threads"),
             gate,
@@ -233,14 +237,17 @@ impl EditQueue {
     /// Returns whether the worker is free by `deadline`.
     fn collect_running(&mut self, deadline: Instant) -> bool {
         let Some(RunningEdit { label, task }) = &self.running else { return true };
-        match task.wait(deadline.saturating_duration_since(Instant::now())) {
-            None => return false,
-            Some(Ok(Advance { transaction, report })) => {
+        let is_worth_waiting = !self.is_slow || self.transaction.is_none();
+        let wait = if is_worth_waiting { deadline.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
+        let Some((result, took)) = task.wait(wait) else { return false };
+        self.is_slow = took > FRAME_BUDGET;
+        match result {
+            Ok(Advance { transaction, report }) => {
                 self.transaction = Some(transaction);
                 self.events.extend(report.map(EditEvent::Changed));
             }
             // What the transaction had done before the refusal stays.
-            Some(Err(error)) => {
+            Err(error) => {
                 self.attempt = None;
                 self.events.push(EditEvent::Refused { label, error });
             }
@@ -360,7 +367,8 @@ impl EditQueue {
         let gate = self.gate.clone();
         let task = Task::spawn_in(&self.pool, move |progress| {
             gate.pass();
-            work(progress)
+            let start = Instant::now();
+            (work(progress), start.elapsed())
         });
         self.running = Some(RunningEdit { label, task });
     }
