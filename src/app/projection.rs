@@ -1,10 +1,13 @@
 //! Between the window's points and the world.
 
 use eframe::egui::{self, Pos2, Rect};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::render::{Camera, View};
 use crate::world::{Ray, Terrain};
+
+/// Ground this many points in front of something does not hide it.
+const HIDING_SLACK: f32 = 12.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Projection {
@@ -38,10 +41,19 @@ impl Projection {
             / self.view.focal_px()
     }
 
+    /// A quick guess at [`Self::is_hidden`], which may miss a narrow ridge.
+    pub fn seems_hidden(&self, terrain: &Terrain, point: Vec3) -> bool {
+        const SOUNDINGS: u8 = 48;
+        let Some(ray) = self.position_of(point).map(|position| self.ray(position)) else { return true };
+        let reach_m = (point - ray.origin).dot(ray.direction) - self.metres_per_point(point) * HIDING_SLACK;
+        let mut soundings = (1..=SOUNDINGS).map(|step| ray.at(reach_m * f32::from(step) / f32::from(SOUNDINGS)));
+        soundings.any(|at| terrain.contains(at.xz()) && at.y < terrain.height_at(at.xz()))
+    }
+
     /// Whether the ground stands between the eye and `point`.
     pub fn is_hidden(&self, terrain: &Terrain, point: Vec3) -> bool {
         let Some(ray) = self.position_of(point).map(|position| self.ray(position)) else { return true };
-        let slack_m = self.metres_per_point(point) * 12.0;
+        let slack_m = self.metres_per_point(point) * HIDING_SLACK;
         terrain.pick(ray).is_some_and(|hit| (point - hit).dot(ray.direction) > slack_m)
     }
 }
