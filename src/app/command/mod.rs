@@ -111,15 +111,15 @@ commands! {
         DeleteSelection: "Delete Selection", Icon::Bin, key(Key::Delete), Selection;
     }
     Some("Edit") => {
-        GroupSelection: "Group Selection", None, control(Key::G), SceneItems;
-        UngroupSelection: "Ungroup Selection", None, control_shift(Key::G), GroupMember;
+        GroupSelection: "Group Selection", None, control(Key::J), SceneItems;
+        UngroupSelection: "Ungroup Selection", None, control_shift(Key::J), GroupMember;
     }
     Some("Edit") => {
         SmallerBrush: "Smaller Brush", None, key(Key::OpenBracket), Nothing;
         LargerBrush: "Larger Brush", None, key(Key::CloseBracket), Nothing;
     }
     Some("Terrain") => {
-        Generate: "Generate…", Icon::Mountain, control(Key::T), Nothing;
+        Generate: "Generate…", Icon::Mountain, control(Key::G), Nothing;
         Erode: "Erode…", Icon::Drop, None, Nothing;
         Resize: "Resize…", Icon::Resize, None, Nothing, "resample crop extend stretch rescale heights spacing";
     }
