@@ -13,6 +13,8 @@ const HANDLE_RADIUS: f32 = 5.5;
 /// A spline is drawn in about this many pieces.
 const SPLINE_PIECES: f32 = 300.0;
 const SHORTEST_PIECE_M: f32 = 0.5;
+/// Whether a hill hides a line is found again after this many points on screen.
+const SIGHT_STEP: f32 = 12.0;
 
 /// The first of `points` whose handle is under the pointer.
 pub fn handle_under(points: impl Iterator<Item = Vec3>, pointer: Pos2, projection: &Projection) -> Option<usize> {
@@ -96,7 +98,13 @@ fn in_space(
     colour: Color32,
     width: f32,
 ) {
-    let place = |point: Vec3| Some((projection.position_of(point)?, projection.seems_hidden(terrain, point)));
+    let mut sounded: Option<(Pos2, bool)> = None;
+    let place = |point: Vec3| {
+        let position = projection.position_of(point)?;
+        sounded.take_if(|(last, _)| last.distance(position) > SIGHT_STEP);
+        let (_, is_hidden) = sounded.get_or_insert_with(|| (position, projection.seems_hidden(terrain, point)));
+        Some((position, *is_hidden))
+    };
     let places: Vec<Option<(Pos2, bool)>> = path.map(place).collect();
     // Each segment that is in front of the camera, and whether it is faint.
     let segments: Vec<_> =
