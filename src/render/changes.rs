@@ -1,4 +1,4 @@
-//! Where two worlds differ, found by comparing the identity of their tiles.
+//! Where two worlds differ, found by comparing their tiles.
 
 use std::collections::HashMap;
 
@@ -35,19 +35,19 @@ impl WorldChanges {
             return Self::everything(new);
         };
         let tile_m = TILE as f32 * new.terrain.spacing_m();
-        let hiding_tiles = new.hiding_changes(old);
-        let mut mask_tiles = [hiding_tiles.clone(), changed_mask_tiles(old, new)].concat();
-        mask_tiles.sort_unstable_by_key(|tile| tile.to_array());
-        mask_tiles.dedup();
+        let hiding = new.hiding_differences(old);
+        let mut masks = mask_differences(old, new);
+        masks.add(&hiding, 0.0);
+        masks.add(&DirtyRegion::of_tiles(&road_paint_changes(old, new), tile_m), 0.0);
         let object_cells = new.objects().cells().changes(old.objects().cells());
         Self {
             any: !old.is_same(new),
             layout: false,
-            heights: DirtyRegion::of_tiles(&new.terrain.tiles().changes(old.terrain.tiles()), tile_m),
-            hiding: DirtyRegion::of_tiles(&hiding_tiles, tile_m),
+            heights: new.height_differences(old),
+            hiding,
             water: DirtyRegion::of_tiles(&new.waters.tiles().changes(old.waters.tiles()), tile_m),
             shores: DirtyRegion::of_tiles(&new.water_changes(old), tile_m),
-            masks: DirtyRegion::of_tiles(&mask_tiles, tile_m),
+            masks,
             objects: DirtyRegion::of_tiles(&object_cells, OBJECT_CELL_M),
             object_cells,
             plants: new.plant_changes(old),
@@ -70,19 +70,19 @@ impl WorldChanges {
     }
 }
 
-/// Of the authored masks, the ground layers' covers and the roads' paint.
-fn changed_mask_tiles(old: &World, new: &World) -> Vec<UVec2> {
+/// Of the authored masks and the ground layers' covers.
+fn mask_differences(old: &World, new: &World) -> DirtyRegion {
+    let authored = new.masks().filter_map(|(id, mask)| Some((mask, old.mask(id)?)));
+    let covers = new.ground.iter().filter_map(|layer| Some((&layer.cover, &old.ground_layer(layer.id)?.cover)));
+    let mut region = DirtyRegion::default();
+    for (mask, old_mask) in authored.chain(covers) {
+        region.add(&new.mask_differences(mask, old_mask), 0.0);
+    }
+    region
+}
+
+fn road_paint_changes(old: &World, new: &World) -> Vec<UVec2> {
     let mut tiles = Vec::new();
-    for (id, mask) in new.masks() {
-        if let Some(old_mask) = old.mask(id) {
-            tiles.extend(mask.tiles().changes(old_mask.tiles()));
-        }
-    }
-    for layer in &new.ground {
-        if let Some(old_layer) = old.ground_layer(layer.id) {
-            tiles.extend(layer.cover.tiles().changes(old_layer.cover.tiles()));
-        }
-    }
     let mut old_paint: HashMap<_, _> = old.road_effects.paint().collect();
     for (id, paint) in new.road_effects.paint() {
         match old_paint.remove(&id) {

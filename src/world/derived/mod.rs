@@ -14,6 +14,7 @@
 //! Live plants come last, and are grown only when they are asked for: see `growth`.
 
 mod cover;
+mod differences;
 mod grading;
 mod roads;
 mod rows;
@@ -89,10 +90,14 @@ impl World {
 
     /// The terrain tiles in which the two worlds may hide other plants.
     pub fn hiding_changes(&self, other: &Self) -> Vec<UVec2> {
+        [self.baring_changes(other), self.grading.footprints().changes(other.grading.footprints())].concat()
+    }
+
+    /// Those in which [`Self::is_bare`] may differ.
+    fn baring_changes(&self, other: &Self) -> Vec<UVec2> {
         let mut tiles = self.holes.tiles().changes(other.holes.tiles());
         tiles.extend(self.road_effects.cleared().tiles().changes(other.road_effects.cleared().tiles()));
         tiles.extend(self.waters.cleared().tiles().changes(other.waters.cleared().tiles()));
-        tiles.extend(self.grading.footprints().changes(other.grading.footprints()));
         tiles
     }
 }

@@ -199,6 +199,15 @@ proptest! {
 }
 
 #[test]
+fn a_small_stroke_outdates_only_the_plants_near_it() {
+    let before = live_meadow(flat(257));
+    let after = apply(&before, [stroke(sculpt(SculptTool::Raise, 1.0), 8.0, &[[100.0, 100.0]])]);
+    let changed = &after.plant_changes(&before)[&after.layers[0].id];
+    let is_outdated = |x: f32| changed.overlaps(MapRect::at_point(vec2(x, 100.0)));
+    assert_eq!([75.0, 100.0, 125.0].map(is_outdated), [false, true, false]);
+}
+
+#[test]
 fn what_grows_is_held_to_the_byte() {
     let world = grown(&tangled_world());
     let cells = world.layers.iter().flat_map(|layer| layer.plants.cells().tiles());
