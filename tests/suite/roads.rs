@@ -277,6 +277,23 @@ fn a_road_bridges_a_river_without_damming_it_and_follows_when_the_river_moves() 
 }
 
 #[test]
+fn a_cutting_beside_a_river_leaves_the_bank_that_holds_it() {
+    let world = edited(
+        &land(uvec2(129, 129), 1.0, |_| 0.0),
+        json!([
+            {"op": "add_river", "name": "Leat", "points": [[5, 60], [124, 60]], "width": 8},
+            {"op": "add_road", "name": "Lane", "points": [[10, 71], [120, 71]], "heights": [-3, -3]},
+        ]),
+    );
+    for x in (20..110).map(|x| x as f32) {
+        let level = world.water_at(vec2(x, 60.0)).unwrap();
+        let bank = (61..70).map(|z| world.terrain.height_at(vec2(x, z as f32))).fold(f32::MIN, f32::max);
+        assert!(bank >= level - 1e-3, "at {x}, the bank is {bank} and the water {level}");
+        assert_near(world.terrain.height_at(vec2(x, 71.0)), -3.0, 0.01);
+    }
+}
+
+#[test]
 fn junctions_do_not_pull_a_bridge_into_its_river() {
     let hillside = land(uvec2(257, 257), 1.0, |xz| 20.0 + 0.3 * xz.x - 0.02 * xz.y);
     let world = edited(

@@ -51,6 +51,12 @@ impl<'a> RoadSite<'a> {
         (may_be_wet && self.ground.contains(xz)).then(|| self.waters.level_at(xz)).flatten()
     }
 
+    /// The level of the lake or river that a sample of this `height` is the shore of, or [`NO_WATER`]. A cutting must
+    /// leave that much of the bank.
+    pub fn held_level(&self, sample: UVec2, height: f32) -> f32 {
+        Some(self.waters.inland_level(sample)).filter(|&level| level <= height).unwrap_or(NO_WATER)
+    }
+
     /// For each place of a line, the least height of a deck over the water beside it; minus infinity if it is dry.
     pub(super) fn floors(&self, line: &[Vec2], half_widths_m: &[f32], bridges: Bridges) -> Vec<f32> {
         let mut floors = vec![f32::NEG_INFINITY; line.len()];

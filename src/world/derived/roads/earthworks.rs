@@ -82,7 +82,10 @@ impl Earthwork {
         let spacing_m = site.ground.spacing_m();
         let past_shoulder_m = near.past_edge_m - road.alignment.shoulder_m();
         let mut share = smoothstep(1.0 - past_shoulder_m / road.settings.fade_off.max(1e-3));
-        let rise_m = near.height - ground;
+        let mut rise_m = near.height - ground;
+        if past_shoulder_m > 0.0 && rise_m < 0.0 {
+            rise_m = rise_m.max(site.held_level(sample, ground) - ground);
+        }
         if share > 0.0 && rise_m > 0.0 {
             let carries_road = past_shoulder_m <= 0.0 && near.overhang_m == 0.0;
             let would_dam =
